@@ -1,0 +1,34 @@
+# SPDX-License-Identifier: GPL-2.0
+# Builds the kstall tool. Takes CC, PKG_CONFIG, CFLAGS, LDFLAGS and O=BUILDDIR.
+
+O ?= .
+PKG_CONFIG ?= pkg-config
+CFLAGS ?= -O2 -g
+
+packages := glib-2.0 json-c libkmod libtracefs libtraceevent
+sources := $(wildcard *.c */*.c)
+objects := $(sources:%.c=$(O)/%.o)
+
+# The libraries' headers count as system headers: their warnings are not ours.
+cppflags = -std=gnu11 -D_GNU_SOURCE -I. -I../include \
+	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(packages)))
+warnings := -Wall -Wextra -Werror -Wshadow -Wmissing-prototypes -Wstrict-prototypes
+libraries = $(shell $(PKG_CONFIG) $(if $(filter -static,$(LDFLAGS)),--static) --libs $(packages)) -lm
+
+$(O)/kstall: $(objects)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(libraries)
+
+$(O)/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(cppflags) $(CPPFLAGS) $(warnings) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# What a static checker needs in order to parse the sources.
+print-cppflags:
+	@echo $(cppflags)
+
+clean:
+	$(RM) $(O)/kstall $(objects) $(objects:.o=.d)
+
+.PHONY: print-cppflags clean
+
+-include $(objects:.o=.d)

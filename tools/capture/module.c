@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "capture/module.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <kstall/snapshot.h>
+#include <libkmod.h>
+#include <string.h>
+#include <tracefs.h>
+#include <unistd.h>
+
+#include "util/input.h"
+#include "util/message.h"
+
+#define MODULE_NAME "kstall"
+#define MODULE_DIR "/sys/module/" MODULE_NAME
+
+/* While this file is open, the settings that we write are leased to us. */
+static int lease_fd = -1;
+
+/* NULL unless modprobe would find it. */
+static struct kmod_module *find_installed(void)
+{
+	struct kmod_ctx *context = kmod_new(NULL, NULL);
+	struct kmod_module *module = NULL;
+	struct kmod_list *matches = NULL;
+
+	if (!context)
+		return NULL;
+	kmod_set_log_priority(context, 0);
+	if (!kmod_module_new_from_lookup(context, MODULE_NAME, &matches) && matches)
+		module = kmod_module_get_module(matches);
+	kmod_module_unref_list(matches);
+	kmod_unref(context);
+	return module;
+}
+
+enum module_state module_state(void)
+{
+	struct kmod_module *module;
+
+	if (!access(MODULE_DIR, F_OK))
+		return MODULE_LOADED;
+	module = find_installed();
+	if (!module)
+		return MODULE_ABSENT;
+	kmod_module_unref(module);
+	return MODULE_INSTALLED;
+}
+
+static void load(void)
+{
+	struct kmod_module *module = find_installed();
+	int error;
+
+	if (!module)
+		die("the kstall module is neither loaded nor installed; run 'insmod kstall.ko'");
+	error = kmod_module_probe_insert_module(module, 0, NULL, NULL, NULL, NULL);
+	if (error)
+		die("cannot load the kstall module: %s; dmesg has the kernel's reason",
+		    strerror(error < 0 ? -error : EINVAL));
+	kmod_module_unref(module);
+	note("loaded the kstall module; 'rmmod kstall' removes it");
+}
+
+void module_require(void)
+{
+	if (geteuid())
+		die("tracing needs root; run it again with sudo");
+	if (module_state() != MODULE_LOADED)
+		load();
+}
+
+static char *table_path(const char *table)
+{
+	/* This mounts debugfs if need be. */
+	const char *debugfs = tracefs_debug_dir();
+
+	if (!debugfs)
+		die("debugfs is not mounted; run 'mount -t debugfs none /sys/kernel/debug'");
+	return g_build_filename(debugfs, MODULE_NAME, table, NULL);
+}
+
+char *module_read(const char *table)
+{
+	char *path = table_path(table);
+	char *text = input_read(path);
+
+	g_free(path);
+	return text;
+}
+
+struct status *module_status(void)
+{
+	char *text = module_read("status");
+	struct status *status = status_parse(text);
+
+	g_free(text);
+	return status;
+}
+
+static void take_lease(void)
+{
+	char *path = table_path("session");
+
+	lease_fd = open(path, O_RDONLY | O_CLOEXEC);
+	if (lease_fd < 0)
+		die("cannot open %s: %s; load the module of kstall %s", path, strerror(errno),
+		    KST_VERSION);
+	g_free(path);
+}
+
+void module_set(const char *setting, const char *value, const char *fix)
+{
+	char *path = g_build_filename(MODULE_DIR, "parameters", setting, NULL);
+	char *line = g_strconcat(value, "\n", NULL);
+	int fd;
+
+	if (strlen(line) >= (size_t)getpagesize())
+		die("the value for %s is longer than the kernel takes; shorten it", setting);
+	if (lease_fd < 0)
+		take_lease();
+
+	fd = open(path, O_WRONLY | O_CLOEXEC);
+	if (fd < 0)
+		die("cannot open %s: %s; check that /sys is writable", path, strerror(errno));
+	if (write(fd, line, strlen(line)) < 0) {
+		int error = errno;
+		const char *cause = status_get(module_status(), "last_error") ?: strerror(error);
+
+		if (strchr(cause, ';'))
+			die("%s", cause);
+		die("%s; %s", cause, error == EBUSY ? "try again when that has ended" : fix);
+	}
+	close(fd);
+	g_free(line);
+	g_free(path);
+}
+
+void module_release(void)
+{
+	if (lease_fd >= 0)
+		close(lease_fd);
+	lease_fd = -1;
+}

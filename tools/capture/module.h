@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The kernel module: loading it, its settings and its tables. */
+#ifndef KSTALL_CAPTURE_MODULE_H
+#define KSTALL_CAPTURE_MODULE_H
+
+#include "recording/status.h"
+#include "util/base.h"
+
+enum module_state {
+	MODULE_ABSENT,
+	MODULE_INSTALLED,
+	MODULE_LOADED,
+};
+
+enum module_state module_state(void);
+
+/* Dies unless we are root and the module is loaded, or can be. */
+void module_require(void);
+
+/*
+ * Writes a setting, or dies with the module's reason, followed by @fix where the value is at fault.
+ * The setting is ours from then on. The module puts it back at module_release() or when the tool
+ * ends, however it ends.
+ */
+void module_set(const char *setting, const char *value, const char *fix);
+void module_release(void);
+
+/* The text of a table, to be freed. */
+char *module_read(const char *table);
+
+struct status *module_status(void);
+
+#endif

@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "capture/target.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "capture/module.h"
+#include "util/message.h"
+
+#define NEVER G_MAXINT64
+#define SECONDS_TO_EXIT 2
+
+static gint64 deadline_after(double seconds)
+{
+	return seconds ? g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC) : NEVER;
+}
+
+static void hold_signals(struct run *run)
+{
+	struct sigaction hangup;
+
+	sigemptyset(&run->signals);
+	sigaddset(&run->signals, SIGINT);
+	sigaddset(&run->signals, SIGTERM);
+	sigaddset(&run->signals, SIGPIPE);
+	sigaddset(&run->signals, SIGCHLD);
+	/* Under nohup, a hangup is not meant for us. */
+	if (!sigaction(SIGHUP, NULL, &hangup) && hangup.sa_handler != SIG_IGN)
+		sigaddset(&run->signals, SIGHUP);
+
+	signal(SIGCHLD, SIG_DFL);
+	sigprocmask(SIG_BLOCK, &run->signals, &run->old_mask);
+}
+
+/* If the tool dies first, the gate closes and the command never starts. */
+static G_GNUC_NORETURN void exec_behind_gate(const struct run *run, int gate)
+{
+	char **command = run->target->command;
+	char go;
+
+	sigprocmask(SIG_SETMASK, &run->old_mask, NULL);
+	if (read(gate, &go, 1) == 1) {
+		execvp(command[0], command);
+		send(gate, &errno, sizeof(errno), MSG_NOSIGNAL);
+	}
+	_exit(1);
+}
+
+static void fork_command(struct run *run, bool keep_stdout_clean)
+{
+	int ends[2];
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+		die("cannot make a socket pair: %s; check 'ulimit -n'", strerror(errno));
+	run->child = fork();
+	if (run->child < 0)
+		die("cannot fork: %s; check free memory and 'ulimit -u'", strerror(errno));
+	if (!run->child) {
+		close(ends[0]);
+		if (keep_stdout_clean)
+			dup2(STDERR_FILENO, STDOUT_FILENO);
+		exec_behind_gate(run, ends[1]);
+	}
+	close(ends[1]);
+	run->gate = ends[0];
+}
+
+void target_prepare(struct run *run, const struct target *target, bool keep_stdout_clean)
+{
+	*run = (struct run){ .target = target };
+	hold_signals(run);
+	if (target->command)
+		fork_command(run, keep_stdout_clean);
+}
+
+void target_select(const struct run *run)
+{
+	const GArray *pids = run->target->pids;
+	GString *list = g_string_new(NULL);
+
+	if (run->child)
+		g_string_append_printf(list, "%d", run->child);
+	for (guint i = 0; pids && i < pids->len; i++) {
+		pid_t pid = g_array_index(pids, pid_t, i);
+
+		if (kill(pid, 0) && errno == ESRCH)
+			die("no process has pid %d; look it up with ps or pidof", pid);
+		g_string_append_printf(list, "%s%d", i ? "," : "", pid);
+	}
+	module_set("pids", list->str, "check -p");
+	module_set("cgroup", run->target->cgroup ?: "", "give a directory of /sys/fs/cgroup");
+	g_string_free(list, true);
+}
+
+void target_start(struct run *run)
+{
+	int error;
+
+	run->deadline_us = deadline_after(run->target->seconds);
+	if (!run->child) {
+		if (!run->target->seconds)
+			note("tracing; Ctrl-C ends the run");
+		return;
+	}
+
+	send(run->gate, "", 1, MSG_NOSIGNAL);
+	if (read(run->gate, &error, sizeof(error)) == sizeof(error))
+		die("cannot run %s: %s; check its name and PATH", run->target->command[0],
+		    strerror(error));
+	close(run->gate);
+}
+
+static bool reap_child(struct run *run)
+{
+	int status;
+
+	if (!run->child || waitpid(run->child, &status, WNOHANG) != run->child)
+		return false;
+	run->child = 0;
+	run->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+	return true;
+}
+
+/* Returns true if @deadline_us came before the command's end and before any signal to stop. */
+static bool sleep_until(struct run *run, gint64 deadline_us)
+{
+	for (;;) {
+		gint64 left_us = MAX(deadline_us - g_get_monotonic_time(), 0);
+		struct timespec left = { left_us / G_USEC_PER_SEC, left_us % G_USEC_PER_SEC * 1000 };
+		int signo = sigtimedwait(&run->signals, NULL, deadline_us == NEVER ? NULL : &left);
+
+		if (signo < 0 && errno == EAGAIN)
+			return true;
+		if (signo == SIGCHLD ? reap_child(run) : signo > 0)
+			return false;
+	}
+}
+
+bool target_wait(struct run *run, double seconds)
+{
+	gint64 pause_us = deadline_after(seconds);
+
+	return sleep_until(run, MIN(pause_us, run->deadline_us)) && pause_us < run->deadline_us;
+}
+
+int target_finish(struct run *run)
+{
+	int status = run->status;
+
+	if (run->child) {
+		kill(run->child, SIGTERM);
+		sleep_until(run, deadline_after(SECONDS_TO_EXIT));
+	}
+	if (run->child)
+		note("%s (pid %d) is still running after SIGTERM", run->target->command[0],
+		     run->child);
+
+	/* timeout(1) signals us and then our group: the second one must not cost the result. */
+	while (sigtimedwait(&run->signals, NULL, &(struct timespec){}) > 0)
+		;
+	sigprocmask(SIG_SETMASK, &run->old_mask, NULL);
+	return status;
+}

@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A command, and the command line as main.c hands it over. */
+#ifndef KSTALL_COMMANDS_COMMAND_H
+#define KSTALL_COMMANDS_COMMAND_H
+
+#include "capture/target.h"
+#include "util/base.h"
+
+/* In the order of --help. Each has an entry in main.c's table and a field in struct options. */
+enum option_id {
+	OPT_PIDS,
+	OPT_CGROUP,
+	OPT_DURATION,
+	OPT_COLLECT,
+	OPT_VIEW,
+	OPT_KIND,
+	OPT_TITLE,
+	OPT_FOLDED,
+	OPT_OUTPUT,
+	OPT_JSON,
+	OPT_HELP,
+	NR_OPTIONS,
+};
+
+/* A command with these options also takes "-- COMMAND". */
+#define TARGET_OPTIONS (BIT_ULL(OPT_PIDS) | BIT_ULL(OPT_CGROUP) | BIT_ULL(OPT_DURATION))
+
+/* An option that was not given is zero. */
+struct options {
+	char **operands;
+	int nr_operands;
+	struct target target;
+	const char *collect;
+	const char *view;
+	const char *kind;
+	const char *title;
+	const char *output;
+	bool folded;
+	bool json;
+	bool help;
+};
+
+struct command {
+	const char *name;
+	const char *summary;
+	const char *usage; /* what follows the name */
+	const char *description;
+	const char *example;
+	u64 options; /* BIT_ULL() of each option that it takes */
+	const char *operand; /* what to ask for when there are too few */
+	int min_operands;
+	int max_operands;
+	int (*run)(const struct options *options); /* returns the exit status */
+};
+
+extern const struct command hist_command;
+
+#endif

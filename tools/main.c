@@ -1,0 +1,257 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The command table, and the only option parser. */
+#include <getopt.h>
+#include <kstall/snapshot.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "commands/command.h"
+#include "util/message.h"
+#include "util/output.h"
+#include "util/text.h"
+
+#define MAX_SECONDS 1e9
+
+/* getopt_long() returns this plus the option_id for a long option. */
+#define LONG_OPTION 256
+
+struct option_spec {
+	const char *name;
+	char letter;
+	const char *value; /* its name in --help; NULL for a flag */
+	/* Stores @text in @field, or returns what it should have been. */
+	const char *(*parse)(const char *text, void *field);
+	size_t offset;
+	const char *help;
+};
+
+static const struct command *const commands[] = {
+	&hist_command,
+};
+
+static const char *parse_flag(const char *text G_GNUC_UNUSED, void *field)
+{
+	*(bool *)field = true;
+	return NULL;
+}
+
+static const char *parse_text(const char *text, void *field)
+{
+	*(const char **)field = text;
+	return text[strspn(text, " \t\n")] ? NULL : "a value that is not empty";
+}
+
+static const char *parse_seconds(const char *text, void *field)
+{
+	char *end;
+	double seconds = g_ascii_strtod(text, &end);
+
+	*(double *)field = seconds;
+	if (*end || !(seconds > 0 && seconds <= MAX_SECONDS))
+		return "a number of seconds above 0, such as 10 or 0.5";
+	return NULL;
+}
+
+/* Adds to the pids of an earlier -p. */
+static const char *parse_pids(const char *text, void *field)
+{
+	char **words = g_strsplit_set(text, ", \n", -1);
+	GArray **pids = field;
+	bool valid = true;
+
+	if (!*pids)
+		*pids = g_array_new(false, false, sizeof(pid_t));
+	for (char **word = words; *word && valid; word++) {
+		u64 number = 0;
+		pid_t pid;
+
+		if (!**word)
+			continue;
+		valid = text_to_u64(*word, &number) && number > 0 && number <= INT_MAX;
+		pid = (pid_t)number;
+		g_array_append_val(*pids, pid);
+	}
+	g_strfreev(words);
+	return valid && (*pids)->len ? NULL : "process ids, such as 412 or 412,977";
+}
+
+#define FIELD(member) offsetof(struct options, member)
+
+static const struct option_spec specs[NR_OPTIONS] = {
+	[OPT_PIDS] = { "pid", 'p', "PID[,PID]", parse_pids, FIELD(target.pids),
+		       "only these processes, their threads and later children" },
+	[OPT_CGROUP] = { "cgroup", 0, "PATH", parse_text, FIELD(target.cgroup),
+			 "only this cgroup and those below it" },
+	[OPT_DURATION] = { "duration", 'd', "SECONDS", parse_seconds, FIELD(target.seconds),
+			   "stop after this long" },
+	[OPT_COLLECT] = { "collect", 0, "LIST", parse_text, FIELD(collect),
+			  "any of threads, offcpu and faults (default: all)" },
+	[OPT_VIEW] = { "view", 0, "VIEW", parse_text, FIELD(view), "why (default) or threads" },
+	[OPT_KIND] = { "kind", 0, "KIND", parse_text, FIELD(kind), "offcpu (default)" },
+	[OPT_TITLE] = { "title", 0, "TEXT", parse_text, FIELD(title), "the picture's heading" },
+	[OPT_FOLDED] = { "folded", 0, NULL, parse_flag, FIELD(folded),
+			 "write folded stacks, not a picture" },
+	[OPT_OUTPUT] = { "output", 'o', "FILE", parse_text, FIELD(output),
+			 "the file to write; - is standard output" },
+	[OPT_JSON] = { "json", 0, NULL, parse_flag, FIELD(json), "print JSON" },
+	[OPT_HELP] = { "help", 'h', NULL, parse_flag, FIELD(help), "print this help" },
+};
+
+static bool takes(const struct command *command, enum option_id id)
+{
+	return id == OPT_HELP || command->options & BIT_ULL(id);
+}
+
+static void print_overview(FILE *stream)
+{
+	fputs("Usage: kstall COMMAND [OPTIONS]\n\n"
+	      "Shows where threads' time goes, and why they wait.\n\nCommands:\n",
+	      stream);
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		fprintf(stream, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
+	fprintf(stream, "\nExample:\n  %s\n\n", commands[0]->example);
+	fputs("'kstall COMMAND --help' explains a command; 'kstall --version' gives the release.\n",
+	      stream);
+}
+
+static void print_help(const struct command *command)
+{
+	printf("Usage: kstall %s %s\n\n%s\n\n", command->name, command->usage,
+	       command->description);
+	if (takes(command, OPT_PIDS))
+		puts("TARGET is -p PID[,PID], --cgroup PATH or -- COMMAND; without one, the whole\n"
+		     "system. The run ends after -d SECONDS, when COMMAND ends, or at Ctrl-C.\n");
+
+	puts("Options:");
+	for (int id = 0; id < NR_OPTIONS; id++) {
+		const struct option_spec *spec = &specs[id];
+		char letter[] = { '-', spec->letter, ',', '\0' };
+		char form[32];
+
+		if (!takes(command, id))
+			continue;
+		g_snprintf(form, sizeof(form), "--%s %s", spec->name, spec->value ?: "");
+		printf("  %3s %-19s %s\n", spec->letter ? letter : "", form, spec->help);
+	}
+	printf("\nExample:\n  %s\n", command->example);
+}
+
+/* Describes the command's options to getopt_long(), which is to leave operands in their order. */
+static char *describe_options(const struct command *command, struct option *longs)
+{
+	GString *shorts = g_string_new("-:");
+
+	for (int id = 0; id < NR_OPTIONS; id++) {
+		const struct option_spec *spec = &specs[id];
+
+		if (!takes(command, id))
+			continue;
+		*longs++ = (struct option){ spec->name, !!spec->value, NULL, LONG_OPTION + id };
+		if (spec->letter)
+			g_string_append_printf(shorts, "%c%s", spec->letter, spec->value ? ":" : "");
+	}
+	return g_string_free(shorts, false);
+}
+
+static void store_option(const struct command *command, int code, struct options *options)
+{
+	for (int id = 0; id < NR_OPTIONS; id++) {
+		const struct option_spec *spec = &specs[id];
+		const char *wanted;
+
+		if (!takes(command, id) || (code != LONG_OPTION + id && code != spec->letter))
+			continue;
+		wanted = spec->parse(optarg, (char *)options + spec->offset);
+		if (wanted)
+			die_usage("bad --%s '%s'; give %s", spec->name, optarg, wanted);
+	}
+}
+
+static void parse_options(const struct command *command, int argc, char **argv,
+			  struct options *options)
+{
+	struct option longs[NR_OPTIONS + 1] = {};
+	char *shorts = describe_options(command, longs);
+
+	options->operands = g_new0(char *, argc);
+	for (;;) {
+		const char *word = argv[optind];
+		int code = getopt_long(argc, argv, shorts, longs, NULL);
+
+		if (code == -1)
+			break;
+		if (code == '?')
+			die_usage("%s has no option %s; see 'kstall %s --help'", command->name,
+				  word, command->name);
+		if (code == ':')
+			die_usage("%s needs a value; see 'kstall %s --help'", word, command->name);
+		if (code == 1)
+			options->operands[options->nr_operands++] = optarg;
+		else
+			store_option(command, code, options);
+	}
+	g_free(shorts);
+
+	if (optind < argc && takes(command, OPT_PIDS))
+		options->target.command = &argv[optind];
+	else
+		while (optind < argc)
+			options->operands[options->nr_operands++] = argv[optind++];
+}
+
+static void check_usage(const struct command *command, const struct options *options)
+{
+	if (options->nr_operands < command->min_operands)
+		die_usage("%s needs %s; see 'kstall %s --help'", command->name, command->operand,
+			  command->name);
+	if (options->nr_operands > command->max_operands)
+		die_usage("unexpected '%s'; %ssee 'kstall %s --help'",
+			  options->operands[command->max_operands],
+			  takes(command, OPT_PIDS) ? "put -- before a command to run, or " : "",
+			  command->name);
+	if (options->target.command && options->target.pids)
+		die_usage("both -p and a command name the target; give one of them");
+}
+
+static const struct command *find_command(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		if (!strcmp(commands[i]->name, name))
+			return commands[i];
+	die_usage("unknown command '%s'; 'kstall --help' lists the commands", name);
+}
+
+static int run_command(int argc, char **argv)
+{
+	const struct command *command = find_command(argv[0]);
+	static struct options options;
+
+	parse_options(command, argc, argv, &options);
+	if (options.help) {
+		print_help(command);
+		return 0;
+	}
+	check_usage(command, &options);
+	return command->run(&options);
+}
+
+int main(int argc, char **argv)
+{
+	int status = 0;
+
+	if (argc < 2) {
+		print_overview(stderr);
+		return EXIT_USAGE;
+	}
+
+	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h"))
+		print_overview(stdout);
+	else if (!strcmp(argv[1], "--version"))
+		puts("kstall " KST_VERSION);
+	else
+		status = run_command(argc - 1, argv + 1);
+
+	output_flush_stdout();
+	return status;
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * An output file that appears whole or not at all. A regular file is written beside its place and
+ * then renamed; stdout, a device or a FIFO is written to directly.
+ */
+#ifndef KSTALL_UTIL_OUTPUT_H
+#define KSTALL_UTIL_OUTPUT_H
+
+#include <stdio.h>
+#include <sys/types.h>
+
+#include "util/base.h"
+
+#define OUTPUT_PRIVATE 0600
+#define OUTPUT_PUBLIC 0666
+
+struct output;
+
+/* Dies unless @path can be written, and leaves it as it is. NULL and "-" mean stdout. */
+struct output *output_prepare(const char *path, mode_t mode);
+
+FILE *output_begin(struct output *output);
+
+/* Puts the file in place, or dies. Frees @output. */
+void output_commit(struct output *output);
+
+/* Dies if anything written to stdout did not arrive. */
+void output_flush_stdout(void);
+
+#endif

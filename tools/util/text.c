@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/text.h"
+
+#include <string.h>
+
+char *text_clean(char *text)
+{
+	const char *in = text;
+	char *out = text;
+
+	while (*in) {
+		gunichar c;
+
+		if (g_ascii_isprint(*in)) {
+			*out++ = *in++;
+			continue;
+		}
+		c = g_utf8_get_char_validated(in, -1);
+		if (!g_unichar_validate(c)) {
+			in++;
+			*out++ = '_';
+			continue;
+		}
+		in = g_utf8_next_char(in);
+		out += g_unichar_to_utf8(g_unichar_isprint(c) ? c : '_', out);
+	}
+	*out = '\0';
+	return text;
+}
+
+char *text_next_line(char **cursor)
+{
+	char *line = strsep(cursor, "\n");
+
+	return line ? g_strchomp(line + strspn(line, " \t\r")) : NULL;
+}
+
+char *text_next_word(char **cursor)
+{
+	return strtok_r(*cursor, " \t", cursor);
+}
+
+bool text_to_u64(const char *text, u64 *value)
+{
+	guint64 number;
+
+	if (!g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT64, &number, NULL))
+		return false;
+	*value = number;
+	return true;
+}
+
+int text_width(const char *text)
+{
+	int width = 0;
+
+	for (; *text; text = g_utf8_next_char(text)) {
+		gunichar c = g_utf8_get_char(text);
+
+		if (!g_unichar_iszerowidth(c))
+			width += g_unichar_iswide(c) ? 2 : 1;
+	}
+	return width;
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Text from outside. It is cleaned once, where it is read; renderers then only escape it. */
+#ifndef KSTALL_UTIL_TEXT_H
+#define KSTALL_UTIL_TEXT_H
+
+#include "util/base.h"
+
+/* Replaces, in place, each unprintable character and each byte that isn't UTF-8 with '_'. */
+char *text_clean(char *text);
+
+/* Cuts the next line off *@cursor, without the white space around it; NULL after the last. */
+char *text_next_line(char **cursor);
+
+/* Cuts the next word off *@cursor; NULL after the last. */
+char *text_next_word(char **cursor);
+
+/* Takes decimal digits and nothing else. */
+bool text_to_u64(const char *text, u64 *value);
+
+/* How many terminal columns clean @text takes. */
+int text_width(const char *text);
+
+#endif
