@@ -1,0 +1,72 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=dash
+# Verdicts.  Each assertion logs what it saw, and ends the case if that is wrong.
+
+fail() {
+	echo "FAIL: $*" >&2
+	exit 1
+}
+
+skip() {
+	echo "SKIP: $*" >&2
+	exit 77
+}
+
+# assert_eq WHAT VALUE EXPECTED
+assert_eq() {
+	[ "$2" = "$3" ] || fail "$1 is '$2', not '$3'"
+	echo "ok: $1 is $2"
+}
+
+# assert_between WHAT VALUE LOW HIGH
+assert_between() {
+	{ [ "$2" -ge "$3" ] && [ "$2" -le "$4" ]; } || fail "$1 is '$2', not from $3 to $4"
+	echo "ok: $1 is $2, from $3 to $4"
+}
+
+# assert_ge WHAT VALUE LOW
+assert_ge() {
+	[ "$2" -ge "$3" ] || fail "$1 is '$2', not $3 or more"
+	echo "ok: $1 is $2, at least $3"
+}
+
+# assert_le WHAT VALUE HIGH
+assert_le() {
+	assert_between "$1" "$2" 0 "$3"
+}
+
+# assert_near WHAT VALUE EXPECTED PERCENT
+assert_near() {
+	[ "$3" -gt 0 ] || fail "$1 is compared with '$3'"
+	assert_between "$1" "$2" $(($3 - $3 * $4 / 100)) $(($3 + $3 * $4 / 100))
+}
+
+# assert_grep PATTERN FILE, with an extended regular expression.
+assert_grep() {
+	grep -Eq -- "$1" "$2" || fail "no '$1' in $2:$(echo && head -n 40 "$2")"
+	echo "ok: '$1' is in $2"
+}
+
+# assert_no_grep PATTERN FILE
+assert_no_grep() {
+	[ -r "$2" ] || fail "no file $2"
+	! grep -E -m 5 -- "$1" "$2" || fail "'$1' is in $2"
+	echo "ok: no '$1' in $2"
+}
+
+# assert_fails COMMAND...: leaves what it said in ./stderr.
+assert_fails() {
+	! "$@" 2>stderr || fail "'$*' succeeded"
+	echo "ok: '$*' failed: $(cat stderr)"
+}
+
+# wait_until COMMAND...: poll for a minute of the guest's time.
+wait_until() {
+	local tries=3000
+
+	until "$@"; do
+		tries=$((tries - 1))
+		[ "$tries" -gt 0 ] || fail "gave up waiting for '$*'"
+		usleep 20000
+	done
+}

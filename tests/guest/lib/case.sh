@@ -1,0 +1,11 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=dash
+# What every case can use.
+
+export KSTALL=/sys/kernel/debug/kstall
+export TRACING=/sys/kernel/tracing
+export EVENTS=$TRACING/events/kstall
+
+. /tests/lib/assert.sh
+. /tests/lib/tables.sh
+. /tests/lib/machine.sh

@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=dash
+# Disks and cgroups, which the reset after each case removes.
+
+# make_disk MICROSECONDS: /dev/nullb0 keeps its data, and serves each request in
+# that much of the guest's own time.
+make_disk() {
+	modprobe null_blk gb=1 memory_backed=1 irqmode=2 completion_nsec=$(($1 * 1000))
+}
+
+# make_cgroup PATH: with the memory controller, below /sys/fs/cgroup.
+make_cgroup() {
+	echo +memory >/sys/fs/cgroup/cgroup.subtree_control
+	mkdir -p "/sys/fs/cgroup/$1"
+}
+
+# in_cgroup PATH COMMAND...
+in_cgroup() {
+	sh -c 'echo $$ >"/sys/fs/cgroup/$0/cgroup.procs" && exec "$@"' "$@"
+}
+
+# is_asleep PID COMM: the process has become COMM, and waits.
+is_asleep() {
+	grep -q "($2) [SD] " "/proc/$1/stat"
+}

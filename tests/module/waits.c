@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Waits in each task state, and at the end of a long stack. */
+#include <linux/hrtimer.h>
+#include <linux/sched.h>
+
+#include "plant.h"
+
+#define DEEP_WAIT_MS 50
+#define MAX_DEPTH 200U
+
+static void wait_in_state(unsigned int state, unsigned int ms)
+{
+	ktime_t timeout = ms_to_ktime(ms);
+
+	set_current_state(state);
+	schedule_hrtimeout(&timeout, HRTIMER_MODE_REL);
+}
+
+static void plant_blocked(unsigned int ms)
+{
+	wait_in_state(TASK_UNINTERRUPTIBLE, ms);
+}
+
+static void plant_killable(unsigned int ms)
+{
+	wait_in_state(TASK_KILLABLE, ms);
+}
+
+static void plant_idle(unsigned int ms)
+{
+	wait_in_state(TASK_IDLE, ms);
+}
+
+/* Blocks for DEEP_WAIT_MS under that many frames of itself. */
+static noinline void plant_deep(unsigned int depth)
+{
+	if (depth > 1)
+		plant_deep(min(depth, MAX_DEPTH) - 1);
+	else
+		plant_blocked(DEEP_WAIT_MS);
+	barrier(); /* no tail call */
+}
+
+const struct plant wait_plants[] = {
+	{ "blocked", plant_blocked },
+	{ "killable", plant_killable },
+	{ "idle", plant_idle },
+	{ "deep", plant_deep },
+	{},
+};

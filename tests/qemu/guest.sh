@@ -1,0 +1,92 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Start a guest and follow its report.  A guest lives in a directory of its own:
+#
+#   root/     its files, from stage_root
+#   console   what the kernel prints
+#   report    what its plan prints, and lines "@@ WORD ..." that only init writes
+
+# shellcheck source=tests/qemu/initramfs.sh
+. "$TOP/tests/qemu/initramfs.sh"
+
+null_disk() {
+	echo "-drive driver=null-co,size=1G,latency-ns=${1}000000,read-zeroes=on,if=virtio"
+}
+
+declare -A MACHINE_OPTIONS=(
+	[icount]="-m 1024 -smp 1 -icount shift=0,sleep=off"
+	[smp]="-m 1024 -smp 4 $(null_disk 20) $(null_disk 2)"
+	[swap]="-m 900 -smp 2"
+)
+
+# An x86 kernel that sees a hypervisor hides spinlock contention.
+declare -A ARCH_COMMAND=(
+	[amd64]="qemu-system-x86_64 -M q35 -cpu max,-hypervisor,-la57"
+	[arm64]="qemu-system-aarch64 -M virt,gic-version=3 -cpu cortex-a72"
+)
+declare -A ARCH_CMDLINE=(
+	[amd64]="console=ttyS0 no_timer_check"
+	[arm64]="console=ttyAMA0"
+)
+
+# Whatever the kernel complains of ends the guest.
+CMDLINE="quiet loglevel=5 panic=-1 panic_on_warn=1 oops=panic softlockup_panic=1"
+CMDLINE+=" sysctl.kernel.panic_on_rcu_stall=1 mitigations=off cryptomgr.notests"
+
+check_machine() {
+	[[ -v MACHINE_OPTIONS[$1] ]] || die "no machine '$1': choose from ${!MACHINE_OPTIONS[*]}"
+}
+
+# share TAG PATH [OPTION]
+share() {
+	QEMU+=(-virtfs "local,mount_tag=$1,path=$2,security_model=none,multidevs=remap${3:+,$3}")
+}
+
+# prepare_guest KERNEL MACHINE DIR NEEDS [OUT]: set QEMU to the command, less its console.
+prepare_guest() {
+	local kernel=$1 machine=$2 dir=$3 needs=$4 out=${5:-} arch programs
+
+	arch=$(kernel_arch "$kernel")
+	echo "MACHINE=$machine" >>"$dir/root/etc/guest"
+	pack_root "$dir/root" >"$dir/initramfs"
+	rm -rf "${dir:?}/root"
+	: >"$dir/report"
+
+	read -ra QEMU <<<"${ARCH_COMMAND[$arch]} ${MACHINE_OPTIONS[$machine]}"
+	QEMU+=(
+		-accel tcg -nodefaults -nic none -display none -no-reboot
+		-kernel "$(kernel_dir "$kernel")/vmlinuz" -initrd "$dir/initramfs"
+		-append "${ARCH_CMDLINE[$arch]} $CMDLINE"
+		-device virtio-serial-pci -device "virtconsole,chardev=report"
+		-chardev "file,id=report,path=$dir/report"
+	)
+	if [[ $needs =~ programs|tool ]]; then
+		programs=$(programs_root "$arch")
+		share host "$programs" readonly=on
+	fi
+	[[ -z $out ]] || share out "$out"
+}
+
+# follow_guest DIR HANDLER: run QEMU and pass each line of the report to HANDLER,
+# which may move DEADLINE, a value of SECONDS.  Fails if that passes.
+follow_guest() {
+	local qemu running=true part line=''
+
+	# Should this shell be killed, the guest goes with it.
+	setpriv --pdeathsig KILL "${QEMU[@]}" -serial "file:$1/console" </dev/null &
+	qemu=$!
+	while $running; do
+		sleep 0.1
+		kill -0 "$qemu" 2>/dev/null || running=false
+		while IFS= read -r part; do
+			"$2" "$line$part" </dev/null
+			line=''
+		done
+		line+=$part
+		if $running && ((SECONDS >= DEADLINE)); then
+			kill "$qemu"
+			wait "$qemu"
+			return 1
+		fi
+	done <"$1/report"
+}
