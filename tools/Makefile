@@ -22,6 +22,8 @@ $(O)/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(cppflags) $(CPPFLAGS) $(warnings) $(CFLAGS) -MMD -MP -c -o $@ $<
 
+$(O)/render/flame.o: render/flame.js
+
 # What a static checker needs in order to parse the sources.
 print-cppflags:
 	@echo $(cppflags)

@@ -27,7 +27,12 @@ struct option_spec {
 };
 
 static const struct command *const commands[] = {
+	&why_command,
+	&record_command,
+	&report_command,
+	&flame_command,
 	&hist_command,
+	&doctor_command,
 };
 
 static const char *parse_flag(const char *text G_GNUC_UNUSED, void *field)
@@ -89,6 +94,8 @@ static const struct option_spec specs[NR_OPTIONS] = {
 			  "any of threads, offcpu and faults (default: all)" },
 	[OPT_VIEW] = { "view", 0, "VIEW", parse_text, FIELD(view), "why (default) or threads" },
 	[OPT_KIND] = { "kind", 0, "KIND", parse_text, FIELD(kind), "offcpu (default)" },
+	[OPT_HIDE] = { "hide", 0, "REASONS", parse_text, FIELD(hide),
+		       "leave out these reasons, such as sleep,futex" },
 	[OPT_TITLE] = { "title", 0, "TEXT", parse_text, FIELD(title), "the picture's heading" },
 	[OPT_FOLDED] = { "folded", 0, NULL, parse_flag, FIELD(folded),
 			 "write folded stacks, not a picture" },

@@ -14,6 +14,7 @@ enum option_id {
 	OPT_COLLECT,
 	OPT_VIEW,
 	OPT_KIND,
+	OPT_HIDE,
 	OPT_TITLE,
 	OPT_FOLDED,
 	OPT_OUTPUT,
@@ -24,6 +25,7 @@ enum option_id {
 
 /* A command with these options also takes "-- COMMAND". */
 #define TARGET_OPTIONS (BIT_ULL(OPT_PIDS) | BIT_ULL(OPT_CGROUP) | BIT_ULL(OPT_DURATION))
+#define RECORDER_OPTIONS (TARGET_OPTIONS | BIT_ULL(OPT_COLLECT) | BIT_ULL(OPT_OUTPUT))
 
 /* An option that was not given is zero. */
 struct options {
@@ -33,6 +35,7 @@ struct options {
 	const char *collect;
 	const char *view;
 	const char *kind;
+	const char *hide;
 	const char *title;
 	const char *output;
 	bool folded;
@@ -53,6 +56,11 @@ struct command {
 	int (*run)(const struct options *options); /* returns the exit status */
 };
 
+extern const struct command why_command;
+extern const struct command record_command;
+extern const struct command report_command;
+extern const struct command flame_command;
 extern const struct command hist_command;
+extern const struct command doctor_command;
 
 #endif

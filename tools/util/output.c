@@ -105,6 +105,20 @@ struct output *output_prepare(const char *path, mode_t mode)
 	return output;
 }
 
+bool output_is_stdout(const struct output *output)
+{
+	return !output->destination && output->stream == stdout;
+}
+
+bool output_replaces(const struct output *output, const char *path)
+{
+	char *resolved = realpath(path, NULL);
+	bool same = resolved && !g_strcmp0(resolved, output->destination);
+
+	free(resolved);
+	return same;
+}
+
 FILE *output_begin(struct output *output)
 {
 	if (output->destination)

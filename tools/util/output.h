@@ -19,6 +19,11 @@ struct output;
 /* Dies unless @path can be written, and leaves it as it is. NULL and "-" mean stdout. */
 struct output *output_prepare(const char *path, mode_t mode);
 
+bool output_is_stdout(const struct output *output);
+
+/* Whether committing would replace the file at @path. */
+bool output_replaces(const struct output *output, const char *path);
+
 FILE *output_begin(struct output *output);
 
 /* Puts the file in place, or dies. Frees @output. */

@@ -62,3 +62,10 @@ int text_width(const char *text)
 	}
 	return width;
 }
+
+char *text_shorten(char *text, int max_chars)
+{
+	if (g_utf8_strlen(text, -1) > max_chars)
+		memcpy(g_utf8_offset_to_pointer(text, max_chars - 2), "..", sizeof(".."));
+	return text;
+}

@@ -20,4 +20,7 @@ bool text_to_u64(const char *text, u64 *value);
 /* How many terminal columns clean @text takes. */
 int text_width(const char *text);
 
+/* Cuts clean @text, in place, to @max_chars characters (3 or more), of which the last are "..". */
+char *text_shorten(char *text, int max_chars);
+
 #endif

@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "analysis/gaps.h"
+
+#include <string.h>
+
+#include "render/units.h"
+#include "util/message.h"
+#include "util/text.h"
+
+#define MISSING "missing_"
+
+static const struct loss known_losses[] = {
+	{ "lost_stacks", 0, "waits found no room for their stack", "max_stacks" },
+	{ "lost_waits", 0, "waits are summed under [lost]", "max_stacks" },
+	{ "lost_threads", 0, "threads are summed in the row [lost]", "max_threads" },
+	{ "lost_untracked", 0, "threads were not followed at all", "max_threads" },
+	{ "lost_unwinds", 0, "stacks could not be walked", NULL },
+	{ "unfinished_faults", 0, "page faults had no end, so their length is not exact", NULL },
+};
+
+static struct loss identify(const char *key)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(known_losses); i++)
+		if (!strcmp(key, known_losses[i].key))
+			return known_losses[i];
+	return (struct loss){ .key = key, .meaning = g_str_has_prefix(key, "lost_") ? key : NULL };
+}
+
+GArray *find_losses(const struct status *status)
+{
+	GArray *losses = g_array_new(false, false, sizeof(struct loss));
+
+	for (size_t i = 0; i < status->nr_entries; i++) {
+		struct loss loss = identify(status->entries[i].key);
+
+		if (loss.meaning && text_to_u64(status->entries[i].value, &loss.count) && loss.count)
+			g_array_append_val(losses, loss);
+	}
+	return losses;
+}
+
+char *loss_describe(const struct loss *loss, const struct status *status)
+{
+	GString *text = g_string_new(NULL);
+
+	g_string_printf(text, "%s %s", format_count(loss->count).text, loss->meaning);
+	if (loss->setting) {
+		u64 size = status_get_u64(status, loss->setting);
+
+		g_string_append_printf(text, "; raise the module's %s", loss->setting);
+		if (size)
+			g_string_append_printf(text, " above %llu", size);
+	}
+	return g_string_free(text, false);
+}
+
+void note_losses(const struct status *status)
+{
+	GArray *losses = find_losses(status);
+
+	for (guint i = 0; i < losses->len; i++) {
+		char *text = loss_describe(&g_array_index(losses, struct loss, i), status);
+
+		note("lost: %s", text);
+		g_free(text);
+	}
+	g_array_unref(losses);
+}
+
+const char *blind_spot_name(const struct status_entry *entry)
+{
+	return g_str_has_prefix(entry->key, MISSING) ? entry->key + strlen(MISSING) : NULL;
+}

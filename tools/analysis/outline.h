@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A kernel stack in one line: how the thread came in, and the last calls before it waited. */
+#ifndef KSTALL_ANALYSIS_OUTLINE_H
+#define KSTALL_ANALYSIS_OUTLINE_H
+
+#define OUTLINE_WIDTH 84
+
+/* Such as "pwrite64() > ... > ext4_buffered_write_iter > down_write". The caller frees it. */
+char *stack_outline(const char *frames);
+
+#endif

@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "capture/checkup.h"
+
+#include <kstall/snapshot.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <tracefs.h>
+#include <unistd.h>
+
+#include "analysis/gaps.h"
+#include "capture/module.h"
+#include "util/text.h"
+
+#define OLDEST_KERNEL "6.1"
+
+static void add(GArray *checks, const char *name, enum verdict verdict, const char *finding,
+		const char *fix)
+{
+	struct check check = { g_strdup(name), verdict, text_clean(g_strdup(finding)),
+			       verdict == VERDICT_OK ? NULL : fix };
+
+	g_array_append_val(checks, check);
+}
+
+static void check_kernel(GArray *checks)
+{
+	struct utsname system;
+	bool supported;
+	char *finding;
+
+	uname(&system);
+	supported = strverscmp(system.release, OLDEST_KERNEL) >= 0 &&
+		    (!strcmp(system.machine, "x86_64") || !strcmp(system.machine, "aarch64"));
+	finding = g_strjoin(" ", system.release, system.machine, NULL);
+	add(checks, "kernel", supported ? VERDICT_OK : VERDICT_FAILED, finding,
+	    "use Linux " OLDEST_KERNEL " or later on x86-64 or arm64");
+	g_free(finding);
+}
+
+static bool check_module(GArray *checks)
+{
+	enum module_state state = module_state();
+
+	if (state == MODULE_LOADED)
+		add(checks, "module", VERDICT_OK, "loaded", NULL);
+	else if (state == MODULE_INSTALLED)
+		add(checks, "module", VERDICT_LIMITED, "installed, but not loaded",
+		    "run 'modprobe kstall' to check the rest; 'kstall why' loads it itself");
+	else
+		add(checks, "module", VERDICT_FAILED, "neither loaded nor installed",
+		    "build it with 'make module', then run 'insmod module/kstall.ko'");
+	return state == MODULE_LOADED;
+}
+
+static bool check_debugfs(GArray *checks)
+{
+	const char *path = tracefs_debug_dir();
+
+	add(checks, "debugfs", path ? VERDICT_OK : VERDICT_FAILED, path ?: "cannot be mounted",
+	    "use a kernel with CONFIG_DEBUG_FS, and boot it without debugfs=off");
+	return path;
+}
+
+static void check_tracefs(GArray *checks)
+{
+	const char *path = tracefs_tracing_dir();
+	bool has_hist;
+
+	add(checks, "tracefs", path ? VERDICT_OK : VERDICT_LIMITED, path ?: "cannot be mounted",
+	    "for events and histograms, use a kernel with CONFIG_FTRACE");
+	if (!path)
+		return;
+	has_hist = tracefs_event_file_exists(NULL, "sched", "sched_switch", "hist");
+	add(checks, "hist_triggers", has_hist ? VERDICT_OK : VERDICT_LIMITED,
+	    has_hist ? "available" : "not available",
+	    "for histograms, use a kernel with CONFIG_HIST_TRIGGERS");
+}
+
+static void check_status(GArray *checks)
+{
+	struct status *status = module_status();
+	const char *version = status_get(status, "version") ?: "unknown";
+	bool busy = !g_strcmp0(status_get(status, "window"), "open");
+
+	add(checks, "version", strcmp(version, KST_VERSION) ? VERDICT_LIMITED : VERDICT_OK, version,
+	    "the tool is " KST_VERSION ": install both from one release");
+	add(checks, "unwinder", VERDICT_OK, status_get(status, "kernel_unwinder") ?: "unknown", NULL);
+	add(checks, "window", busy ? VERDICT_LIMITED : VERDICT_OK, busy ? "in use" : "free",
+	    "wait for that recording to end, or write none to 'collect' if you opened it");
+
+	for (size_t i = 0; i < status->nr_entries; i++) {
+		const char *name = blind_spot_name(&status->entries[i]);
+
+		if (name)
+			add(checks, name, VERDICT_LIMITED, status->entries[i].value, NULL);
+	}
+	status_free(status);
+}
+
+static void clear_check(void *element)
+{
+	struct check *check = element;
+
+	g_free(check->name);
+	g_free(check->finding);
+}
+
+GArray *checkup_run(void)
+{
+	GArray *checks = g_array_new(false, false, sizeof(struct check));
+	bool loaded, has_debugfs;
+
+	g_array_set_clear_func(checks, clear_check);
+	check_kernel(checks);
+	loaded = check_module(checks);
+	if (geteuid()) {
+		add(checks, "user", VERDICT_FAILED, "not root", "run it with sudo to check the rest");
+		return checks;
+	}
+	has_debugfs = check_debugfs(checks);
+	check_tracefs(checks);
+	if (loaded && has_debugfs)
+		check_status(checks);
+	return checks;
+}

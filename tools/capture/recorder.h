@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Records one window. */
+#ifndef KSTALL_CAPTURE_RECORDER_H
+#define KSTALL_CAPTURE_RECORDER_H
+
+#include "capture/target.h"
+#include "recording/recording.h"
+
+struct recorder {
+	const struct target *target;
+	const char *collect; /* NULL: all */
+	const char *output; /* NULL: save nothing */
+	bool keep_stdout_clean;
+};
+
+/* Runs the target and saves the snapshot, or dies. @exit_status is what the tool is to exit with. */
+struct recording *recorder_run(const struct recorder *recorder, int *exit_status);
+
+#endif

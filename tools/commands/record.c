@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: GPL-2.0
+/* kstall record: saves a recording. */
+#include "analysis/gaps.h"
+#include "capture/recorder.h"
+#include "commands/command.h"
+#include "render/views.h"
+#include "util/message.h"
+
+static int run_record(const struct options *options)
+{
+	struct recorder recorder = { &options->target, options->collect, options->output, false };
+	struct recording *recording;
+	char *window;
+	int status;
+
+	if (!options->output)
+		die_usage("record needs a file to write; add -o FILE");
+	recording = recorder_run(&recorder, &status);
+
+	window = describe_window(recording->status);
+	note("wrote %s: %s", options->output, window);
+	note_losses(recording->status);
+	g_free(window);
+	recording_free(recording);
+	return status;
+}
+
+const struct command record_command = {
+	.name = "record",
+	.summary = "save a recording",
+	.usage = "-o FILE [OPTIONS] [TARGET]",
+	.description = "Saves a recording, which 'kstall report' and 'kstall flame' read anywhere.",
+	.example = "kstall record -o run.kstall -p 412 -d 10",
+	.options = RECORDER_OPTIONS,
+	.run = run_record,
+};

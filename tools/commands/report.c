@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: GPL-2.0
+/* kstall report: prints a view of a recording. */
+#include <string.h>
+
+#include "commands/command.h"
+#include "render/views.h"
+#include "util/input.h"
+#include "util/message.h"
+
+struct view {
+	const char *name;
+	void (*print)(const struct recording *recording);
+	void (*print_json)(const struct recording *recording);
+};
+
+static const struct view views[] = {
+	{ "why", why_print, why_print_json },
+	{ "threads", threads_print, threads_print_json },
+};
+
+static const struct view *find_view(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(views); i++)
+		if (!strcmp(views[i].name, name))
+			return &views[i];
+	die_usage("unknown view '%s'; choose why or threads", name);
+}
+
+static int run_report(const struct options *options)
+{
+	const struct view *view = find_view(options->view ?: "why");
+	const char *path = options->operands[0];
+	struct recording *recording = recording_parse_or_die(input_read(path), input_name(path));
+
+	if (options->json)
+		view->print_json(recording);
+	else
+		view->print(recording);
+	recording_free(recording);
+	return 0;
+}
+
+const struct command report_command = {
+	.name = "report",
+	.summary = "print tables from a recording",
+	.usage = "FILE [OPTIONS]",
+	.description = "Prints a view of a recording; FILE can be - for standard input.\n"
+		       "  why      where the time went, as 'kstall why' says it\n"
+		       "  threads  each thread's buckets, the most stalled thread first",
+	.example = "kstall report run.kstall --view threads",
+	.options = BIT_ULL(OPT_VIEW) | BIT_ULL(OPT_JSON),
+	.operand = "a recording",
+	.min_operands = 1,
+	.max_operands = 1,
+	.run = run_report,
+};

@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: GPL-2.0
+/* kstall why: records, and says where the time went. */
+#include "capture/recorder.h"
+#include "commands/command.h"
+#include "render/views.h"
+
+static int run_why(const struct options *options)
+{
+	struct recorder recorder = { &options->target, options->collect, options->output,
+				     options->json };
+	int status;
+	struct recording *recording = recorder_run(&recorder, &status);
+
+	if (options->json)
+		why_print_json(recording);
+	else
+		why_print(recording);
+	recording_free(recording);
+	return status;
+}
+
+const struct command why_command = {
+	.name = "why",
+	.summary = "record, then say in one screen where the time went",
+	.usage = "[OPTIONS] [TARGET]",
+	.description = "Records, then ranks the stalls, each with its threads and stacks, apart from\n"
+		       "running and idle time. With -o it also saves the recording.",
+	.example = "kstall why -- make -j8",
+	.options = RECORDER_OPTIONS | BIT_ULL(OPT_JSON),
+	.run = run_why,
+};

@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "recording/folded.h"
+
+#include <string.h>
+
+#include "util/message.h"
+#include "util/text.h"
+
+#define MAX_WEIGHT 1e20
+#define FORM "each line must read 'frame;frame;frame weight'"
+
+/* Finds the number that ends @line. Returns the blank before it, or NULL if there is none. */
+static char *find_weight(char *line, double *weight)
+{
+	char *word = line + strlen(line);
+	char *end;
+
+	while (word > line && word[-1] != ' ' && word[-1] != '\t')
+		word--;
+	if (word == line || !g_ascii_isdigit(*word) || strpbrk(word, "xX"))
+		return NULL;
+	*weight = g_ascii_strtod(word, &end);
+	return !*end && *weight <= MAX_WEIGHT ? word - 1 : NULL;
+}
+
+static bool refuse_line(size_t number, GError **error)
+{
+	return fail(error, "line %zu does not end in a weight; " FORM, number);
+}
+
+static bool read_lines(struct profile *profile, size_t *nr_ignored, GError **error)
+{
+	size_t number = 0, stray = 0, nr_double = 0;
+	char *cursor = profile->text;
+
+	for (char *line; (line = text_next_line(&cursor));) {
+		double weight, second;
+		char *blank;
+
+		number++;
+		if (!*line || g_str_has_prefix(line, "# "))
+			continue;
+		blank = find_weight(line, &weight);
+		if (!blank && strchr(line, ';'))
+			return refuse_line(number, error);
+		if (!blank) {
+			++*nr_ignored;
+			if (profile->stacks->len && !stray)
+				stray = number;
+			continue;
+		}
+		if (stray)
+			return refuse_line(stray, error);
+
+		*blank = '\0';
+		nr_double += !!find_weight(g_strchomp(line), &second);
+		if (!profile_add(profile, text_clean(line), weight, error))
+			return false;
+	}
+
+	if (!profile->stacks->len)
+		return fail(error, "neither a recording nor folded stacks; " FORM);
+	if (nr_double > 1 && nr_double == profile->stacks->len)
+		return fail(error, "every line ends in two numbers; keep one weight on each");
+	return true;
+}
+
+struct profile *folded_parse(char *text, size_t *nr_ignored, GError **error)
+{
+	struct profile *profile = profile_new(text);
+
+	*nr_ignored = 0;
+	if (!read_lines(profile, nr_ignored, error)) {
+		profile_free(profile);
+		return NULL;
+	}
+	profile_finish(profile);
+	return profile;
+}
+
+void folded_write(const struct profile *profile, FILE *stream)
+{
+	const struct profile_stack *stack;
+
+	for_each_row(stack, profile->stacks) {
+		for (const char *c = stack->frames; *c; c++)
+			putc_unlocked(*c == *FRAME_SEPARATOR ? ';' : *c, stream);
+		fprintf(stream, " %.*g\n", stack->weight < 1e15 ? 15 : 21, stack->weight);
+	}
+}

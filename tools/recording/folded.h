@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Folded stacks, as flame graph tools exchange them: "root;caller;leaf weight" on each line. */
+#ifndef KSTALL_RECORDING_FOLDED_H
+#define KSTALL_RECORDING_FOLDED_H
+
+#include <stdio.h>
+
+#include "recording/profile.h"
+
+/*
+ * Takes over @text, also when it fails. Blank lines and "# " comments are skipped. So are prompts
+ * and banners above and below the stacks, which @nr_ignored counts.
+ */
+struct profile *folded_parse(char *text, size_t *nr_ignored, GError **error);
+
+void folded_write(const struct profile *profile, FILE *stream);
+
+#endif

@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The why view as JSON. */
+#include "analysis/gaps.h"
+#include "analysis/summary.h"
+#include "render/json.h"
+#include "render/views.h"
+
+/* Of each bucket's threads, and of its stacks. */
+#define MAX_SHARES 20
+
+static const char *const activity_names[NR_ACTIVITIES] = {
+	[ACTIVITY_STALLED] = "stalled",
+	[ACTIVITY_RUNNING] = "running",
+	[ACTIVITY_IDLE] = "idle",
+};
+
+static void add_threads(struct json_object *array, const GPtrArray *shares)
+{
+	for (guint i = 0; i < shares->len && i < MAX_SHARES; i++) {
+		struct json_object *object = json_append_object(array);
+		const struct share *share = shares->pdata[i];
+
+		json_set_string(object, "comm", share->name);
+		json_set_u64(object, "pid", share->pid);
+		json_set_u64(object, "threads", share->count);
+		json_set_u64(object, "total_ns", share->ns);
+	}
+}
+
+static void add_stack(struct json_object *object, const struct share *share)
+{
+	json_set_string(object, "outline", share->name);
+	json_set_string(object, "frames", share->example->stack->frames);
+	json_set_u64(object, "count", share->count);
+	json_set_u64(object, "total_ns", share->ns);
+}
+
+static void add_item(struct json_object *object, const struct item *item)
+{
+	struct json_object *stacks;
+
+	json_set_string(object, "bucket", kst_bucket_name(item->bucket));
+	json_set_u64(object, "total_ns", item->ns);
+	json_set_u64(object, "count", item->nr_waits);
+	add_threads(json_set_array(object, "threads"), item->threads);
+	stacks = json_set_array(object, "stacks");
+	for (guint i = 0; i < item->stacks->len && i < MAX_SHARES; i++)
+		add_stack(json_append_object(stacks), item->stacks->pdata[i]);
+}
+
+static void add_gaps(struct json_object *document, const struct status *status)
+{
+	struct json_object *missing = json_set_object(document, "missing");
+	struct json_object *lost = json_set_object(document, "lost");
+	GArray *losses = find_losses(status);
+	const struct loss *loss;
+
+	for (size_t i = 0; i < status->nr_entries; i++) {
+		const char *name = blind_spot_name(&status->entries[i]);
+
+		if (name)
+			json_set_string(missing, name, status->entries[i].value);
+	}
+	for_each_row(loss, losses)
+		json_set_u64(lost, loss->key, loss->count);
+	g_array_unref(losses);
+}
+
+void why_print_json(const struct recording *recording)
+{
+	struct json_object *document = json_object_new_object();
+	struct summary *summary = summary_new(recording);
+	const struct status *status = recording->status;
+
+	json_set_u64(document, "window_ns", status_get_u64(status, "window_us") * NSEC_PER_USEC);
+	json_set_string(document, "kernel", status_get(status, "kernel"));
+	json_set_string(document, "arch", status_get(status, "arch"));
+	json_set_u64(document, "cpus", status_get_u64(status, "cpus"));
+	json_set_u64(document, "threads", summary->nr_threads);
+
+	for (int activity = 0; activity < NR_ACTIVITIES; activity++) {
+		struct json_object *part = json_set_object(document, activity_names[activity]);
+		const GPtrArray *items = summary->items[activity];
+		struct json_object *buckets;
+
+		json_set_u64(part, "total_ns", summary->ns[activity]);
+		buckets = json_set_array(part, "buckets");
+		for (guint i = 0; i < items->len; i++)
+			add_item(json_append_object(buckets), items->pdata[i]);
+	}
+	add_gaps(document, status);
+	json_print(document);
+	summary_free(summary);
+}
