@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Take a lock and hold it for a time.  Whoever comes second waits. */
+/*
+ * Take a lock and hold it for a time.  So that a late thread cannot miss the
+ * queue, that time starts only when as many have arrived as "contenders" says.
+ */
 #include <linux/delay.h>
 #include <linux/ktime.h>
 #include <linux/mutex.h>
@@ -8,56 +11,71 @@
 
 #include "plant.h"
 
-atomic_t locks_held;
-
 static DEFINE_MUTEX(planted_mutex);
 static DECLARE_RWSEM(planted_rwsem);
 static DEFINE_SPINLOCK(planted_spinlock);
 static DEFINE_RWLOCK(planted_rwlock);
 
-static void hold_asleep(unsigned int ms)
+static atomic_t contenders;
+
+/* Written under the planted lock; a case contends for one at a time. */
+static u64 last_wait_us, total_wait_us;
+
+static ktime_t arrive(void)
 {
-	atomic_inc(&locks_held);
-	if (ms)
-		msleep(ms);
-	atomic_dec(&locks_held);
+	atomic_dec_if_positive(&contenders);
+	return ktime_get();
 }
 
-static void hold_running(unsigned int ms)
+static void hold(ktime_t arrival, unsigned int ms, bool asleep)
 {
-	u64 end = ktime_get_ns() + (u64)ms * NSEC_PER_MSEC;
+	ktime_t end;
 
-	atomic_inc(&locks_held);
-	while (ktime_get_ns() < end)
-		cpu_relax();
-	atomic_dec(&locks_held);
+	last_wait_us = ktime_us_delta(ktime_get(), arrival);
+	total_wait_us += last_wait_us;
+
+	end = ktime_add_ms(ktime_get(), ms);
+	while (ktime_before(ktime_get(), end)) {
+		if (atomic_read(&contenders))
+			end = ktime_add_ms(ktime_get(), ms);
+		if (asleep)
+			fsleep(ms * USEC_PER_MSEC);
+	}
 }
 
 static void plant_mutex(unsigned int ms)
 {
+	ktime_t arrival = arrive();
+
 	mutex_lock(&planted_mutex);
-	hold_asleep(ms);
+	hold(arrival, ms, true);
 	mutex_unlock(&planted_mutex);
 }
 
 static void plant_rwsem(unsigned int ms)
 {
+	ktime_t arrival = arrive();
+
 	down_write(&planted_rwsem);
-	hold_asleep(ms);
+	hold(arrival, ms, true);
 	up_write(&planted_rwsem);
 }
 
 static void plant_spinlock(unsigned int ms)
 {
+	ktime_t arrival = arrive();
+
 	spin_lock(&planted_spinlock);
-	hold_running(ms);
+	hold(arrival, ms, false);
 	spin_unlock(&planted_spinlock);
 }
 
 static void plant_rwlock(unsigned int ms)
 {
+	ktime_t arrival = arrive();
+
 	write_lock(&planted_rwlock);
-	hold_running(ms);
+	hold(arrival, ms, false);
 	write_unlock(&planted_rwlock);
 }
 
@@ -68,3 +86,10 @@ const struct plant lock_plants[] = {
 	{ "rwlock", plant_rwlock },
 	{},
 };
+
+void lock_plants_init(struct dentry *directory)
+{
+	debugfs_create_atomic_t("contenders", 0600, directory, &contenders);
+	debugfs_create_u64("last_wait_us", 0400, directory, &last_wait_us);
+	debugfs_create_u64("total_wait_us", 0600, directory, &total_wait_us);
+}

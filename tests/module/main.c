@@ -47,7 +47,7 @@ static int __init kstall_test_init(void)
 {
 	directory = debugfs_create_dir(KBUILD_MODNAME, NULL);
 	debugfs_create_file("plant", 0200, directory, NULL, &plant_operations);
-	debugfs_create_atomic_t("locks_held", 0400, directory, &locks_held);
+	lock_plants_init(directory);
 	return 0;
 }
 module_init(kstall_test_init);

@@ -2,7 +2,7 @@
 #ifndef KSTALL_TEST_PLANT_H
 #define KSTALL_TEST_PLANT_H
 
-#include <linux/types.h>
+#include <linux/debugfs.h>
 
 /*
  * Something that a process does in the kernel when it writes "NAME ARGUMENT" to
@@ -17,7 +17,6 @@ struct plant {
 extern const struct plant lock_plants[];
 extern const struct plant wait_plants[];
 
-/* How many locks the plants hold, so that a case can start a waiter in time. */
-extern atomic_t locks_held;
+void lock_plants_init(struct dentry *directory);
 
 #endif

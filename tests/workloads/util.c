@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <linux/futex.h>
 #include <sched.h>
+#include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -56,7 +57,7 @@ long cpu_time_us(void)
 }
 
 /* The scheduler's own account of how long this thread has waited for a CPU. */
-long run_delay_us(void)
+static long run_delay_us(void)
 {
 	int fd = CHECK(open("/proc/thread-self/schedstat", O_RDONLY));
 	char text[80] = "";
@@ -64,6 +65,26 @@ long run_delay_us(void)
 	CHECK(read(fd, text, sizeof(text) - 1));
 	close(fd);
 	return strtol(strchr(text, ' '), NULL, 10) / 1000;
+}
+
+struct stopwatch stopwatch_start(void)
+{
+	struct stopwatch watch = { .run_delay_us = run_delay_us() };
+
+	watch.cpu_us = cpu_time_us();
+	watch.start_us = now_us();
+	return watch;
+}
+
+void stopwatch_report(struct stopwatch watch)
+{
+	long elapsed = now_us() - watch.start_us;
+	long cpu = cpu_time_us() - watch.cpu_us;
+	long run_delay = run_delay_us() - watch.run_delay_us;
+
+	report("elapsed_us", elapsed);
+	report("cpu_us", cpu);
+	report("waited_us", elapsed - cpu - run_delay);
 }
 
 /* Returns how long it really took. */
@@ -122,6 +143,27 @@ void reap_children(void)
 	while (wait(&status) > 0)
 		if (status)
 			errx(1, "a child ended with status %#x", status);
+}
+
+/* Run ahead of all ordinary threads, this one's later children among them. */
+void become_realtime(void)
+{
+	struct sched_param priority = { .sched_priority = 1 };
+
+	CHECK(sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK, &priority));
+}
+
+/* Tell the case that all is ready, and wait for its SIGCONT. */
+void await_go(void)
+{
+	sigset_t go;
+
+	sigemptyset(&go);
+	sigaddset(&go, SIGCONT);
+	CHECK(sigprocmask(SIG_BLOCK, &go, NULL));
+	report("ready", 1);
+	while (sigwaitinfo(&go, NULL) != SIGCONT)
+		;
 }
 
 /* In small pages, so that each one faults. */

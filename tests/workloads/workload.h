@@ -26,11 +26,11 @@ struct workload {
 };
 
 /* Defines "workload NAME ARGUMENTS"; the body gets the arguments as argv. */
-#define WORKLOAD(name, arguments)                                                           \
-	static void run_##name(char **argv);                                                \
-	static const struct workload workload_##name = { #name, arguments, run_##name };    \
-	static const struct workload *const entry_##name                                    \
-		__attribute__((used, section("workloads"))) = &workload_##name;             \
+#define WORKLOAD(name, arguments)                                                        \
+	static void run_##name(char **argv);                                             \
+	static const struct workload workload_##name = { #name, arguments, run_##name }; \
+	static const struct workload *const entry_##name                                 \
+		__attribute__((used, section("workloads"))) = &workload_##name;          \
 	static void run_##name(char **argv)
 
 /* The value of a call that returns -1 on failure, which ends the program. */
@@ -40,9 +40,16 @@ long check(long result, const char *what);
 long number(const char *text);
 void report(const char *key, long value);
 
+/* Splits a stretch of a thread's time as the scheduler accounts for it. */
+struct stopwatch {
+	long start_us, cpu_us, run_delay_us;
+};
+
+struct stopwatch stopwatch_start(void);
+void stopwatch_report(struct stopwatch watch);
+
 long now_us(void);
 long cpu_time_us(void);
-long run_delay_us(void);
 long sleep_us(long us);
 void spin_us(long us);
 
@@ -50,6 +57,8 @@ void set_name(const char *name);
 void pin(pid_t tid, int cpu);
 pthread_t start_thread(void *(*function)(void *), void *argument);
 void reap_children(void);
+void become_realtime(void);
+void await_go(void);
 char *map_anonymous(size_t bytes);
 
 void futex_wait(int *word, int value);

@@ -9,3 +9,4 @@ export EVENTS=$TRACING/events/kstall
 . /tests/lib/assert.sh
 . /tests/lib/tables.sh
 . /tests/lib/machine.sh
+. /tests/lib/ledger.sh

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=dash
-# Disks and cgroups, which the reset after each case removes.
+# Disks, cgroups and workloads, which the reset after each case removes.
+
+PLANTS=/sys/kernel/debug/kstall_test
 
 # make_disk MICROSECONDS: /dev/nullb0 keeps its data, and serves each request in
 # that much of the guest's own time.
@@ -22,4 +24,40 @@ in_cgroup() {
 # is_asleep PID COMM: the process has become COMM, and waits.
 is_asleep() {
 	grep -q "($2) [SD] " "/proc/$1/stat"
+}
+
+# start_workload ARGUMENT...: in the background, until it is ready for go.  Sets PID.
+start_workload() {
+	: >truth
+	workload "$@" >truth &
+	PID=$!
+	wait_until grep -q '^ready:' truth
+}
+
+go() {
+	kill -CONT "$PID"
+}
+
+# plant NAME ARGUMENT: have the test module do that in a process named "writer".
+plant() {
+	modprobe kstall_test
+	workload writer "$PLANTS/plant" "$*"
+}
+
+# contend LOCK MILLISECONDS THREADS: each "contender" holds the lock that long.
+contend() {
+	modprobe kstall_test
+	echo "$3" >"$PLANTS/contenders"
+	echo 0 >"$PLANTS/total_wait_us"
+	workload writers "$PLANTS/plant" "$1 $2" "$3"
+	(cd "$PLANTS" && grep . ./*_wait_us) | sed 's|^\./||; s/:/: /'
+}
+
+# keep_busy CPU...: with a spinner on each, until the case ends.
+keep_busy() {
+	local cpu
+
+	for cpu; do
+		taskset -c "$cpu" workload spinner 1000000 >/dev/null &
+	done
 }

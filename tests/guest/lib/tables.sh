@@ -79,3 +79,7 @@ hist_sum() {
 		{ for (i = NF - 1; i > 0 && $i != field; i--); sum += $(i + 1) }
 		END { printf "%.0f\n", sum }'
 }
+
+is_idle() {
+	[ "$(status hooks)" = 0 ]
+}

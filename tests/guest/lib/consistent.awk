@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: GPL-2.0
+# Check a snapshot for assert_consistent.  Takes window_us, and the buckets' names.
+
+function complain(what)
+{
+	if (++complaints <= 10)
+		print what
+}
+
+function check_thread(    i, ns, sum)
+{
+	for (i = 1; i <= buckets; i++) {
+		ns = $at[bucket[i] "_ns"]
+		if (ns !~ /^[0-9]+$/)
+			complain("bad " bucket[i] ": " $0)
+		sum += ns
+		if (bucket[i] !~ /^cpu/ && ns > 0)
+			unexplained[$at["row"] " " bucket[i]] += ns
+	}
+	if (sum != $at["total_ns"])
+		complain("the buckets do not add up: " $0)
+	if (sum > (window_us + 1) * 1000 * $at["threads"])
+		complain("longer than the window of " window_us " us: " $0)
+	rows++
+}
+
+BEGIN { buckets = split(names, bucket) }
+/^kstall-end / { ended = 1; next }
+/^\[[a-z]+\]$/ { section = $0; seen[section] = 1; next }
+/^# / { for (i = 2; i <= NF; i++) at[$i] = i - 1; next }
+section == "[threads]" { check_thread() }
+section == "[stacks]" { stacks[$at["stack_id"]] = 1 }
+section == "[waits]" {
+	unexplained[$at["row"] " " $at["reason"]] -= $at["total_ns"]
+	if (!($at["stack_id"] in stacks))
+		complain("no such stack: " $0)
+}
+
+END {
+	if ("[waits]" in seen)
+		for (key in unexplained)
+			if (unexplained[key])
+				complain("the waits of row " key " are off by " unexplained[key] " ns")
+	if (!rows || !ended)
+		complain("no threads, or no last line")
+	if (!complaints)
+		print "ok: " rows " rows are consistent"
+	exit complaints > 0
+}

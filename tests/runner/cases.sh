@@ -1,0 +1,113 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Guest cases: one boot for all that share a kernel and a machine, and another
+# for the rest whenever a case takes its guest down.
+
+BOOT_TIMEOUT=300
+CASE_TIMEOUT=300
+
+# header CASE KEY [DEFAULT]
+header() {
+	local value
+
+	value=$(sed -n "/^[^#]/q; s/^# $2: //p" "tests/guest/$1.sh")
+	echo "${value:-${3:-}}"
+}
+
+# Unless asked for more, only the default kernel runs the cases that need
+# programs, which take most of the time.
+# runs_on KERNEL CASE
+runs_on() {
+	local needs
+
+	is_selected "$2" || return
+	matches "$1" "$(header "$2" kernels '*')" || return
+	needs=$(header "$2" needs)
+	$FULL && return
+	[[ $needs != *slow* ]] || return
+	[[ ${KERNEL:-}${T:-} || $1 == "$DEFAULT_KERNEL" || ! $needs =~ programs|tool ]]
+}
+
+queue_cases() {
+	local kernel=$1 file name machine
+	local -A cases_of=()
+
+	for file in tests/guest/*.sh; do
+		name=$(basename "$file" .sh)
+		runs_on "$kernel" "$name" || continue
+		machine=$(header "$name" machine icount)
+		check_machine "$machine"
+		cases_of[$machine]+=" $name"
+	done
+	for machine in "${!cases_of[@]}"; do
+		# shellcheck disable=SC2086 # a list
+		queue run_cases "$kernel" "$machine" ${cases_of[$machine]}
+	done
+}
+
+# The functions below share the variables of run_cases.
+
+build_for_cases() {
+	build_guest "$kernel"
+	[[ $needs != *tool* ]] || build_tool "$(kernel_arch "$kernel")"
+	[[ $needs != *programs* ]] || programs_root "$(kernel_arch "$kernel")"
+}
+
+# The first pending case is the one that runs, or is next.
+end_case() {
+	verdict "$kernel/${pending[0]}" "$1" $((SECONDS - started))
+	pending=("${pending[@]:1}")
+	log=$(log_of "$kernel/${pending[0]:-$machine}")
+	in_case=false
+}
+
+read_report() {
+	case $1 in
+	"@@ begin ${pending[0]:-}")
+		in_case=true booted=true started=$SECONDS
+		DEADLINE=$((SECONDS + $(header "${pending[0]}" timeout "$CASE_TIMEOUT")))
+		;;
+	"@@ end ${pending[0]:-} "*)
+		end_case "${1##* }"
+		DEADLINE=$((SECONDS + BOOT_TIMEOUT))
+		;;
+	*) echo "$1" >>"$log" ;;
+	esac
+}
+
+boot_for_cases() {
+	local dir name log in_case=false booted=false started=$SECONDS why="the guest died"
+
+	dir=$(mktemp -d "$SCRATCH/guest.XXX")
+	log=$(log_of "$kernel/${pending[0]}")
+	stage_root "$kernel" "$dir/root"
+	for name in "${pending[@]}"; do
+		echo "run_case $name '$(header "$name" needs)' -eu"
+	done >"$dir/root/plan"
+	prepare_guest "$kernel" "$machine" "$dir" "$needs"
+
+	DEADLINE=$((SECONDS + BOOT_TIMEOUT))
+	follow_guest "$dir" read_report || why="timed out"
+	if $in_case || ! $booted; then
+		cat "$dir/console" - <<<"FAIL: $why" >>"$log" || true
+		end_case 1
+	fi
+	rm -rf "$dir"
+}
+
+# run_cases KERNEL MACHINE CASE...
+run_cases() {
+	local kernel=$1 machine=$2 pending=("${@:3}") needs='' name
+
+	for name in "${pending[@]}"; do
+		needs+=" $(header "$name" needs)"
+	done
+	attempt "$kernel/build-$machine" build_for_cases
+	if ((STATUS)); then
+		verdict "$kernel/build-$machine" 1 0
+		return
+	fi
+	while ((${#pending[@]})); do
+		boot_for_cases
+	done
+}

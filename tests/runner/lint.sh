@@ -1,0 +1,84 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# The linters, each a test named lint-*.
+
+# project_files FIND-TEST...: files that people wrote, tracked or not.
+project_files() {
+	find . \( -path ./.git -o -path ./build -o -path ./out \) -prune -o \
+		-type f \( "$@" \) ! -name '*.mod.c' -printf '%P\n' | sort
+}
+
+c_files() {
+	project_files -name '*.[ch]'
+}
+
+shell_files() {
+	project_files -name '*.sh'
+	project_files -perm -u+x ! -name '*.sh' | xargs grep -IlE '^#!/.*sh$'
+}
+
+# Debian ships checkpatch only with the kernel's source.
+unpack_checkpatch() {
+	local source=linux-source-6.12 dir=$1
+
+	apt_open bookworm "$(dpkg --print-architecture)"
+	apt_unpack "$dir/package" "$source"
+	apt_close
+	tar -xf "$dir/package/usr/src/$source.tar.xz" -C "$dir" --strip-components=2 --occurrence \
+		"$source"/scripts/{checkpatch.pl,const_structs.checkpatch,spelling.txt}
+	rm -r "$dir/package"
+}
+
+# The options are in .checkpatch.conf.
+lint_checkpatch() {
+	cached "$CACHE/checkpatch" unpack_checkpatch
+	c_files | xargs "$CACHE/checkpatch/checkpatch.pl" --file
+}
+
+lint_clang_format() {
+	c_files | xargs clang-format --dry-run --Werror
+}
+
+lint_shellcheck() {
+	shell_files | xargs shellcheck --format=gcc
+}
+
+# W=1 and -Werror are part of every build.  Sparse only warns, and about the
+# kernel's headers as well.
+lint_sparse() {
+	local log=$SCRATCH/sparse
+
+	build_module "$DEFAULT_KERNEL" module
+	build_module "$DEFAULT_KERNEL" module C=2 2>&1 | tee "$log"
+	! grep -qE "^$TOP/.*(warning|error):" "$log"
+}
+
+lint_tidy_tool() {
+	local flags
+
+	read -ra flags < <(make -s -C tools print-cppflags)
+	cd tools || return
+	find . -name '*.c' -print0 | xargs -0 -I{} clang-tidy --quiet {} -- "${flags[@]}"
+}
+
+# Kbuild records each object's command; clang needs only its preprocessor options.
+lint_tidy_module() {
+	local tree=$BUILD/$DEFAULT_KERNEL/module flags
+
+	build_module "$DEFAULT_KERNEL" module
+	mapfile -t flags < <(sed -n 1p "$tree/.main.o.cmd" |
+		grep -oE -- ' (-I|-D|-include |-std=)[^ ]+' | xargs printf '%s\n')
+	cd "$(kernel_dir "$DEFAULT_KERNEL")/headers" || return
+	find "$TOP/module" -name '*.c' ! -name '*.mod.c' -printf '%P\n' | while read -r file; do
+		[[ ! -e $tree/${file%.c}.o ]] || echo "$TOP/module/$file"
+	done | xargs -I{} clang-tidy --quiet {} -- -nostdinc -fshort-wchar -w "${flags[@]}"
+}
+
+queue_lint() {
+	queue_test lint-checkpatch lint_checkpatch
+	queue_test lint-tidy-module lint_tidy_module
+	queue_test lint-tidy-tool lint_tidy_tool
+	queue_test lint-sparse lint_sparse
+	queue_test lint-clang-format lint_clang_format
+	queue_test lint-shellcheck lint_shellcheck
+}

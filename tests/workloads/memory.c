@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Page faults and memory pressure. */
+#include <fcntl.h>
+#include <sys/mman.h>
+
+#include "workload.h"
+
+#define STORM_STRIDE 16
+#define STORM_NAP_US 30
+
+static void fill(char *memory, long bytes, long stride, char value)
+{
+	for (long i = 0; i < bytes; i += stride)
+		__atomic_store_n(&memory[i], value, __ATOMIC_RELAXED);
+}
+
+WORKLOAD(toucher, "MEGABYTES")
+{
+	long bytes = number(argv[0]) * MIB;
+	char *memory = map_anonymous(bytes);
+	struct stopwatch watch = stopwatch_start();
+
+	fill(memory, bytes, getpagesize(), 1);
+	stopwatch_report(watch);
+}
+
+/* Holds memory for others to reclaim. */
+WORKLOAD(hoarder, "MEGABYTES")
+{
+	long bytes = number(argv[0]) * MIB;
+
+	/* Not a page of one value, which would be swapped out without I/O. */
+	fill(map_anonymous(bytes), bytes, getpagesize(), 1);
+	await_go();
+}
+
+/* One major fault a page. */
+WORKLOAD(mapper, "FILE PAGES")
+{
+	long page = getpagesize(), bytes = number(argv[1]) * page;
+	char *file = mmap(NULL, bytes, PROT_READ, MAP_SHARED, CHECK(open(argv[0], O_RDONLY)), 0);
+	struct stopwatch watch;
+
+	CHECK(madvise(file, bytes, MADV_RANDOM));
+	watch = stopwatch_start();
+	for (long i = 0; i < bytes; i += page)
+		__atomic_load_n(&file[i], __ATOMIC_RELAXED);
+	stopwatch_report(watch);
+}
+
+/* The swap storm: processes that together want more memory than there is. */
+WORKLOAD(storm, "PROCESSES MEGABYTES_EACH PASSES")
+{
+	long megabytes = number(argv[1]), passes = number(argv[2]), start = now_us();
+
+	for (long i = number(argv[0]); i > 0; i--) {
+		char *memory;
+
+		if (CHECK(fork()))
+			continue;
+		memory = map_anonymous(megabytes * MIB);
+		for (long done = 0; done < passes * megabytes; done++) {
+			fill(memory + done % megabytes * MIB, MIB, STORM_STRIDE, (char)(done | 1));
+			usleep(STORM_NAP_US);
+		}
+		_exit(0);
+	}
+	reap_children();
+	report("elapsed_us", now_us() - start);
+}

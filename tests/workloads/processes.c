@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Threads and processes that come, go and change. */
+#include "workload.h"
+
+static void *stay(void *name)
+{
+	set_name(name);
+	pause();
+	return NULL;
+}
+
+static void *nap_as_late(void *unused)
+{
+	set_name("late");
+	sleep_us(30 * US_PER_MS);
+	return NULL;
+}
+
+/* Returns in the child. */
+static void fork_and_outlive(void)
+{
+	if (!CHECK(fork()))
+		return;
+	reap_children();
+	_exit(0);
+}
+
+/* One thread from the start; after the go, a thread, a child and a grandchild. */
+WORKLOAD(family, "")
+{
+	start_thread(stay, "early");
+	await_go();
+	pthread_join(start_thread(nap_as_late, NULL), NULL);
+	fork_and_outlive();
+	set_name("child");
+	fork_and_outlive();
+	set_name("grandchild");
+	sleep_us(50 * US_PER_MS);
+}
+
+static void *nap_and_exec(void *unused)
+{
+	nap_as_late(NULL);
+	execl("/proc/self/exe", "workload", "sleeper", "1", "50000", NULL);
+	err(1, "exec");
+}
+
+/* After the go, a thread sleeps 30 ms, takes over the process, and sleeps 50 ms. */
+WORKLOAD(thread_exec, "")
+{
+	await_go();
+	pthread_join(start_thread(nap_and_exec, NULL), NULL);
+}
+
+static pthread_barrier_t assembly;
+
+static void *assemble_and_stay(void *name)
+{
+	set_name(name);
+	pthread_barrier_wait(&assembly);
+	return stay(name);
+}
+
+WORKLOAD(crowd, "THREADS")
+{
+	long threads = number(argv[0]);
+
+	pthread_barrier_init(&assembly, NULL, threads + 1);
+	for (long i = 0; i < threads; i++)
+		start_thread(assemble_and_stay, "member");
+	pthread_barrier_wait(&assembly);
+	await_go();
+}
+
+/* Short processes named "job", a batch at a time, that each sleep once. */
+WORKLOAD(forker, "PROCESSES BATCH MICROSECONDS")
+{
+	long processes = number(argv[0]), batch = number(argv[1]), us = number(argv[2]);
+
+	for (long i = 1; i <= processes; i++) {
+		if (!CHECK(fork())) {
+			set_name("job");
+			sleep_us(us);
+			_exit(0);
+		}
+		if (i % batch == 0 || i == processes)
+			reap_children();
+	}
+}

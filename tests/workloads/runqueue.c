@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Waits for a CPU, and for the futexes that bring them about. */
+#include "workload.h"
+
+#define SETTLE_US (5 * US_PER_MS)
+
+static int flag;
+
+static void *wait_for_flag(void *unused)
+{
+	long start = now_us();
+
+	set_name("victim");
+	futex_wait(&flag, 0);
+	report("victim_us", now_us() - start);
+	return NULL;
+}
+
+static void *run_until_flag(void *unused)
+{
+	set_name("victim");
+	while (!__atomic_load_n(&flag, __ATOMIC_RELAXED))
+		;
+	return NULL;
+}
+
+/* On one CPU: let the victim get going, then keep it from running. */
+static void starve(void *(*victim)(void *), long ms)
+{
+	pthread_t thread;
+
+	become_realtime();
+	thread = start_thread(victim, NULL);
+	sleep_us(SETTLE_US);
+	futex_set(&flag, 1);
+	spin_us(ms * US_PER_MS);
+	pthread_join(thread, NULL);
+}
+
+WORKLOAD(starve_woken, "MILLISECONDS")
+{
+	starve(wait_for_flag, number(argv[0]));
+}
+
+WORKLOAD(starve_running, "MILLISECONDS")
+{
+	starve(run_until_flag, number(argv[0]));
+}
+
+WORKLOAD(futex, "MILLISECONDS")
+{
+	pthread_t thread = start_thread(wait_for_flag, NULL);
+
+	sleep_us(number(argv[0]) * US_PER_MS);
+	futex_set(&flag, 1);
+	pthread_join(thread, NULL);
+}
+
+static pthread_barrier_t finish_line;
+
+static void *compete(void *milliseconds)
+{
+	set_name("rival");
+	spin_us(number(milliseconds) * US_PER_MS);
+	pthread_barrier_wait(&finish_line);
+	pause();
+	return NULL;
+}
+
+/* Threads that spin and then stay, so that the case can read their schedstat. */
+WORKLOAD(rivals, "THREADS MILLISECONDS")
+{
+	long threads = number(argv[0]);
+
+	pthread_barrier_init(&finish_line, NULL, threads + 1);
+	for (long i = 0; i < threads; i++)
+		start_thread(compete, argv[1]);
+	pthread_barrier_wait(&finish_line);
+	await_go();
+}
+
+/* Two threads take turns, work during each, and then stay. */
+static struct rally {
+	long rounds, work_us;
+	bool migrate;
+	int turn;
+	pid_t tids[2];
+	pthread_barrier_t barrier;
+} rally;
+
+static void *play(void *argument)
+{
+	int me = (long)argument, other = !me;
+
+	set_name("player");
+	pin(0, me);
+	rally.tids[me] = gettid();
+	pthread_barrier_wait(&rally.barrier);
+	for (long round = 0; round < rally.rounds; round++) {
+		futex_wait(&rally.turn, other);
+		spin_us(rally.work_us);
+		if (rally.migrate)
+			pin(rally.tids[other], round % 2);
+		futex_set(&rally.turn, other);
+	}
+	pthread_barrier_wait(&rally.barrier);
+	pause();
+	return NULL;
+}
+
+static void run_rally(char **argv)
+{
+	rally.rounds = number(argv[0]);
+	rally.work_us = number(argv[1]);
+	pthread_barrier_init(&rally.barrier, NULL, 3);
+	start_thread(play, (void *)0L);
+	start_thread(play, (void *)1L);
+	pthread_barrier_wait(&rally.barrier);
+	pthread_barrier_wait(&rally.barrier);
+	await_go();
+}
+
+/* The players stay on CPUs 0 and 1. */
+WORKLOAD(pingpong, "ROUNDS WORK_MICROSECONDS")
+{
+	run_rally(argv);
+}
+
+/* Each player moves the other between those CPUs while it sleeps. */
+WORKLOAD(migrate, "ROUNDS WORK_MICROSECONDS")
+{
+	rally.migrate = true;
+	run_rally(argv);
+}
+
+/* Two processes bounce a byte over pipes: two context switches a round. */
+WORKLOAD(pipes, "ROUNDS")
+{
+	long rounds = number(argv[0]), start;
+	int there[2], back[2];
+	char byte = 0;
+
+	CHECK(pipe(there));
+	CHECK(pipe(back));
+	if (!CHECK(fork())) {
+		close(there[1]);
+		while (CHECK(read(there[0], &byte, 1)))
+			CHECK(write(back[1], &byte, 1));
+		_exit(0);
+	}
+
+	start = now_us();
+	for (long i = 0; i < rounds; i++) {
+		CHECK(write(there[1], &byte, 1));
+		CHECK(read(back[0], &byte, 1));
+	}
+	report("elapsed_us", now_us() - start);
+	report("switches", 2 * rounds);
+	close(there[1]);
+	reap_children();
+}
