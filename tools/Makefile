@@ -7,7 +7,7 @@ CFLAGS ?= -O2 -g
 
 packages := glib-2.0 json-c libkmod libtracefs libtraceevent
 sources := $(wildcard *.c */*.c)
-objects := $(sources:%.c=$(O)/%.o)
+objects := $(sources:%.c=$(O)/%.o) $(O)/render/flame_script.o
 
 # The libraries' headers count as system headers: their warnings are not ours.
 cppflags = -std=gnu11 -D_GNU_SOURCE -I. -I../include \
@@ -22,7 +22,10 @@ $(O)/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(cppflags) $(CPPFLAGS) $(warnings) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-$(O)/render/flame.o: render/flame.js
+$(O)/render/flame_script.o: render/flame.js
+	@mkdir -p $(@D)
+	echo "const char flame_script[] = { $$(od -An -v -tu1 $< | sed 's/[0-9]\b/&,/g') 0 };" | \
+		$(CC) $(CFLAGS) -x c -c -o $@ -
 
 # What a static checker needs in order to parse the sources.
 print-cppflags:

@@ -27,12 +27,8 @@ struct option_spec {
 };
 
 static const struct command *const commands[] = {
-	&why_command,
-	&record_command,
-	&report_command,
-	&flame_command,
-	&hist_command,
-	&doctor_command,
+	&why_command,	&record_command, &report_command,
+	&flame_command, &hist_command,	 &doctor_command,
 };
 
 static const char *parse_flag(const char *text G_GNUC_UNUSED, void *field)
@@ -61,8 +57,8 @@ static const char *parse_seconds(const char *text, void *field)
 /* Adds to the pids of an earlier -p. */
 static const char *parse_pids(const char *text, void *field)
 {
-	char **words = g_strsplit_set(text, ", \n", -1);
 	GArray **pids = field;
+	char **words = g_strsplit_set(text, ", \t\n", -1);
 	bool valid = true;
 
 	if (!*pids)
@@ -156,7 +152,8 @@ static char *describe_options(const struct command *command, struct option *long
 			continue;
 		*longs++ = (struct option){ spec->name, !!spec->value, NULL, LONG_OPTION + id };
 		if (spec->letter)
-			g_string_append_printf(shorts, "%c%s", spec->letter, spec->value ? ":" : "");
+			g_string_append_printf(shorts, "%c%s", spec->letter,
+					       spec->value ? ":" : "");
 	}
 	return g_string_free(shorts, false);
 }

@@ -60,7 +60,8 @@ static void add_children(struct builder *builder, struct call *parent)
 			.next_offset = offset + length + 1,
 		};
 
-		while (i < parent->end && starts_with_frame(stacks[i].frames + offset, name, length))
+		while (i < parent->end &&
+		       starts_with_frame(stacks[i].frames + offset, name, length))
 			i++;
 		child.end = i;
 		*link = add_call(builder, child);
@@ -76,7 +77,8 @@ struct calltree *calltree_new(const struct profile *profile, size_t max_calls)
 
 	tree->calls = g_ptr_array_new_with_free_func(g_free);
 	tree->root = add_call(&builder, root);
-	for (size_t kept = 0; kept < max_calls && !g_sequence_is_empty(builder.candidates); kept++) {
+	for (size_t kept = 0; kept < max_calls && !g_sequence_is_empty(builder.candidates);
+	     kept++) {
 		GSequenceIter *heaviest = g_sequence_get_begin_iter(builder.candidates);
 		struct call *call = g_sequence_get(heaviest);
 

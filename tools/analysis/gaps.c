@@ -33,7 +33,8 @@ GArray *find_losses(const struct status *status)
 	for (size_t i = 0; i < status->nr_entries; i++) {
 		struct loss loss = identify(status->entries[i].key);
 
-		if (loss.meaning && text_to_u64(status->entries[i].value, &loss.count) && loss.count)
+		if (loss.meaning && text_to_u64(status->entries[i].value, &loss.count) &&
+		    loss.count)
 			g_array_append_val(losses, loss);
 	}
 	return losses;

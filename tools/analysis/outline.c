@@ -12,19 +12,54 @@
 
 /* On the way in and out of the kernel, and into the scheduler: the same in every stack. */
 static const char *const plumbing[] = {
-	"entry_SYS*", "do_syscall_*", "do_fast_syscall_*", "__do_fast_syscall_*", "do_int80_*",
-	"x64_sys_call", "ia32_sys_call", "__do_sys_*", "__se_sys_*", "syscall_exit_*",
-	"asm_sysvec_*", "sysvec_*", "asm_common_interrupt", "common_interrupt", "asm_int80_*",
-	"irqentry_exit*", "raw_irqentry_exit*", "exit_to_user_mode*", "exc_page_fault",
-	"el0*", "el1*", "__el0*", "do_el0_*", "invoke_syscall", "do_notify_resume", "do_mem_abort",
-	"arm64_preempt_schedule_irq", "ret_from_fork*", "kthread",
-	"schedule", "__schedule", "schedule_timeout*", "schedule_hrtimeout*", "schedule_preempt_*",
-	"io_schedule*", "preempt_schedule*", "__cond_resched*", "_cond_resched", "dynamic_cond_resched",
-	"__switch_to*", NULL,
+	"entry_SYS*",
+	"do_syscall_*",
+	"do_fast_syscall_*",
+	"__do_fast_syscall_*",
+	"do_int80_*",
+	"x64_sys_call",
+	"ia32_sys_call",
+	"__do_sys_*",
+	"__se_sys_*",
+	"syscall_exit_*",
+	"asm_sysvec_*",
+	"sysvec_*",
+	"asm_common_interrupt",
+	"common_interrupt",
+	"asm_int80_*",
+	"irqentry_exit*",
+	"raw_irqentry_exit*",
+	"exit_to_user_mode*",
+	"exc_page_fault",
+	"el0*",
+	"el1*",
+	"__el0*",
+	"do_el0_*",
+	"invoke_syscall",
+	"do_notify_resume",
+	"do_mem_abort",
+	"arm64_preempt_schedule_irq",
+	"ret_from_fork*",
+	"kthread",
+	"schedule",
+	"__schedule",
+	"schedule_timeout*",
+	"schedule_hrtimeout*",
+	"schedule_preempt_*",
+	"io_schedule*",
+	"preempt_schedule*",
+	"__cond_resched*",
+	"_cond_resched",
+	"dynamic_cond_resched",
+	"__switch_to*",
+	NULL,
 };
 
 static const char *const fault_entries[] = {
-	"do_user_addr_fault", "do_translation_fault", "do_page_fault", NULL,
+	"do_user_addr_fault",
+	"do_translation_fault",
+	"do_page_fault",
+	NULL,
 };
 
 /* Between a fault's entry and the work that it does. */
@@ -33,8 +68,8 @@ static const char *const fault_plumbing[] = {
 };
 
 static const char *const syscall_entries[] = {
-	"__x64_sys_*", "__arm64_sys_*", "__ia32_sys_*", "__ia32_compat_sys_*",
-	"__arm64_compat_sys_*", NULL,
+	"__x64_sys_*",	       "__arm64_sys_*",	       "__ia32_sys_*",
+	"__ia32_compat_sys_*", "__arm64_compat_sys_*", NULL,
 };
 
 static const struct {

@@ -15,7 +15,8 @@ enum activity activity_of(const struct thread *thread, enum kst_bucket bucket)
 	case KST_SLEEP:
 		return ACTIVITY_IDLE;
 	case KST_FUTEX:
-		if (!nr_waits || thread->bucket_ns[bucket] / nr_waits >= IDLE_FUTEX_MS * NSEC_PER_MSEC)
+		if (!nr_waits ||
+		    thread->bucket_ns[bucket] / nr_waits >= IDLE_FUTEX_MS * NSEC_PER_MSEC)
 			return ACTIVITY_IDLE;
 		return ACTIVITY_STALLED;
 	default:

@@ -84,7 +84,8 @@ static void check_status(GArray *checks)
 
 	add(checks, "version", strcmp(version, KST_VERSION) ? VERDICT_LIMITED : VERDICT_OK, version,
 	    "the tool is " KST_VERSION ": install both from one release");
-	add(checks, "unwinder", VERDICT_OK, status_get(status, "kernel_unwinder") ?: "unknown", NULL);
+	add(checks, "unwinder", VERDICT_OK, status_get(status, "kernel_unwinder") ?: "unknown",
+	    NULL);
 	add(checks, "window", busy ? VERDICT_LIMITED : VERDICT_OK, busy ? "in use" : "free",
 	    "wait for that recording to end, or write none to 'collect' if you opened it");
 
@@ -114,7 +115,8 @@ GArray *checkup_run(void)
 	check_kernel(checks);
 	loaded = check_module(checks);
 	if (geteuid()) {
-		add(checks, "user", VERDICT_FAILED, "not root", "run it with sudo to check the rest");
+		add(checks, "user", VERDICT_FAILED, "not root",
+		    "run it with sudo to check the rest");
 		return checks;
 	}
 	has_debugfs = check_debugfs(checks);

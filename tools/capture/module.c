@@ -48,7 +48,7 @@ enum module_state module_state(void)
 	return MODULE_INSTALLED;
 }
 
-static void load(void)
+static void insert_module(void)
 {
 	struct kmod_module *module = find_installed();
 	int error;
@@ -68,7 +68,7 @@ void module_require(void)
 	if (geteuid())
 		die("tracing needs root; run it again with sudo");
 	if (module_state() != MODULE_LOADED)
-		load();
+		insert_module();
 }
 
 static char *table_path(const char *table)

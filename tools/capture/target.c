@@ -129,7 +129,8 @@ static bool sleep_until(struct run *run, gint64 deadline_us)
 {
 	for (;;) {
 		gint64 left_us = MAX(deadline_us - g_get_monotonic_time(), 0);
-		struct timespec left = { left_us / G_USEC_PER_SEC, left_us % G_USEC_PER_SEC * 1000 };
+		struct timespec left = { left_us / G_USEC_PER_SEC,
+					 left_us % G_USEC_PER_SEC * 1000 };
 		int signo = sigtimedwait(&run->signals, NULL, deadline_us == NEVER ? NULL : &left);
 
 		if (signo < 0 && errno == EAGAIN)

@@ -18,7 +18,8 @@ static void print_text(const GArray *checks)
 
 	for_each_row(check, checks) {
 		table_add_all(table, verdict_names[check->verdict], check->name);
-		table_addf(table, "%s%s%s", check->finding, check->fix ? "; " : "", check->fix ?: "");
+		table_addf(table, "%s%s%s", check->finding, check->fix ? "; " : "",
+			   check->fix ?: "");
 	}
 	table_print(table, 0);
 }
@@ -60,8 +61,9 @@ const struct command doctor_command = {
 	.name = "doctor",
 	.summary = "say what this kernel can show, and how to get the rest",
 	.usage = "[OPTIONS]",
-	.description = "Checks the kernel, the module, debugfs and tracefs, and names the fix for what\n"
-		       "is missing. Exits with 1 if kstall cannot record here.",
+	.description =
+		"Checks the kernel, the module, debugfs and tracefs, and names the fix for what\n"
+		"is missing. Exits with 1 if kstall cannot record here.",
 	.example = "kstall doctor",
 	.options = BIT_ULL(OPT_JSON),
 	.run = run_doctor,

@@ -32,7 +32,7 @@ static u64 parse_reasons(const char *list)
 }
 
 /* Also says where the profile comes from, in @origin. */
-static struct profile *load(const char *path, GString *origin)
+static struct profile *load_profile(const char *path, GString *origin)
 {
 	const char *name = input_name(path);
 	char *text = input_read(path);
@@ -62,8 +62,8 @@ static struct profile *load(const char *path, GString *origin)
 	return profile;
 }
 
-static void draw(const struct profile *profile, const struct options *options, GString *subtitle,
-		 struct output *output)
+static void write_svg(const struct profile *profile, const struct options *options,
+		      GString *subtitle, struct output *output)
 {
 	const char *usual = profile->has_reasons ? "Off-CPU time" : "Flame graph";
 	char *title;
@@ -74,7 +74,7 @@ static void draw(const struct profile *profile, const struct options *options, G
 	if (options->hide)
 		g_string_append_printf(subtitle, "; without %s", options->hide);
 	title = text_clean(g_strdup(options->title ?: usual));
-	flame_write(profile, title, subtitle->str, output_begin(output));
+	flame_write(output_begin(output), profile, title, subtitle->str);
 	g_free(title);
 }
 
@@ -94,12 +94,12 @@ static int run_flame(const struct options *options)
 	if (output_replaces(output, options->operands[0]))
 		die_usage("-o names the input, %s; choose another name", options->operands[0]);
 	subtitle = g_string_new(NULL);
-	profile = load(options->operands[0], subtitle);
+	profile = load_profile(options->operands[0], subtitle);
 	profile_hide(profile, hidden);
 	if (options->folded)
-		folded_write(profile, output_begin(output));
+		folded_write(output, profile);
 	else
-		draw(profile, options, subtitle, output);
+		write_svg(profile, options, subtitle, output);
 	output_commit(output);
 	profile_free(profile);
 	g_string_free(subtitle, true);
@@ -113,8 +113,8 @@ const struct command flame_command = {
 	.description = "Draws a flame graph as one SVG with zoom, search and tooltips. FILE is a\n"
 		       "recording, folded stacks from any tool, or - for standard input.",
 	.example = "kstall flame run.kstall --hide sleep -o run.svg",
-	.options = BIT_ULL(OPT_KIND) | BIT_ULL(OPT_HIDE) | BIT_ULL(OPT_TITLE) | BIT_ULL(OPT_FOLDED) |
-		   BIT_ULL(OPT_OUTPUT),
+	.options = BIT_ULL(OPT_KIND) | BIT_ULL(OPT_HIDE) | BIT_ULL(OPT_TITLE) |
+		   BIT_ULL(OPT_FOLDED) | BIT_ULL(OPT_OUTPUT),
 	.operand = "a recording or folded stacks",
 	.min_operands = 1,
 	.max_operands = 1,

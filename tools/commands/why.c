@@ -23,8 +23,9 @@ const struct command why_command = {
 	.name = "why",
 	.summary = "record, then say in one screen where the time went",
 	.usage = "[OPTIONS] [TARGET]",
-	.description = "Records, then ranks the stalls, each with its threads and stacks, apart from\n"
-		       "running and idle time. With -o it also saves the recording.",
+	.description =
+		"Records, then ranks the stalls, each with its threads and stacks, apart from\n"
+		"running and idle time. With -o it also saves the recording.",
 	.example = "kstall why -- make -j8",
 	.options = RECORDER_OPTIONS | BIT_ULL(OPT_JSON),
 	.run = run_why,

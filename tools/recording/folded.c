@@ -78,8 +78,9 @@ struct profile *folded_parse(char *text, size_t *nr_ignored, GError **error)
 	return profile;
 }
 
-void folded_write(const struct profile *profile, FILE *stream)
+void folded_write(struct output *output, const struct profile *profile)
 {
+	FILE *stream = output_begin(output);
 	const struct profile_stack *stack;
 
 	for_each_row(stack, profile->stacks) {

@@ -3,9 +3,8 @@
 #ifndef KSTALL_RECORDING_FOLDED_H
 #define KSTALL_RECORDING_FOLDED_H
 
-#include <stdio.h>
-
 #include "recording/profile.h"
+#include "util/output.h"
 
 /*
  * Takes over @text, also when it fails. Blank lines and "# " comments are skipped. So are prompts
@@ -13,6 +12,7 @@
  */
 struct profile *folded_parse(char *text, size_t *nr_ignored, GError **error);
 
-void folded_write(const struct profile *profile, FILE *stream);
+/* One line for each stack. */
+void folded_write(struct output *output, const struct profile *profile);
 
 #endif

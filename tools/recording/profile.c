@@ -45,7 +45,8 @@ bool profile_add(struct profile *profile, char *frames, double weight, GError **
 		enum kst_bucket reason = reason_from_frame(frames, end);
 
 		if (depth > PROFILE_MAX_DEPTH)
-			return fail(error, "a stack has more than the limit of %d frames; shorten it",
+			return fail(error,
+				    "a stack has more than the limit of %d frames; shorten it",
 				    PROFILE_MAX_DEPTH);
 		/* The root is a thread's name, and a thread can call itself "[io]". */
 		if (reason != KST_UNKNOWN && depth > 1)

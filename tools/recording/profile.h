@@ -3,8 +3,6 @@
 #ifndef KSTALL_RECORDING_PROFILE_H
 #define KSTALL_RECORDING_PROFILE_H
 
-#include <stdio.h>
-
 #include "recording/recording.h"
 
 #define PROFILE_MAX_DEPTH 4096

@@ -8,31 +8,28 @@
 
 #define DAMAGED "; the file is damaged, so copy or record it again"
 
-#define NUMBER(name, type, member) { name, COLUMN_U64, offsetof(struct type, member) }
-#define TEXT(name, type, member) { name, COLUMN_TEXT, offsetof(struct type, member) }
-
 static const struct column thread_columns[] = {
-	NUMBER("row", thread, row),
-	NUMBER("pid", thread, pid),
-	NUMBER("tgid", thread, tgid),
-	NUMBER("threads", thread, nr_threads),
-	NUMBER("exited", thread, exited),
-	NUMBER("total_ns", thread, total_ns),
-	TEXT("comm", thread, comm),
+	{ "row", COLUMN_U64, offsetof(struct thread, row) },
+	{ "pid", COLUMN_U64, offsetof(struct thread, pid) },
+	{ "tgid", COLUMN_U64, offsetof(struct thread, tgid) },
+	{ "threads", COLUMN_U64, offsetof(struct thread, nr_threads) },
+	{ "exited", COLUMN_U64, offsetof(struct thread, exited) },
+	{ "total_ns", COLUMN_U64, offsetof(struct thread, total_ns) },
+	{ "comm", COLUMN_TEXT, offsetof(struct thread, comm) },
 };
 
 static const struct column stack_columns[] = {
-	NUMBER("stack_id", stack, id),
-	TEXT("frames", stack, frames),
+	{ "stack_id", COLUMN_U64, offsetof(struct stack, id) },
+	{ "frames", COLUMN_TEXT, offsetof(struct stack, frames) },
 	{},
 };
 
 static const struct column wait_columns[] = {
-	NUMBER("row", wait, row),
-	NUMBER("stack_id", wait, stack_id),
-	TEXT("reason", wait, reason_name),
-	NUMBER("count", wait, count),
-	NUMBER("total_ns", wait, total_ns),
+	{ "row", COLUMN_U64, offsetof(struct wait, row) },
+	{ "stack_id", COLUMN_U64, offsetof(struct wait, stack_id) },
+	{ "reason", COLUMN_TEXT, offsetof(struct wait, reason_name) },
+	{ "count", COLUMN_U64, offsetof(struct wait, count) },
+	{ "total_ns", COLUMN_U64, offsetof(struct wait, total_ns) },
 	{},
 };
 
@@ -54,14 +51,14 @@ static bool read_threads(struct recording *recording, GError **error)
 
 	for (int i = 0; i < KST_NR_BUCKETS; i++) {
 		g_snprintf(names[i], sizeof(names[i]), "%s_ns", kst_bucket_name(i));
-		columns[i] = (struct column)NUMBER(names[i], thread, bucket_ns);
-		columns[i].offset += i * sizeof(u64);
+		columns[i] = (struct column){ names[i], COLUMN_U64,
+					      offsetof(struct thread, bucket_ns[i]) };
 	}
 	memcpy(&columns[KST_NR_BUCKETS], thread_columns, sizeof(thread_columns));
 	return snapshot_read(recording->snapshot, "threads", columns, recording->threads, error);
 }
 
-static bool add(u64 *sum, u64 value, GError **error)
+static bool add_time(u64 *sum, u64 value, GError **error)
 {
 	if (value > G_MAXUINT64 - *sum)
 		return fail(error, "its times add up to more than the limit of 584 years" DAMAGED);
@@ -78,7 +75,7 @@ static bool check_threads(const struct recording *recording, GError **error)
 		u64 before_ns = all_ns;
 
 		for (int i = 0; i < KST_NR_BUCKETS; i++)
-			if (!add(&all_ns, thread->bucket_ns[i], error))
+			if (!add_time(&all_ns, thread->bucket_ns[i], error))
 				return false;
 		if (all_ns - before_ns != thread->total_ns)
 			return fail(error, "the buckets of thread row %llu miss its total" DAMAGED,
@@ -132,7 +129,7 @@ static bool link_waits(struct recording *recording, GError **error)
 		if (wait->reason == KST_UNKNOWN)
 			return fail(error, "a wait has the unknown reason '%.40s'" DAMAGED,
 				    wait->reason_name);
-		if (!add(&all_ns, wait->total_ns, error))
+		if (!add_time(&all_ns, wait->total_ns, error))
 			return false;
 		wait->thread->nr_waits[wait->reason] += wait->count;
 	}

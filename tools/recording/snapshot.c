@@ -133,8 +133,8 @@ static bool read_status(struct snapshot *snapshot, GError **error)
 		const struct line *line = &g_array_index(lines, struct line, i);
 
 		if (i == SNAPSHOT_MAX_COLUMNS)
-			return fail(error, "[status] has more than the limit of %u keys; " COPY_AGAIN,
-				    i);
+			return fail(error,
+				    "[status] has more than the limit of %u keys; " COPY_AGAIN, i);
 		if (!status_add_line(snapshot->status, line->text))
 			return fail(error, "line %zu: not 'key: value'; " COPY_AGAIN, line->number);
 	}
@@ -187,7 +187,8 @@ static bool read_layout(struct layout *layout, const struct line *line,
 		return fail(error, "line %zu: no column names; " COPY_AGAIN, line->number);
 	while ((name = text_next_word(&cursor))) {
 		if (layout->nr_fields == SNAPSHOT_MAX_COLUMNS)
-			return fail(error, "line %zu: more than the limit of %d columns; " COPY_AGAIN,
+			return fail(error,
+				    "line %zu: more than the limit of %d columns; " COPY_AGAIN,
 				    line->number, SNAPSHOT_MAX_COLUMNS);
 		names[layout->nr_fields++] = name;
 	}

@@ -25,27 +25,15 @@
 
 /* Waits for a CPU are warm, memory is green, devices are blue, locks are purple. */
 static const char *const reason_colours[KST_NR_BUCKETS] = {
-	[KST_RUNQ] = "#f6cf57",
-	[KST_PREEMPTED] = "#f59e5b",
-	[KST_LOCK] = "#ee7f9d",
-	[KST_RECLAIM] = "#46bfa9",
-	[KST_FAULT] = "#a4d465",
-	[KST_FUTEX] = "#c9a7ee",
-	[KST_IO] = "#62aef5",
-	[KST_BLOCKED] = "#c49a7c",
-	[KST_SLEEP] = "#b9cfe2",
+	[KST_RUNQ] = "#f6cf57",	   [KST_PREEMPTED] = "#f59e5b", [KST_LOCK] = "#ee7f9d",
+	[KST_RECLAIM] = "#46bfa9", [KST_FAULT] = "#a4d465",	[KST_FUTEX] = "#c9a7ee",
+	[KST_IO] = "#62aef5",	   [KST_BLOCKED] = "#c49a7c",	[KST_SLEEP] = "#b9cfe2",
 };
 
 /* For stacks without a reason. */
 static const char *const plain_colours[] = {
 	"#f2905a", "#f5a962", "#f7c05e", "#ef7f62", "#f4b183", "#eccb6b",
 };
-
-extern const char flame_script[];
-asm(".pushsection .rodata\n"
-    "flame_script: .incbin \"render/flame.js\"\n"
-    ".byte 0\n"
-    ".popsection");
 
 struct canvas {
 	FILE *stream;
@@ -114,15 +102,16 @@ static void put_box(const struct canvas *canvas, const struct call *call, double
 	for (int reason = KST_FIRST_REASON; reason <= KST_UNKNOWN; reason++) {
 		if (!call->by_reason[reason])
 			continue;
-		fprintf(stream, "%s%s:%.15g", gap, kst_bucket_name(reason), call->by_reason[reason]);
+		fprintf(stream, "%s%s:%.15g", gap, kst_bucket_name(reason),
+			call->by_reason[reason]);
 		gap = " ";
 	}
 	fprintf(stream, "\"%s><title>", width < MIN_BOX_WIDTH ? " display=\"none\"" : "");
 	put_escaped(canvas, call->name, call->name_length);
 	fprintf(stream, " (%s, %.2f%%)</title>", format_weight(canvas, call->weight).text,
 		100 * call->weight / canvas->total);
-	fprintf(stream, "<rect x=\"%.2f\" y=\"%d\" width=\"%.2f\" height=\"%d\" fill=\"%s\"/>", x, y,
-		width, ROW_HEIGHT - 1, colour_of(call));
+	fprintf(stream, "<rect x=\"%.2f\" y=\"%d\" width=\"%.2f\" height=\"%d\" fill=\"%s\"/>", x,
+		y, width, ROW_HEIGHT - 1, colour_of(call));
 	fprintf(stream, "<text x=\"%.2f\" y=\"%d\">", x + 3, y + 12);
 	put_label(canvas, call, width);
 	fputs("</text></g>\n", stream);
@@ -143,10 +132,12 @@ static void put_boxes(const struct canvas *canvas, const struct call *call, doub
 static double put_legend_entry(const struct canvas *canvas, double x, const char *reason,
 			       const char *colour, const char *text)
 {
-	fprintf(canvas->stream,
-		"<g data-reason=\"%s\"><rect x=\"%.0f\" y=\"56\" width=\"12\" height=\"12\" "
-		"fill=\"%s\"/><text x=\"%.0f\" y=\"66\">%s</text></g>\n",
-		reason, x, colour, x + 16, text);
+	FILE *stream = canvas->stream;
+
+	fprintf(stream, "<g data-reason=\"%s\">", reason);
+	fprintf(stream, "<rect x=\"%.0f\" y=\"56\" width=\"12\" height=\"12\" fill=\"%s\"/>", x,
+		colour);
+	fprintf(stream, "<text x=\"%.0f\" y=\"66\">%s</text></g>\n", x + 16, text);
 	return x + 26 + (double)strlen(text) * LETTER_WIDTH * 11 / 12;
 }
 
@@ -177,8 +168,8 @@ static void put_header(const struct canvas *canvas, int height, const char *titl
 
 	fprintf(stream,
 		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-		"<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
-		"viewBox=\"0 0 %d %d\" font-family=\"DejaVu Sans Mono, Menlo, Consolas, monospace\" "
+		"<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\"\n"
+		"viewBox=\"0 0 %d %d\" font-family=\"DejaVu Sans Mono, Menlo, Consolas, monospace\"\n"
 		"font-size=\"12\" fill=\"#1c1c1c\">\n",
 		WIDTH, height, WIDTH, height);
 	fputs("<style>\n"
@@ -198,7 +189,8 @@ static void put_header(const struct canvas *canvas, int height, const char *titl
 	fprintf(stream, "</text>\n<text x=\"%d\" y=\"44\" fill=\"#666\">", MARGIN);
 	put_escaped(canvas, subtitle, -1);
 	if (pruned)
-		fprintf(stream, "; only the %s widest boxes are drawn", format_count(MAX_BOXES).text);
+		fprintf(stream, "; only the %s widest boxes are drawn",
+			format_count(MAX_BOXES).text);
 	fputs("</text>\n", stream);
 }
 
@@ -206,7 +198,7 @@ static void put_script(const struct canvas *canvas)
 {
 	fprintf(canvas->stream,
 		"<script><![CDATA[\n%s\n"
-		"flameGraph({width: %d, margin: %d, header: %d, footer: %d, row: %d, char: %g, "
+		"flameGraph({width: %d, margin: %d, header: %d, footer: %d, row: %d, char: %g,\n"
 		"minBox: %g, dominant: %g, mixed: '%s', isTime: %d});\n]]></script>\n",
 		flame_script, WIDTH, MARGIN, HEADER_HEIGHT, FOOTER_HEIGHT, ROW_HEIGHT, LETTER_WIDTH,
 		MIN_BOX_WIDTH, DOMINANT_SHARE, MIXED_COLOUR, canvas->has_reasons);
@@ -225,8 +217,8 @@ static int count_visible_rows(const struct canvas *canvas, const struct calltree
 	return rows;
 }
 
-void flame_write(const struct profile *profile, const char *title, const char *subtitle,
-		 FILE *stream)
+void flame_write(FILE *stream, const struct profile *profile, const char *title,
+		 const char *subtitle)
 {
 	struct calltree *tree = calltree_new(profile, MAX_BOXES);
 	struct canvas canvas = { stream, profile->has_reasons, tree->root->weight };

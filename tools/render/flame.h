@@ -7,8 +7,11 @@
 
 #include "recording/profile.h"
 
+/* The text of flame.js, which the Makefile compiles in. */
+extern const char flame_script[];
+
 /* @profile must not be empty. @title and @subtitle are clean text. */
-void flame_write(const struct profile *profile, const char *title, const char *subtitle,
-		 FILE *stream);
+void flame_write(FILE *stream, const struct profile *profile, const char *title,
+		 const char *subtitle);
 
 #endif

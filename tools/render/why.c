@@ -10,11 +10,11 @@
 #include "util/text.h"
 
 #define SCREEN_WIDTH 100
-#define BAR_WIDTH 12
+#define BAR_WIDTH 10
 #define DETAIL_INDENT "      "
 
 /* The lines that the stalls may take, which keeps the whole to about 40. */
-#define STALL_LINES 28
+#define STALL_LINES 27
 #define MAX_STACKS 3
 #define MAX_NAMES 4
 
@@ -29,7 +29,7 @@ static const char *const meanings[KST_NR_BUCKETS] = {
 	[KST_CPU_RECLAIM] = "running to reclaim memory",
 	[KST_CPU_SPIN] = "spinning for a kernel lock",
 	[KST_RUNQ] = "woken, waiting for a CPU",
-	[KST_PREEMPTED] = "preempted, waiting for a CPU",
+	[KST_PREEMPTED] = "runnable, but preempted",
 	[KST_LOCK] = "blocked on a kernel lock",
 	[KST_RECLAIM] = "blocked in memory reclaim",
 	[KST_FAULT] = "blocked in a page fault",
@@ -61,7 +61,8 @@ char *describe_window(const struct status *status)
 	if (cpus)
 		g_string_append_printf(text, " on %llu CPU%s", cpus, plural(cpus));
 	if (kernel)
-		g_string_append_printf(text, ", Linux %s %s", kernel, status_get(status, "arch") ?: "");
+		g_string_append_printf(text, ", Linux %s %s", kernel,
+				       status_get(status, "arch") ?: "");
 	return g_strchomp(g_string_free(text, false));
 }
 
@@ -113,12 +114,12 @@ static void print_threads(const struct item *item, int width)
 
 	for (i = 0; i < item->threads->len && i < MAX_NAMES; i++) {
 		const struct share *share = item->threads->pdata[i];
+		int room = width - (i + 1 < item->threads->len ? (int)strlen(", 1,000 more") : 0);
 		size_t before = line->len;
 
 		g_string_append(line, i ? ", " : "");
 		append_thread(line, share, item->ns);
-		if (i && (share->ns < item->ns / MINOR_THREAD ||
-			  text_width(line->str) > width - (int)strlen(", 10,000 more"))) {
+		if (i && (share->ns < item->ns / MINOR_THREAD || text_width(line->str) > room)) {
 			g_string_truncate(line, before);
 			break;
 		}
@@ -133,7 +134,8 @@ static void print_threads(const struct item *item, int width)
 
 static int print_amount(const struct item *item)
 {
-	return printf("  %-11s %8s  ", kst_bucket_name(item->bucket), format_duration(item->ns).text);
+	return printf("  %-11s %8s  ", kst_bucket_name(item->bucket),
+		      format_duration(item->ns).text);
 }
 
 static int print_rank(const struct item *item, u64 whole_ns)
@@ -149,7 +151,8 @@ static void print_stall(const struct item *item, u64 whole_ns, guint nr_stacks)
 	print_rank(item, whole_ns);
 	fputs(meanings[item->bucket], stdout);
 	if (item->nr_waits)
-		printf(": %s x %s", format_count(item->nr_waits).text,
+		printf(": %s wait%s, avg %s", format_count(item->nr_waits).text,
+		       plural(item->nr_waits),
 		       format_duration(item->counted_ns / item->nr_waits).text);
 
 	putchar('\n');
@@ -266,11 +269,10 @@ void why_print(const struct recording *recording)
 	struct summary *summary = summary_new(recording);
 
 	print_heading(summary);
-	putchar('\n');
 	for (int activity = 0; activity < NR_ACTIVITIES; activity++) {
 		if (!summary->ns[activity])
 			continue;
-		printf("%-13s %8s\n", parts[activity].title,
+		printf("\n%-13s %8s\n", parts[activity].title,
 		       format_duration(summary->ns[activity]).text);
 		parts[activity].print(summary);
 	}

@@ -17,8 +17,8 @@ typedef unsigned long long u64;
 #define NSEC_PER_SEC 1000000000ULL
 
 /* Points @row at each element of a GArray. */
-#define for_each_row(row, array) \
-	for (guint row##_nr = 0; \
+#define for_each_row(row, array)                                                                   \
+	for (guint row##_nr = 0;                                                                   \
 	     row##_nr < (array)->len && ((row) = &g_array_index(array, typeof(*(row)), row##_nr)); \
 	     row##_nr++)
 

@@ -30,9 +30,16 @@ char *text_clean(char *text)
 
 char *text_next_line(char **cursor)
 {
-	char *line = strsep(cursor, "\n");
+	char *line = *cursor, *end, *newline;
 
-	return line ? g_strchomp(line + strspn(line, " \t\r")) : NULL;
+	if (!line)
+		return NULL;
+	/* A line ends in LF after any number of CRs, as consoles send it, or in CRs alone. */
+	end = line + strcspn(line, "\r\n");
+	newline = end + strspn(end, "\r");
+	*cursor = *newline ? newline + (*newline == '\n') : NULL;
+	*end = '\0';
+	return g_strchomp(line + strspn(line, " \t"));
 }
 
 char *text_next_word(char **cursor)

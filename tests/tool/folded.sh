@@ -1,0 +1,42 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Folded stacks: written from a recording, and read from other tools.
+
+# shellcheck source=tests/tool/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+kstall flame "$PLANTED" --kind offcpu --folded >planted
+assert_eq "all off-CPU time" "$(awk '{ sum += $NF } END { print sum }' planted)" 38500000
+assert_grep '^db;entry_SYSCALL_64_after_hwframe;.*;submit_bio_wait;.*;\[io\] 8000000$' planted
+kstall flame planted --folded >again
+assert_same "a second pass" again planted
+assert_eq "time without sleep and futex" \
+	"$(kstall flame "$PLANTED" --folded --hide sleep,futex | awk '{ s += $NF } END { print s }')" \
+	15500000
+
+printf '%s\n' 'main 1' 'main;f(int, char) 5' 'main;g 0.25' 'main.cold 7' >expected
+printf '\357\273\277main;f(int, char) 2\r\n# a comment\n\nmain.cold\t7\nmain;g  0.25 \n' >foreign
+printf 'main;f(int, char) 3\nmain;idle 0\nmain 1' >>foreign
+kstall flame foreign --folded >got
+assert_same "a foreign file" got expected
+
+tr '\n' '\r' <expected | kstall flame - --folded >got
+assert_same "a file with CR line ends" got expected
+
+{ echo '/ # cat offcpu' && cat expected && echo '/ #'; } | kstall flame - --folded >got 2>stderr
+assert_same "a console capture" got expected
+assert_grep 'ignored 2 line' stderr
+
+refused() {
+	cat >bad
+	assert_refused 1 "$1" kstall flame bad
+}
+
+for weight in '' -3 1,000 nan 1e99 0x10; do
+	printf 'a;b 1\na;c %s\n' "$weight" | refused "line 2 does not end in a weight"
+done
+printf 'a;b 1\nnoise\na;c 1\n' | refused "line 2 does not end in a weight"
+printf 'a;b 1 2\na;c 3 4\n' | refused "two numbers"
+echo "Dear diary" | refused "neither a recording nor folded stacks"
+echo "a;b 0" | refused "no time to draw"
+echo "$(seq -s ';' 4097) 1" | refused "limit of 4096 frames"
