@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Tracepoint prototypes that differ between kernels. KST_HOOK() checks the result. */
+#ifndef KSTALL_COMPAT_TRACEPOINTS_H
+#define KSTALL_COMPAT_TRACEPOINTS_H
+
+#include <linux/types.h>
+#include <linux/version.h>
+
+#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 18, 0)
+#define kst_clone_flags_t u64
+#else
+#define kst_clone_flags_t unsigned long
+#endif
+
+#endif

@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * All that the core asks of its surroundings: integers, atomics, memory and
+ * loss counters. It takes times as arguments and calls nothing else, so the
+ * same files build in user space for the unit tests.
+ */
+#ifndef KSTALL_CORE_BASE_H
+#define KSTALL_CORE_BASE_H
+
+#ifdef __KERNEL__
+#include <linux/atomic.h>
+#include <linux/bitops.h>
+#include <linux/cache.h>
+#include <linux/errno.h>
+#include <linux/limits.h>
+#include <linux/log2.h>
+#include <linux/minmax.h>
+#include <linux/sched.h>
+#include <linux/string.h>
+#include <linux/types.h>
+#else
+#include "userspace.h"
+#endif
+
+#include <kstall/buckets.h>
+
+enum kst_counter {
+	KST_LOST_STACKS,
+	KST_LOST_UNWINDS,
+	KST_LOST_WAITS,
+	KST_LOST_THREADS,
+	KST_LOST_UNTRACKED,
+	KST_LOST_FAULT_CPUS,
+	KST_FOLDED_THREADS,
+	KST_UNFINISHED_FAULTS,
+	KST_SKIPPED_EVENTS,
+	KST_UNWINDS,
+	KST_FULL_UNWINDS,
+	KST_WRONG_UNWINDS,
+	KST_NR_COUNTERS,
+};
+
+/* Any context. */
+void kst_count(enum kst_counter counter);
+
+/* Zeroed and cache-line aligned. Process context. */
+void *kst_alloc(size_t count, size_t size);
+void kst_free(void *memory);
+
+/* For step @i of a long pass over a table, in process context. */
+static inline void kst_relax(u32 i)
+{
+	if (i % 1024 == 0)
+		cond_resched();
+}
+
+static inline u64 kst_hash_add(u64 hash, u64 word)
+{
+	return (hash ^ (hash >> 29) ^ word) * 0x9e3779b97f4a7c15ull;
+}
+
+/* A hash's upper half is the well-mixed one. */
+static inline u32 kst_hash_slot(u64 hash, u32 mask)
+{
+	return (hash >> 32) & mask;
+}
+
+#endif

@@ -1,0 +1,196 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The ledger puts every nanosecond of a thread in exactly one bucket.
+ *
+ * A thread's mark is one word: the time up to which it has been booked, and
+ * the bucket that it has been in since. Whoever swaps the mark for a later one
+ * books the stretch in between, cut to the window. The stretches therefore
+ * join up without gap or overlap, whatever events go missing or come out of
+ * order, and the walker can book a sleeping thread up to the present without
+ * a lock that probes would have to take.
+ *
+ * The functions take NULL for a ledger when no window is open.
+ */
+#ifndef KSTALL_CORE_LEDGER_H
+#define KSTALL_CORE_LEDGER_H
+
+#include "depot.h"
+#include "entries.h"
+#include "rows.h"
+
+#define KST_NEVER U64_MAX
+#define KST_MARK_SHIFT 4
+
+struct kst_ledger {
+	/* The window's edges, each KST_NEVER until it is reached. */
+	u64 start;
+	u64 end;
+	u64 min_ns;
+	struct kst_rows rows;
+	/* One that is not collected has no entries. */
+	struct kst_tally tallies[KST_NR_TALLIES];
+};
+
+/* A wait, or a stay on a CPU, that has just ended. */
+struct kst_interval {
+	u64 ns;
+	enum kst_bucket bucket;
+	bool partial; /* it began earlier than @ns says */
+};
+
+int kst_ledger_init(struct kst_ledger *ledger, u32 max_threads, u32 max_stacks,
+		    unsigned long tallies);
+void kst_ledger_destroy(struct kst_ledger *ledger);
+void kst_ledger_unsorted(struct kst_ledger *ledger, u64 place, u64 ns);
+void kst_ledger_flush(struct kst_ledger *ledger, struct kst_thread *thread, u64 now, bool last);
+void kst_ledger_join(struct kst_ledger *ledger, struct kst_thread *thread, u64 now);
+bool kst_ledger_crowded(const struct kst_ledger *ledger);
+void kst_ledger_fold(struct kst_ledger *ledger);
+
+static inline u64 kst_mark(u64 time, enum kst_bucket bucket)
+{
+	return time << KST_MARK_SHIFT | bucket;
+}
+
+static inline u64 kst_mark_time(u64 mark)
+{
+	return mark >> KST_MARK_SHIFT;
+}
+
+static inline enum kst_bucket kst_mark_bucket(u64 mark)
+{
+	return mark & (BIT(KST_MARK_SHIFT) - 1);
+}
+
+static inline enum kst_bucket kst_thread_bucket(const struct kst_thread *thread)
+{
+	return kst_mark_bucket(READ_ONCE(thread->mark));
+}
+
+static inline bool kst_is_running(enum kst_bucket bucket)
+{
+	return bucket < KST_FIRST_REASON;
+}
+
+static inline bool kst_is_waiting(enum kst_bucket bucket)
+{
+	return bucket >= KST_FIRST_REASON && bucket < KST_NR_BUCKETS;
+}
+
+static inline bool kst_is_blocked(enum kst_bucket bucket)
+{
+	return bucket > KST_PREEMPTED && bucket < KST_NR_BUCKETS;
+}
+
+/* How much of [@from, @to] lies inside the window. */
+static __always_inline u64 kst_ledger_clip(const struct kst_ledger *ledger, u64 from, u64 to)
+{
+	u64 start = READ_ONCE(ledger->start);
+	u64 end = READ_ONCE(ledger->end);
+
+	from = max(from, start);
+	to = min(to, end);
+	return to > from ? to - from : 0;
+}
+
+/* The stack that a wait of this length is filed under. */
+static inline u32 kst_ledger_stack(const struct kst_ledger *ledger, u32 stack, u64 ns)
+{
+	return ns < READ_ONCE(ledger->min_ns) ? KST_STACK_SHORT : stack;
+}
+
+static __always_inline void kst_ledger_book_wait(struct kst_ledger *ledger, u64 place, u64 ns,
+						 bool ends)
+{
+	atomic64_t *sums = kst_tally_find(&ledger->tallies[KST_WAITS], KST_WAIT_SHAPE, &place);
+
+	if (unlikely(!sums)) {
+		kst_ledger_unsorted(ledger, place, ns);
+		return;
+	}
+	atomic64_add(ns, &sums[0]);
+	if (ends)
+		atomic64_inc(&sums[1]);
+}
+
+/*
+ * Moves @thread to bucket @next, and returns the mark that it had. A stretch of
+ * plain CPU time goes to @cpu_as. Owner only.
+ */
+static __always_inline u64 kst_ledger_move(struct kst_ledger *ledger, struct kst_thread *thread,
+					   u64 now, enum kst_bucket next, enum kst_bucket cpu_as)
+{
+	/* The mark before the row: kst_ledger_join() writes them in that order. */
+	u64 mark = smp_load_acquire(&thread->mark);
+	u32 row = smp_load_acquire(&thread->row); /* as above */
+	enum kst_bucket bucket;
+	u64 seen, ns;
+
+	now = max(now, kst_mark_time(mark));
+	seen = cmpxchg(&thread->mark, mark, kst_mark(now, next));
+	if (unlikely(seen != mark)) {
+		/* The walker came by, as it does once in a pass. */
+		now = max(now, kst_mark_time(seen));
+		mark = xchg(&thread->mark, kst_mark(now, next));
+	}
+
+	bucket = kst_mark_bucket(mark);
+	if (!row || !ledger || unlikely(bucket == KST_UNKNOWN))
+		return mark;
+
+	ns = kst_ledger_clip(ledger, kst_mark_time(mark), now);
+	atomic64_add(ns, &ledger->rows.row[row].ns[bucket == KST_CPU ? cpu_as : bucket]);
+	if (!kst_is_running(bucket) && ledger->tallies[KST_WAITS].entries && ns) {
+		u32 stack = kst_ledger_stack(ledger, READ_ONCE(thread->stack), now - thread->since);
+
+		kst_ledger_book_wait(ledger, kst_place(row, bucket, stack), ns, true);
+	}
+	return mark;
+}
+
+/* Ends the present wait or stay on a CPU, and begins the next in @next. Owner only. */
+static __always_inline struct kst_interval kst_ledger_turn(struct kst_ledger *ledger,
+							   struct kst_thread *thread, u64 now,
+							   enum kst_bucket next,
+							   enum kst_bucket cpu_as)
+{
+	struct kst_interval ended = { .partial = thread->partial };
+
+	now = max(now, thread->since);
+	ended.ns = now - thread->since;
+	ended.bucket = kst_mark_bucket(kst_ledger_move(ledger, thread, now, next, cpu_as));
+	WRITE_ONCE(thread->since, now);
+	thread->partial = false;
+	return ended;
+}
+
+/*
+ * The bucket of a running thread. A fault is not among them, since one that
+ * fails has no end: its time counts as cpu_fault only in hindsight.
+ */
+static inline enum kst_bucket kst_running_bucket(const struct kst_thread *thread)
+{
+	if (thread->spin_depth || thread->lock_spins)
+		return KST_CPU_SPIN;
+	return thread->reclaim_depth ? KST_CPU_RECLAIM : KST_CPU;
+}
+
+/* The bucket of a thread that blocks, where @innermost is all that its task shows. */
+static inline enum kst_bucket kst_blocked_bucket(const struct kst_thread *thread,
+						 enum kst_bucket innermost)
+{
+	if (thread->lock)
+		return KST_LOCK;
+	return thread->reclaim_depth ? KST_RECLAIM : innermost;
+}
+
+/* Call after changing what a running thread is in the middle of. Owner only. */
+static inline void kst_ledger_update(struct kst_ledger *ledger, struct kst_thread *thread, u64 now,
+				     enum kst_bucket cpu_as)
+{
+	/* The scheduler takes locks on behalf of a thread that it has already switched out. */
+	if (kst_is_running(kst_thread_bucket(thread)))
+		kst_ledger_move(ledger, thread, now, kst_running_bucket(thread), cpu_as);
+}
+
+#endif

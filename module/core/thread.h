@@ -1,0 +1,101 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The state of each live thread, in a table keyed by task pointer.
+ *
+ * A thread's probes never run at once: they hold its run-queue lock, or run in
+ * the thread itself with preemption off. They are "the owner" below. The only
+ * other writer is "the walker": process context that holds kst_mutex. Only the
+ * walker frees slots, so a thread that it has found may die, but stays itself.
+ */
+#ifndef KSTALL_CORE_THREAD_H
+#define KSTALL_CORE_THREAD_H
+
+#include "name.h"
+
+#define KST_THREAD_PROBES 64
+
+/* Keys other than a task's address. */
+enum {
+	KST_KEY_FREE = 0,
+	KST_KEY_BUSY = 1, /* or'ed into the address while the slot is being filled */
+	KST_KEY_DEAD = 2,
+	KST_KEY_DRAINING = 4, /* dead, and free after the next grace period */
+};
+
+struct kst_who {
+	union kst_name comm;
+	u32 pid;
+};
+
+#define KST_NOBODY ((struct kst_who){ .comm.text = "[none]" })
+
+struct kst_thread {
+	/* The time booked so far, and the bucket since then; see ledger.h. Owner and walker. */
+	u64 mark;
+	/* The start of this wait, or of this stay on a CPU. Owner. */
+	u64 since;
+	/* Its row in the open window, or 0. Walker; owner at fork. */
+	u32 row;
+	/* Where it left the CPU. Owner; the walker fills in a missing one. */
+	u32 stack;
+	unsigned long wchan;
+
+	/* What it is in the middle of. Owner. */
+	const void *lock;
+	u8 spin_depth;
+	u8 reclaim_depth;
+	bool lock_spins;
+	bool in_fault;
+	/* The hooks were attached after the interval at @since began. Owner. */
+	bool partial;
+
+	/* Walker; owner at fork. */
+	bool in_pids;
+	bool selected;
+
+	u32 tgid;
+	struct kst_who who;
+	/* Written by the waker, which holds the thread's pi_lock. */
+	struct kst_who waker;
+} ____cacheline_aligned;
+
+struct kst_threads {
+	unsigned long *keys;
+	struct kst_thread *slots;
+	u32 mask;
+};
+
+int kst_threads_init(struct kst_threads *threads, u32 count);
+void kst_threads_destroy(struct kst_threads *threads);
+struct kst_thread *kst_threads_claim(struct kst_threads *threads, const void *task);
+void kst_threads_publish(struct kst_threads *threads, struct kst_thread *thread, const void *task);
+bool kst_threads_bury(struct kst_threads *threads, struct kst_thread *thread, const void *task);
+
+static inline u32 kst_threads_home(const struct kst_threads *threads, const void *task)
+{
+	return kst_hash_slot(kst_hash_add(0, (unsigned long)task), threads->mask);
+}
+
+/* Removals leave holes, so a miss scans all the way. Misses are rare. Any context. */
+static __always_inline struct kst_thread *kst_threads_find(const struct kst_threads *threads,
+							   const void *task)
+{
+	u32 slot = kst_threads_home(threads, task);
+
+	for (int probe = 0; probe < KST_THREAD_PROBES; probe++, slot = (slot + 1) & threads->mask)
+		/* Pairs with the release in kst_threads_publish(). */
+		if (likely(smp_load_acquire(&threads->keys[slot]) == (unsigned long)task))
+			return &threads->slots[slot];
+	return NULL;
+}
+
+/* The live task in @slot, or NULL. */
+static inline void *kst_threads_task(const struct kst_threads *threads, u32 slot)
+{
+	/* Pairs with the release in kst_threads_publish(). */
+	unsigned long key = smp_load_acquire(&threads->keys[slot]);
+
+	return key & (KST_KEY_BUSY | KST_KEY_DEAD | KST_KEY_DRAINING) ? NULL : (void *)key;
+}
+
+#endif

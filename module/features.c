@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Starts each feature for its first user, and stops it after its last. */
+#include <linux/module.h>
+
+#include "kstall.h"
+#include "probes/probes.h"
+#include "tracker.h"
+#include "unwind/unwind.h"
+
+struct feature {
+	unsigned long needs;
+	/* Before the feature's bit is set. On failure it leaves nothing behind. */
+	int (*start)(void);
+	/* Once every probe sees the bit. */
+	void (*started)(void);
+	/* Once no probe sees the bit any more. */
+	void (*stop)(void);
+};
+
+static const struct feature features[KST_NR_FEATURES] = {
+	[KST_LEDGER] = {
+		.start = kst_tracker_start,
+		.started = kst_tracker_settle,
+		.stop = kst_tracker_stop,
+	},
+	[KST_STACKS] = {
+		.needs = BIT(KST_LEDGER),
+		.start = kst_stacks_start,
+		.started = kst_tracker_settle,
+	},
+	[KST_WAKERS] = {
+		.needs = BIT(KST_LEDGER),
+		.start = kst_wakers_start,
+		.stop = kst_wakers_stop,
+	},
+	[KST_FAULTS] = {
+		.needs = BIT(KST_LEDGER),
+		.start = kst_faults_start,
+		.stop = kst_faults_stop,
+	},
+};
+
+static unsigned int users[KST_NR_FEATURES];
+
+static unsigned long with_needs(unsigned long set)
+{
+	for (int i = KST_NR_FEATURES - 1; i >= 0; i--)
+		if (set & BIT(i))
+			set |= features[i].needs;
+	return set;
+}
+
+static void release(unsigned long set)
+{
+	unsigned long unused = 0;
+
+	for (int i = 0; i < KST_NR_FEATURES; i++)
+		if (set & BIT(i) && !--users[i])
+			unused |= BIT(i);
+
+	if (unused) {
+		WRITE_ONCE(kst.active, kst.active & ~unused);
+		synchronize_rcu();
+	}
+	for (int i = KST_NR_FEATURES - 1; i >= 0; i--)
+		if (unused & BIT(i) && features[i].stop)
+			features[i].stop();
+	module_put(THIS_MODULE);
+}
+
+/* Pins the module too, since the kernel would unload it under a live trigger. */
+int kst_features_get(unsigned long set)
+{
+	unsigned long fresh = 0;
+
+	lockdep_assert_held(&kst_mutex);
+	if (!kst_ready || !try_module_get(THIS_MODULE))
+		return -EBUSY;
+
+	set = with_needs(set);
+	for (int i = 0; i < KST_NR_FEATURES; i++) {
+		if (!(set & BIT(i)))
+			continue;
+		if (!users[i]) {
+			int err = features[i].start();
+
+			if (err) {
+				release(set & (BIT(i) - 1));
+				return err;
+			}
+			fresh |= BIT(i);
+		}
+		users[i]++;
+	}
+	if (!fresh)
+		return 0;
+
+	/* A probe that sees a bit sees what its feature set up. */
+	smp_store_release(&kst.active, kst.active | fresh);
+	synchronize_rcu();
+	for (int i = 0; i < KST_NR_FEATURES; i++)
+		if (fresh & BIT(i) && features[i].started)
+			features[i].started();
+	return 0;
+}
+
+void kst_features_put(unsigned long set)
+{
+	lockdep_assert_held(&kst_mutex);
+	release(with_needs(set));
+}

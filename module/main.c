@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Loading and unloading. Neither attaches a probe or takes memory for tables. */
+#include <linux/module.h>
+
+#include <kstall/snapshot.h>
+
+#include "compat/support.h"
+#include "kstall.h"
+#include "output/output.h"
+#include "tracker.h"
+#include "unwind/unwind.h"
+#include "window.h"
+
+struct kst_state kst __read_mostly;
+DEFINE_MUTEX(kst_mutex);
+bool kst_ready;
+
+/* Nothing is in use, since every user pins the module. */
+static void teardown(void)
+{
+	mutex_lock(&kst_mutex);
+	kst_ready = false;
+	kst_window_discard();
+	kst_status_thaw();
+	mutex_unlock(&kst_mutex);
+
+	kst_janitor_exit();
+	kst_stacks_exit();
+}
+
+static int __init kstall_init(void)
+{
+	int err;
+
+	kst_text_init();
+	err = kst_stacks_init();
+	if (err)
+		return err;
+
+	mutex_lock(&kst_mutex);
+	kst_ready = true;
+	err = kst_settings_start();
+	mutex_unlock(&kst_mutex);
+	if (err) {
+		pr_err("kstall: %s\n", kst_last_error());
+		teardown();
+		return err;
+	}
+
+	kst_debugfs_init();
+	return 0;
+}
+
+static void __exit kstall_exit(void)
+{
+	kst_debugfs_exit();
+	teardown();
+}
+
+module_init(kstall_init);
+module_exit(kstall_exit);
+
+MODULE_DESCRIPTION("Accounts for where threads' time goes, and who causes it");
+MODULE_LICENSE("GPL");
+MODULE_VERSION(KST_VERSION);

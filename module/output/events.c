@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Defines the trace events, and runs the features behind each while it has a consumer. */
+#include <linux/cgroup.h>
+#include <linux/trace_events.h>
+
+#include "kstall.h"
+
+static const struct {
+	const char *name;
+	unsigned long features;
+} needs[] = {
+	{ "offcpu", BIT(KST_STACKS) | BIT(KST_WAKERS) },
+	{ "runq", BIT(KST_LEDGER) },
+	{ "slice", BIT(KST_LEDGER) },
+};
+
+static unsigned long features_of(struct trace_event_call *call)
+{
+	for (unsigned int i = 0; i < ARRAY_SIZE(needs); i++)
+		if (!strcmp(needs[i].name, trace_event_name(call)))
+			return needs[i].features;
+	return 0;
+}
+
+static int add_consumer(struct trace_event_call *call, enum trace_reg type, void *data)
+{
+	int err = kst_features_get(features_of(call));
+
+	if (err)
+		return err;
+	err = trace_event_reg(call, type, data);
+	if (err)
+		kst_features_put(features_of(call));
+	return err;
+}
+
+/*
+ * Called once for each tracefs instance that uses an event, and once for perf,
+ * under event_mutex. A tracepoint's own regfunc would be too late to attach
+ * probes: it runs under the lock that attaching takes.
+ */
+static int reg_with_features(struct trace_event_call *call, enum trace_reg type, void *data)
+{
+	int err;
+
+	switch (type) {
+	case TRACE_REG_REGISTER:
+#ifdef CONFIG_PERF_EVENTS
+	case TRACE_REG_PERF_REGISTER:
+#endif
+		mutex_lock(&kst_mutex);
+		err = add_consumer(call, type, data);
+		mutex_unlock(&kst_mutex);
+		return err;
+	case TRACE_REG_UNREGISTER:
+#ifdef CONFIG_PERF_EVENTS
+	case TRACE_REG_PERF_UNREGISTER:
+#endif
+		err = trace_event_reg(call, type, data);
+		mutex_lock(&kst_mutex);
+		kst_features_put(features_of(call));
+		mutex_unlock(&kst_mutex);
+		return err;
+	default:
+		return trace_event_reg(call, type, data);
+	}
+}
+
+/* TRACE_EVENT() has no way to name another function for its class. */
+#define trace_event_reg reg_with_features
+#define CREATE_TRACE_POINTS
+#include "emit.h"

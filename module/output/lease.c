@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The session file, which is private to the tool. A setting that a process
+ * writes while it holds the file open is leased to it: nobody else can change
+ * it, and it is put back when the file closes, however the process ends.
+ */
+#include <linux/module.h>
+#include <linux/sched/signal.h>
+#include <linux/slab.h>
+
+#include "output.h"
+
+struct kst_session {
+	struct list_head node;
+	struct pid *tgid;
+	union kst_name comm;
+};
+
+static LIST_HEAD(sessions);
+
+static struct kst_session *own_session(void)
+{
+	struct kst_session *session;
+
+	list_for_each_entry(session, &sessions, node)
+		if (session->tgid == task_tgid(current))
+			return session;
+	return NULL;
+}
+
+static int check_holder(const struct kst_setting *setting, const struct kst_session *own)
+{
+	const struct kst_session *holder = setting->holder;
+
+	if (!holder || holder == own)
+		return 0;
+	return kst_fail(-EBUSY, "%s is held by %s (pid %d)", setting->name, holder->comm.text,
+			pid_vnr(holder->tgid) ?: pid_nr(holder->tgid));
+}
+
+/* Whether the current process may write @setting. */
+int kst_lease_check(const struct kst_setting *setting)
+{
+	const struct kst_setting *collect = &kst_settings[KST_SET_COLLECT];
+	const struct kst_session *own = own_session();
+
+	/* These act together: one user's filter would silently narrow another's window. */
+	for (int i = 0; setting->shapes_window && i < KST_NR_SETTINGS; i++)
+		if (kst_settings[i].shapes_window && check_holder(&kst_settings[i], own))
+			return -EBUSY;
+
+	if (setting->shapes_window && own && kst_open_ledger() && !collect->holder)
+		return kst_fail(-EBUSY, "a window was opened by hand: close it with 'echo none > collect'");
+	return check_holder(setting, own);
+}
+
+/* Takes over the value that the current process has just replaced. */
+void kst_lease_retire(struct kst_setting *setting, struct kst_value *old)
+{
+	struct kst_session *own = own_session();
+
+	if (own && !setting->holder) {
+		setting->holder = own;
+		/* A window is never opened again: that would clear its results. */
+		if (setting != &kst_settings[KST_SET_COLLECT])
+			swap(setting->saved, *old);
+	}
+	kst_value_free(setting, old);
+}
+
+static void give_back(struct kst_setting *setting)
+{
+	static const struct kst_value none;
+
+	if (setting->apply(setting, &setting->saved)) {
+		setting->apply(setting, &none);
+		kst_value_free(setting, &setting->saved);
+	}
+	swap(setting->value, setting->saved);
+	kst_value_free(setting, &setting->saved);
+	setting->holder = NULL;
+}
+
+static int session_open(struct inode *inode, struct file *file)
+{
+	struct kst_session *session = kzalloc(sizeof(*session), GFP_KERNEL);
+
+	if (!session)
+		return -ENOMEM;
+	session->tgid = get_task_pid(current, PIDTYPE_TGID);
+	session->comm = kst_name_printable(current->comm);
+	file->private_data = session;
+
+	mutex_lock(&kst_mutex);
+	list_add_tail(&session->node, &sessions);
+	mutex_unlock(&kst_mutex);
+	return nonseekable_open(inode, file);
+}
+
+static ssize_t session_read(struct file *file, char __user *buffer, size_t size, loff_t *position)
+{
+	return 0;
+}
+
+static int session_release(struct inode *inode, struct file *file)
+{
+	struct kst_session *session = file->private_data;
+
+	mutex_lock(&kst_mutex);
+	for (int i = 0; i < KST_NR_SETTINGS; i++)
+		if (kst_settings[i].holder == session)
+			give_back(&kst_settings[i]);
+	list_del(&session->node);
+	mutex_unlock(&kst_mutex);
+
+	put_pid(session->tgid);
+	kfree(session);
+	return 0;
+}
+
+const struct file_operations kst_session_fops = {
+	.owner = THIS_MODULE,
+	.open = session_open,
+	.read = session_read,
+	.release = session_release,
+};

@@ -1,0 +1,83 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef KSTALL_OUTPUT_H
+#define KSTALL_OUTPUT_H
+
+#include <linux/fs.h>
+
+#include "kstall.h"
+
+/* tables/debugfs.c */
+void kst_debugfs_init(void);
+void kst_debugfs_exit(void);
+
+/* settings.c and lease.c. Under kst_mutex. */
+struct kst_value {
+	char *text; /* as the setting reads back; NULL for its default */
+	void *data;
+	unsigned long number;
+};
+
+struct kst_setting {
+	const char *name;
+	/* Fills in @value, or calls kst_fail(). Changes nothing else. */
+	int (*parse)(const struct kst_setting *setting, char *text, struct kst_value *value);
+	/* Puts @value into effect. Never fails for the default. */
+	int (*apply)(const struct kst_setting *setting, const struct kst_value *value);
+	/* Frees a value's data, which may be NULL. */
+	void (*drop)(void *data);
+	const char *default_text;
+	/* Whether it changes what a window records. */
+	bool shapes_window;
+
+	/* For a number. */
+	unsigned long *number;
+	unsigned long lowest;
+	unsigned long highest;
+
+	struct kst_value value;
+	/* While leased: who has it, and what to put back. */
+	struct kst_session *holder;
+	struct kst_value saved;
+};
+
+/* In the order in which leases are given back. */
+enum kst_setting_id {
+	KST_SET_COLLECT,
+	KST_SET_PIDS,
+	KST_SET_CGROUP,
+	KST_SET_MIN_US,
+	KST_SET_MAX_THREADS,
+	KST_SET_MAX_STACKS,
+	KST_NR_SETTINGS,
+};
+
+extern struct kst_setting kst_settings[KST_NR_SETTINGS];
+
+int kst_settings_start(void);
+const char *kst_setting_text(const struct kst_setting *setting);
+void kst_value_free(const struct kst_setting *setting, struct kst_value *value);
+
+extern const struct file_operations kst_session_fops;
+
+int kst_lease_check(const struct kst_setting *setting);
+void kst_lease_retire(struct kst_setting *setting, struct kst_value *old);
+
+/* values.c: the settings' syntax. */
+int kst_parse_collect(const struct kst_setting *setting, char *text, struct kst_value *value);
+int kst_parse_pids(const struct kst_setting *setting, char *text, struct kst_value *value);
+int kst_parse_cgroup(const struct kst_setting *setting, char *text, struct kst_value *value);
+int kst_parse_number(const struct kst_setting *setting, char *text, struct kst_value *value);
+void kst_drop_pids(void *data);
+void kst_drop_cgroup(void *data);
+char *kst_next_word(char **list);
+
+#define KST_COLLECT_TEXT_LEN 80
+void kst_collect_text(unsigned long collect, char text[KST_COLLECT_TEXT_LEN]);
+
+/* status.c. Under kst_mutex. The text is the caller's to kfree(), or NULL. */
+char *kst_status_now(void);
+char *kst_status_of_window(void);
+void kst_status_freeze(void);
+void kst_status_thaw(void);
+
+#endif

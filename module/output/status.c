@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The status table: the settings, what this kernel can't show, and what was lost. */
+#include <linux/slab.h>
+#include <linux/utsname.h>
+
+#include <kstall/snapshot.h>
+
+#include "compat/spinlock.h"
+#include "output.h"
+#include "probes/probes.h"
+#include "window.h"
+
+#define STATUS_SIZE SZ_16K
+
+struct text {
+	char *buffer;
+	size_t length;
+};
+
+/* As it was when the window closed; the settings and counters move on. */
+static char *frozen;
+
+static __printf(3, 4) void line(struct text *text, const char *key, const char *format, ...)
+{
+	va_list args;
+	struct va_format value = { format, &args };
+
+	va_start(args, format);
+	text->length += scnprintf(text->buffer + text->length, STATUS_SIZE - text->length,
+				  "%s: %pV\n", key, &value);
+	va_end(args);
+}
+
+static void describe_window(struct text *text)
+{
+	const char *state = kst_open_ledger() ? "open" : "closed";
+	char collect[KST_COLLECT_TEXT_LEN];
+
+	kst_collect_text(kst_window ? kst_window->collect : 0, collect);
+	line(text, "collect", "%s", collect);
+	line(text, "window", "%s", kst_window ? state : "none");
+	line(text, "window_us", "%llu", kst_to_us(kst_window_length()));
+	for (int i = KST_SET_COLLECT + 1; i < KST_NR_SETTINGS; i++)
+		line(text, kst_settings[i].name, "%s", kst_setting_text(&kst_settings[i]));
+}
+
+static void describe_blind_spots(struct text *text)
+{
+	if (!kst_tracepoint_exists("contention_begin"))
+		line(text, "missing_locks", "this kernel has no lock contention tracepoints");
+	else if (num_possible_cpus() > 1 && kst_spinlocks_bypass_queue())
+		line(text, "missing_spinlocks",
+		     "an x86 guest without paravirtual spinlocks hides their contention, which counts as cpu; start QEMU with -cpu max,-hypervisor");
+	if (!IS_ENABLED(CONFIG_PERF_EVENTS))
+		line(text, "missing_faults", "cpu_fault needs CONFIG_PERF_EVENTS");
+	if (!IS_ENABLED(CONFIG_CGROUPS))
+		line(text, "missing_cgroup", "the cgroup filter needs CONFIG_CGROUPS");
+	if (!IS_ENABLED(CONFIG_HIST_TRIGGERS))
+		line(text, "missing_hist", "histograms need CONFIG_HIST_TRIGGERS");
+	if (!kst_text_known())
+		line(text, "missing_wchan",
+		     "the scheduler's code could not be told from its callers', so wchan names the former");
+}
+
+static void describe_counters(struct text *text)
+{
+	static const char *const names[KST_NR_COUNTERS] = {
+		[KST_LOST_STACKS] = "lost_stacks",
+		[KST_LOST_UNWINDS] = "lost_unwinds",
+		[KST_LOST_WAITS] = "lost_waits",
+		[KST_LOST_THREADS] = "lost_threads",
+		[KST_LOST_UNTRACKED] = "lost_untracked",
+		[KST_LOST_FAULT_CPUS] = "lost_fault_cpus",
+		[KST_FOLDED_THREADS] = "folded_threads",
+		[KST_UNFINISHED_FAULTS] = "unfinished_faults",
+		[KST_SKIPPED_EVENTS] = "skipped_events",
+		[KST_UNWINDS] = "unwinds",
+		[KST_FULL_UNWINDS] = "full_unwinds",
+		[KST_WRONG_UNWINDS] = "wrong_unwinds",
+	};
+
+	for (int i = 0; i < KST_NR_COUNTERS; i++)
+		line(text, names[i], "%llu", kst_counter_read(i));
+}
+
+char *kst_status_now(void)
+{
+	struct text text = { kmalloc(STATUS_SIZE, GFP_KERNEL | __GFP_NOWARN) };
+
+	if (!text.buffer)
+		return NULL;
+
+	line(&text, "version", KST_VERSION);
+	line(&text, "kernel", "%s", init_utsname()->release);
+	line(&text, "arch", "%s", init_utsname()->machine);
+	line(&text, "cpus", "%u", num_online_cpus());
+	describe_window(&text);
+	line(&text, "kernel_unwinder", "%s", kst_unwinder_name());
+	line(&text, "sampler", "off");
+	line(&text, "memory_kb", "%zu", kst_memory_used() / SZ_1K);
+	line(&text, "hooks", "%u", kst_nr_hooks);
+	describe_blind_spots(&text);
+	describe_counters(&text);
+	line(&text, "last_error", "%s", kst_last_error());
+	return text.buffer;
+}
+
+/* The status that belongs with the tables. */
+char *kst_status_of_window(void)
+{
+	return frozen && !kst_open_ledger() ? kstrdup(frozen, GFP_KERNEL) : kst_status_now();
+}
+
+void kst_status_freeze(void)
+{
+	kst_status_thaw();
+	frozen = kst_status_now();
+}
+
+void kst_status_thaw(void)
+{
+	kfree(frozen);
+	frozen = NULL;
+}

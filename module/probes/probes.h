@@ -1,0 +1,93 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef KSTALL_PROBES_H
+#define KSTALL_PROBES_H
+
+#include <linux/perf_event.h>
+#include <linux/tracepoint.h>
+
+#include "compat/sched.h"
+#include "tracker.h"
+#include "unwind/unwind.h"
+
+/* hooks.c: probes on the kernel's tracepoints. */
+struct kst_hook {
+	const char *name;
+	void *probe;
+	struct tracepoint *tracepoint; /* while attached */
+};
+
+struct kst_hooks {
+	struct kst_hook *hooks;
+	unsigned int count;
+	/* Whether the kernel may lack some, because it lacks what they report. */
+	bool optional;
+};
+
+/* Has the compiler check @fn against the tracepoint, whose prototype can change. */
+#define KST_HOOK(tp, fn) \
+	{ .name = &#tp[0 * sizeof((check_trace_callback_type_##tp(fn), 0))], .probe = fn }
+
+#define KST_HOOKS(array, is_optional) { array, ARRAY_SIZE(array), is_optional }
+
+int kst_hooks_attach(struct kst_hooks *set);
+void kst_hooks_detach(struct kst_hooks *set);
+bool kst_tracepoint_exists(const char *name);
+
+/* How many probes of any kind are attached. Under kst_mutex. */
+extern unsigned int kst_nr_hooks;
+
+/*
+ * Brackets a probe that can be called with preemption on. Newer kernels leave
+ * it on around tracepoints, and cgroup and task fields want plain RCU held.
+ */
+static inline void kst_probe_enter(void)
+{
+	preempt_disable_notrace();
+	rcu_read_lock();
+}
+
+static inline void kst_probe_exit(void)
+{
+	rcu_read_unlock();
+	preempt_enable_notrace();
+}
+
+/* The running thread, or NULL in an interrupt, whose doings are not the thread's. */
+static inline struct kst_thread *kst_current(void)
+{
+	return in_task() ? kst_thread_of(current) : NULL;
+}
+
+/* counters.c: one perf counter on each online CPU. */
+struct kst_counters {
+	struct perf_event_attr attr;
+	perf_overflow_handler_t handler;
+	/* Counts the CPUs that came online and could not be given one. */
+	enum kst_counter lost;
+
+	struct perf_event *__percpu *events;
+	struct hlist_node node;
+	bool started;
+};
+
+int kst_counters_start(struct kst_counters *counters);
+void kst_counters_stop(struct kst_counters *counters);
+
+/* classify.c */
+enum kst_bucket kst_classify(struct task_struct *task, unsigned int state, bool in_fault);
+bool kst_may_be_faulting(struct task_struct *task, unsigned int state);
+enum kst_bucket kst_inspect(struct kst_thread *thread, struct task_struct *task, bool keep_stack);
+void kst_cause_changed(struct kst_thread *thread, u64 now, const unsigned long *here);
+
+/* One file for each of the kernel's sources. */
+extern struct kst_hooks kst_sched_hooks;
+extern struct kst_hooks kst_task_hooks;
+extern struct kst_hooks kst_lock_hooks;
+extern struct kst_hooks kst_reclaim_hooks;
+
+int kst_wakers_start(void);
+void kst_wakers_stop(void);
+int kst_faults_start(void);
+void kst_faults_stop(void);
+
+#endif

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The scheduler's probes. All run with interrupts off, under a run-queue lock or a pi_lock. */
+#include <linux/mm.h>
+
+#include <trace/events/sched.h>
+
+#include "output/emit.h"
+#include "probes.h"
+
+static __always_inline struct kst_thread *find_or_adopt(struct task_struct *task, bool dead)
+{
+	struct kst_thread *thread = kst_thread_of(task);
+
+	if (likely(thread) || !task->pid || dead)
+		return thread;
+
+	kst_probe_enter();
+	thread = kst_track(task, NULL, KST_UNKNOWN);
+	kst_probe_exit();
+	return thread;
+}
+
+static __always_inline void switch_out(struct kst_thread *thread, struct task_struct *task,
+				       unsigned int state, u64 now, const unsigned long *here)
+{
+	bool in_fault = kst_task_surely_faults(task);
+	bool runnable = kst_task_runnable(task);
+	bool dead = state & TASK_DEAD;
+	enum kst_bucket bucket;
+	struct kst_interval slice;
+
+	/* Its stack is walked now, while return hooks can be seen through, not at the wakeup. */
+	if (kst_active(KST_STACKS) && !dead) {
+		struct kst_site site = kst_walk_store(kst_walk_here(here));
+
+		WRITE_ONCE(thread->stack, site.id);
+		WRITE_ONCE(thread->wchan, site.caller);
+		in_fault |= site.marks & KST_MARK_FAULT;
+	} else {
+		WRITE_ONCE(thread->stack, KST_STACK_LOST);
+		if (!in_fault && (thread->in_fault || (!runnable && kst_may_be_faulting(task, state))))
+			in_fault = kst_walk_marks(kst_walk_here(here)) & KST_MARK_FAULT;
+	}
+
+	if (unlikely(dead))
+		bucket = KST_UNKNOWN;
+	else if (runnable)
+		bucket = KST_PREEMPTED;
+	else
+		bucket = kst_blocked_bucket(thread, kst_classify(task, state, in_fault));
+
+	slice = kst_ledger_turn(kst_open_ledger(), thread, now, bucket,
+				in_fault && thread->in_fault ? KST_CPU_FAULT : KST_CPU);
+	if (trace_slice_enabled() && kst_is_whole(slice))
+		trace_slice(thread, task, slice.ns, bucket == KST_PREEMPTED);
+	if (unlikely(dead))
+		kst_untrack(thread, task);
+}
+
+static __always_inline void switch_in(struct kst_thread *thread, struct task_struct *task, u64 now,
+				      const struct kst_thread *prev)
+{
+	struct kst_interval wait =
+		kst_ledger_turn(kst_open_ledger(), thread, now, kst_running_bucket(thread), KST_CPU);
+
+	if (trace_offcpu_enabled() && kst_is_whole(wait) && kst_is_waiting(wait.bucket))
+		trace_offcpu(thread, task, wait.ns, wait.bucket);
+	if (trace_runq_enabled() && kst_is_whole(wait) &&
+	    (wait.bucket == KST_RUNQ || wait.bucket == KST_PREEMPTED)) {
+		struct kst_who before = kst_who_is(prev, current);
+
+		trace_runq(thread, task, wait.ns, wait.bucket == KST_PREEMPTED, &before);
+	}
+}
+
+static void on_switch(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
+		      unsigned int prev_state)
+{
+	struct kst_thread *out = find_or_adopt(prev, prev_state & TASK_DEAD);
+	struct kst_thread *in = find_or_adopt(next, false);
+	u64 now = kst_now();
+
+	if (out)
+		switch_out(out, prev, prev_state, now, KST_HERE);
+	if (in)
+		switch_in(in, next, now, out);
+}
+
+static void on_wakeup(void *data, struct task_struct *task)
+{
+	struct kst_thread *thread = kst_thread_of(task);
+	struct kst_interval wait;
+	enum kst_bucket bucket;
+
+	if (!thread)
+		return;
+	/* This also fires for a task that never left its queue, or its CPU. */
+	bucket = kst_thread_bucket(thread);
+	if (!kst_is_blocked(bucket) && (bucket != KST_UNKNOWN || kst_task_on_cpu(task)))
+		return;
+
+	wait = kst_ledger_turn(kst_open_ledger(), thread, kst_now(), KST_RUNQ, KST_CPU);
+	if (trace_offcpu_enabled() && kst_is_whole(wait))
+		trace_offcpu(thread, task, wait.ns, wait.bucket);
+}
+
+static struct kst_hook sched_hooks[] = {
+	KST_HOOK(sched_wakeup, on_wakeup),
+	KST_HOOK(sched_switch, on_switch),
+};
+
+struct kst_hooks kst_sched_hooks = KST_HOOKS(sched_hooks, false);

@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The files in debugfs. All are read-only, so that they work under lockdown. */
+#include <linux/debugfs.h>
+#include <linux/module.h>
+#include <linux/slab.h>
+
+#include <kstall/snapshot.h>
+
+#include "output/output.h"
+#include "view.h"
+
+static const struct kst_section *const tables[] = {
+	&kst_status_table,
+	&kst_threads_table,
+	&kst_stacks_table,
+	&kst_offcpu_table,
+};
+
+static const struct kst_section *const snapshot[] = {
+	&kst_status_section,
+	&kst_threads_section,
+	&kst_stacks_section,
+	&kst_waits_section,
+};
+
+struct part {
+	const struct kst_section *section;
+	struct kst_list lines;
+};
+
+/* A file is read in records: each part's heading, then its lines, and the snapshot's last line. */
+struct reader {
+	struct kst_view view;
+	bool is_snapshot;
+	unsigned int nr_parts;
+	struct part parts[ARRAY_SIZE(snapshot)];
+	/* The record at hand: 0 is the heading. */
+	unsigned int part;
+	size_t record;
+};
+
+static struct dentry *directory;
+
+static void *reader_start(struct seq_file *out, loff_t *position)
+{
+	struct reader *reader = out->private;
+
+	reader->record = *position;
+	for (reader->part = 0; reader->part < reader->nr_parts; reader->part++) {
+		size_t records = 1 + reader->parts[reader->part].lines.count;
+
+		if (reader->record < records)
+			return reader;
+		reader->record -= records;
+	}
+	return reader->is_snapshot && !reader->record ? reader : NULL;
+}
+
+static void *reader_next(struct seq_file *out, void *record, loff_t *position)
+{
+	++*position;
+	cond_resched();
+	return reader_start(out, position);
+}
+
+static void reader_stop(struct seq_file *out, void *record)
+{
+}
+
+static void show_columns(struct seq_file *out, const char *columns)
+{
+	const char *star = strchrnul(columns, '*');
+	const char *rest = strchrnul(star, ' ');
+
+	seq_printf(out, "# %.*s", (int)(star - columns), columns);
+	for (int i = 0; *star && i < KST_NR_BUCKETS; i++)
+		seq_printf(out, "%s%s%.*s", i ? " " : "", kst_bucket_name(i), (int)(rest - star - 1),
+			   star + 1);
+	seq_printf(out, "%s\n", rest);
+}
+
+static void show_heading(struct seq_file *out, const struct reader *reader)
+{
+	const struct kst_section *section = reader->parts[reader->part].section;
+
+	if (reader->is_snapshot && !reader->part)
+		seq_printf(out, KST_SNAPSHOT_BEGIN " %d\n", KST_SNAPSHOT_VERSION);
+	if (reader->is_snapshot)
+		seq_printf(out, "[%s]\n", section->name);
+	if (section->columns)
+		show_columns(out, section->columns);
+}
+
+static void show_end(struct seq_file *out, const struct reader *reader)
+{
+	size_t lines = 0;
+
+	for (unsigned int i = 0; i < reader->nr_parts; i++)
+		lines += 1 + !!reader->parts[i].section->columns + reader->parts[i].lines.count;
+	seq_printf(out, KST_SNAPSHOT_END " %zu\n", lines);
+}
+
+static int reader_show(struct seq_file *out, void *record)
+{
+	struct reader *reader = record;
+
+	if (reader->part == reader->nr_parts) {
+		show_end(out, reader);
+	} else if (!reader->record) {
+		show_heading(out, reader);
+	} else {
+		const struct part *part = &reader->parts[reader->part];
+
+		part->section->show(out, &reader->view, kst_list_item(&part->lines, reader->record - 1));
+		seq_putc(out, '\n');
+	}
+	return 0;
+}
+
+static const struct seq_operations reader_ops = {
+	.start = reader_start,
+	.next = reader_next,
+	.stop = reader_stop,
+	.show = reader_show,
+};
+
+static int reader_release(struct inode *inode, struct file *file)
+{
+	struct reader *reader = ((struct seq_file *)file->private_data)->private;
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(reader->parts); i++)
+		kst_free(reader->parts[i].lines.items);
+	kst_view_free(&reader->view);
+	return seq_release_private(inode, file);
+}
+
+static int prepare(struct reader *reader, const struct kst_section *const *sections, size_t count)
+{
+	unsigned long needs = 0;
+	int err;
+
+	for (size_t i = 0; i < count; i++)
+		needs |= sections[i]->needs;
+	err = kst_view_take(&reader->view, needs);
+	if (err)
+		return err;
+
+	for (size_t i = 0; i < count; i++) {
+		struct part *part = &reader->parts[reader->nr_parts];
+
+		part->section = sections[i];
+		err = sections[i]->list(&reader->view, &part->lines);
+		if (err && err != -ENODATA)
+			return err;
+		reader->nr_parts += !err || !reader->is_snapshot;
+	}
+	return 0;
+}
+
+static int reader_open(struct inode *inode, struct file *file)
+{
+	struct reader *reader = __seq_open_private(file, &reader_ops, sizeof(*reader));
+	const struct kst_section *table = inode->i_private;
+	int err;
+
+	if (!reader)
+		return -ENOMEM;
+	reader->is_snapshot = !table;
+	err = table ? prepare(reader, &table, 1) : prepare(reader, snapshot, ARRAY_SIZE(snapshot));
+	if (err)
+		reader_release(inode, file);
+	return err;
+}
+
+static const struct file_operations reader_fops = {
+	.owner = THIS_MODULE,
+	.open = reader_open,
+	.read = seq_read,
+	.llseek = seq_lseek,
+	.release = reader_release,
+};
+
+void kst_debugfs_init(void)
+{
+	directory = debugfs_create_dir(KBUILD_MODNAME, NULL);
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(tables); i++)
+		debugfs_create_file(tables[i]->name, 0400, directory, (void *)tables[i], &reader_fops);
+	debugfs_create_file("snapshot", 0400, directory, NULL, &reader_fops);
+	debugfs_create_file("session", 0400, directory, NULL, &kst_session_fops);
+
+	for (int i = 0; i < KST_NR_SETTINGS; i++) {
+		char target[64];
+
+		snprintf(target, sizeof(target), "/sys/module/" KBUILD_MODNAME "/parameters/%s",
+			 kst_settings[i].name);
+		debugfs_create_symlink(kst_settings[i].name, directory, target);
+	}
+}
+
+void kst_debugfs_exit(void)
+{
+	debugfs_remove(directory);
+}

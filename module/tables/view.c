@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/slab.h>
+
+#include "output/output.h"
+#include "view.h"
+#include "window.h"
+
+static int copy_rows(struct kst_view *view, const struct kst_rows *rows)
+{
+	view->rows = kst_alloc(rows->count, sizeof(*view->rows));
+	if (!view->rows)
+		return -ENOMEM;
+	view->nr_rows = rows->count;
+
+	for (u32 id = 0; id < rows->count; id++) {
+		const struct kst_row *row = &rows->row[id];
+		struct kst_view_row *copy = &view->rows[id];
+
+		kst_relax(id);
+		if (kst_row_state(row) == KST_ROW_FREE)
+			continue;
+		for (int i = 0; i < KST_NR_BUCKETS; i++) {
+			copy->ns[i] = atomic64_read(&row->ns[i]);
+			copy->total_ns += copy->ns[i];
+		}
+		copy->comm = kst_name_field(row->who.comm);
+		copy->pid = row->who.pid;
+		copy->tgid = row->tgid;
+		copy->threads = atomic_read(&row->threads);
+		copy->exited = READ_ONCE(row->exited);
+	}
+	return 0;
+}
+
+/* The list's room, or else twice as much: an open window's tables grow while they are read. */
+static int make_room(struct kst_list *list)
+{
+	struct kst_list larger;
+
+	if (list->count < list->room)
+		return 0;
+	if (kst_list_init(&larger, list->item_size, 2 * list->room))
+		return -ENOMEM;
+	larger.count = list->count;
+	memcpy(larger.items, list->items, list->count * list->item_size);
+	kst_free(list->items);
+	*list = larger;
+	return 0;
+}
+
+static int copy_tally(struct kst_list *list, const struct kst_tally *tally)
+{
+	size_t size = kst_shape_words(tally->shape) * sizeof(u64);
+
+	if (kst_list_init(list, size, atomic_read(&tally->used) + 64))
+		return -ENOMEM;
+	for (u32 slot = 0; slot <= tally->mask; slot++) {
+		kst_relax(slot);
+		if (make_room(list))
+			return -ENOMEM;
+		list->count += kst_tally_read(tally, slot, kst_list_item(list, list->count));
+	}
+	return 0;
+}
+
+/* Time that found no room in the tally of waits goes under the stack [lost]. */
+static int add_unsorted(struct kst_list *waits, const struct kst_rows *rows)
+{
+	for (u32 id = 0; id < rows->count; id++) {
+		kst_relax(id);
+		for (int i = 0; i < KST_NR_REASONS; i++) {
+			u64 ns = atomic64_read(&rows->row[id].unsorted_ns[i]);
+			u64 place = kst_place(id, KST_FIRST_REASON + i, KST_STACK_LOST);
+
+			if (!ns)
+				continue;
+			if (make_room(waits))
+				return -ENOMEM;
+			*(struct kst_wait_entry *)kst_list_add(waits) =
+				(struct kst_wait_entry){ place, ns };
+		}
+	}
+	return 0;
+}
+
+static int copy_window(struct kst_view *view, unsigned long needs, struct kst_shape *shapes)
+{
+	const struct kst_ledger *ledger = &kst_window->ledger;
+	int err = 0;
+
+	kst_window_flush();
+	view->stacks = kst_stacks_get(kst_window->stacks);
+	for (int i = 0; i < KST_NR_TALLIES && !err; i++) {
+		shapes[i] = ledger->tallies[i].shape;
+		if (needs & BIT(i) && ledger->tallies[i].entries)
+			err = copy_tally(&view->entries[i], &ledger->tallies[i]);
+	}
+	if (!err && view->entries[KST_WAITS].items)
+		err = add_unsorted(&view->entries[KST_WAITS], &ledger->rows);
+	/* After the tallies, so that every entry's row is there. */
+	return err ?: copy_rows(view, &ledger->rows);
+}
+
+static int copy_results(struct kst_view *view, unsigned long needs, struct kst_shape *shapes)
+{
+	int err = 0;
+
+	if (needs & KST_VIEW_EVENT_STACKS)
+		view->stacks = kst_stacks_get_latest();
+	else if (needs & KST_VIEW_ROWS && kst_window)
+		err = copy_window(view, needs, shapes);
+
+	if (err || !(needs & (KST_VIEW_STATUS | KST_VIEW_WINDOW_STATUS)))
+		return err;
+	view->status = needs & KST_VIEW_STATUS ? kst_status_now() : kst_status_of_window();
+	return view->status ? 0 : -ENOMEM;
+}
+
+/* Drops the entries of rows with no time, which no table lists. */
+static void drop_orphans(struct kst_view *view, struct kst_list *list)
+{
+	size_t kept = 0;
+	u64 *entry;
+
+	kst_list_for_each(entry, list)
+		if (kst_view_row(view, entry[0])->total_ns)
+			memmove(kst_list_item(list, kept++), entry, list->item_size);
+	list->count = kept;
+}
+
+/* Fills in a zeroed @view. Free it even on failure. */
+int kst_view_take(struct kst_view *view, unsigned long needs)
+{
+	struct kst_shape shapes[KST_NR_TALLIES] = {};
+	int err;
+
+	view->buffer = kvmalloc(KST_STACK_TEXT_LEN, GFP_KERNEL);
+	if (!view->buffer)
+		return -ENOMEM;
+	if (mutex_lock_killable(&kst_mutex))
+		return -EINTR;
+	err = copy_results(view, needs, shapes);
+	mutex_unlock(&kst_mutex);
+
+	for (int i = 0; i < KST_NR_TALLIES && !err; i++) {
+		drop_orphans(view, &view->entries[i]);
+		kst_list_merge(&view->entries[i], shapes[i]);
+	}
+	return err;
+}
+
+void kst_view_free(struct kst_view *view)
+{
+	for (int i = 0; i < KST_NR_TALLIES; i++)
+		kst_free(view->entries[i].items);
+	kst_free(view->rows);
+	kst_stacks_put(view->stacks);
+	kfree(view->status);
+	kvfree(view->buffer);
+}
+
+void kst_show_stack(struct seq_file *out, struct kst_view *view, u32 id, enum kst_order order)
+{
+	seq_puts(out, kst_stack_text(view->stacks, id, order, view->buffer));
+}

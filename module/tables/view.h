@@ -1,0 +1,100 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A view is one reader's copy of the results, taken when it opens a table. So a
+ * table is consistent however slowly it is read, and whatever happens to the
+ * window meanwhile. All of this runs in process context.
+ */
+#ifndef KSTALL_TABLES_VIEW_H
+#define KSTALL_TABLES_VIEW_H
+
+#include <linux/seq_file.h>
+
+#include "kstall.h"
+#include "unwind/unwind.h"
+
+/* An array of equal items, which are made of 64-bit words. */
+struct kst_list {
+	void *items;
+	size_t item_size;
+	size_t count;
+	size_t room;
+};
+
+struct kst_view_row {
+	u64 ns[KST_NR_BUCKETS];
+	u64 total_ns;
+	union kst_name comm; /* as tables show it */
+	u32 pid;
+	u32 tgid;
+	u32 threads;
+	bool exited;
+};
+
+struct kst_view {
+	struct kst_view_row *rows; /* by id; a row that is not in use has no time */
+	u32 nr_rows;
+	/* Each key once. A tally that was not collected has no item_size. */
+	struct kst_list entries[KST_NR_TALLIES];
+	struct kst_stacks *stacks;
+	char *status;
+	char *buffer; /* for kst_stack_text() */
+};
+
+/* What a table needs in its view: these bits, and one for each enum kst_tally_id. */
+#define KST_VIEW_ROWS BIT(KST_NR_TALLIES)
+#define KST_VIEW_STATUS BIT(KST_NR_TALLIES + 1)
+#define KST_VIEW_WINDOW_STATUS BIT(KST_NR_TALLIES + 2)
+#define KST_VIEW_EVENT_STACKS BIT(KST_NR_TALLIES + 3)
+
+/* Lines that belong together: a whole table, or a section of the snapshot. */
+struct kst_section {
+	const char *name;
+	unsigned long needs;
+	/* The column names. "*" stands for the buckets, and "*_ns" for those with a unit. */
+	const char *columns;
+	/* Makes an item for each line. A snapshot leaves the section out on -ENODATA. */
+	int (*list)(struct kst_view *view, struct kst_list *lines);
+	/* Prints one line, without its newline. */
+	void (*show)(struct seq_file *out, struct kst_view *view, const void *item);
+};
+
+/* list.c */
+int kst_list_init(struct kst_list *list, size_t item_size, size_t room);
+int kst_list_copy(struct kst_list *list, const struct kst_list *from);
+void *kst_list_add(struct kst_list *list);
+void kst_list_merge(struct kst_list *list, struct kst_shape shape);
+void kst_list_rank(struct kst_list *list, size_t offset);
+void kst_list_rank_time(struct kst_list *list, size_t offset);
+
+static inline void *kst_list_item(const struct kst_list *list, size_t i)
+{
+	return list->items + i * list->item_size;
+}
+
+#define kst_list_for_each(item, list)                                      \
+	for (size_t item##_i = 0;                                          \
+	     item##_i < (list)->count &&                                   \
+	     (kst_relax(item##_i), (item) = kst_list_item(list, item##_i)); \
+	     item##_i++)
+
+/* view.c */
+int kst_view_take(struct kst_view *view, unsigned long needs);
+void kst_view_free(struct kst_view *view);
+void kst_show_stack(struct seq_file *out, struct kst_view *view, u32 id, enum kst_order order);
+
+static inline const struct kst_view_row *kst_view_row(const struct kst_view *view, u64 place)
+{
+	return &view->rows[kst_place_row(place)];
+}
+
+/* threads.c: each number after a space. */
+void kst_show_parts_us(struct seq_file *out, const u64 *ns, unsigned int count);
+void kst_show_parts_ns(struct seq_file *out, const u64 *ns, unsigned int count);
+
+/* The tables, and the sections of the snapshot. */
+extern const struct kst_section kst_status_table, kst_status_section;
+extern const struct kst_section kst_threads_table, kst_threads_section;
+extern const struct kst_section kst_stacks_table, kst_stacks_section;
+extern const struct kst_section kst_offcpu_table, kst_waits_section;
+
+#endif

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef KSTALL_TRACKER_H
+#define KSTALL_TRACKER_H
+
+#include <linux/sched.h>
+
+#include "kstall.h"
+
+/* tracker.c */
+int kst_tracker_start(void);
+void kst_tracker_settle(void);
+void kst_tracker_stop(void);
+struct kst_thread *kst_track(struct task_struct *task, const struct kst_thread *parent,
+			     enum kst_bucket bucket);
+void kst_untrack(struct kst_thread *thread, struct task_struct *task);
+
+/* Called under rcu_read_lock(), which keeps @task from being freed. */
+typedef void kst_visit_fn(struct kst_thread *thread, struct task_struct *task, void *data);
+void kst_for_each_thread(kst_visit_fn *visit, void *data);
+
+/* NULL for an idle task, and for a thread that found no room. Probes. */
+static __always_inline struct kst_thread *kst_thread_of(const struct task_struct *task)
+{
+	return task->pid ? kst_threads_find(&kst.threads, task) : NULL;
+}
+
+/* The name and id of @task, whose thread is @thread or NULL. Probes. */
+static inline struct kst_who kst_who_is(const struct kst_thread *thread,
+					const struct task_struct *task)
+{
+	if (likely(thread))
+		return thread->who;
+	if (!task->pid)
+		return (struct kst_who){ .comm.text = "[idle]" };
+	return (struct kst_who){ kst_name_printable(task->comm), task->pid };
+}
+
+/* janitor.c */
+void kst_janitor_note_fork(void);
+void kst_janitor_note_death(void);
+void kst_janitor_note_migration(void);
+void kst_janitor_exit(void);
+
+#endif

@@ -1,0 +1,185 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A quick ORC walk. Most of the kernel unwinder's time goes into finding each
+ * frame's ORC entry, so this keeps the entries that it has met in a cache, and
+ * follows them itself. The walk is as exact as the kernel's.
+ *
+ * The ORC tables are not exported. An entry is learned by letting the kernel
+ * unwind one frame on a dummy stack whose every word names its own position:
+ * the result shows where it took the new sp, ip and bp from.
+ */
+#include <linux/sched/task_stack.h>
+
+#include <asm/unwind.h>
+
+#include "compat/unwind.h"
+#include "unwind.h"
+
+#define CACHE_SLOTS 8192
+
+#define DUMMY_WORDS 1024
+#define DUMMY_SP 32
+#define DUMMY_BP 768
+/* Not canonical, so the kernel takes no such word for code or for a stack address. */
+#define DUMMY_MARK 0x5a5a000000000000ul
+
+/* How far from the frame's end the caller's bp may have been saved, in words. */
+#define BP_REACH 16
+
+enum rule_kind {
+	RULE_UNUSUAL, /* leave it to the kernel */
+	RULE_CALL_SP, /* the frame ends at sp + offset, with a return address */
+	RULE_CALL_BP, /* the same from bp */
+	RULE_REGS, /* there are pt_regs at sp + offset */
+	RULE_END,
+};
+
+/* One word, so that CPUs can share the cache without a lock. */
+union rule {
+	struct {
+		s16 offset;
+		s8 bp_slot; /* in words from where the offset leads; 0 if bp is unchanged */
+		u8 kind;
+		s32 frame; /* all kernel code lies in the top 2 GiB */
+	};
+	u64 word;
+};
+
+static u64 cache[CACHE_SLOTS];
+static unsigned long dummy[DUMMY_WORDS];
+
+void kst_walk_code_changed(void)
+{
+	for (int i = 0; i < DUMMY_WORDS; i++)
+		WRITE_ONCE(dummy[i], DUMMY_MARK + i);
+	for (int i = 0; i < CACHE_SLOTS; i++)
+		WRITE_ONCE(cache[i], 0);
+}
+
+/* What one step of the kernel's unwinder does at @frame, in terms of the dummy's sp. */
+static union rule try_step(unsigned long frame, int bp_index)
+{
+	/* With no task, the unwinder keeps quiet about steps that fail. */
+	struct unwind_state state = {
+		.stack_info = { STACK_TYPE_TASK, dummy, dummy + DUMMY_WORDS },
+		.sp = (unsigned long)&dummy[DUMMY_SP],
+		.bp = (unsigned long)&dummy[bp_index],
+		.ip = frame - 1,
+		.signal = true,
+	};
+	union rule rule = { .frame = frame };
+	bool stepped = unwind_next_frame(&state);
+	long end, bp_slot = 0;
+
+	if (unwind_error(&state))
+		return rule;
+	if (!stepped) {
+		rule.kind = RULE_END;
+		return rule;
+	}
+	if (state.regs ? !state.full_regs : state.signal)
+		return rule;
+
+	end = (state.regs ? (unsigned long *)state.regs : (unsigned long *)state.sp) - dummy;
+	if (state.bp != (unsigned long)&dummy[bp_index]) {
+		bp_slot = state.bp - DUMMY_MARK - end;
+		if (!bp_slot || abs(bp_slot) > BP_REACH || (bp_slot > 0 && !state.regs))
+			return rule;
+	}
+	rule.offset = (end - DUMMY_SP) * sizeof(long);
+	rule.bp_slot = bp_slot;
+	rule.kind = state.regs ? RULE_REGS : RULE_CALL_SP;
+	return rule;
+}
+
+/* Steps twice with different values of bp, to see whether the frame hangs on it. */
+static union rule learn(unsigned long frame)
+{
+	union rule rule = try_step(frame, DUMMY_BP);
+	union rule moved = try_step(frame, DUMMY_BP + 1);
+
+	if (moved.word == rule.word)
+		return rule;
+
+	moved.offset -= sizeof(long);
+	if (moved.word == rule.word && rule.kind == RULE_CALL_SP) {
+		rule.kind = RULE_CALL_BP;
+		rule.offset -= (DUMMY_BP - DUMMY_SP) * sizeof(long);
+	} else {
+		rule.kind = RULE_UNUSUAL;
+	}
+	return rule;
+}
+
+/* Each frame has two slots, so that two hot ones that collide don't evict each other. */
+static noinline u64 find_rule_slowly(unsigned long frame, unsigned long slot)
+{
+	union rule rule = { .word = READ_ONCE(cache[slot ^ 1]) };
+
+	if (rule.frame == (long)frame)
+		return rule.word;
+	if ((s32)frame != (long)frame || (long)frame >= 0)
+		return 0;
+
+	rule = learn(frame);
+	WRITE_ONCE(cache[slot ^ 1], READ_ONCE(cache[slot]));
+	WRITE_ONCE(cache[slot], rule.word);
+	return rule.word;
+}
+
+static __always_inline union rule find_rule(unsigned long frame)
+{
+	unsigned long slot = frame % CACHE_SLOTS;
+	union rule rule = { .word = READ_ONCE(cache[slot]) };
+
+	if (unlikely(rule.frame != (long)frame))
+		rule.word = find_rule_slowly(frame, slot);
+	return rule;
+}
+
+bool kst_walk_quickly(struct kst_walk *walk, const unsigned long *here)
+{
+	unsigned long low = (unsigned long)task_stack_page(current) + BP_REACH * sizeof(long);
+	struct pt_regs *top = task_pt_regs(current);
+	unsigned long span = (unsigned long)top - low;
+	unsigned long sp = (unsigned long)(here + 2);
+	unsigned long bp = READ_ONCE_NOCHECK(here[0]);
+	unsigned long frame = READ_ONCE_NOCHECK(here[1]);
+	unsigned long depth = 0;
+	u64 mix = 0;
+
+	if (unlikely(kst_task_has_return_hooks(current)))
+		return false;
+
+	for (;;) {
+		union rule rule = find_rule(frame);
+		const unsigned long *end;
+
+		if (unlikely(depth == KST_MAX_FRAMES - 1))
+			return false;
+		walk->frames[depth++] = frame;
+		mix = kst_frames_mix(mix, frame);
+
+		end = (void *)(rule.kind == RULE_CALL_BP ? bp : sp) + rule.offset;
+		if (unlikely((unsigned long)end - low > span))
+			return false;
+
+		if (likely(rule.kind == RULE_CALL_SP || rule.kind == RULE_CALL_BP)) {
+			sp = (unsigned long)end;
+			frame = READ_ONCE_NOCHECK(end[-1]);
+		} else if (rule.kind == RULE_END || (rule.kind == RULE_REGS && end == (void *)top)) {
+			break;
+		} else if (rule.kind == RULE_REGS) {
+			sp = READ_ONCE_NOCHECK(((struct pt_regs *)end)->sp);
+			frame = READ_ONCE_NOCHECK(((struct pt_regs *)end)->ip) + 1;
+		} else {
+			return false;
+		}
+		if (rule.bp_slot)
+			bp = READ_ONCE_NOCHECK(end[rule.bp_slot]);
+	}
+
+	walk->depth = depth;
+	walk->mix = mix;
+	return true;
+}

@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Captures stacks for the probes, and keeps each depot for as long as it has readers. */
+#include <linux/module.h>
+#include <linux/percpu.h>
+#include <linux/slab.h>
+
+#include "compat/sched.h"
+#include "kstall.h"
+#include "unwind.h"
+
+/* One for each context that can interrupt another: task, softirq, hardirq and NMI. */
+struct scratch {
+	struct kst_walk walk[4];
+	struct kst_walk check[4];
+};
+
+static struct scratch __percpu *scratch;
+static struct kst_stacks *latest;
+
+/* Readers drop their references without kst_mutex. */
+static DEFINE_MUTEX(all_lock);
+static LIST_HEAD(all);
+
+static bool verify_stacks;
+module_param(verify_stacks, bool, 0600);
+MODULE_PARM_DESC(verify_stacks, "Repeat each quick stack walk in full, and count differences");
+
+static noinline void verify(const struct kst_walk *walk, const unsigned long *here)
+{
+	struct kst_walk *check = &this_cpu_ptr(scratch)->check[interrupt_context_level()];
+
+	kst_walk_fully(check, here);
+	if (check->depth != walk->depth ||
+	    memcmp(check->frames, walk->frames, walk->depth * sizeof(walk->frames[0])))
+		kst_count(KST_WRONG_UNWINDS);
+}
+
+/* The current stack, valid until this context's next walk. Probes. */
+struct kst_walk *kst_walk_here(const unsigned long *here)
+{
+	struct kst_walk *walk = &this_cpu_ptr(scratch)->walk[interrupt_context_level()];
+
+	kst_count(KST_UNWINDS);
+	if (unlikely(!kst_walk_quickly(walk, here))) {
+		kst_count(KST_FULL_UNWINDS);
+		kst_walk_fully(walk, here);
+	} else if (unlikely(READ_ONCE(verify_stacks))) {
+		verify(walk, here);
+	}
+	return walk;
+}
+
+/* Another task's stack, or NULL if it ran meanwhile. Walker, under RCU. */
+struct kst_walk *kst_walk_sleeper(struct task_struct *task)
+{
+	static struct kst_walk walk;
+	unsigned long switches = READ_ONCE(task->nvcsw) + READ_ONCE(task->nivcsw);
+
+	/* A task counts its switch before it clears on_cpu; look in the opposite order. */
+	smp_rmb();
+	if (kst_task_on_cpu(task))
+		return NULL;
+	kst_walk_task(&walk, task);
+	/* The walk's reads come before the checks. */
+	smp_rmb();
+	if (kst_task_on_cpu(task) || switches != READ_ONCE(task->nvcsw) + READ_ONCE(task->nivcsw))
+		return NULL;
+	return &walk;
+}
+
+static noinline struct kst_site store_new(const struct kst_walk *walk, u32 hash)
+{
+	struct kst_stack stack = { .hash = hash, .depth = walk->depth };
+	u32 id;
+
+	if (!walk->depth || walk->frames[0] == KST_FRAME_CUT) {
+		kst_count(KST_LOST_UNWINDS);
+		return (struct kst_site){ .id = KST_STACK_LOST };
+	}
+
+	stack.marks = kst_walk_marks(walk);
+	stack.caller = walk->frames[kst_walk_caller_index(walk)];
+	id = kst_depot_add(kst.depot, &stack, walk->frames);
+	if (id == KST_STACK_LOST)
+		kst_count(KST_LOST_STACKS);
+	return (struct kst_site){ stack.caller, id, stack.marks };
+}
+
+/* Any context, while KST_STACKS is active. */
+struct kst_site kst_walk_store(const struct kst_walk *walk)
+{
+	const struct kst_depot *depot = kst.depot;
+	u32 hash = kst_frames_hash(walk->mix);
+	u32 id = kst_depot_find(depot, hash, walk->frames, walk->depth);
+
+	if (unlikely(id == KST_STACK_LOST))
+		return store_new(walk, hash);
+	return (struct kst_site){ depot->stacks[id].caller, id, depot->stacks[id].marks };
+}
+
+static void release(struct kref *ref)
+{
+	struct kst_stacks *stacks = container_of(ref, struct kst_stacks, ref);
+
+	mutex_lock(&all_lock);
+	list_del(&stacks->node);
+	mutex_unlock(&all_lock);
+
+	for (u32 id = KST_FIRST_STACK; id < kst_depot_end(&stacks->depot); id++)
+		kst_stack_free_text(&stacks->depot.stacks[id]);
+	kst_depot_destroy(&stacks->depot);
+	kfree(stacks);
+}
+
+struct kst_stacks *kst_stacks_get(struct kst_stacks *stacks)
+{
+	if (stacks)
+		kref_get(&stacks->ref);
+	return stacks;
+}
+
+/* The depot that the ids of events refer to, or NULL. It outlives their use. */
+struct kst_stacks *kst_stacks_get_latest(void)
+{
+	lockdep_assert_held(&kst_mutex);
+	return kst_stacks_get(latest);
+}
+
+void kst_stacks_put(struct kst_stacks *stacks)
+{
+	if (stacks)
+		kref_put(&stacks->ref, release);
+}
+
+void kst_stacks_forget(void)
+{
+	kst_stacks_put(latest);
+	latest = NULL;
+	kst.depot = NULL;
+}
+
+int kst_stacks_start(void)
+{
+	struct kst_stacks *stacks = kzalloc(sizeof(*stacks), GFP_KERNEL);
+
+	if (!stacks || kst_depot_init(&stacks->depot, kst_config.max_stacks)) {
+		if (stacks)
+			kst_depot_destroy(&stacks->depot);
+		kfree(stacks);
+		return kst_fail(-ENOMEM, "no memory for %lu stacks: lower max_stacks",
+				kst_config.max_stacks);
+	}
+	kref_init(&stacks->ref);
+	mutex_lock(&all_lock);
+	list_add(&stacks->node, &all);
+	mutex_unlock(&all_lock);
+
+	kst_stacks_forget();
+	latest = stacks;
+	kst.depot = &stacks->depot;
+	return 0;
+}
+
+/* A module's init code is freed once it is live, and the rest when it goes. */
+static int module_changed(struct notifier_block *block, unsigned long state, void *module)
+{
+	struct kst_stacks *stacks;
+
+	kst_walk_code_changed();
+	if (state == MODULE_STATE_COMING || module == THIS_MODULE)
+		return NOTIFY_DONE;
+
+	mutex_lock(&all_lock);
+	list_for_each_entry(stacks, &all, node)
+		kst_stacks_keep_names(stacks, module, state == MODULE_STATE_LIVE);
+	mutex_unlock(&all_lock);
+	return NOTIFY_DONE;
+}
+
+static struct notifier_block module_notifier = { .notifier_call = module_changed };
+
+int kst_stacks_init(void)
+{
+	int err;
+
+	kst_walk_code_changed();
+	scratch = alloc_percpu(struct scratch);
+	if (!scratch)
+		return -ENOMEM;
+	err = register_module_notifier(&module_notifier);
+	if (err)
+		free_percpu(scratch);
+	return err;
+}
+
+void kst_stacks_exit(void)
+{
+	unregister_module_notifier(&module_notifier);
+	free_percpu(scratch);
+}

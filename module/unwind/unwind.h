@@ -1,0 +1,103 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Kernel stacks: walking them, storing them, and spelling them out. */
+#ifndef KSTALL_UNWIND_H
+#define KSTALL_UNWIND_H
+
+#include <linux/kallsyms.h>
+#include <linux/kref.h>
+#include <linux/sched.h>
+#include <linux/seq_file.h>
+
+#include "core/depot.h"
+
+/*
+ * A probe's own frame record. A walk that starts there begins with the probe's
+ * caller, and so leaves out kstall. Evaluate it in the probe itself.
+ */
+#define KST_HERE ((const unsigned long *)__builtin_frame_address(0))
+
+/* Stands for the rest of a stack that was too deep, or could not be followed. */
+#define KST_FRAME_CUT 1ul
+
+/* Frames are return addresses, leaf first. An interrupted instruction's is its address + 1. */
+struct kst_walk {
+	u64 mix; /* kst_frames_mix() of the frames */
+	unsigned int depth;
+	unsigned long frames[KST_MAX_FRAMES];
+};
+
+static inline void kst_walk_reset(struct kst_walk *walk)
+{
+	walk->mix = 0;
+	walk->depth = 0;
+}
+
+/* False once the walk is full. */
+static inline bool kst_walk_add(struct kst_walk *walk, unsigned long frame)
+{
+	if (walk->depth == KST_MAX_FRAMES)
+		return false;
+	if (walk->depth == KST_MAX_FRAMES - 1)
+		frame = KST_FRAME_CUT;
+	walk->frames[walk->depth++] = frame;
+	walk->mix = kst_frames_mix(walk->mix, frame);
+	return walk->depth < KST_MAX_FRAMES;
+}
+
+/*
+ * x86.c and arm64.c. The first two walk the current stack from @here, in any
+ * context: the quick one gives up at anything unusual, and the full one uses the
+ * kernel's unwinder. The third walks a task that is off its CPU, under RCU; its
+ * result is garbage if the task ran meanwhile.
+ */
+bool kst_walk_quickly(struct kst_walk *walk, const unsigned long *here);
+void kst_walk_fully(struct kst_walk *walk, const unsigned long *here);
+void kst_walk_task(struct kst_walk *walk, struct task_struct *task);
+void kst_walk_code_changed(void);
+const char *kst_unwinder_name(void);
+
+/* stacks.c */
+struct kst_stacks {
+	struct kst_depot depot;
+	struct kref ref;
+	struct list_head node;
+};
+
+#define KST_MARK_FAULT BIT(0)
+
+/* Where a thread is. @caller and @marks are right even if the stack could not be stored. */
+struct kst_site {
+	unsigned long caller;
+	u32 id;
+	u32 marks;
+};
+
+int kst_stacks_init(void);
+void kst_stacks_exit(void);
+int kst_stacks_start(void);
+void kst_stacks_forget(void);
+struct kst_stacks *kst_stacks_get_latest(void);
+struct kst_stacks *kst_stacks_get(struct kst_stacks *stacks);
+void kst_stacks_put(struct kst_stacks *stacks);
+struct kst_walk *kst_walk_here(const unsigned long *here);
+struct kst_walk *kst_walk_sleeper(struct task_struct *task);
+struct kst_site kst_walk_store(const struct kst_walk *walk);
+
+/* text.c */
+void kst_text_init(void);
+bool kst_text_known(void);
+unsigned int kst_walk_caller_index(const struct kst_walk *walk);
+u32 kst_walk_marks(const struct kst_walk *walk);
+bool kst_walk_in_lock(const struct kst_walk *walk);
+
+/* symbols.c */
+#define KST_STACK_TEXT_LEN (KST_MAX_FRAMES * 128)
+
+enum kst_order { KST_ROOT_FIRST, KST_LEAF_FIRST };
+
+const char *kst_stack_text(struct kst_stacks *stacks, u32 id, enum kst_order order, char *buffer);
+u64 kst_stack_text_hash(struct kst_stacks *stacks, u32 id, char *buffer);
+void kst_stacks_keep_names(struct kst_stacks *stacks, const struct module *module, bool init_only);
+void kst_stack_free_text(struct kst_stack *stack);
+
+#endif

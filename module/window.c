@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/slab.h>
+
+#include "filter.h"
+#include "tracker.h"
+#include "unwind/unwind.h"
+#include "window.h"
+
+struct kst_window *kst_window;
+
+static const struct {
+	const char *name;
+	unsigned long features;
+	unsigned long tallies;
+} words[KST_NR_COLLECT] = {
+	[KST_COLLECT_THREADS] = { "threads", BIT(KST_LEDGER) },
+	[KST_COLLECT_OFFCPU] = { "offcpu", BIT(KST_STACKS), BIT(KST_WAITS) },
+	[KST_COLLECT_FAULTS] = { "faults", BIT(KST_FAULTS) },
+};
+
+const char *kst_collect_name(enum kst_collect word)
+{
+	return words[word].name;
+}
+
+static void free_window(struct kst_window *window)
+{
+	if (!window)
+		return;
+	kst_stacks_put(window->stacks);
+	kst_ledger_destroy(&window->ledger);
+	kfree(window);
+}
+
+static struct kst_window *alloc_window(unsigned long collect)
+{
+	struct kst_window *window = kzalloc(sizeof(*window), GFP_KERNEL);
+	unsigned long tallies = 0;
+
+	if (!window)
+		return NULL;
+
+	window->collect = collect | BIT(KST_COLLECT_THREADS);
+	for (int i = 0; i < KST_NR_COLLECT; i++) {
+		if (window->collect & BIT(i)) {
+			window->features |= words[i].features;
+			tallies |= words[i].tallies;
+		}
+	}
+	if (kst_ledger_init(&window->ledger, kst_config.max_threads, kst_config.max_stacks,
+			    tallies)) {
+		free_window(window);
+		return NULL;
+	}
+	return window;
+}
+
+/* An interrupt between reading the clock and storing it would blur the edge. */
+static void set_edge(u64 *edge)
+{
+	local_irq_disable();
+	WRITE_ONCE(*edge, kst_now());
+	local_irq_enable();
+}
+
+/* Replaces the last window. On failure its results stay. */
+int kst_window_open(unsigned long collect)
+{
+	struct kst_window *window = alloc_window(collect);
+	int err;
+
+	if (!window)
+		return kst_fail(-ENOMEM, "no memory for the tables: lower max_threads or max_stacks");
+
+	/* Unless an event is in use, this lets the new window start with no stacks. */
+	kst_window_close();
+	if (!kst_active(KST_LEDGER))
+		kst_counters_reset();
+	err = kst_features_get(window->features);
+	if (err) {
+		free_window(window);
+		return err;
+	}
+
+	kst_window_discard();
+	kst_window = window;
+	if (window->ledger.tallies[KST_WAITS].entries)
+		window->stacks = kst_stacks_get_latest();
+	kst_window_set_min_us();
+
+	/* A probe that sees the ledger sees its tables. */
+	smp_store_release(&kst.ledger, &window->ledger);
+	synchronize_rcu();
+	kst_filter_apply(false);
+	set_edge(&window->ledger.start);
+	return 0;
+}
+
+/* Books @thread up to @now and takes its row away. Walker. */
+void kst_window_leave(struct kst_thread *thread, u64 now)
+{
+	kst_ledger_flush(kst.ledger, thread, now, true);
+	WRITE_ONCE(thread->row, KST_NO_ROW);
+}
+
+static void leave(struct kst_thread *thread, struct task_struct *task, void *data)
+{
+	if (thread->row)
+		kst_window_leave(thread, kst.ledger->end);
+}
+
+void kst_window_close(void)
+{
+	if (!kst.ledger)
+		return;
+
+	set_edge(&kst.ledger->end);
+	kst_window->closed_at = kst_now();
+	/* After this no fork takes a row, and no probe books past the end. */
+	synchronize_rcu();
+	kst_for_each_thread(leave, NULL);
+	WRITE_ONCE(kst.ledger, NULL);
+	synchronize_rcu();
+	kst_features_put(kst_window->features);
+}
+
+/* Frees the results of a closed window. */
+void kst_window_discard(void)
+{
+	free_window(kst_window);
+	kst_window = NULL;
+	if (!kst_active(KST_STACKS))
+		kst_stacks_forget();
+}
+
+static void flush(struct kst_thread *thread, struct task_struct *task, void *now)
+{
+	if (thread->row)
+		kst_ledger_flush(kst.ledger, thread, *(u64 *)now, false);
+}
+
+/* Books every thread of an open window up to the present, for a reader. */
+void kst_window_flush(void)
+{
+	u64 now = kst_now();
+
+	if (kst.ledger)
+		kst_for_each_thread(flush, &now);
+}
+
+void kst_window_set_min_us(void)
+{
+	if (kst_window)
+		WRITE_ONCE(kst_window->ledger.min_ns, kst_config.min_us * NSEC_PER_USEC);
+}
+
+u64 kst_window_length(void)
+{
+	return kst_window ? (kst_window->closed_at ?: kst_now()) - kst_window->ledger.start : 0;
+}

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The window: what `collect` opens, and the results that stay after it closes. */
+#ifndef KSTALL_WINDOW_H
+#define KSTALL_WINDOW_H
+
+#include "kstall.h"
+
+/* The words of the `collect` setting. */
+enum kst_collect {
+	KST_COLLECT_THREADS,
+	KST_COLLECT_OFFCPU,
+	KST_COLLECT_FAULTS,
+	KST_NR_COLLECT,
+};
+
+struct kst_window {
+	struct kst_ledger ledger;
+	struct kst_stacks *stacks; /* NULL unless it collects any */
+	unsigned long collect;
+	unsigned long features;
+	u64 closed_at; /* 0 while open */
+};
+
+/* The latest one, open or closed, or NULL. Under kst_mutex, as are the functions. */
+extern struct kst_window *kst_window;
+
+const char *kst_collect_name(enum kst_collect word);
+int kst_window_open(unsigned long collect);
+void kst_window_close(void);
+void kst_window_discard(void);
+void kst_window_flush(void);
+void kst_window_leave(struct kst_thread *thread, u64 now);
+void kst_window_set_min_us(void);
+u64 kst_window_length(void);
+
+#endif
