@@ -75,7 +75,8 @@ void kst_janitor_note_fork(void)
 	struct kst_ledger *ledger = kst_open_ledger();
 
 	/* A round reads whole tables, so it has to gain a share of them. */
-	if (ledger && atomic_read(&unfolded) > ledger->rows.count / 32 && kst_ledger_crowded(ledger))
+	if (ledger && atomic_read(&unfolded) > ledger->rows.count / 32 &&
+	    kst_ledger_crowded(ledger))
 		irq_work_queue(&kick);
 }
 

@@ -133,7 +133,8 @@ int kst_tracker_start(void)
 
 	if (kst_threads_init(&kst.threads, count)) {
 		detach(0);
-		return kst_fail(-ENOMEM, "no memory to follow %u threads: lower max_threads", count);
+		return kst_fail(-ENOMEM, "no memory to follow %u threads: lower max_threads",
+				count);
 	}
 	for (unsigned int i = 0; i < ARRAY_SIZE(hooks); i++) {
 		int err = kst_hooks_attach(hooks[i]);

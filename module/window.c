@@ -70,7 +70,8 @@ int kst_window_open(unsigned long collect)
 	int err;
 
 	if (!window)
-		return kst_fail(-ENOMEM, "no memory for the tables: lower max_threads or max_stacks");
+		return kst_fail(-ENOMEM,
+				"no memory for the tables: lower max_threads or max_stacks");
 
 	/* Unless an event is in use, this lets the new window start with no stacks. */
 	kst_window_close();

@@ -12,4 +12,14 @@
 #define kst_clone_flags_t unsigned long
 #endif
 
+struct mem_cgroup;
+
+#if LINUX_VERSION_CODE >= KERNEL_VERSION(7, 1, 0)
+#define KST_RECLAIM_BEGIN_ARGS gfp_t gfp, int order, struct mem_cgroup *memcg
+#define KST_RECLAIM_END_ARGS unsigned long nr_reclaimed, struct mem_cgroup *memcg
+#else
+#define KST_RECLAIM_BEGIN_ARGS int order, gfp_t gfp
+#define KST_RECLAIM_END_ARGS unsigned long nr_reclaimed
+#endif
+
 #endif

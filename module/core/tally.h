@@ -79,7 +79,8 @@ static __always_inline atomic64_t *kst_tally_find(struct kst_tally *tally, struc
 
 		for (int i = 1; found && i < shape.keys; i++)
 			found = READ_ONCE(entry[i]) == key[i];
-		if (likely(found) || (first == KST_TALLY_FREE && kst_tally_claim(tally, entry, key)))
+		if (likely(found) ||
+		    (first == KST_TALLY_FREE && kst_tally_claim(tally, entry, key)))
 			return (atomic64_t *)(entry + shape.keys);
 	}
 	return NULL;

@@ -34,7 +34,7 @@ typedef struct {
 #define min(a, b) ((a) < (b) ? (a) : (b))
 #define max(a, b) ((a) > (b) ? (a) : (b))
 #define ffz(word) __builtin_ctzl(~(word))
-#define roundup_pow_of_two(n) (1ul << (64 - __builtin_clzl((unsigned long)(n) - 1)))
+#define roundup_pow_of_two(n) (1ul << (64 - __builtin_clzl((unsigned long)(n)-1)))
 
 #define READ_ONCE(x) __atomic_load_n(&(x), __ATOMIC_RELAXED)
 #define WRITE_ONCE(x, v) __atomic_store_n(&(x), v, __ATOMIC_RELAXED)

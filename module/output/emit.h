@@ -33,27 +33,24 @@ static inline u32 kst_wait_stack(const struct kst_thread *thread, u64 ns)
 }
 
 /* The fields that every event starts with: the thread that it is about. */
-#define KST_THREAD_FIELDS                       \
-	__array(char, comm, KST_NAME_LEN)       \
-	__field(pid_t, pid)                     \
-	__field(pid_t, tgid)                    \
-	__field(u64, cgroup_id)                 \
-	__field(u32, selected)
+#define KST_THREAD_FIELDS                                                          \
+	__array(char, comm, KST_NAME_LEN) __field(pid_t, pid) __field(pid_t, tgid) \
+		__field(u64, cgroup_id) __field(u32, selected)
 
-#define KST_ASSIGN_THREAD(thread, task)                                  \
-	do {                                                             \
+#define KST_ASSIGN_THREAD(thread, task)                                   \
+	do {                                                              \
 		memcpy(__entry->comm, &(thread)->who.comm, KST_NAME_LEN); \
-		__entry->pid = (thread)->who.pid;                        \
-		__entry->tgid = (thread)->tgid;                          \
-		__entry->cgroup_id = kst_cgroup_id(task);                \
-		__entry->selected = READ_ONCE((thread)->selected);       \
+		__entry->pid = (thread)->who.pid;                         \
+		__entry->tgid = (thread)->tgid;                           \
+		__entry->cgroup_id = kst_cgroup_id(task);                 \
+		__entry->selected = READ_ONCE((thread)->selected);        \
 	} while (0)
 
 #define KST_TIME_FIELDS __field(u64, ns) __field(u64, us)
 
-#define KST_ASSIGN_TIME(length)                    \
-	do {                                       \
-		__entry->ns = (length);            \
+#define KST_ASSIGN_TIME(length)                       \
+	do {                                          \
+		__entry->ns = (length);               \
 		__entry->us = kst_to_us(__entry->ns); \
 	} while (0)
 

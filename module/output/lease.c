@@ -50,7 +50,8 @@ int kst_lease_check(const struct kst_setting *setting)
 			return -EBUSY;
 
 	if (setting->shapes_window && own && kst_open_ledger() && !collect->holder)
-		return kst_fail(-EBUSY, "a window was opened by hand: close it with 'echo none > collect'");
+		return kst_fail(-EBUSY,
+				"a window was opened by hand: close it with 'echo none > collect'");
 	return check_holder(setting, own);
 }
 

@@ -52,9 +52,9 @@ static int apply_number(const struct kst_setting *setting, const struct kst_valu
 	return 0;
 }
 
-#define NUMBER(field, initial, from, to)                                             \
-	.name = #field, .parse = kst_parse_number, .apply = apply_number,            \
-	.default_text = __stringify(initial), .value.number = initial,               \
+#define NUMBER(field, initial, from, to)                                  \
+	.name = #field, .parse = kst_parse_number, .apply = apply_number, \
+	.default_text = __stringify(initial), .value.number = initial,    \
 	.number = &kst_config.field, .lowest = from, .highest = to
 
 struct kst_setting kst_settings[KST_NR_SETTINGS] = {
@@ -168,7 +168,7 @@ static const struct kernel_param_ops param_ops = {
 	.free = param_free,
 };
 
-#define PARAMETER(name, id, description)                          \
+#define PARAMETER(name, id, description)                            \
 	module_param_cb(name, &param_ops, &kst_settings[id], 0600); \
 	MODULE_PARM_DESC(name, description)
 

@@ -60,8 +60,10 @@ int kst_parse_collect(const struct kst_setting *setting, char *text, struct kst_
 	kst_collect_text(collect_word("all"), words);
 	while ((word = kst_next_word(&text))) {
 		if (!collect_word(word))
-			return kst_fail(-EINVAL, "collect: '%.40s' is not one of %s or all; none stands alone",
-					word, words);
+			return kst_fail(
+				-EINVAL,
+				"collect: '%.40s' is not one of %s or all; none stands alone", word,
+				words);
 		value->number |= collect_word(word);
 	}
 	if (!value->number)
@@ -99,7 +101,8 @@ static int add_pids(struct kst_pids *pids, char *text, char *echo, size_t echo_s
 		if (!pids->tgids[pids->count])
 			return kst_fail(-ESRCH, "pids: no such process: %d", nr);
 		pids->count++;
-		length += scnprintf(echo + length, echo_size - length, "%s%d", length ? "," : "", nr);
+		length +=
+			scnprintf(echo + length, echo_size - length, "%s%d", length ? "," : "", nr);
 	}
 	return pids->count ? 0 : kst_fail(-EINVAL, "pids: no process id among the commas");
 }

@@ -34,7 +34,8 @@ int kst_hooks_attach(struct kst_hooks *set)
 
 		if (!tracepoint && set->optional)
 			continue;
-		err = tracepoint ? tracepoint_probe_register(tracepoint, hook->probe, NULL) : -ENOENT;
+		err = tracepoint ? tracepoint_probe_register(tracepoint, hook->probe, NULL) :
+				   -ENOENT;
 		if (err) {
 			kst_hooks_detach(set);
 			return kst_fail(err, "can't attach to the tracepoint %s: %pe", hook->name,

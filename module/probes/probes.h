@@ -24,10 +24,15 @@ struct kst_hooks {
 };
 
 /* Has the compiler check @fn against the tracepoint, whose prototype can change. */
-#define KST_HOOK(tp, fn) \
-	{ .name = &#tp[0 * sizeof((check_trace_callback_type_##tp(fn), 0))], .probe = fn }
+#define KST_HOOK(tp, fn)                                                                       \
+	{                                                                                      \
+		.name = &#tp[0 * sizeof((check_trace_callback_type_##tp(fn), 0))], .probe = fn \
+	}
 
-#define KST_HOOKS(array, is_optional) { array, ARRAY_SIZE(array), is_optional }
+#define KST_HOOKS(array, is_optional)                 \
+	{                                             \
+		array, ARRAY_SIZE(array), is_optional \
+	}
 
 int kst_hooks_attach(struct kst_hooks *set);
 void kst_hooks_detach(struct kst_hooks *set);

@@ -39,7 +39,7 @@ static void end(const unsigned long *here)
 	kst_probe_exit();
 }
 
-static void on_direct_begin(void *data, int order, gfp_t gfp)
+static void on_direct_begin(void *data, KST_RECLAIM_BEGIN_ARGS)
 {
 	begin(KST_HERE);
 }
@@ -49,7 +49,7 @@ static void on_node_begin(void *data, int node, int order, gfp_t gfp)
 	begin(KST_HERE);
 }
 
-static void on_reclaim_end(void *data, unsigned long nr_reclaimed)
+static void on_reclaim_end(void *data, KST_RECLAIM_END_ARGS)
 {
 	end(KST_HERE);
 }

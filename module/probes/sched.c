@@ -38,7 +38,8 @@ static __always_inline void switch_out(struct kst_thread *thread, struct task_st
 		in_fault |= site.marks & KST_MARK_FAULT;
 	} else {
 		WRITE_ONCE(thread->stack, KST_STACK_LOST);
-		if (!in_fault && (thread->in_fault || (!runnable && kst_may_be_faulting(task, state))))
+		if (!in_fault &&
+		    (thread->in_fault || (!runnable && kst_may_be_faulting(task, state))))
 			in_fault = kst_walk_marks(kst_walk_here(here)) & KST_MARK_FAULT;
 	}
 
@@ -60,8 +61,8 @@ static __always_inline void switch_out(struct kst_thread *thread, struct task_st
 static __always_inline void switch_in(struct kst_thread *thread, struct task_struct *task, u64 now,
 				      const struct kst_thread *prev)
 {
-	struct kst_interval wait =
-		kst_ledger_turn(kst_open_ledger(), thread, now, kst_running_bucket(thread), KST_CPU);
+	struct kst_interval wait = kst_ledger_turn(kst_open_ledger(), thread, now,
+						   kst_running_bucket(thread), KST_CPU);
 
 	if (trace_offcpu_enabled() && kst_is_whole(wait) && kst_is_waiting(wait.bucket))
 		trace_offcpu(thread, task, wait.ns, wait.bucket);

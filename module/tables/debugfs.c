@@ -74,8 +74,8 @@ static void show_columns(struct seq_file *out, const char *columns)
 
 	seq_printf(out, "# %.*s", (int)(star - columns), columns);
 	for (int i = 0; *star && i < KST_NR_BUCKETS; i++)
-		seq_printf(out, "%s%s%.*s", i ? " " : "", kst_bucket_name(i), (int)(rest - star - 1),
-			   star + 1);
+		seq_printf(out, "%s%s%.*s", i ? " " : "", kst_bucket_name(i),
+			   (int)(rest - star - 1), star + 1);
 	seq_printf(out, "%s\n", rest);
 }
 
@@ -111,7 +111,8 @@ static int reader_show(struct seq_file *out, void *record)
 	} else {
 		const struct part *part = &reader->parts[reader->part];
 
-		part->section->show(out, &reader->view, kst_list_item(&part->lines, reader->record - 1));
+		part->section->show(out, &reader->view,
+				    kst_list_item(&part->lines, reader->record - 1));
 		seq_putc(out, '\n');
 	}
 	return 0;
@@ -185,7 +186,8 @@ void kst_debugfs_init(void)
 	directory = debugfs_create_dir(KBUILD_MODNAME, NULL);
 
 	for (unsigned int i = 0; i < ARRAY_SIZE(tables); i++)
-		debugfs_create_file(tables[i]->name, 0400, directory, (void *)tables[i], &reader_fops);
+		debugfs_create_file(tables[i]->name, 0400, directory, (void *)tables[i],
+				    &reader_fops);
 	debugfs_create_file("snapshot", 0400, directory, NULL, &reader_fops);
 	debugfs_create_file("session", 0400, directory, NULL, &kst_session_fops);
 

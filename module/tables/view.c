@@ -122,9 +122,8 @@ static void drop_orphans(struct kst_view *view, struct kst_list *list)
 	size_t kept = 0;
 	u64 *entry;
 
-	kst_list_for_each(entry, list)
-		if (kst_view_row(view, entry[0])->total_ns)
-			memmove(kst_list_item(list, kept++), entry, list->item_size);
+	kst_list_for_each(entry, list) if (kst_view_row(view, entry[0])->total_ns)
+		memmove(kst_list_item(list, kept++), entry, list->item_size);
 	list->count = kept;
 }
 

@@ -71,10 +71,9 @@ static inline void *kst_list_item(const struct kst_list *list, size_t i)
 	return list->items + i * list->item_size;
 }
 
-#define kst_list_for_each(item, list)                                      \
-	for (size_t item##_i = 0;                                          \
-	     item##_i < (list)->count &&                                   \
-	     (kst_relax(item##_i), (item) = kst_list_item(list, item##_i)); \
+#define kst_list_for_each(item, list)                                                            \
+	for (size_t item##_i = 0; item##_i < (list)->count &&                                    \
+				  (kst_relax(item##_i), (item) = kst_list_item(list, item##_i)); \
 	     item##_i++)
 
 /* view.c */

@@ -167,7 +167,8 @@ bool kst_walk_quickly(struct kst_walk *walk, const unsigned long *here)
 		if (likely(rule.kind == RULE_CALL_SP || rule.kind == RULE_CALL_BP)) {
 			sp = (unsigned long)end;
 			frame = READ_ONCE_NOCHECK(end[-1]);
-		} else if (rule.kind == RULE_END || (rule.kind == RULE_REGS && end == (void *)top)) {
+		} else if (rule.kind == RULE_END ||
+			   (rule.kind == RULE_REGS && end == (void *)top)) {
 			break;
 		} else if (rule.kind == RULE_REGS) {
 			sp = READ_ONCE_NOCHECK(((struct pt_regs *)end)->sp);

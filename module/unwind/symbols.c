@@ -48,8 +48,8 @@ static void spell(const struct kst_depot *depot, const struct kst_stack *stack, 
 		const char *name = frame_name(depot->frames[stack->first + i], symbol);
 
 		if (name)
-			length += scnprintf(buffer + length, KST_STACK_TEXT_LEN - length, "%s%.127s",
-					    length ? ";" : "", name);
+			length += scnprintf(buffer + length, KST_STACK_TEXT_LEN - length,
+					    "%s%.127s", length ? ";" : "", name);
 	}
 	if (!length)
 		strscpy(buffer, "[unknown]", KST_STACK_TEXT_LEN);
@@ -113,7 +113,8 @@ u64 kst_stack_text_hash(struct kst_stacks *stacks, u32 id, char *buffer)
 	if (!READ_ONCE(stack->text_hash)) {
 		text = kst_stack_text(stacks, id, KST_ROOT_FIRST, buffer);
 		length = strlen(text);
-		WRITE_ONCE(stack->text_hash, (u64)jhash(text, length, 1) << 32 | jhash(text, length, 2));
+		WRITE_ONCE(stack->text_hash,
+			   (u64)jhash(text, length, 1) << 32 | jhash(text, length, 2));
 	}
 	return READ_ONCE(stack->text_hash);
 }
@@ -124,7 +125,8 @@ static bool passes_through(const struct kst_depot *depot, const struct kst_stack
 	for (int i = 0; i < stack->depth; i++) {
 		unsigned long address = depot->frames[stack->first + i] - 1;
 
-		if (init_only ? within_module_init(address, module) : within_module(address, module))
+		if (init_only ? within_module_init(address, module) :
+				within_module(address, module))
 			return true;
 	}
 	return false;

@@ -93,7 +93,10 @@ bool kst_walk_in_lock(const struct kst_walk *walk);
 /* symbols.c */
 #define KST_STACK_TEXT_LEN (KST_MAX_FRAMES * 128)
 
-enum kst_order { KST_ROOT_FIRST, KST_LEAF_FIRST };
+enum kst_order {
+	KST_ROOT_FIRST,
+	KST_LEAF_FIRST
+};
 
 const char *kst_stack_text(struct kst_stacks *stacks, u32 id, enum kst_order order, char *buffer);
 u64 kst_stack_text_hash(struct kst_stacks *stacks, u32 id, char *buffer);
