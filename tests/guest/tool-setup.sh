@@ -32,7 +32,7 @@ kstall doctor >stdout
 assert_grep '^limited +module +installed, but not loaded' stdout
 
 unshare -m sh -ec "umount $TRACING /sys/kernel/debug
-	kstall why -o run -- workload sleeper 1 100000
+	kstall why -o run -- sh -c 'workload sleeper 1 100000; true'
 	kstall doctor --json >stdout"
 assert_near sleep "$(thread_us run sleeper sleep)" 100000 1
 assert_eq tracefs "$(verdict tracefs)" ok

@@ -19,7 +19,8 @@ wait_until is_asleep $sleeper sleeper
 
 kstall record -o run -p $sleeper -d 2
 assert_eq "the threads of -p" "$(names)" sleeper
-assert_near "-d 2" "$(thread_us run sleeper sleep)" 2000000 2
+assert_between "-d 2" "$(status window_us)" 2000000 2900000
+assert_near sleep "$(thread_us run sleeper sleep)" "$(status window_us)" 1
 
 kstall record -o run --cgroup inside -d 0.1
 assert_eq "the threads of --cgroup" "$(names)" sleep

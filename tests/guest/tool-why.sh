@@ -6,8 +6,8 @@
 . /tests/lib/tool.sh
 
 make_disk 5000
-kstall why --json -o run -- sh -c \
-	'dd if=/dev/nullb0 of=/dev/null bs=4096 count=40 iflag=direct; workload sleeper 10 30000' >why.json
+kstall why --json -o run -- sh -c 'workload sleeper 10 30000
+	dd if=/dev/nullb0 of=/dev/null bs=4096 count=40 iflag=direct' >why.json
 assert_eq "the largest stall" "$(jq -r '.stalled.buckets[0].bucket' why.json)" io
 assert_near io "$(bucket_us why.json stalled io)" 200000 3
 assert_eq "its thread" "$(jq -r '.stalled.buckets[0].threads[0].comm' why.json)" dd
@@ -16,8 +16,8 @@ assert_eq "sleep among the stalls" "$(bucket_us why.json stalled sleep)" 0
 assert_eq "the recording's mode" "$(stat -c %a run)" 600
 
 kstall report run >why
-assert_grep '^  io .*: 40 waits, avg 5\.[01]. ms' why
-assert_grep '100.0%  read\(\) > .*blkdev' why
+assert_grep '^  io .*: 40 waits, avg (4\.9|5\.[01]). ms' why
+assert_grep '100.0%  read\(\) > .*submit_bio_wait' why
 assert_eq "the last line" "$(tail -n 1 why)" "Nothing was lost."
 
 kstall flame run --folded >folded

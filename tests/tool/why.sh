@@ -25,6 +25,10 @@ assert_grep '100.0%  page fault > do_swap_page$' why
 assert_grep '100.0%  in user code$' why
 assert_eq "the last line" "$(tail -n 1 why)" "Nothing was lost."
 
+edited 's/^8 .*/8 do_user_addr_fault;do_swap_page;try_to_free_pages;shrink_node;__cond_resched/' |
+	kstall report - >why
+assert_grep '100.0%  page fault > memory reclaim$' why
+
 edited 's/^lost_stacks: 0/lost_stacks: 1200\nmissing_spin: no such hook\nlost_marbles: 3/' >lossy
 kstall report lossy | tail -n 3 >ending
 assert_grep '^Not shown \(spin\): no such hook' ending

@@ -7,6 +7,7 @@
 
 #define ARROW " > "
 #define GAP ARROW "..."
+#define RECLAIM "memory reclaim"
 
 /* In these lists, a final '*' matches any ending. */
 
@@ -19,8 +20,6 @@ static const char *const plumbing[] = {
 	"do_int80_*",
 	"x64_sys_call",
 	"ia32_sys_call",
-	"__do_sys_*",
-	"__se_sys_*",
 	"syscall_exit_*",
 	"asm_sysvec_*",
 	"sysvec_*",
@@ -67,9 +66,23 @@ static const char *const fault_plumbing[] = {
 	"asm_exc_page_fault", "handle_mm_fault", "__handle_mm_fault", "handle_pte_fault", NULL,
 };
 
+static const char *const reclaim_entries[] = {
+	"try_to_free_pages",
+	"try_to_free_mem_cgroup_pages",
+	"try_to_compact_pages",
+	NULL,
+};
+
 static const char *const syscall_entries[] = {
-	"__x64_sys_*",	       "__arm64_sys_*",	       "__ia32_sys_*",
-	"__ia32_compat_sys_*", "__arm64_compat_sys_*", NULL,
+	"__x64_sys_*",
+	"__arm64_sys_*",
+	"__ia32_sys_*",
+	"__ia32_compat_sys_*",
+	"__arm64_compat_sys_*",
+	"__do_sys_*",
+	"__se_sys_*",
+	"ksys_*",
+	NULL,
 };
 
 static const struct {
@@ -108,11 +121,13 @@ static char *step_for(char *frame)
 		return NULL;
 	if (match(frame, fault_entries))
 		return g_strdup("page fault");
+	if (match(frame, reclaim_entries))
+		return g_strdup(RECLAIM);
 	syscall = match(frame, syscall_entries);
 	return syscall ? g_strconcat(syscall, "()", NULL) : g_strdup(frame);
 }
 
-static GPtrArray *find_steps(const char *frames)
+static GPtrArray *find_steps(const char *frames, bool preempted)
 {
 	GPtrArray *steps = g_ptr_array_new_with_free_func(g_free);
 	char *copy = g_strdup(frames), *cursor = copy;
@@ -120,10 +135,17 @@ static GPtrArray *find_steps(const char *frames)
 	while (cursor) {
 		char *step = step_for(strsep(&cursor, ";"));
 
-		if (step && (!steps->len || strcmp(step, steps->pdata[steps->len - 1]) != 0))
-			g_ptr_array_add(steps, step);
-		else
+		if (!step || (steps->len && !strcmp(step, steps->pdata[steps->len - 1]))) {
 			g_free(step);
+			continue;
+		}
+		g_ptr_array_add(steps, step);
+		/* Preemption strikes all over reclaim: the sum says more than any one spot. */
+		if (preempted && !strcmp(step, RECLAIM)) {
+			if (steps->len > 2)
+				g_ptr_array_remove_range(steps, 1, steps->len - 2);
+			break;
+		}
 	}
 	g_free(copy);
 	return steps;
@@ -163,7 +185,7 @@ static const char *describe_return(const char *frames)
 	return "in the scheduler";
 }
 
-char *stack_outline(const char *frames)
+char *stack_outline(const char *frames, bool preempted)
 {
 	GPtrArray *steps;
 	char *outline;
@@ -172,7 +194,7 @@ char *stack_outline(const char *frames)
 		if (!strcmp(frames, placeholders[i].frames))
 			return g_strdup(placeholders[i].meaning);
 
-	steps = find_steps(frames);
+	steps = find_steps(frames, preempted);
 	outline = steps->len ? join_steps(steps) : g_strdup(describe_return(frames));
 	g_ptr_array_unref(steps);
 	return outline;

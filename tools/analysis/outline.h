@@ -3,9 +3,11 @@
 #ifndef KSTALL_ANALYSIS_OUTLINE_H
 #define KSTALL_ANALYSIS_OUTLINE_H
 
+#include <stdbool.h>
+
 #define OUTLINE_WIDTH 84
 
 /* Such as "pwrite64() > ... > ext4_buffered_write_iter > down_write". The caller frees it. */
-char *stack_outline(const char *frames);
+char *stack_outline(const char *frames, bool preempted);
 
 #endif

@@ -65,13 +65,14 @@ static void add_threads(struct item *item, const struct recording *recording)
 	g_ptr_array_sort(item->threads, larger_share_first);
 }
 
-static const char *outline_of(struct summary *summary, const struct stack *stack)
+static const char *outline_of(struct summary *summary, const struct wait *wait)
 {
 	const struct stack *first = (void *)summary->recording->stacks->data;
-	char **outline = &summary->outlines[stack - first];
+	bool preempted = wait->reason == KST_PREEMPTED;
+	char **outline = &summary->outlines[2 * (wait->stack - first) + preempted];
 
 	if (!*outline)
-		*outline = stack_outline(stack->frames);
+		*outline = stack_outline(wait->stack->frames, preempted);
 	return *outline;
 }
 
@@ -86,7 +87,7 @@ static void add_stacks(struct item *item, struct summary *summary)
 		if (wait->reason != item->bucket ||
 		    activity_of(wait->thread, wait->reason) != item->activity)
 			continue;
-		share = share_for(by_outline, item->stacks, outline_of(summary, wait->stack));
+		share = share_for(by_outline, item->stacks, outline_of(summary, wait));
 		share->ns += wait->total_ns;
 		share->count += wait->count;
 		if (!share->example || wait->total_ns > share->example->total_ns)
@@ -138,7 +139,7 @@ struct summary *summary_new(const struct recording *recording)
 	const struct thread *thread;
 
 	summary->recording = recording;
-	summary->outlines = g_new0(char *, recording->stacks->len);
+	summary->outlines = g_new0(char *, 2 * recording->stacks->len);
 	for_each_row(thread, recording->threads)
 		summary->nr_threads += thread->nr_threads;
 
@@ -155,7 +156,7 @@ void summary_free(struct summary *summary)
 {
 	for (int activity = 0; activity < NR_ACTIVITIES; activity++)
 		g_ptr_array_unref(summary->items[activity]);
-	for (guint i = 0; i < summary->recording->stacks->len; i++)
+	for (guint i = 0; i < 2 * summary->recording->stacks->len; i++)
 		g_free(summary->outlines[i]);
 	g_free(summary->outlines);
 	g_free(summary);

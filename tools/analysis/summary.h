@@ -39,7 +39,7 @@ struct summary {
 	u64 nr_threads;
 	u64 ns[NR_ACTIVITIES];
 	GPtrArray *items[NR_ACTIVITIES]; /* largest first; none is empty */
-	char **outlines; /* of each of the recording's stacks, once needed */
+	char **outlines; /* two for each stack, blocked and preempted, made when needed */
 };
 
 enum activity activity_of(const struct thread *thread, enum kst_bucket bucket);

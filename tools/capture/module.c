@@ -130,7 +130,7 @@ void module_set(const char *setting, const char *value, const char *fix)
 
 		if (strchr(cause, ';'))
 			die("%s", cause);
-		die("%s; %s", cause, error == EBUSY ? "try again when that has ended" : fix);
+		die("%s; %s", cause, error == EBUSY ? "try again once it is free" : fix);
 	}
 	close(fd);
 	g_free(line);

@@ -38,7 +38,6 @@ static struct profile *load_profile(const char *path, GString *origin)
 	char *text = input_read(path);
 	struct profile *profile;
 	GError *error = NULL;
-	size_t nr_ignored = 0;
 	char *description;
 
 	if (snapshot_detect(text)) {
@@ -50,13 +49,14 @@ static struct profile *load_profile(const char *path, GString *origin)
 			note_losses(recording->status);
 		recording_free(recording);
 	} else {
-		profile = folded_parse(text, &nr_ignored, &error);
+		profile = folded_parse(text, &error);
 		description = g_path_get_basename(name);
 	}
 	if (!profile)
 		die("%s: %s", name, error->message);
-	if (nr_ignored)
-		note("%s: ignored %zu line(s) above or below the stacks", name, nr_ignored);
+	if (profile->nr_ignored)
+		note("%s: ignored %zu line(s) above or below the stacks", name,
+		     profile->nr_ignored);
 	g_string_append(origin, text_clean(description));
 	g_free(description);
 	return profile;

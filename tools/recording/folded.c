@@ -28,7 +28,7 @@ static bool refuse_line(size_t number, GError **error)
 	return fail(error, "line %zu does not end in a weight; " FORM, number);
 }
 
-static bool read_lines(struct profile *profile, size_t *nr_ignored, GError **error)
+static bool read_lines(struct profile *profile, GError **error)
 {
 	size_t number = 0, stray = 0, nr_double = 0;
 	char *cursor = profile->text;
@@ -44,7 +44,7 @@ static bool read_lines(struct profile *profile, size_t *nr_ignored, GError **err
 		if (!blank && strchr(line, ';'))
 			return refuse_line(number, error);
 		if (!blank) {
-			++*nr_ignored;
+			profile->nr_ignored++;
 			if (profile->stacks->len && !stray)
 				stray = number;
 			continue;
@@ -65,12 +65,11 @@ static bool read_lines(struct profile *profile, size_t *nr_ignored, GError **err
 	return true;
 }
 
-struct profile *folded_parse(char *text, size_t *nr_ignored, GError **error)
+struct profile *folded_parse(char *text, GError **error)
 {
 	struct profile *profile = profile_new(text);
 
-	*nr_ignored = 0;
-	if (!read_lines(profile, nr_ignored, error)) {
+	if (!read_lines(profile, error)) {
 		profile_free(profile);
 		return NULL;
 	}

@@ -6,13 +6,13 @@
 #include "recording/profile.h"
 #include "util/output.h"
 
-/*
- * Takes over @text, also when it fails. Blank lines and "# " comments are skipped. So are prompts
- * and banners above and below the stacks, which @nr_ignored counts.
- */
-struct profile *folded_parse(char *text, size_t *nr_ignored, GError **error);
-
 /* One line for each stack. */
 void folded_write(struct output *output, const struct profile *profile);
+
+/*
+ * Takes over @text, also when it fails. Blank lines and "# " comments are skipped. So are prompts
+ * and banners above and below the stacks, which ->nr_ignored counts.
+ */
+struct profile *folded_parse(char *text, GError **error);
 
 #endif

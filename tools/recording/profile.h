@@ -20,6 +20,7 @@ struct profile_stack {
 struct profile {
 	GArray *stacks; /* distinct and sorted, after profile_finish() */
 	bool has_reasons; /* if so, weights are microseconds */
+	size_t nr_ignored; /* lines of a folded file */
 	char *text;
 	GStringChunk *strings;
 };
