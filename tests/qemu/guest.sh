@@ -13,10 +13,17 @@ null_disk() {
 	echo "-drive driver=null-co,size=1G,latency-ns=${1}000000,read-zeroes=on,if=virtio"
 }
 
+# Guest CPUs take turns on one host thread.  With a thread each, QEMU 7.2 can run
+# stale code after the kernel has patched itself, as it does to attach a probe.
+SERIAL="-accel tcg,thread=single"
+ICOUNT="$SERIAL -icount shift=0,sleep=off"
+
 declare -A MACHINE_OPTIONS=(
-	[icount]="-m 1024 -smp 1 -icount shift=0,sleep=off"
-	[smp]="-m 1024 -smp 4 $(null_disk 20) $(null_disk 2)"
-	[swap]="-m 900 -smp 2"
+	[icount]="$ICOUNT -m 1024 -smp 1"
+	[icount2]="$ICOUNT -m 1024 -smp 2"
+	[smp]="$SERIAL -m 1024 -smp 4 $(null_disk 20) $(null_disk 2)"
+	[swap]="$SERIAL -m 900 -smp 2"
+	[parallel]="-accel tcg,thread=multi -m 1024 -smp 4"
 )
 
 # An x86 kernel that sees a hypervisor hides spinlock contention.
@@ -25,7 +32,7 @@ declare -A ARCH_COMMAND=(
 	[arm64]="qemu-system-aarch64 -M virt,gic-version=3 -cpu cortex-a72"
 )
 declare -A ARCH_CMDLINE=(
-	[amd64]="console=ttyS0 no_timer_check"
+	[amd64]="console=ttyS0 no_timer_check tsc=reliable"
 	[arm64]="console=ttyAMA0"
 )
 
@@ -54,7 +61,7 @@ prepare_guest() {
 
 	read -ra QEMU <<<"${ARCH_COMMAND[$arch]} ${MACHINE_OPTIONS[$machine]}"
 	QEMU+=(
-		-accel tcg -nodefaults -nic none -display none -no-reboot
+		-nodefaults -nic none -display none -no-reboot
 		-kernel "$(kernel_dir "$kernel")/vmlinuz" -initrd "$dir/initramfs"
 		-append "${ARCH_CMDLINE[$arch]} $CMDLINE"
 		-device virtio-serial-pci -device "virtconsole,chardev=report"

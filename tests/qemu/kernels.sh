@@ -44,7 +44,7 @@ fetch_kernel() {
 unpack_image() {
 	local dir=$2 packages
 
-	mapfile -t packages < <(apt_depends "linux-image-$1" 'linux-(image|binary|modules)-[0-9]')
+	mapfile -t packages < <(apt_depends "linux-image-$1" 'linux-(image|base|binary|modules)-[0-9]')
 	say "Fetching ${packages[*]}"
 	apt_unpack "$dir" "${packages[@]}"
 	ln -sr "$(find "$dir" -type f -name 'vmlinuz*' -print -quit)" "$dir/vmlinuz"
@@ -78,7 +78,7 @@ unpack_backport() {
 	apt_open "$suite" "$arch"
 	unpack_image "$flavour" "$dir"
 	apt_unpack_closure "$root" "linux-headers-$flavour" \
-		make bash dash coreutils diffutils findutils grep mawk sed
+		make binutils bash dash coreutils diffutils findutils grep mawk sed
 	apt_close
 
 	ln -s mawk "$root/usr/bin/awk"

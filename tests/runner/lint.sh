@@ -2,7 +2,10 @@
 # shellcheck shell=bash
 # The linters, each a test named lint-*.
 
-# project_files FIND-TEST...: files that people wrote, tracked or not.
+# These run in busybox's shell, to which dash is the nearest that shellcheck knows.
+GUEST_SCRIPTS='^tests/\(guest\|demo\|bench\)/.*\.sh$'
+
+# project_files FIND-TEST...: the sources, tracked or not.
 project_files() {
 	find . \( -path ./.git -o -path ./build -o -path ./out \) -prune -o \
 		-type f \( "$@" \) ! -name '*.mod.c' -printf '%P\n' | sort
@@ -40,7 +43,12 @@ lint_clang_format() {
 }
 
 lint_shellcheck() {
-	shell_files | xargs shellcheck --format=gcc
+	shell_files | grep -v "$GUEST_SCRIPTS" | xargs shellcheck --format=gcc
+	shell_files | grep "$GUEST_SCRIPTS" | xargs shellcheck --format=gcc --shell=dash
+}
+
+lint_eslint() {
+	project_files -name '*.js' | NODE_PATH=/usr/share/nodejs xargs -r eslint --format unix
 }
 
 # W=1 and -Werror are part of every build.  Sparse only warns, and about the
@@ -81,4 +89,5 @@ queue_lint() {
 	queue_test lint-sparse lint_sparse
 	queue_test lint-clang-format lint_clang_format
 	queue_test lint-shellcheck lint_shellcheck
+	queue_test lint-eslint lint_eslint
 }

@@ -31,7 +31,7 @@ WORKLOAD(lifetimes, "CHILDREN")
 	long children = number(argv[0]), born[children];
 	pid_t pids[children], pid;
 
-	become_realtime();
+	become_realtime(1);
 	for (long i = 0; i < children; i++) {
 		born[i] = now_us();
 		pids[i] = CHECK(fork());

@@ -6,11 +6,18 @@
 
 static int flag;
 
+/* Second in line, so that nobody comes between it and the thread that starves it. */
+static void become_victim(void)
+{
+	become_realtime(1);
+	set_name("victim");
+}
+
 static void *wait_for_flag(void *unused)
 {
 	long start = now_us();
 
-	set_name("victim");
+	become_victim();
 	futex_wait(&flag, 0);
 	report("victim_us", now_us() - start);
 	return NULL;
@@ -18,7 +25,7 @@ static void *wait_for_flag(void *unused)
 
 static void *run_until_flag(void *unused)
 {
-	set_name("victim");
+	become_victim();
 	while (!__atomic_load_n(&flag, __ATOMIC_RELAXED))
 		;
 	return NULL;
@@ -29,7 +36,7 @@ static void starve(void *(*victim)(void *), long ms)
 {
 	pthread_t thread;
 
-	become_realtime();
+	become_realtime(2);
 	thread = start_thread(victim, NULL);
 	sleep_us(SETTLE_US);
 	futex_set(&flag, 1);
@@ -82,6 +89,7 @@ WORKLOAD(rivals, "THREADS MILLISECONDS")
 /* Two threads take turns, work during each, and then stay. */
 static struct rally {
 	long rounds, work_us;
+	long served_us, handover_us; /* written by whoever has the turn */
 	bool migrate;
 	int turn;
 	pid_t tids[2];
@@ -98,9 +106,11 @@ static void *play(void *argument)
 	pthread_barrier_wait(&rally.barrier);
 	for (long round = 0; round < rally.rounds; round++) {
 		futex_wait(&rally.turn, other);
+		rally.handover_us += now_us() - rally.served_us;
 		spin_us(rally.work_us);
 		if (rally.migrate)
 			pin(rally.tids[other], round % 2);
+		rally.served_us = now_us();
 		futex_set(&rally.turn, other);
 	}
 	pthread_barrier_wait(&rally.barrier);
@@ -112,11 +122,13 @@ static void run_rally(char **argv)
 {
 	rally.rounds = number(argv[0]);
 	rally.work_us = number(argv[1]);
+	rally.served_us = now_us();
 	pthread_barrier_init(&rally.barrier, NULL, 3);
 	start_thread(play, (void *)0L);
 	start_thread(play, (void *)1L);
 	pthread_barrier_wait(&rally.barrier);
 	pthread_barrier_wait(&rally.barrier);
+	report("handover_us", rally.handover_us);
 	await_go();
 }
 

@@ -146,11 +146,11 @@ void reap_children(void)
 }
 
 /* Run ahead of all ordinary threads, this one's later children among them. */
-void become_realtime(void)
+void become_realtime(int priority)
 {
-	struct sched_param priority = { .sched_priority = 1 };
+	struct sched_param parameters = { .sched_priority = priority };
 
-	CHECK(sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK, &priority));
+	CHECK(sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK, &parameters));
 }
 
 /* Tell the case that all is ready, and wait for its SIGCONT. */

@@ -57,7 +57,7 @@ void set_name(const char *name);
 void pin(pid_t tid, int cpu);
 pthread_t start_thread(void *(*function)(void *), void *argument);
 void reap_children(void);
-void become_realtime(void);
+void become_realtime(int priority);
 void await_go(void);
 char *map_anonymous(size_t bytes);
 

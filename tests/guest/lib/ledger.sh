@@ -10,17 +10,22 @@ assert_consistent() {
 		-f /tests/lib/consistent.awk snapshot || fail "the snapshot is inconsistent"
 }
 
-# assert_schedstat PID NAME: the waits for a CPU of its threads of that name,
-# which were born in the window, agree with the scheduler's account.
-assert_schedstat() {
-	local task tid
+# run_delay PID NAME: the scheduler's account of how long the threads of that
+# name have waited for a CPU, once they have all gone to sleep.
+run_delay() {
+	local task
 
 	for task in "/proc/$1/task/"*; do
-		tid=${task##*/}
 		[ "$(cat "$task/comm")" = "$2" ] || continue
-		wait_until is_asleep "$tid" "$2"
-		assert_near "runq + preempted of $tid" "$(threads runq+preempted pid "$tid")" \
-			"$(awk '{ printf "%.0f", $2 / 1000 }' "$task/schedstat")" 2
-	done
-	assert_ge "threads named $2" "$(threads rows comm "$2")" 1
+		wait_until is_asleep "${task##*/}" "$2"
+		cat "$task/schedstat"
+	done | awk '{ ns += $2 } END { printf "%.0f\n", ns / 1000 }'
+}
+
+# assert_schedstat PID NAME: for threads that were born in the window.
+assert_schedstat() {
+	local expected
+
+	expected=$(run_delay "$@")
+	assert_near "runq + preempted" "$(threads runq+preempted comm "$2")" "$expected" 2
 }

@@ -1,0 +1,11 @@
+# SPDX-License-Identifier: GPL-2.0
+# The slice event has each stay on a CPU, and how it ended.
+
+echo 'hist:keys=comm,preempted:vals=us if us > 1000' >"$EVENTS/slice/trigger"
+workload starve_running 30
+cat "$EVENTS/slice/hist" >hist
+
+assert_near "the stay that ended in a wait" \
+	"$(hist_sum hist us 'comm: starve_running *, preempted: +0')" 30000 5
+assert_near "the stay that was cut short" \
+	"$(hist_sum hist us 'comm: victim *, preempted: +1')" 5000 5

@@ -1,0 +1,12 @@
+# SPDX-License-Identifier: GPL-2.0
+# 100,000 short processes are all accounted for, at the default sizes.
+# needs: slow
+# kernels: 6.12-amd64
+# timeout: 1800
+
+record offcpu workload forker 100000 8 100000
+cat "$KSTALL/snapshot" >snapshot
+sed -n '/^\[threads\]/,/^\[stacks\]/p' snapshot | grep -E '^#| job$' >table
+assert_eq processes "$(column_sum table threads)" 100000
+assert_near "their sleep" "$(column_sum table sleep_ns)" $((100000 * 100000 * 1000)) 1
+assert_eq lost_threads "$(status lost_threads)" 0

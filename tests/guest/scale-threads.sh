@@ -1,0 +1,23 @@
+# SPDX-License-Identifier: GPL-2.0
+# 10,000 live threads fit the defaults, in 16 MiB.
+
+# What the kernel has handed out, whichever allocator it came from.
+allocated_kb() {
+	awk '/^(VmallocUsed|SUnreclaim|Percpu):/ { kb += $2 } END { print kb }' /proc/meminfo
+}
+
+echo 20000 >/proc/sys/kernel/threads-max
+start_workload crowd 10000
+before=$(allocated_kb)
+setting collect offcpu
+assert_between "the kernel's growth in KiB" $(($(allocated_kb) - before)) 1 16384
+assert_between memory_kb "$(status memory_kb)" 1 16384
+usleep 10000000
+setting collect none
+
+grep -E '^#| member$' "$KSTALL/threads" >table
+assert_eq rows "$(column_sum table rows)" 10000
+assert_near sleep "$(column_sum table sleep)" $((10000 * $(status window_us))) 1
+for loss in threads stacks waits; do
+	assert_eq lost_$loss "$(status lost_$loss)" 0
+done

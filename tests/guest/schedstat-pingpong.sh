@@ -1,0 +1,8 @@
+# SPDX-License-Identifier: GPL-2.0
+# runq + preempted is schedstat's run delay, for a futex ping-pong between two busy CPUs.
+# machine: icount2
+
+keep_busy 0 1
+setting collect threads
+start_workload pingpong 20 500
+assert_schedstat "$PID" player

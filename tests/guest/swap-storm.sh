@@ -1,0 +1,17 @@
+# SPDX-License-Identifier: GPL-2.0
+# In a swap storm, faults, reclaim and waits for a CPU each show, and the naps stay short.
+# machine: swap
+# needs: slow
+# kernels: 6.1-amd64 6.12-arm64
+
+record offcpu,faults workload storm 32 28 1
+assert_consistent
+assert_eq threads "$(threads rows comm storm)" 33
+
+cpu=$(threads cpu+cpu_fault+cpu_reclaim+cpu_spin comm storm)
+assert_le "CPU time, on two CPUs" "$cpu" $((2 * $(status window_us)))
+assert_ge cpu_fault "$(threads cpu_fault comm storm)" $((cpu / 10))
+assert_ge cpu_reclaim "$(threads cpu_reclaim comm storm)" 1
+assert_ge "runq + preempted, 16 threads to a CPU" "$(threads runq+preempted comm storm)" $((4 * cpu))
+assert_le "the naps" "$(folded_sum "$KSTALL/offcpu" '^storm;.*do_nanosleep.*\[sleep\] ')" \
+	$(($(threads runq+preempted comm storm) / 10))
