@@ -10,14 +10,15 @@
 #include <asm/cpufeature.h>
 #endif
 
-static inline void *kst_spinlock_slowpath(void)
+/* What a vCPU calls to halt until a spinlock is free: a no-op unless they are paravirtual. */
+static inline void *kst_spinlock_wait_op(void)
 {
 #if !defined(CONFIG_X86) || !defined(CONFIG_PARAVIRT_SPINLOCKS)
 	return NULL;
 #elif LINUX_VERSION_CODE >= KERNEL_VERSION(7, 0, 0)
-	return pv_ops_lock.queued_spin_lock_slowpath;
+	return pv_ops_lock.wait;
 #else
-	return pv_ops.lock.queued_spin_lock_slowpath;
+	return pv_ops.lock.wait;
 #endif
 }
 
@@ -25,10 +26,10 @@ static inline void *kst_spinlock_slowpath(void)
 static inline bool kst_spinlocks_bypass_queue(void)
 {
 #if defined(CONFIG_X86) && defined(CONFIG_PARAVIRT)
-	char name[8];
+	char name[32];
 
-	snprintf(name, sizeof(name), "%ps", kst_spinlock_slowpath());
-	return boot_cpu_has(X86_FEATURE_HYPERVISOR) && !str_has_prefix(name, "__pv_");
+	snprintf(name, sizeof(name), "%ps", kst_spinlock_wait_op());
+	return boot_cpu_has(X86_FEATURE_HYPERVISOR) && !strstr(name, "_wait");
 #else
 	return false;
 #endif
