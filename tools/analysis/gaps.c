@@ -15,7 +15,8 @@ static const struct loss known_losses[] = {
 	{ "lost_threads", 0, "threads are summed in the row [lost]", "max_threads" },
 	{ "lost_untracked", 0, "threads were not followed at all", "max_threads" },
 	{ "lost_unwinds", 0, "stacks could not be walked", NULL },
-	{ "unfinished_faults", 0, "page faults had no end, so their length is not exact", NULL },
+	{ "lost_fault_cpus", 0, "CPUs could not report their page faults", NULL },
+	{ "unfinished_faults", 0, "page faults failed, and count as plain CPU time", NULL },
 };
 
 static struct loss identify(const char *key)
