@@ -5,7 +5,7 @@
 # machine: icount2
 
 setting collect threads
-start_workload pingpong 200 100
+start_workload pingpong 200 100 0
 schedstat=$(run_delay "$PID" player)
 assert_between "runq + preempted" "$(threads runq+preempted comm player)" \
 	"$schedstat" $((schedstat + $(truth handover_us)))

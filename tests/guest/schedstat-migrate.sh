@@ -2,7 +2,6 @@
 # runq + preempted is schedstat's run delay, for threads whose affinity changes while they sleep.
 # machine: icount2
 
-keep_busy 0 1
 setting collect threads
-start_workload migrate 20 500
+start_workload migrate 20 500 2
 assert_schedstat "$PID" player

@@ -2,7 +2,6 @@
 # runq + preempted is schedstat's run delay, for a futex ping-pong between two busy CPUs.
 # machine: icount2
 
-keep_busy 0 1
 setting collect threads
-start_workload pingpong 20 500
+start_workload pingpong 20 500 2
 assert_schedstat "$PID" player

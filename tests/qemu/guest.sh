@@ -74,8 +74,13 @@ prepare_guest() {
 	[[ -z $out ]] || share out "$out"
 }
 
+# set_deadline SECONDS-FROM-NOW
+set_deadline() {
+	DEADLINE=$((SECONDS + $1))
+}
+
 # follow_guest DIR HANDLER: run QEMU and pass each line of the report to HANDLER,
-# which may move DEADLINE, a value of SECONDS.  Fails if that passes.
+# which may move the deadline.  Fails if that passes.
 follow_guest() {
 	local qemu running=true part line=''
 

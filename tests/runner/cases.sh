@@ -65,11 +65,11 @@ read_report() {
 	case $1 in
 	"@@ begin ${pending[0]:-}")
 		in_case=true booted=true started=$SECONDS
-		DEADLINE=$((SECONDS + $(header "${pending[0]}" timeout "$CASE_TIMEOUT")))
+		set_deadline "$(header "${pending[0]}" timeout "$CASE_TIMEOUT")"
 		;;
 	"@@ end ${pending[0]:-} "*)
 		end_case "${1##* }"
-		DEADLINE=$((SECONDS + BOOT_TIMEOUT))
+		set_deadline "$BOOT_TIMEOUT"
 		;;
 	*) echo "$1" >>"$log" ;;
 	esac
@@ -86,7 +86,7 @@ boot_for_cases() {
 	done >"$dir/root/plan"
 	prepare_guest "$kernel" "$machine" "$dir" "$needs"
 
-	DEADLINE=$((SECONDS + BOOT_TIMEOUT))
+	set_deadline "$BOOT_TIMEOUT"
 	follow_guest "$dir" read_report || why="timed out"
 	if $in_case || ! $booted; then
 		cat "$dir/console" - <<<"FAIL: $why" >>"$log" || true

@@ -32,10 +32,17 @@ unpack_checkpatch() {
 	rm -r "$dir/package"
 }
 
-# The options are in .checkpatch.conf.
+# The options are in .checkpatch.conf.  Advice on the kernel's own interfaces
+# does not apply in user space.
 lint_checkpatch() {
+	local checkpatch=("$CACHE/checkpatch/checkpatch.pl" --file) status=0
+	local user_space='^(tools|tests/(unit|workloads))/|/userspace\.h$'
+	local advice=AVOID_EXTERNS,MEMORY_BARRIER,NEW_TYPEDEFS,PREFER_DEFINED_ATTRIBUTE_MACRO
+
 	cached "$CACHE/checkpatch" unpack_checkpatch
-	c_files | xargs "$CACHE/checkpatch/checkpatch.pl" --file
+	c_files | grep -vE "$user_space" | xargs "${checkpatch[@]}" || status=1
+	c_files | grep -E "$user_space" | xargs "${checkpatch[@]}" --ignore "$advice" || status=1
+	return "$status"
 }
 
 lint_clang_format() {
@@ -43,8 +50,11 @@ lint_clang_format() {
 }
 
 lint_shellcheck() {
-	shell_files | grep -v "$GUEST_SCRIPTS" | xargs shellcheck --format=gcc
-	shell_files | grep "$GUEST_SCRIPTS" | xargs shellcheck --format=gcc --shell=dash
+	local status=0
+
+	shell_files | grep -v "$GUEST_SCRIPTS" | xargs shellcheck -f gcc || status=1
+	shell_files | grep "$GUEST_SCRIPTS" | xargs shellcheck -f gcc --shell=dash || status=1
+	return "$status"
 }
 
 lint_eslint() {
@@ -72,6 +82,8 @@ lint_tidy_tool() {
 # Kbuild records each object's command; clang needs only its preprocessor options.
 lint_tidy_module() {
 	local tree=$BUILD/$DEFAULT_KERNEL/module flags
+	# The kernel's paravirtual calls assign variables to themselves.
+	local checks=-clang-analyzer-core.uninitialized.Assign
 
 	build_module "$DEFAULT_KERNEL" module
 	mapfile -t flags < <(sed -n 1p "$tree/.main.o.cmd" |
@@ -79,7 +91,8 @@ lint_tidy_module() {
 	cd "$(kernel_dir "$DEFAULT_KERNEL")/headers" || return
 	find "$TOP/module" -name '*.c' ! -name '*.mod.c' -printf '%P\n' | while read -r file; do
 		[[ ! -e $tree/${file%.c}.o ]] || echo "$TOP/module/$file"
-	done | xargs -I{} clang-tidy --quiet {} -- -nostdinc -fshort-wchar -w "${flags[@]}"
+	done | xargs -I{} clang-tidy --quiet --checks="$checks" {} -- \
+		-nostdinc -fshort-wchar -w "${flags[@]}"
 }
 
 queue_lint() {

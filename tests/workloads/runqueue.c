@@ -118,6 +118,14 @@ static void *play(void *argument)
 	return NULL;
 }
 
+static void *keep_busy(void *cpu)
+{
+	pin(0, (long)cpu);
+	while (!__atomic_load_n(&flag, __ATOMIC_RELAXED))
+		;
+	return NULL;
+}
+
 static void run_rally(char **argv)
 {
 	rally.rounds = number(argv[0]);
@@ -127,19 +135,22 @@ static void run_rally(char **argv)
 	start_thread(play, (void *)0L);
 	start_thread(play, (void *)1L);
 	pthread_barrier_wait(&rally.barrier);
+	for (long i = 0; i < number(argv[2]); i++)
+		start_thread(keep_busy, (void *)(i % 2));
 	pthread_barrier_wait(&rally.barrier);
+	futex_set(&flag, 1);
 	report("handover_us", rally.handover_us);
 	await_go();
 }
 
-/* The players stay on CPUs 0 and 1. */
-WORKLOAD(pingpong, "ROUNDS WORK_MICROSECONDS")
+/* The players stay on CPUs 0 and 1, which they share with the spinners. */
+WORKLOAD(pingpong, "ROUNDS WORK_MICROSECONDS SPINNERS")
 {
 	run_rally(argv);
 }
 
 /* Each player moves the other between those CPUs while it sleeps. */
-WORKLOAD(migrate, "ROUNDS WORK_MICROSECONDS")
+WORKLOAD(migrate, "ROUNDS WORK_MICROSECONDS SPINNERS")
 {
 	rally.migrate = true;
 	run_rally(argv);

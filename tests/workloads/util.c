@@ -29,7 +29,7 @@ long number(const char *text)
 	long value = strtol(text, &end, 10);
 
 	if (end == text || *end)
-		errx(2, "'%s' is not a number", text);
+		errx(2, "'%s' is not an integer", text);
 	return value;
 }
 

@@ -2,10 +2,11 @@
 # shellcheck shell=dash
 # Assertions about the ledger as a whole.
 
-# What must hold in any window: a thread's buckets add up to its total, which
+# assert_consistent [SNAPSHOT]: what must hold in any window.
+# A thread's buckets add up to its total, which
 # fits in the window, and its waits, if collected, add up to its buckets.
 assert_consistent() {
-	cat "$KSTALL/snapshot" >snapshot
+	cat "${1:-$KSTALL/snapshot}" >snapshot
 	awk -v window_us="$(value window_us snapshot)" -v names="$BUCKETS" \
 		-f /tests/lib/consistent.awk snapshot || fail "the snapshot is inconsistent"
 }

@@ -52,12 +52,3 @@ contend() {
 	workload writers "$PLANTS/plant" "$1 $2" "$3"
 	(cd "$PLANTS" && grep . ./*_wait_us) | sed 's|^\./||; s/:/: /'
 }
-
-# keep_busy CPU...: with a spinner on each, until the case ends.
-keep_busy() {
-	local cpu
-
-	for cpu; do
-		taskset -c "$cpu" workload spinner 1000000 >/dev/null &
-	done
-}
