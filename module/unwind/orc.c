@@ -47,6 +47,8 @@ union rule {
 
 static u64 cache[CACHE_SLOTS];
 static unsigned long dummy[DUMMY_WORDS];
+/* Never the current task, so the unwinder keeps quiet about steps that fail. */
+static struct task_struct dummy_task;
 
 void kst_walk_code_changed(void)
 {
@@ -59,8 +61,8 @@ void kst_walk_code_changed(void)
 /* What one step of the kernel's unwinder does at @frame, in terms of the dummy's sp. */
 static union rule try_step(unsigned long frame, int bp_index)
 {
-	/* With no task, the unwinder keeps quiet about steps that fail. */
 	struct unwind_state state = {
+		.task = &dummy_task,
 		.stack_info = { STACK_TYPE_TASK, dummy, dummy + DUMMY_WORDS },
 		.sp = (unsigned long)&dummy[DUMMY_SP],
 		.bp = (unsigned long)&dummy[bp_index],
