@@ -2,7 +2,7 @@
 # With nothing in use no probe is attached, and a context switch costs what it did before.
 
 switch_cost() {
-	workload pipes 2000 >truth
+	workload pipes_fifo 2000 >truth
 	truth elapsed_us
 }
 

@@ -89,7 +89,10 @@ boot_for_cases() {
 	set_deadline "$BOOT_TIMEOUT"
 	follow_guest "$dir" read_report || why="timed out"
 	if $in_case || ! $booted; then
-		cat "$dir/console" - <<<"FAIL: $why" >>"$log" || true
+		cp "$dir/console" "${log%.log}.console" || true
+		grep -s -m 1 -A 40 -E 'WARNING|BUG|Oops|Unable to| stall|panic' \
+			"$dir/console" >>"$log" || true
+		echo "FAIL: $why; its console is in ${log%.log}.console" >>"$log"
 		end_case 1
 	fi
 	rm -rf "$dir"

@@ -4,10 +4,21 @@
 
 SKIPPED=77
 
+# Each job is a process group, which a Ctrl-C does not reach by itself.
+stop_jobs() {
+	local job
+
+	for job in $(jobs -p); do
+		kill -- "-$job" 2>/dev/null || true
+	done
+	wait
+}
+
 start_results() {
 	mkdir -p "$BUILD/logs"
 	LOGS=$(mktemp -d "$BUILD/logs/$(date +%Y%m%d-%H%M%S).XXX")
 	: >"$SCRATCH/verdicts"
+	trap 'stop_jobs; exit 130' INT TERM
 }
 
 # matches NAME PATTERNS
@@ -69,12 +80,14 @@ queue() {
 	while (($(jobs -pr | wc -l) >= ${JOBS:-2})); do
 		wait -n || true
 	done
+	set -m
 	(
 		# A job that breaks down must not take its tests out of the count unseen.
 		trap 'echo "FAIL runner:${*// /_}" >>"$SCRATCH/verdicts"' EXIT
 		"$@"
 		trap - EXIT
-	) &
+	) </dev/null &
+	set +m
 }
 
 # queue_test TEST COMMAND...

@@ -157,15 +157,19 @@ WORKLOAD(migrate, "ROUNDS WORK_MICROSECONDS SPINNERS")
 }
 
 /* Two processes bounce a byte over pipes: two context switches a round. */
-WORKLOAD(pipes, "ROUNDS")
+static void bounce(long rounds, bool realtime)
 {
-	long rounds = number(argv[0]), start;
 	int there[2], back[2];
 	char byte = 0;
+	pid_t child;
+	long start;
 
 	CHECK(pipe(there));
 	CHECK(pipe(back));
-	if (!CHECK(fork())) {
+	child = CHECK(fork());
+	if (realtime)
+		become_realtime(1);
+	if (!child) {
 		close(there[1]);
 		while (CHECK(read(there[0], &byte, 1)))
 			CHECK(write(back[1], &byte, 1));
@@ -181,4 +185,15 @@ WORKLOAD(pipes, "ROUNDS")
 	report("switches", 2 * rounds);
 	close(there[1]);
 	reap_children();
+}
+
+WORKLOAD(pipes, "ROUNDS")
+{
+	bounce(number(argv[0]), false);
+}
+
+/* The fair scheduler's choices vary the cost by a few percent; these do not. */
+WORKLOAD(pipes_fifo, "ROUNDS")
+{
+	bounce(number(argv[0]), true);
 }

@@ -10,7 +10,7 @@ user_processes_gone() {
 
 	for exe in /proc/[0-9]*/exe; do
 		case $exe in
-		/proc/1/exe | /proc/$$/exe) ;;
+		/proc/1/exe | "/proc/$$/exe") ;;
 		*) [ ! -e "$exe" ] || return 1 ;;
 		esac
 	done
