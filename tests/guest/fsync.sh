@@ -4,7 +4,6 @@
 
 make_disk 2000
 mkfs.ext4 -q -E nodiscard,lazy_journal_init=1 /dev/nullb0 64M
-modprobe -a crc32c_generic ext4 || modprobe ext4
 mount -t ext4 /dev/nullb0 /mnt
 
 record offcpu workload fsyncer /mnt/file 20

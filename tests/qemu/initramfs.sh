@@ -8,7 +8,7 @@
 # The kernel's own modules that a guest can modprobe.
 DRIVERS=(
 	virtio_pci virtio_console virtio_blk 9pnet_virtio 9p
-	configfs null_blk ext4 crc32c_generic zram lzo-rle lz4
+	configfs null_blk ext4 zram lzo-rle lz4
 )
 
 # stage_base KERNEL DRIVER... DIR: the part that no change to this tree affects.
@@ -28,7 +28,7 @@ stage_base() {
 		"$root/lib/modules/$release"
 
 	# Decompressing is far quicker here than under emulation.
-	modprobe -C /dev/null -d "$dir" -S "$release" -qa --show-depends "${@:2:$#-2}" |
+	modprobe -C /dev/null -d "$dir" -S "$release" -a --show-depends "${@:2:$#-2}" |
 		awk '$1 == "insmod" && !seen[$2]++ { print $2 }' | while read -r file; do
 		copy=$root/lib/modules/$release/$(basename "$file" .xz)
 		xz -dcf "$file" >"$copy"

@@ -77,13 +77,15 @@ run_test() {
 
 # queue COMMAND...: start it in the background once there is room.
 queue() {
+	local job=$1:$2
+
 	while (($(jobs -pr | wc -l) >= ${JOBS:-2})); do
 		wait -n || true
 	done
 	set -m
 	(
 		# A job that breaks down must not take its tests out of the count unseen.
-		trap 'echo "FAIL runner:${*// /_}" >>"$SCRATCH/verdicts"' EXIT
+		trap 'echo "FAIL runner:$job" >>"$SCRATCH/verdicts"' EXIT
 		"$@"
 		trap - EXIT
 	) </dev/null &
