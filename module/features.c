@@ -3,6 +3,7 @@
 #include <linux/module.h>
 
 #include "kstall.h"
+#include "probes/contention.h"
 #include "probes/probes.h"
 #include "tracker.h"
 #include "unwind/unwind.h"
@@ -27,11 +28,29 @@ static const struct feature features[KST_NR_FEATURES] = {
 		.needs = BIT(KST_LEDGER),
 		.start = kst_stacks_start,
 		.started = kst_tracker_settle,
+		.stop = kst_tracker_forget_stacks,
+	},
+	[KST_EVERY_STACK] = {
+		.needs = BIT(KST_STACKS),
+		.started = kst_tracker_settle,
 	},
 	[KST_WAKERS] = {
 		.needs = BIT(KST_LEDGER),
 		.start = kst_wakers_start,
 		.stop = kst_wakers_stop,
+	},
+	[KST_BLAME] = {
+		.needs = BIT(KST_STACKS) | BIT(KST_WAKERS),
+		.start = kst_preemptors_start,
+		.started = kst_preemptors_started,
+		.stop = kst_preemptors_stop,
+	},
+	[KST_LOCKS] = {
+		/* A holder need not be selected. */
+		.needs = BIT(KST_EVERY_STACK) | BIT(KST_WAKERS),
+		.start = kst_contention_start,
+		.started = kst_contention_started,
+		.stop = kst_contention_stop,
 	},
 	[KST_FAULTS] = {
 		.needs = BIT(KST_LEDGER),
@@ -72,6 +91,7 @@ static void release(unsigned long set)
 int kst_features_get(unsigned long set)
 {
 	unsigned long fresh = 0;
+	void (*started)(void) = NULL;
 
 	lockdep_assert_held(&kst_mutex);
 	if (!kst_ready || !try_module_get(THIS_MODULE))
@@ -82,7 +102,7 @@ int kst_features_get(unsigned long set)
 		if (!(set & BIT(i)))
 			continue;
 		if (!users[i]) {
-			int err = features[i].start();
+			int err = features[i].start ? features[i].start() : 0;
 
 			if (err) {
 				release(set & (BIT(i) - 1));
@@ -98,9 +118,13 @@ int kst_features_get(unsigned long set)
 	/* A probe that sees a bit sees what its feature set up. */
 	smp_store_release(&kst.active, kst.active | fresh);
 	synchronize_rcu();
-	for (int i = 0; i < KST_NR_FEATURES; i++)
-		if (fresh & BIT(i) && features[i].started)
-			features[i].started();
+	for (int i = 0; i < KST_NR_FEATURES; i++) {
+		/* Neighbours share a pass over the threads. */
+		if (!(fresh & BIT(i)) || !features[i].started || features[i].started == started)
+			continue;
+		started = features[i].started;
+		started();
+	}
 	return 0;
 }
 

@@ -47,6 +47,11 @@ bool kst_filter_has_cgroup(void)
 	return READ_ONCE(selected_cgroup);
 }
 
+bool kst_filter_is_off(void)
+{
+	return !READ_ONCE(selected_pids) && !kst_filter_has_cgroup();
+}
+
 struct pass {
 	bool pids_changed;
 	bool changed;
@@ -68,11 +73,11 @@ static void reselect(struct kst_thread *thread, struct task_struct *task, void *
 	if (!ledger)
 		return;
 	if (selected && !thread->row) {
-		kst_ledger_join(ledger, thread, kst_now());
+		kst_window_join(thread);
 	} else if (!selected && thread->row) {
 		if (thread->row >= KST_FIRST_ROW)
 			WRITE_ONCE(ledger->rows.row[thread->row].exited, true);
-		kst_window_leave(thread, kst_now());
+		kst_window_leave(thread, task, kst_now());
 	}
 }
 
@@ -86,6 +91,8 @@ void kst_filter_apply(bool pids_changed)
 		kst_for_each_thread(reselect, &pass);
 		if (!pass.changed)
 			break;
+		/* A sleeper that has just been selected has no stack yet. */
+		kst_tracker_settle();
 	}
 }
 

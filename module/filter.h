@@ -19,6 +19,7 @@ struct kst_pids {
 bool kst_filter_pids(struct task_struct *task);
 bool kst_filter_cgroup(struct task_struct *task);
 bool kst_filter_has_cgroup(void);
+bool kst_filter_is_off(void);
 
 /* The caller keeps the argument alive until it has set another, or NULL. */
 void kst_filter_set_pids(const struct kst_pids *pids);

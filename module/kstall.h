@@ -9,16 +9,22 @@
 #ifndef KSTALL_H
 #define KSTALL_H
 
+#include <linux/ktime.h>
 #include <linux/mutex.h>
-#include <linux/timekeeping.h>
 
 #include "core/ledger.h"
+
+/* Those that can interrupt one another on a CPU: task, softirq, hardirq and NMI. */
+#define KST_NR_CONTEXTS 4
 
 /* A feature's own needs come before it. */
 enum kst_feature {
 	KST_LEDGER,
 	KST_STACKS,
+	KST_EVERY_STACK, /* not only those of selected threads */
 	KST_WAKERS,
+	KST_BLAME, /* wakers' stacks, and who had the CPU */
+	KST_LOCKS,
 	KST_FAULTS,
 	KST_NR_FEATURES,
 };
@@ -27,6 +33,7 @@ struct kst_state {
 	struct kst_threads threads;
 	struct kst_ledger *ledger; /* the open window's, or NULL */
 	struct kst_depot *depot; /* valid while KST_STACKS is active */
+	struct kst_label *labels; /* likewise */
 	unsigned long active; /* a bit for each feature */
 };
 

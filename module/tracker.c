@@ -3,6 +3,7 @@
 #include <linux/pid_namespace.h>
 
 #include "filter.h"
+#include "probes/contention.h"
 #include "probes/probes.h"
 #include "tracker.h"
 
@@ -38,6 +39,8 @@ struct kst_thread *kst_track(struct task_struct *task, const struct kst_thread *
 	thread->waker = parent ? parent->who : KST_NOBODY;
 	thread->in_pids = (parent && parent->in_pids) || kst_filter_pids(task);
 	thread->selected = thread->in_pids && kst_filter_cgroup(task);
+	if (kst_active(KST_LOCKS))
+		kst_contention_watch(thread);
 	if (thread->selected && ledger && READ_ONCE(ledger->end) == KST_NEVER)
 		kst_ledger_join(ledger, thread, now);
 
@@ -153,7 +156,7 @@ static void settle(struct kst_thread *thread, struct task_struct *task, void *da
 	/* Every switch from here on changes the mark, so the cmpxchg fails if this goes stale. */
 	u64 mark = smp_load_acquire(&thread->mark);
 	enum kst_bucket bucket = kst_mark_bucket(mark);
-	bool needs_stack = kst_active(KST_STACKS) && READ_ONCE(thread->stack) == KST_STACK_LOST;
+	bool needs_stack = kst_wants_stack(thread) && READ_ONCE(thread->stack) == KST_STACK_LOST;
 
 	if (bucket != KST_UNKNOWN && (kst_is_running(bucket) || !needs_stack))
 		return;
@@ -166,6 +169,18 @@ static void settle(struct kst_thread *thread, struct task_struct *task, void *da
 void kst_tracker_settle(void)
 {
 	kst_for_each_thread(settle, NULL);
+}
+
+static void forget_stack(struct kst_thread *thread, struct task_struct *task, void *data)
+{
+	if (READ_ONCE(thread->stack) != KST_STACK_NEW)
+		WRITE_ONCE(thread->stack, KST_STACK_LOST);
+}
+
+/* Their ids would mean other stacks in the next depot. */
+void kst_tracker_forget_stacks(void)
+{
+	kst_for_each_thread(forget_stack, NULL);
 }
 
 void kst_tracker_stop(void)

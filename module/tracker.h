@@ -9,6 +9,7 @@
 /* tracker.c */
 int kst_tracker_start(void);
 void kst_tracker_settle(void);
+void kst_tracker_forget_stacks(void);
 void kst_tracker_stop(void);
 struct kst_thread *kst_track(struct task_struct *task, const struct kst_thread *parent,
 			     enum kst_bucket bucket);
@@ -22,6 +23,11 @@ void kst_for_each_thread(kst_visit_fn *visit, void *data);
 static __always_inline struct kst_thread *kst_thread_of(const struct task_struct *task)
 {
 	return task->pid ? kst_threads_find(&kst.threads, task) : NULL;
+}
+
+static inline bool kst_wants_stack(const struct kst_thread *thread)
+{
+	return kst_active(READ_ONCE(thread->selected) ? KST_STACKS : KST_EVERY_STACK);
 }
 
 /* The name and id of @task, whose thread is @thread or NULL. Probes. */

@@ -2,6 +2,8 @@
 #include <linux/slab.h>
 
 #include "filter.h"
+#include "probes/contention.h"
+#include "probes/probes.h"
 #include "tracker.h"
 #include "unwind/unwind.h"
 #include "window.h"
@@ -14,7 +16,12 @@ static const struct {
 	unsigned long tallies;
 } words[KST_NR_COLLECT] = {
 	[KST_COLLECT_THREADS] = { "threads", BIT(KST_LEDGER) },
-	[KST_COLLECT_OFFCPU] = { "offcpu", BIT(KST_STACKS), BIT(KST_WAITS) },
+	[KST_COLLECT_OFFCPU] = { "offcpu", BIT(KST_STACKS) | BIT(KST_WAKERS), BIT(KST_WAITS) },
+	[KST_COLLECT_OFFWAKE] = { "offwake", BIT(KST_BLAME),
+				  BIT(KST_WAITS) | BIT(KST_WAKES) | BIT(KST_PREEMPTORS) },
+	[KST_COLLECT_LOCKS] = { "locks", BIT(KST_LOCKS),
+				BIT(KST_LOCK_WAITS) | BIT(KST_SPILLED_LOCKS) | BIT(KST_HOLDERS) |
+					BIT(KST_FUTEXES) },
 	[KST_COLLECT_FAULTS] = { "faults", BIT(KST_FAULTS) },
 };
 
@@ -85,7 +92,7 @@ int kst_window_open(unsigned long collect)
 
 	kst_window_discard();
 	kst_window = window;
-	if (window->ledger.tallies[KST_WAITS].entries)
+	if (kst_active(KST_STACKS))
 		window->stacks = kst_stacks_get_latest();
 	kst_window_set_min_us();
 
@@ -97,17 +104,37 @@ int kst_window_open(unsigned long collect)
 	return 0;
 }
 
-/* Books @thread up to @now and takes its row away. Walker. */
-void kst_window_leave(struct kst_thread *thread, u64 now)
+/* Gives @thread a row. Walker. */
+void kst_window_join(struct kst_thread *thread)
 {
-	kst_ledger_flush(kst.ledger, thread, now, true);
+	kst_ledger_join(kst.ledger, thread, kst_now());
+	if (kst_active(KST_LOCKS))
+		kst_contention_join(thread);
+}
+
+/* Books who is behind the wait that @thread is in. With @last, its owner won't. */
+static void book_unfinished(struct kst_ledger *ledger, struct kst_thread *thread,
+			    struct task_struct *task, struct kst_interval so_far, u64 now,
+			    bool last)
+{
+	if (kst_active(KST_LOCKS))
+		kst_contention_unfinished(ledger, thread, now, last);
+	if (so_far.owed && kst_is_waiting(so_far.bucket))
+		kst_book_stall(ledger, thread, task, so_far, now, true);
+}
+
+/* Books @thread up to @now and takes its row away. Walker. */
+void kst_window_leave(struct kst_thread *thread, struct task_struct *task, u64 now)
+{
+	book_unfinished(kst.ledger, thread, task, kst_ledger_flush(kst.ledger, thread, now, true),
+			now, true);
 	WRITE_ONCE(thread->row, KST_NO_ROW);
 }
 
 static void leave(struct kst_thread *thread, struct task_struct *task, void *data)
 {
 	if (thread->row)
-		kst_window_leave(thread, kst.ledger->end);
+		kst_window_leave(thread, task, kst.ledger->end);
 }
 
 void kst_window_close(void)
@@ -136,8 +163,11 @@ void kst_window_discard(void)
 
 static void flush(struct kst_thread *thread, struct task_struct *task, void *now)
 {
-	if (thread->row)
-		kst_ledger_flush(kst.ledger, thread, *(u64 *)now, false);
+	if (!thread->row)
+		return;
+	kst_ledger_flush(kst.ledger, thread, *(u64 *)now, false);
+	if (kst_active(KST_LOCKS))
+		kst_contention_sync(thread);
 }
 
 /* Books every thread of an open window up to the present, for a reader. */
@@ -147,6 +177,23 @@ void kst_window_flush(void)
 
 	if (kst.ledger)
 		kst_for_each_thread(flush, &now);
+}
+
+static void peek(struct kst_thread *thread, struct task_struct *task, void *annex)
+{
+	struct kst_interval so_far = { .bucket = kst_thread_bucket(thread), .owed = true };
+	u64 since = READ_ONCE(thread->since);
+	u64 now = kst_now();
+
+	so_far.ns = now - min(since, now);
+	if (thread->row)
+		book_unfinished(annex, thread, task, so_far, now, false);
+}
+
+/* Books the waits that are going on in the open window to a reader's @annex. */
+void kst_window_peek(struct kst_ledger *annex)
+{
+	kst_for_each_thread(peek, annex);
 }
 
 void kst_window_set_min_us(void)

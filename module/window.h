@@ -9,6 +9,8 @@
 enum kst_collect {
 	KST_COLLECT_THREADS,
 	KST_COLLECT_OFFCPU,
+	KST_COLLECT_OFFWAKE,
+	KST_COLLECT_LOCKS,
 	KST_COLLECT_FAULTS,
 	KST_NR_COLLECT,
 };
@@ -29,7 +31,9 @@ int kst_window_open(unsigned long collect);
 void kst_window_close(void);
 void kst_window_discard(void);
 void kst_window_flush(void);
-void kst_window_leave(struct kst_thread *thread, u64 now);
+void kst_window_peek(struct kst_ledger *annex);
+void kst_window_join(struct kst_thread *thread);
+void kst_window_leave(struct kst_thread *thread, struct task_struct *task, u64 now);
 void kst_window_set_min_us(void);
 u64 kst_window_length(void);
 

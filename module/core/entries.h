@@ -3,13 +3,23 @@
 #ifndef KSTALL_CORE_ENTRIES_H
 #define KSTALL_CORE_ENTRIES_H
 
-#include "name.h"
 #include "tally.h"
+#include "thread.h"
 
 enum kst_tally_id {
 	KST_WAITS,
+	KST_WAKES,
+	KST_PREEMPTORS,
+	KST_LOCK_WAITS,
+	KST_SPILLED_LOCKS,
+	KST_HOLDERS,
+	KST_FUTEXES,
 	KST_NR_TALLIES,
 };
+
+/* Those that are booked when an off-CPU interval ends; and with them, when any wait does. */
+#define KST_BLAMING_TALLIES (BIT(KST_WAKES) | BIT(KST_PREEMPTORS) | BIT(KST_FUTEXES))
+#define KST_ANNEX_TALLIES (KST_BLAMING_TALLIES | BIT(KST_LOCK_WAITS) | BIT(KST_SPILLED_LOCKS))
 
 /*
  * Every key starts with a place: a row, a bucket and a stack in one word.
@@ -52,5 +62,91 @@ struct kst_wait_entry {
 };
 
 #define KST_WAIT_SHAPE ((struct kst_shape){ .keys = 1, .sums = 2 })
+
+/* Another thread as part of a key: a struct kst_who without padding. */
+struct kst_party {
+	u64 pid;
+	union kst_name comm;
+};
+
+static inline struct kst_party kst_party(const struct kst_who *who)
+{
+	return (struct kst_party){ who->pid, who->comm };
+}
+
+/* The part of a kst_wait_entry that one waker ended. */
+struct kst_wake_entry {
+	u64 place;
+	struct kst_party waker;
+	u64 waker_stack;
+	u64 ns;
+	u64 count;
+};
+
+#define KST_WAKE_SHAPE ((struct kst_shape){ .keys = 5, .sums = 2 })
+
+/* Who had the CPU that a thread waited for. */
+struct kst_preemptor_entry {
+	u64 place;
+	struct kst_party by;
+	u64 ns;
+	u64 estimated_ns;
+};
+
+#define KST_PREEMPTOR_SHAPE ((struct kst_shape){ .keys = 4, .sums = 2 })
+
+enum kst_lock_type {
+	KST_NO_LOCK,
+	KST_SPINLOCK,
+	KST_RWLOCK,
+	KST_MUTEX,
+	KST_RWSEM,
+	KST_RT_MUTEX,
+	KST_PERCPU_RWSEM,
+	KST_SEMAPHORE,
+};
+
+union kst_lock_names {
+	struct {
+		u16 name; /* a label, as is the caller */
+		u16 caller;
+		u32 type;
+	};
+	u64 word;
+};
+
+/* A thread's waits for one lock from one caller. Spilled ones have no row and no address. */
+struct kst_lock_entry {
+	u64 place;
+	u64 addr;
+	union kst_lock_names names;
+	u64 ns;
+	u64 count;
+	u64 max_ns;
+	u64 max_waiters;
+};
+
+#define KST_LOCK_SHAPE ((struct kst_shape){ .keys = 3, .sums = 2, .maxima = 2 })
+
+/* Waiting for one lock, by what its holder did. The place has the holder's stack, and no row. */
+struct kst_holder_entry {
+	u64 place;
+	u64 addr;
+	struct kst_party holder;
+	u64 ns[KST_NR_BUCKETS];
+};
+
+#define KST_HOLDER_SHAPE ((struct kst_shape){ .keys = 5, .sums = KST_NR_BUCKETS })
+
+struct kst_futex_entry {
+	u64 place;
+	u64 addr;
+	struct kst_party waker;
+	u64 ns;
+	u64 count;
+	u64 max_ns;
+};
+
+#define KST_FUTEX_SHAPE ((struct kst_shape){ .keys = 5, .sums = 2, .maxima = 1 })
 
 #endif

@@ -54,8 +54,7 @@ static void move_entries(struct kst_ledger *ledger, enum kst_tally_id id)
 			continue;
 		kst_tally_remove(tally, slot);
 		entry[0] = kst_place_move(entry[0], heir);
-		if (!kst_tally_add(tally, entry))
-			kst_ledger_unsorted(ledger, entry[0], entry[tally->shape.keys]);
+		kst_ledger_add(ledger, id, tally->shape, entry);
 	}
 }
 

@@ -4,6 +4,8 @@
 
 #define FLUSH_TRIES 8
 
+#define SPILLED_LOCKS 512
+
 /* @tallies has a bit for each enum kst_tally_id to collect. Destroy it even on failure. */
 int kst_ledger_init(struct kst_ledger *ledger, u32 max_threads, u32 max_stacks,
 		    unsigned long tallies)
@@ -13,21 +15,62 @@ int kst_ledger_init(struct kst_ledger *ledger, u32 max_threads, u32 max_stacks,
 		u32 slots;
 	} plan[KST_NR_TALLIES] = {
 		[KST_WAITS] = { KST_WAIT_SHAPE, max(max_stacks, max_threads) * 8 },
+		[KST_WAKES] = { KST_WAKE_SHAPE, max(max_stacks, max_threads) * 2 },
+		[KST_PREEMPTORS] = { KST_PREEMPTOR_SHAPE, max_threads * 2 },
+		[KST_LOCK_WAITS] = { KST_LOCK_SHAPE, max_threads },
+		[KST_SPILLED_LOCKS] = { KST_LOCK_SHAPE, SPILLED_LOCKS },
+		[KST_HOLDERS] = { KST_HOLDER_SHAPE, max_threads / 2 },
+		[KST_FUTEXES] = { KST_FUTEX_SHAPE, max_threads },
 	};
 	int err = kst_rows_init(&ledger->rows, max_threads);
 
 	ledger->start = KST_NEVER;
 	ledger->end = KST_NEVER;
+	ledger->blames = tallies & KST_BLAMING_TALLIES;
+	ledger->worst_floor = KST_NEVER;
 	for (int i = 0; i < KST_NR_TALLIES && !err; i++)
 		if (tallies & BIT(i))
 			err = kst_tally_init(&ledger->tallies[i], plan[i].shape, plan[i].slots);
-	return err;
+	if (err || !(tallies & (BIT(KST_WAITS) | BIT(KST_LOCK_WAITS))))
+		return err;
+
+	ledger->worst_floor = 0;
+	ledger->worst = kst_alloc(1, sizeof(*ledger->worst));
+	return ledger->worst ? 0 : -ENOMEM;
+}
+
+/*
+ * An annex takes the waits that are still going on when an open window is read.
+ * It shares the window's edges and rows, and has empty tallies of its own.
+ * Destroy it even on failure.
+ */
+int kst_ledger_init_annex(struct kst_ledger *annex, const struct kst_ledger *ledger,
+			  unsigned long tallies)
+{
+	int err = 0;
+
+	*annex = *ledger;
+	memset(annex->tallies, 0, sizeof(annex->tallies));
+	annex->worst = kst_alloc(1, sizeof(*annex->worst));
+	for (int i = 0; i < KST_NR_TALLIES && !err; i++) {
+		const struct kst_tally *tally = &ledger->tallies[i];
+
+		if (tallies & BIT(i) && tally->entries)
+			err = kst_tally_init(&annex->tallies[i], tally->shape, tally->mask + 1);
+	}
+	return annex->worst ? err : -ENOMEM;
+}
+
+void kst_ledger_destroy_annex(struct kst_ledger *annex)
+{
+	for (int i = 0; i < KST_NR_TALLIES; i++)
+		kst_tally_destroy(&annex->tallies[i]);
+	kst_free(annex->worst);
 }
 
 void kst_ledger_destroy(struct kst_ledger *ledger)
 {
-	for (int i = 0; i < KST_NR_TALLIES; i++)
-		kst_tally_destroy(&ledger->tallies[i]);
+	kst_ledger_destroy_annex(ledger);
 	kst_rows_destroy(&ledger->rows);
 }
 
@@ -40,8 +83,36 @@ void kst_ledger_unsorted(struct kst_ledger *ledger, u64 place, u64 ns)
 	kst_count(KST_LOST_WAITS);
 }
 
+/* A lock that has no room of its own is summed by caller. */
+static void spill_lock(struct kst_ledger *ledger, struct kst_lock_entry entry)
+{
+	entry.place = kst_place(KST_NO_ROW, KST_LOCK, 0);
+	entry.addr = 0;
+	kst_tally_add(&ledger->tallies[KST_SPILLED_LOCKS], KST_LOCK_SHAPE, &entry);
+}
+
+/* Keeps what can be kept of an entry that its tally has no room for. Any context. */
+void kst_ledger_overflow(struct kst_ledger *ledger, enum kst_tally_id id, const void *entry)
+{
+	static const enum kst_counter counters[KST_NR_TALLIES] = {
+		[KST_WAKES] = KST_LOST_WAKERS,	   [KST_PREEMPTORS] = KST_LOST_PREEMPTORS,
+		[KST_LOCK_WAITS] = KST_LOST_LOCKS, [KST_HOLDERS] = KST_LOST_HOLDERS,
+		[KST_FUTEXES] = KST_LOST_FUTEXES,
+	};
+	const struct kst_wait_entry *wait = entry;
+
+	if (id == KST_WAITS) {
+		kst_ledger_unsorted(ledger, wait->place, wait->ns);
+		return;
+	}
+	if (id == KST_LOCK_WAITS)
+		spill_lock(ledger, *(const struct kst_lock_entry *)entry);
+	kst_count(counters[id]);
+}
+
 /* False if the owner moved the thread meanwhile. */
-static bool try_flush(struct kst_ledger *ledger, struct kst_thread *thread, u64 now, bool last)
+static bool try_flush(struct kst_ledger *ledger, struct kst_thread *thread, u64 now, bool last,
+		      struct kst_interval *so_far)
 {
 	/* What is read from here on belongs to this mark if the cmpxchg succeeds. */
 	u64 mark = smp_load_acquire(&thread->mark);
@@ -60,6 +131,7 @@ static bool try_flush(struct kst_ledger *ledger, struct kst_thread *thread, u64 
 	if (cmpxchg(&thread->mark, mark, kst_mark(now, bucket)) != mark)
 		return false;
 
+	*so_far = (struct kst_interval){ now - min(since, now), bucket, .owed = true };
 	ns = kst_ledger_clip(ledger, kst_mark_time(mark), now);
 	if (!row || !ns || bucket == KST_UNKNOWN)
 		return true;
@@ -71,19 +143,28 @@ static bool try_flush(struct kst_ledger *ledger, struct kst_thread *thread, u64 
 
 /*
  * Books @thread up to @now, in the bucket that it is in; @last if its row is
- * about to close. An owner that wins the race has booked it itself. Walker only.
+ * about to close. An owner that wins the race has booked it itself, and then
+ * the interval that is returned is not owed. Walker only.
  */
-void kst_ledger_flush(struct kst_ledger *ledger, struct kst_thread *thread, u64 now, bool last)
+struct kst_interval kst_ledger_flush(struct kst_ledger *ledger, struct kst_thread *thread, u64 now,
+				     bool last)
 {
+	struct kst_interval so_far = {};
+
 	for (int i = 0; i < FLUSH_TRIES; i++)
-		if (try_flush(ledger, thread, now, last))
+		if (try_flush(ledger, thread, now, last, &so_far))
 			break;
+	return so_far;
 }
 
 /* Gives @thread a row from @now on. The walker, or the owner of an unpublished thread. */
 void kst_ledger_join(struct kst_ledger *ledger, struct kst_thread *thread, u64 now)
 {
+	u32 row = kst_rows_take(&ledger->rows, thread);
+
+	if (row != KST_LOST_ROW)
+		ledger->rows.row[row].joined = now;
 	kst_ledger_flush(ledger, thread, now, false);
 	/* An owner that sees the row has a mark that leaves out the time before. */
-	smp_store_release(&thread->row, kst_rows_take(&ledger->rows, thread));
+	smp_store_release(&thread->row, row);
 }

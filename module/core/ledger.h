@@ -17,6 +17,7 @@
 #include "depot.h"
 #include "entries.h"
 #include "rows.h"
+#include "worst.h"
 
 #define KST_NEVER U64_MAX
 #define KST_MARK_SHIFT 4
@@ -26,6 +27,11 @@ struct kst_ledger {
 	u64 start;
 	u64 end;
 	u64 min_ns;
+	/* Whether any tally wants to know who is behind each wait. */
+	bool blames;
+	/* No shorter stall can be among the worst; KST_NEVER if they are not kept. */
+	u64 worst_floor;
+	struct kst_worst *worst;
 	struct kst_rows rows;
 	/* One that is not collected has no entries. */
 	struct kst_tally tallies[KST_NR_TALLIES];
@@ -36,13 +42,19 @@ struct kst_interval {
 	u64 ns;
 	enum kst_bucket bucket;
 	bool partial; /* it began earlier than @ns says */
+	bool owed; /* nobody else has booked it up to the window's end */
 };
 
 int kst_ledger_init(struct kst_ledger *ledger, u32 max_threads, u32 max_stacks,
 		    unsigned long tallies);
 void kst_ledger_destroy(struct kst_ledger *ledger);
+int kst_ledger_init_annex(struct kst_ledger *annex, const struct kst_ledger *ledger,
+			  unsigned long tallies);
+void kst_ledger_destroy_annex(struct kst_ledger *annex);
 void kst_ledger_unsorted(struct kst_ledger *ledger, u64 place, u64 ns);
-void kst_ledger_flush(struct kst_ledger *ledger, struct kst_thread *thread, u64 now, bool last);
+void kst_ledger_overflow(struct kst_ledger *ledger, enum kst_tally_id id, const void *entry);
+struct kst_interval kst_ledger_flush(struct kst_ledger *ledger, struct kst_thread *thread, u64 now,
+				     bool last);
 void kst_ledger_join(struct kst_ledger *ledger, struct kst_thread *thread, u64 now);
 bool kst_ledger_crowded(const struct kst_ledger *ledger);
 void kst_ledger_fold(struct kst_ledger *ledger);
@@ -77,6 +89,11 @@ static inline bool kst_is_waiting(enum kst_bucket bucket)
 	return bucket >= KST_FIRST_REASON && bucket < KST_NR_BUCKETS;
 }
 
+static inline bool kst_is_queued(enum kst_bucket bucket)
+{
+	return bucket == KST_RUNQ || bucket == KST_PREEMPTED;
+}
+
 static inline bool kst_is_blocked(enum kst_bucket bucket)
 {
 	return bucket > KST_PREEMPTED && bucket < KST_NR_BUCKETS;
@@ -91,6 +108,23 @@ static __always_inline u64 kst_ledger_clip(const struct kst_ledger *ledger, u64 
 	from = max(from, start);
 	to = min(to, end);
 	return to > from ? to - from : 0;
+}
+
+/* When a wait that began at @since began to count for @thread's row. */
+static inline u64 kst_booked_from(const struct kst_ledger *ledger, const struct kst_thread *thread,
+				  u64 since)
+{
+	u64 joined = ledger->rows.row[READ_ONCE(thread->row)].joined;
+
+	return max(since, joined);
+}
+
+/* Adds @entry to a tally that is being collected, whose shape is @shape. Any context. */
+static __always_inline void kst_ledger_add(struct kst_ledger *ledger, enum kst_tally_id id,
+					   struct kst_shape shape, const void *entry)
+{
+	if (unlikely(!kst_tally_add(&ledger->tallies[id], shape, entry)))
+		kst_ledger_overflow(ledger, id, entry);
 }
 
 /* The stack that a wait of this length is filed under. */
@@ -123,9 +157,12 @@ static __always_inline u64 kst_ledger_move(struct kst_ledger *ledger, struct kst
 	/* The mark before the row: kst_ledger_join() writes them in that order. */
 	u64 mark = smp_load_acquire(&thread->mark);
 	u32 row = smp_load_acquire(&thread->row); /* as above */
+	struct kst_history *history = READ_ONCE(thread->history);
 	enum kst_bucket bucket;
 	u64 seen, ns;
 
+	if (history)
+		kst_history_begin(history);
 	now = max(now, kst_mark_time(mark));
 	seen = cmpxchg(&thread->mark, mark, kst_mark(now, next));
 	if (unlikely(seen != mark)) {
@@ -135,11 +172,15 @@ static __always_inline u64 kst_ledger_move(struct kst_ledger *ledger, struct kst
 	}
 
 	bucket = kst_mark_bucket(mark);
+	if (bucket == KST_CPU)
+		bucket = cpu_as;
+	if (history)
+		kst_history_end(history, now, bucket, READ_ONCE(thread->stack));
 	if (!row || !ledger || unlikely(bucket == KST_UNKNOWN))
 		return mark;
 
 	ns = kst_ledger_clip(ledger, kst_mark_time(mark), now);
-	atomic64_add(ns, &ledger->rows.row[row].ns[bucket == KST_CPU ? cpu_as : bucket]);
+	atomic64_add(ns, &ledger->rows.row[row].ns[bucket]);
 	if (!kst_is_running(bucket) && ledger->tallies[KST_WAITS].entries && ns) {
 		u32 stack = kst_ledger_stack(ledger, READ_ONCE(thread->stack), now - thread->since);
 
@@ -155,10 +196,13 @@ static __always_inline struct kst_interval kst_ledger_turn(struct kst_ledger *le
 							   enum kst_bucket cpu_as)
 {
 	struct kst_interval ended = { .partial = thread->partial };
+	u64 mark;
 
 	now = max(now, thread->since);
 	ended.ns = now - thread->since;
-	ended.bucket = kst_mark_bucket(kst_ledger_move(ledger, thread, now, next, cpu_as));
+	mark = kst_ledger_move(ledger, thread, now, next, cpu_as);
+	ended.bucket = kst_mark_bucket(mark);
+	ended.owed = ledger && kst_mark_time(mark) < READ_ONCE(ledger->end);
 	WRITE_ONCE(thread->since, now);
 	thread->partial = false;
 	return ended;

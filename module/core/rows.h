@@ -23,6 +23,7 @@ struct kst_row {
 	/* The part of each reason that the tally of waits had no room for. */
 	atomic64_t unsorted_ns[KST_NR_REASONS];
 	struct kst_who who;
+	u64 joined; /* a wait that began earlier counts from then */
 	u32 tgid;
 	atomic_t threads;
 	u32 heir; /* while folding: the row that takes this one over */

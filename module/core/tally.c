@@ -30,30 +30,12 @@ bool kst_tally_claim(struct kst_tally *tally, u64 *entry, const u64 *key)
 }
 
 /* Each failed try means that another writer raised the maximum just then. */
-static void raise_to(atomic64_t *maximum, s64 value)
+void kst_tally_raise(atomic64_t *maximum, s64 value)
 {
 	s64 seen = atomic64_read(maximum);
 
 	for (int i = 0; i < RAISE_TRIES && seen < value; i++)
 		seen = atomic64_cmpxchg(maximum, seen, value);
-}
-
-/* Adds a whole @entry, key and values. False if there is no room. Any context. */
-bool kst_tally_add(struct kst_tally *tally, const void *entry)
-{
-	struct kst_shape shape = tally->shape;
-	atomic64_t *values = kst_tally_find(tally, shape, entry);
-	const u64 *amounts = (const u64 *)entry + shape.keys;
-	int i;
-
-	if (!values)
-		return false;
-	for (i = 0; i < shape.sums; i++)
-		if (amounts[i])
-			atomic64_add(amounts[i], &values[i]);
-	for (; i < shape.sums + shape.maxima; i++)
-		raise_to(&values[i], amounts[i]);
-	return true;
 }
 
 /* Copies the entry in @slot, if there is one. Not concurrently with a removal. */

@@ -51,7 +51,7 @@ static inline bool kst_tally_crowded(const struct kst_tally *tally)
 int kst_tally_init(struct kst_tally *tally, struct kst_shape shape, u32 slots);
 void kst_tally_destroy(struct kst_tally *tally);
 bool kst_tally_claim(struct kst_tally *tally, u64 *entry, const u64 *key);
-bool kst_tally_add(struct kst_tally *tally, const void *entry);
+void kst_tally_raise(atomic64_t *maximum, s64 value);
 bool kst_tally_read(const struct kst_tally *tally, u32 slot, void *copy);
 void kst_tally_remove(struct kst_tally *tally, u32 slot);
 void kst_tally_merge(struct kst_shape shape, void *into, const void *from);
@@ -84,6 +84,25 @@ static __always_inline atomic64_t *kst_tally_find(struct kst_tally *tally, struc
 			return (atomic64_t *)(entry + shape.keys);
 	}
 	return NULL;
+}
+
+/* Adds a whole @entry, key and values. False if there is no room. Any context. */
+static __always_inline bool kst_tally_add(struct kst_tally *tally, struct kst_shape shape,
+					  const void *entry)
+{
+	atomic64_t *values = kst_tally_find(tally, shape, entry);
+	const u64 *amounts = (const u64 *)entry + shape.keys;
+	int i;
+
+	if (unlikely(!values))
+		return false;
+	for (i = 0; i < shape.sums; i++)
+		if (amounts[i])
+			atomic64_add(amounts[i], &values[i]);
+	for (; i < shape.sums + shape.maxima; i++)
+		if ((u64)atomic64_read(&values[i]) < amounts[i])
+			kst_tally_raise(&values[i], amounts[i]);
+	return true;
 }
 
 #endif

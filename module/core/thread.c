@@ -3,7 +3,8 @@
 
 int kst_threads_init(struct kst_threads *threads, u32 count)
 {
-	threads->mask = roundup_pow_of_two(count) - 1;
+	threads->homes = count;
+	threads->mask = count + KST_THREAD_PROBES - 1;
 	threads->keys = kst_alloc(threads->mask + 1, sizeof(*threads->keys));
 	threads->slots = kst_alloc(threads->mask + 1, sizeof(*threads->slots));
 	return threads->keys && threads->slots ? 0 : -ENOMEM;
@@ -26,7 +27,7 @@ struct kst_thread *kst_threads_claim(struct kst_threads *threads, const void *ta
 	unsigned long busy = (unsigned long)task | KST_KEY_BUSY;
 	u32 slot = kst_threads_home(threads, task);
 
-	for (int probe = 0; probe < KST_THREAD_PROBES; probe++, slot = (slot + 1) & threads->mask) {
+	for (int probe = 0; probe < KST_THREAD_PROBES; probe++, slot++) {
 		unsigned long key = READ_ONCE(threads->keys[slot]);
 
 		if (key == KST_KEY_FREE)

@@ -10,6 +10,7 @@
 #ifndef KSTALL_CORE_THREAD_H
 #define KSTALL_CORE_THREAD_H
 
+#include "history.h"
 #include "name.h"
 
 #define KST_THREAD_PROBES 64
@@ -53,15 +54,23 @@ struct kst_thread {
 	bool in_pids;
 	bool selected;
 
-	u32 tgid;
+	/* When it last moved to another CPU's queue. Owner. */
+	u64 queued;
+	/* NULL unless locks' holders are being followed. Walker; owner at fork. */
+	struct kst_history *history;
+
 	struct kst_who who;
+	u32 tgid;
 	/* Written by the waker, which holds the thread's pi_lock. */
+	u32 waker_stack;
 	struct kst_who waker;
 } ____cacheline_aligned;
 
 struct kst_threads {
 	unsigned long *keys;
 	struct kst_thread *slots;
+	u32 homes;
+	/* The last slot. Searches run on past the last home instead of wrapping. */
 	u32 mask;
 };
 
@@ -73,7 +82,7 @@ bool kst_threads_bury(struct kst_threads *threads, struct kst_thread *thread, co
 
 static inline u32 kst_threads_home(const struct kst_threads *threads, const void *task)
 {
-	return kst_hash_slot(kst_hash_add(0, (unsigned long)task), threads->mask);
+	return (kst_hash_add(0, (unsigned long)task) >> 32) * threads->homes >> 32;
 }
 
 /* Removals leave holes, so a miss scans all the way. Misses are rare. Any context. */
@@ -82,7 +91,7 @@ static __always_inline struct kst_thread *kst_threads_find(const struct kst_thre
 {
 	u32 slot = kst_threads_home(threads, task);
 
-	for (int probe = 0; probe < KST_THREAD_PROBES; probe++, slot = (slot + 1) & threads->mask)
+	for (int probe = 0; probe < KST_THREAD_PROBES; probe++, slot++)
 		/* Pairs with the release in kst_threads_publish(). */
 		if (likely(smp_load_acquire(&threads->keys[slot]) == (unsigned long)task))
 			return &threads->slots[slot];

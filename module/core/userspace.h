@@ -41,6 +41,7 @@ typedef struct {
 #define smp_load_acquire(p) __atomic_load_n(p, __ATOMIC_ACQUIRE)
 #define smp_store_release(p, v) __atomic_store_n(p, v, __ATOMIC_RELEASE)
 #define xchg(p, v) __atomic_exchange_n(p, v, __ATOMIC_SEQ_CST)
+#define smp_rmb() __atomic_thread_fence(__ATOMIC_ACQUIRE)
 #define cmpxchg(p, old, new) __sync_val_compare_and_swap(p, old, new)
 
 #define atomic_read(a) READ_ONCE((a)->counter)

@@ -6,6 +6,7 @@
 #include <linux/cgroup.h>
 
 #include "kstall.h"
+#include "probes/contention.h"
 
 /* An interval whose start was not seen gets no event, since its length would be wrong. */
 static inline bool kst_is_whole(struct kst_interval interval)
@@ -25,11 +26,9 @@ static inline u64 kst_cgroup_id(const struct task_struct *task)
 #endif
 }
 
-static inline u32 kst_wait_stack(const struct kst_thread *thread, u64 ns)
+static inline u32 kst_wait_stack(u32 stack, u64 ns)
 {
-	if (ns < READ_ONCE(kst_config.min_us) * NSEC_PER_USEC)
-		return KST_STACK_SHORT;
-	return READ_ONCE(thread->stack);
+	return ns < READ_ONCE(kst_config.min_us) * NSEC_PER_USEC ? KST_STACK_SHORT : stack;
 }
 
 /* The fields that every event starts with: the thread that it is about. */

@@ -9,7 +9,8 @@ static const struct {
 	const char *name;
 	unsigned long features;
 } needs[] = {
-	{ "offcpu", BIT(KST_STACKS) | BIT(KST_WAKERS) },
+	{ "offcpu", BIT(KST_EVERY_STACK) | BIT(KST_WAKERS) },
+	{ "lock", BIT(KST_LOCKS) },
 	{ "runq", BIT(KST_LEDGER) },
 	{ "slice", BIT(KST_LEDGER) },
 };

@@ -51,6 +51,9 @@ static void describe_blind_spots(struct text *text)
 	else if (num_possible_cpus() > 1 && kst_spinlocks_bypass_queue())
 		line(text, "missing_spinlocks",
 		     "an x86 guest without paravirtual spinlocks hides their contention, which counts as cpu; start QEMU with -cpu max,-hypervisor");
+	if (!IS_ENABLED(CONFIG_KALLSYMS_ALL))
+		line(text, "missing_lock_names",
+		     "static locks are named by their caller; their own names need CONFIG_KALLSYMS_ALL");
 	if (!IS_ENABLED(CONFIG_PERF_EVENTS))
 		line(text, "missing_faults", "cpu_fault needs CONFIG_PERF_EVENTS");
 	if (!IS_ENABLED(CONFIG_CGROUPS))
@@ -71,6 +74,14 @@ static void describe_counters(struct text *text)
 		[KST_LOST_THREADS] = "lost_threads",
 		[KST_LOST_UNTRACKED] = "lost_untracked",
 		[KST_LOST_FAULT_CPUS] = "lost_fault_cpus",
+		[KST_LOST_WAKERS] = "lost_wakers",
+		[KST_LOST_PREEMPTORS] = "lost_preemptors",
+		[KST_LOST_LOCKS] = "lost_locks",
+		[KST_LOST_HOLDERS] = "lost_holders",
+		[KST_LOST_FUTEXES] = "lost_futexes",
+		[KST_LOST_LOCK_QUEUES] = "lost_lock_queues",
+		[KST_LOST_LABELS] = "lost_labels",
+		[KST_LOST_WORST] = "lost_worst",
 		[KST_FOLDED_THREADS] = "folded_threads",
 		[KST_UNFINISHED_FAULTS] = "unfinished_faults",
 		[KST_SKIPPED_EVENTS] = "skipped_events",

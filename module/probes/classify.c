@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Works out a thread's bucket from its task. Any context, unless it says otherwise. */
+#include "lockinfo.h"
 #include "probes.h"
 #include "syscall.h"
 
@@ -79,7 +80,7 @@ enum kst_bucket kst_inspect(struct kst_thread *thread, struct task_struct *task,
 
 	if (kst_task_runnable(task) || state & TASK_NEW)
 		return KST_RUNQ;
-	if (kst_walk_in_lock(walk))
+	if (kst_lock_type_in(walk) != KST_NO_LOCK)
 		return KST_LOCK;
 	if (reclaims_directly(task))
 		return KST_RECLAIM;

@@ -84,6 +84,19 @@ bool kst_may_be_faulting(struct task_struct *task, unsigned int state);
 enum kst_bucket kst_inspect(struct kst_thread *thread, struct task_struct *task, bool keep_stack);
 void kst_cause_changed(struct kst_thread *thread, u64 now, const unsigned long *here);
 
+/* stall.c */
+void kst_book_stall(struct kst_ledger *ledger, struct kst_thread *thread, struct task_struct *task,
+		    struct kst_interval wait, u64 now, bool unfinished);
+
+/* preemptor.c */
+void kst_preemptors_switch(const struct kst_thread *out, const struct kst_thread *in,
+			   const struct task_struct *next, u64 now);
+void kst_preemptors_book(struct kst_ledger *ledger, const struct kst_thread *thread, int cpu,
+			 u64 from, u64 to, bool metered);
+int kst_preemptors_start(void);
+void kst_preemptors_started(void);
+void kst_preemptors_stop(void);
+
 /* One file for each of the kernel's sources. */
 extern struct kst_hooks kst_sched_hooks;
 extern struct kst_hooks kst_task_hooks;

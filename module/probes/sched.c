@@ -4,6 +4,7 @@
 
 #include <trace/events/sched.h>
 
+#include "contention.h"
 #include "output/emit.h"
 #include "probes.h"
 
@@ -30,7 +31,7 @@ static __always_inline void switch_out(struct kst_thread *thread, struct task_st
 	struct kst_interval slice;
 
 	/* Its stack is walked now, while return hooks can be seen through, not at the wakeup. */
-	if (kst_active(KST_STACKS) && !dead) {
+	if (kst_wants_stack(thread) && !dead) {
 		struct kst_site site = kst_walk_store(kst_walk_here(here));
 
 		WRITE_ONCE(thread->stack, site.id);
@@ -52,22 +53,37 @@ static __always_inline void switch_out(struct kst_thread *thread, struct task_st
 
 	slice = kst_ledger_turn(kst_open_ledger(), thread, now, bucket,
 				in_fault && thread->in_fault ? KST_CPU_FAULT : KST_CPU);
+	if (unlikely(bucket == KST_LOCK) && kst_active(KST_LOCKS))
+		kst_contention_sleeps(thread, now);
 	if (trace_slice_enabled() && kst_is_whole(slice))
 		trace_slice(thread, task, slice.ns, bucket == KST_PREEMPTED);
 	if (unlikely(dead))
 		kst_untrack(thread, task);
 }
 
+/* Ends @thread's wait. Its next interval is in @next. */
+static __always_inline struct kst_interval
+end_wait(struct kst_thread *thread, struct task_struct *task, u64 now, enum kst_bucket next)
+{
+	struct kst_ledger *ledger = kst_open_ledger();
+	struct kst_interval wait = kst_ledger_turn(ledger, thread, now, next, KST_CPU);
+
+	if (ledger &&
+	    (ledger->blames ||
+	     (wait.ns > READ_ONCE(ledger->worst_floor) && kst_is_stall(wait.bucket))) &&
+	    wait.owed && kst_is_waiting(wait.bucket))
+		kst_book_stall(ledger, thread, task, wait, thread->since, false);
+	if (trace_offcpu_enabled() && kst_is_whole(wait) && kst_is_waiting(wait.bucket))
+		trace_offcpu(thread, task, wait.ns, wait.bucket);
+	return wait;
+}
+
 static __always_inline void switch_in(struct kst_thread *thread, struct task_struct *task, u64 now,
 				      const struct kst_thread *prev)
 {
-	struct kst_interval wait = kst_ledger_turn(kst_open_ledger(), thread, now,
-						   kst_running_bucket(thread), KST_CPU);
+	struct kst_interval wait = end_wait(thread, task, now, kst_running_bucket(thread));
 
-	if (trace_offcpu_enabled() && kst_is_whole(wait) && kst_is_waiting(wait.bucket))
-		trace_offcpu(thread, task, wait.ns, wait.bucket);
-	if (trace_runq_enabled() && kst_is_whole(wait) &&
-	    (wait.bucket == KST_RUNQ || wait.bucket == KST_PREEMPTED)) {
+	if (trace_runq_enabled() && kst_is_whole(wait) && kst_is_queued(wait.bucket)) {
 		struct kst_who before = kst_who_is(prev, current);
 
 		trace_runq(thread, task, wait.ns, wait.bucket == KST_PREEMPTED, &before);
@@ -83,6 +99,8 @@ static void on_switch(void *data, bool preempt, struct task_struct *prev, struct
 
 	if (out)
 		switch_out(out, prev, prev_state, now, KST_HERE);
+	if (kst_active(KST_BLAME))
+		kst_preemptors_switch(out, in, next, now);
 	if (in)
 		switch_in(in, next, now, out);
 }
@@ -90,7 +108,6 @@ static void on_switch(void *data, bool preempt, struct task_struct *prev, struct
 static void on_wakeup(void *data, struct task_struct *task)
 {
 	struct kst_thread *thread = kst_thread_of(task);
-	struct kst_interval wait;
 	enum kst_bucket bucket;
 
 	if (!thread)
@@ -100,9 +117,7 @@ static void on_wakeup(void *data, struct task_struct *task)
 	if (!kst_is_blocked(bucket) && (bucket != KST_UNKNOWN || kst_task_on_cpu(task)))
 		return;
 
-	wait = kst_ledger_turn(kst_open_ledger(), thread, kst_now(), KST_RUNQ, KST_CPU);
-	if (trace_offcpu_enabled() && kst_is_whole(wait))
-		trace_offcpu(thread, task, wait.ns, wait.bucket);
+	end_wait(thread, task, kst_now(), KST_RUNQ);
 }
 
 static struct kst_hook sched_hooks[] = {

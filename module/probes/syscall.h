@@ -82,4 +82,21 @@ static inline int kst_syscall(struct task_struct *task)
 	return unlikely(kst_in_compat_syscall(task)) ? kst_native_syscall(nr) : nr;
 }
 
+/* The futex that @task is blocked on, or 0 if it waits for several. */
+static inline unsigned long kst_futex_address(struct task_struct *task)
+{
+	struct pt_regs *regs = kst_user_regs(task);
+	int nr = kst_syscall(task);
+
+	if (nr == __NR_restart_syscall)
+		return (__force unsigned long)READ_ONCE(task->restart_block.futex.uaddr);
+	if (!regs || (nr != __NR_futex && nr != KST_NR_FUTEX_WAIT))
+		return 0;
+#ifdef CONFIG_X86
+	return kst_in_compat_syscall(task) ? (u32)regs->bx : regs->di;
+#else
+	return regs->orig_x0;
+#endif
+}
+
 #endif

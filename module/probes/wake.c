@@ -1,20 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Notes who wakes a thread. */
+/* Notes who wakes a thread, and from where. */
 #include <linux/mm.h>
 
 #include <trace/events/sched.h>
 
+#include "contention.h"
 #include "probes.h"
 
-/* An interrupt's doings are its own, not those of the task that it happened to hit. */
-static struct kst_who who_is_waking(void)
+/* The name of the interrupt that is waking @task, or NULL if the current thread is. */
+static const struct kst_who *interrupt_waking(const struct task_struct *task)
 {
-	if (!in_hardirq() && !in_nmi() && in_serving_softirq())
-		return (struct kst_who){ .comm.text = "[softirq]" };
+	static const struct kst_who softirq = { .comm.text = "[softirq]" };
+	static const struct kst_who irq = { .comm.text = "[irq]" };
+
+	if (!in_task())
+		return in_hardirq() || in_nmi() ? &irq : &softirq;
+	/* An interrupt hands its softirqs over when it already counts as ended. */
+	if (unlikely(task->flags & PF_KTHREAD) && str_has_prefix(task->comm, "ksoftirqd/"))
+		return &softirq;
 	/* An idle task wakes others only by running the calls that an IPI would have. */
-	if (!in_task() || !current->pid)
-		return (struct kst_who){ .comm.text = "[irq]" };
-	return kst_who_is(kst_thread_of(current), current);
+	return current->pid ? NULL : &irq;
 }
 
 /*
@@ -24,9 +29,19 @@ static struct kst_who who_is_waking(void)
 static void on_waking(void *data, struct task_struct *task)
 {
 	struct kst_thread *thread = kst_thread_of(task);
+	const struct kst_who *irq = interrupt_waking(task);
 
-	if (thread)
-		thread->waker = who_is_waking();
+	if (!thread)
+		return;
+	thread->waker = irq ? *irq : kst_who_is(kst_thread_of(current), current);
+	if (kst_active(KST_BLAME) && READ_ONCE(thread->row)) {
+		const struct kst_walk *walk = irq ? kst_walk_handler(KST_HERE) :
+						    kst_walk_here(KST_HERE);
+
+		thread->waker_stack = walk->depth ? kst_walk_store(walk).id : KST_STACK_LOST;
+	}
+	if (unlikely(READ_ONCE(thread->lock)) && kst_active(KST_LOCKS))
+		kst_contention_woken(thread);
 }
 
 static struct kst_hook wake_hooks[] = {
@@ -43,6 +58,7 @@ int kst_wakers_start(void)
 static void forget_waker(struct kst_thread *thread, struct task_struct *task, void *data)
 {
 	thread->waker = KST_NOBODY;
+	thread->waker_stack = KST_STACK_LOST;
 }
 
 void kst_wakers_stop(void)

@@ -10,17 +10,15 @@
 #include "view.h"
 
 static const struct kst_section *const tables[] = {
-	&kst_status_table,
-	&kst_threads_table,
-	&kst_stacks_table,
-	&kst_offcpu_table,
+	&kst_status_table,  &kst_threads_table,	   &kst_stacks_table, &kst_offcpu_table,
+	&kst_offwake_table, &kst_preemptors_table, &kst_locks_table,  &kst_holders_table,
+	&kst_futexes_table, &kst_worst_table,
 };
 
 static const struct kst_section *const snapshot[] = {
-	&kst_status_section,
-	&kst_threads_section,
-	&kst_stacks_section,
-	&kst_waits_section,
+	&kst_status_section,  &kst_threads_section,    &kst_stacks_section, &kst_waits_section,
+	&kst_wakes_section,   &kst_preemptors_section, &kst_locks_section,  &kst_holders_section,
+	&kst_futexes_section, &kst_worst_section,
 };
 
 struct part {
@@ -135,6 +133,14 @@ static int reader_release(struct inode *inode, struct file *file)
 	return seq_release_private(inode, file);
 }
 
+static int list_lines(const struct kst_section *section, struct kst_view *view,
+		      struct kst_list *lines)
+{
+	if (section->list)
+		return section->list(view, lines);
+	return kst_list_copy(lines, &view->entries[__ffs(section->needs)]);
+}
+
 static int prepare(struct reader *reader, const struct kst_section *const *sections, size_t count)
 {
 	unsigned long needs = 0;
@@ -150,7 +156,7 @@ static int prepare(struct reader *reader, const struct kst_section *const *secti
 		struct part *part = &reader->parts[reader->nr_parts];
 
 		part->section = sections[i];
-		err = sections[i]->list(&reader->view, &part->lines);
+		err = list_lines(sections[i], &reader->view, &part->lines);
 		if (err && err != -ENODATA)
 			return err;
 		reader->nr_parts += !err || !reader->is_snapshot;

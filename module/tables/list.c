@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The arrays that tables are put together in. */
+#include <linux/bsearch.h>
 #include <linux/sort.h>
 
 #include "view.h"
@@ -62,6 +63,19 @@ void kst_list_merge(struct kst_list *list, struct kst_shape shape)
 			memmove(kst_list_item(list, kept++), item, list->item_size);
 	}
 	list->count = kept;
+}
+
+static int compare_first_words(const void *left, const void *right)
+{
+	static const struct order order = { 0, 1, 1 };
+
+	return compare(left, right, &order);
+}
+
+/* In a list that has been merged. */
+void *kst_list_find(const struct kst_list *list, u64 first_word)
+{
+	return bsearch(&first_word, list->items, list->count, list->item_size, compare_first_words);
 }
 
 /* Sorts by the word at @offset, largest first. */

@@ -48,19 +48,68 @@ static int make_room(struct kst_list *list)
 	return 0;
 }
 
-static int copy_tally(struct kst_list *list, const struct kst_tally *tally)
+static int append_tally(struct kst_list *list, const struct kst_tally *tally)
 {
 	size_t size = kst_shape_words(tally->shape) * sizeof(u64);
 
-	if (kst_list_init(list, size, atomic_read(&tally->used) + 64))
+	if (!list->items && kst_list_init(list, size, atomic_read(&tally->used) + 64))
 		return -ENOMEM;
-	for (u32 slot = 0; slot <= tally->mask; slot++) {
+	for (u32 slot = 0; atomic_read(&tally->used) && slot <= tally->mask; slot++) {
 		kst_relax(slot);
 		if (make_room(list))
 			return -ENOMEM;
 		list->count += kst_tally_read(tally, slot, kst_list_item(list, list->count));
 	}
 	return 0;
+}
+
+static int append_worst(struct kst_list *list, const struct kst_worst *worst)
+{
+	/* The window's own, and an annex's. */
+	if (!list->items && kst_list_init(list, sizeof(struct kst_stall), 2 * KST_WORST_SLOTS))
+		return -ENOMEM;
+	for (unsigned int slot = 0; slot < KST_WORST_SLOTS; slot++)
+		list->count += kst_worst_read(worst, slot, kst_list_item(list, list->count));
+	return 0;
+}
+
+static int append_ledger(struct kst_view *view, const struct kst_ledger *ledger,
+			 unsigned long needs)
+{
+	int err = 0;
+
+	for (int i = 0; i < KST_NR_TALLIES && !err; i++) {
+		int list = i == KST_SPILLED_LOCKS ? KST_LOCK_WAITS : i;
+
+		if (needs & BIT(i) && ledger->tallies[i].entries)
+			err = append_tally(&view->entries[list], &ledger->tallies[i]);
+	}
+	if (!err && needs & KST_VIEW_WORST && kst_window->ledger.worst)
+		err = append_worst(&view->worst, ledger->worst);
+	return err;
+}
+
+/* Who is behind a wait is booked when it ends; this adds those that have not. */
+static int append_unfinished(struct kst_view *view, unsigned long needs)
+{
+	struct kst_ledger *annex;
+	int err;
+
+	needs &= KST_VIEW_WORST | KST_ANNEX_TALLIES;
+	if (!needs || !kst_open_ledger())
+		return 0;
+
+	annex = kst_alloc(1, sizeof(*annex));
+	if (!annex)
+		return -ENOMEM;
+	err = kst_ledger_init_annex(annex, kst_open_ledger(), needs);
+	if (!err) {
+		kst_window_peek(annex);
+		err = append_ledger(view, annex, needs);
+	}
+	kst_ledger_destroy_annex(annex);
+	kst_free(annex);
+	return err;
 }
 
 /* Time that found no room in the tally of waits goes under the stack [lost]. */
@@ -86,15 +135,17 @@ static int add_unsorted(struct kst_list *waits, const struct kst_rows *rows)
 static int copy_window(struct kst_view *view, unsigned long needs, struct kst_shape *shapes)
 {
 	const struct kst_ledger *ledger = &kst_window->ledger;
-	int err = 0;
+	int err;
+
+	if (needs & BIT(KST_LOCK_WAITS))
+		needs |= BIT(KST_SPILLED_LOCKS);
+	for (int i = 0; i < KST_NR_TALLIES; i++)
+		shapes[i] = ledger->tallies[i].shape;
+	view->stacks = kst_stacks_get(kst_window->stacks);
 
 	kst_window_flush();
-	view->stacks = kst_stacks_get(kst_window->stacks);
-	for (int i = 0; i < KST_NR_TALLIES && !err; i++) {
-		shapes[i] = ledger->tallies[i].shape;
-		if (needs & BIT(i) && ledger->tallies[i].entries)
-			err = copy_tally(&view->entries[i], &ledger->tallies[i]);
-	}
+	/* In this order a wait that ends meanwhile is left out, not counted twice. */
+	err = append_ledger(view, ledger, needs) ?: append_unfinished(view, needs);
 	if (!err && view->entries[KST_WAITS].items)
 		err = add_unsorted(&view->entries[KST_WAITS], &ledger->rows);
 	/* After the tallies, so that every entry's row is there. */
@@ -122,7 +173,8 @@ static void drop_orphans(struct kst_view *view, struct kst_list *list)
 	size_t kept = 0;
 	u64 *entry;
 
-	kst_list_for_each(entry, list) if (kst_view_row(view, entry[0])->total_ns)
+	kst_list_for_each(entry, list) if (kst_place_row(entry[0]) == KST_NO_ROW ||
+					   kst_view_row(view, entry[0])->total_ns)
 		memmove(kst_list_item(list, kept++), entry, list->item_size);
 	list->count = kept;
 }
@@ -152,6 +204,7 @@ void kst_view_free(struct kst_view *view)
 {
 	for (int i = 0; i < KST_NR_TALLIES; i++)
 		kst_free(view->entries[i].items);
+	kst_free(view->worst.items);
 	kst_free(view->rows);
 	kst_stacks_put(view->stacks);
 	kfree(view->status);
@@ -161,4 +214,10 @@ void kst_view_free(struct kst_view *view)
 void kst_show_stack(struct seq_file *out, struct kst_view *view, u32 id, enum kst_order order)
 {
 	seq_puts(out, kst_stack_text(view->stacks, id, order, view->buffer));
+}
+
+/* A space, the pid, a space and the name. */
+void kst_show_party(struct seq_file *out, struct kst_party party)
+{
+	seq_printf(out, " %llu %s", party.pid, kst_name_field(party.comm).text);
 }

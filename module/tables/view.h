@@ -35,6 +35,7 @@ struct kst_view {
 	u32 nr_rows;
 	/* Each key once. A tally that was not collected has no item_size. */
 	struct kst_list entries[KST_NR_TALLIES];
+	struct kst_list worst;
 	struct kst_stacks *stacks;
 	char *status;
 	char *buffer; /* for kst_stack_text() */
@@ -45,6 +46,7 @@ struct kst_view {
 #define KST_VIEW_STATUS BIT(KST_NR_TALLIES + 1)
 #define KST_VIEW_WINDOW_STATUS BIT(KST_NR_TALLIES + 2)
 #define KST_VIEW_EVENT_STACKS BIT(KST_NR_TALLIES + 3)
+#define KST_VIEW_WORST BIT(KST_NR_TALLIES + 4)
 
 /* Lines that belong together: a whole table, or a section of the snapshot. */
 struct kst_section {
@@ -52,7 +54,10 @@ struct kst_section {
 	unsigned long needs;
 	/* The column names. "*" stands for the buckets, and "*_ns" for those with a unit. */
 	const char *columns;
-	/* Makes an item for each line. A snapshot leaves the section out on -ENODATA. */
+	/*
+	 * Makes an item for each line. A snapshot leaves the section out on -ENODATA.
+	 * Without it, the items are the entries of the one tally in @needs.
+	 */
 	int (*list)(struct kst_view *view, struct kst_list *lines);
 	/* Prints one line, without its newline. */
 	void (*show)(struct seq_file *out, struct kst_view *view, const void *item);
@@ -62,6 +67,7 @@ struct kst_section {
 int kst_list_init(struct kst_list *list, size_t item_size, size_t room);
 int kst_list_copy(struct kst_list *list, const struct kst_list *from);
 void *kst_list_add(struct kst_list *list);
+void *kst_list_find(const struct kst_list *list, u64 first_word);
 void kst_list_merge(struct kst_list *list, struct kst_shape shape);
 void kst_list_rank(struct kst_list *list, size_t offset);
 void kst_list_rank_time(struct kst_list *list, size_t offset);
@@ -81,6 +87,13 @@ int kst_view_take(struct kst_view *view, unsigned long needs);
 void kst_view_free(struct kst_view *view);
 void kst_show_stack(struct seq_file *out, struct kst_view *view, u32 id, enum kst_order order);
 
+void kst_show_party(struct seq_file *out, struct kst_party party);
+
+static inline const char *kst_view_label(const struct kst_view *view, u16 label)
+{
+	return view->stacks->labels[label].text;
+}
+
 static inline const struct kst_view_row *kst_view_row(const struct kst_view *view, u64 place)
 {
 	return &view->rows[kst_place_row(place)];
@@ -90,10 +103,27 @@ static inline const struct kst_view_row *kst_view_row(const struct kst_view *vie
 void kst_show_parts_us(struct seq_file *out, const u64 *ns, unsigned int count);
 void kst_show_parts_ns(struct seq_file *out, const u64 *ns, unsigned int count);
 
+/* offcpu.c: the sleeper's part of a folded line, and of a snapshot's row. */
+struct kst_sleeper_key {
+	union kst_name comm;
+	u64 text_hash;
+	u64 reason;
+};
+
+struct kst_sleeper_key kst_sleeper_key(struct kst_view *view, u64 place);
+void kst_show_sleeper(struct seq_file *out, struct kst_view *view, u64 place);
+void kst_show_place(struct seq_file *out, u64 place);
+
 /* The tables, and the sections of the snapshot. */
 extern const struct kst_section kst_status_table, kst_status_section;
 extern const struct kst_section kst_threads_table, kst_threads_section;
 extern const struct kst_section kst_stacks_table, kst_stacks_section;
 extern const struct kst_section kst_offcpu_table, kst_waits_section;
+extern const struct kst_section kst_offwake_table, kst_wakes_section;
+extern const struct kst_section kst_preemptors_table, kst_preemptors_section;
+extern const struct kst_section kst_locks_table, kst_locks_section;
+extern const struct kst_section kst_holders_table, kst_holders_section;
+extern const struct kst_section kst_futexes_table, kst_futexes_section;
+extern const struct kst_section kst_worst_table, kst_worst_section;
 
 #endif

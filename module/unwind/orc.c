@@ -46,6 +46,7 @@ union rule {
 };
 
 static u64 cache[CACHE_SLOTS];
+static DEFINE_PER_CPU(struct stack_info, irq_stack);
 static unsigned long dummy[DUMMY_WORDS];
 /* Never the current task, so the unwinder keeps quiet about steps that fail. */
 static struct task_struct dummy_task;
@@ -139,6 +140,26 @@ static __always_inline union rule find_rule(unsigned long frame)
 	return rule;
 }
 
+/* The kernel does not export where its interrupt stacks are, but its unwinder tells. */
+static noinline struct stack_info find_irq_stack(unsigned long sp)
+{
+	struct stack_info *known = this_cpu_ptr(&irq_stack);
+	struct unwind_state state;
+
+	if (on_stack(known, (void *)sp, sizeof(long)))
+		return *known;
+	unwind_start(&state, current, NULL, NULL);
+	if (state.stack_info.type != STACK_TYPE_IRQ)
+		return (struct stack_info){};
+	known->begin = state.stack_info.begin;
+	known->end = state.stack_info.end;
+	/* An NMI that sees the type sees the bounds. */
+	barrier();
+	known->type = STACK_TYPE_IRQ;
+	return *known;
+}
+
+/* On an interrupt's stack, this gets as far as the switch to it. */
 bool kst_walk_quickly(struct kst_walk *walk, const unsigned long *here)
 {
 	unsigned long low = (unsigned long)task_stack_page(current) + BP_REACH * sizeof(long);
@@ -148,41 +169,48 @@ bool kst_walk_quickly(struct kst_walk *walk, const unsigned long *here)
 	unsigned long bp = READ_ONCE_NOCHECK(here[0]);
 	unsigned long frame = READ_ONCE_NOCHECK(here[1]);
 	unsigned long depth = 0;
+	bool whole = false;
 	u64 mix = 0;
 
 	if (unlikely(kst_task_has_return_hooks(current)))
-		return false;
+		goto out;
+	if (unlikely(sp - low > span)) {
+		struct stack_info irq = find_irq_stack(sp);
 
-	for (;;) {
+		if (!irq.begin)
+			goto out;
+		low = (unsigned long)(irq.begin + BP_REACH);
+		span = (unsigned long)irq.end - low;
+	}
+
+	while (likely(depth < KST_MAX_FRAMES - 1)) {
 		union rule rule = find_rule(frame);
 		const unsigned long *end;
 
-		if (unlikely(depth == KST_MAX_FRAMES - 1))
-			return false;
 		walk->frames[depth++] = frame;
 		mix = kst_frames_mix(mix, frame);
 
 		end = (void *)(rule.kind == RULE_CALL_BP ? bp : sp) + rule.offset;
 		if (unlikely((unsigned long)end - low > span))
-			return false;
+			break;
 
 		if (likely(rule.kind == RULE_CALL_SP || rule.kind == RULE_CALL_BP)) {
 			sp = (unsigned long)end;
 			frame = READ_ONCE_NOCHECK(end[-1]);
-		} else if (rule.kind == RULE_END ||
-			   (rule.kind == RULE_REGS && end == (void *)top)) {
-			break;
-		} else if (rule.kind == RULE_REGS) {
+		} else if (rule.kind == RULE_REGS &&
+			   (unsigned long)end + sizeof(*top) - low <= span) {
 			sp = READ_ONCE_NOCHECK(((struct pt_regs *)end)->sp);
 			frame = READ_ONCE_NOCHECK(((struct pt_regs *)end)->ip) + 1;
 		} else {
-			return false;
+			whole = rule.kind == RULE_END ||
+				(rule.kind == RULE_REGS && end == (void *)top);
+			break;
 		}
 		if (rule.bp_slot)
 			bp = READ_ONCE_NOCHECK(end[rule.bp_slot]);
 	}
-
+out:
 	walk->depth = depth;
 	walk->mix = mix;
-	return true;
+	return whole;
 }

@@ -8,10 +8,9 @@
 #include "kstall.h"
 #include "unwind.h"
 
-/* One for each context that can interrupt another: task, softirq, hardirq and NMI. */
 struct scratch {
-	struct kst_walk walk[4];
-	struct kst_walk check[4];
+	struct kst_walk walk[KST_NR_CONTEXTS];
+	struct kst_walk check[KST_NR_CONTEXTS];
 };
 
 static struct scratch __percpu *scratch;
@@ -31,7 +30,7 @@ static noinline void verify(const struct kst_walk *walk, const unsigned long *he
 
 	kst_walk_fully(check, here);
 	if (check->depth != walk->depth ||
-	    memcmp(check->frames, walk->frames, walk->depth * sizeof(walk->frames[0])))
+	    memcmp(check->frames, walk->frames, walk->depth * sizeof(walk->frames[0])) != 0)
 		kst_count(KST_WRONG_UNWINDS);
 }
 
@@ -47,6 +46,39 @@ struct kst_walk *kst_walk_here(const unsigned long *here)
 	} else if (unlikely(READ_ONCE(verify_stacks))) {
 		verify(walk, here);
 	}
+	return walk;
+}
+
+/* Drops what lies beyond the interrupt's entry. False if the walk did not get that far. */
+static bool keep_handler(struct kst_walk *walk)
+{
+	u64 mix = 0;
+
+	for (unsigned int i = 0; i < walk->depth; i++) {
+		mix = kst_frames_mix(mix, walk->frames[i]);
+		if (kst.labels[kst_label_of_frame(walk->frames[i])].role == KST_ROLE_HANDLES_IRQ) {
+			walk->depth = i + 1;
+			walk->mix = mix;
+			return true;
+		}
+	}
+	return false;
+}
+
+/* Like kst_walk_here(), but only the frames of the interrupt that is running. */
+struct kst_walk *kst_walk_handler(const unsigned long *here)
+{
+	struct kst_walk *walk = &this_cpu_ptr(scratch)->walk[interrupt_context_level()];
+
+	kst_count(KST_UNWINDS);
+	kst_walk_quickly(walk, here);
+	if (keep_handler(walk))
+		return walk;
+
+	kst_count(KST_FULL_UNWINDS);
+	kst_walk_fully(walk, here);
+	if (!keep_handler(walk))
+		kst_walk_reset(walk);
 	return walk;
 }
 
@@ -98,6 +130,15 @@ struct kst_site kst_walk_store(const struct kst_walk *walk)
 	return (struct kst_site){ depot->stacks[id].caller, id, depot->stacks[id].marks };
 }
 
+static void free_stacks(struct kst_stacks *stacks)
+{
+	if (!stacks)
+		return;
+	kst_depot_destroy(&stacks->depot);
+	kst_free(stacks->labels);
+	kfree(stacks);
+}
+
 static void release(struct kref *ref)
 {
 	struct kst_stacks *stacks = container_of(ref, struct kst_stacks, ref);
@@ -108,8 +149,7 @@ static void release(struct kref *ref)
 
 	for (u32 id = KST_FIRST_STACK; id < kst_depot_end(&stacks->depot); id++)
 		kst_stack_free_text(&stacks->depot.stacks[id]);
-	kst_depot_destroy(&stacks->depot);
-	kfree(stacks);
+	free_stacks(stacks);
 }
 
 struct kst_stacks *kst_stacks_get(struct kst_stacks *stacks)
@@ -137,19 +177,21 @@ void kst_stacks_forget(void)
 	kst_stacks_put(latest);
 	latest = NULL;
 	kst.depot = NULL;
+	kst.labels = NULL;
 }
 
 int kst_stacks_start(void)
 {
 	struct kst_stacks *stacks = kzalloc(sizeof(*stacks), GFP_KERNEL);
 
-	if (!stacks || kst_depot_init(&stacks->depot, kst_config.max_stacks)) {
-		if (stacks)
-			kst_depot_destroy(&stacks->depot);
-		kfree(stacks);
+	if (stacks)
+		stacks->labels = kst_alloc(KST_NR_LABELS, sizeof(*stacks->labels));
+	if (!stacks || !stacks->labels || kst_depot_init(&stacks->depot, kst_config.max_stacks)) {
+		free_stacks(stacks);
 		return kst_fail(-ENOMEM, "no memory for %lu stacks: lower max_stacks",
 				kst_config.max_stacks);
 	}
+	kst_labels_init(stacks->labels);
 	kref_init(&stacks->ref);
 	mutex_lock(&all_lock);
 	list_add(&stacks->node, &all);
@@ -158,6 +200,7 @@ int kst_stacks_start(void)
 	kst_stacks_forget();
 	latest = stacks;
 	kst.depot = &stacks->depot;
+	kst.labels = stacks->labels;
 	return 0;
 }
 
@@ -171,8 +214,10 @@ static int module_changed(struct notifier_block *block, unsigned long state, voi
 		return NOTIFY_DONE;
 
 	mutex_lock(&all_lock);
-	list_for_each_entry(stacks, &all, node)
+	list_for_each_entry(stacks, &all, node) {
 		kst_stacks_keep_names(stacks, module, state == MODULE_STATE_LIVE);
+		kst_labels_retire(stacks->labels, module, state == MODULE_STATE_LIVE);
+	}
 	mutex_unlock(&all_lock);
 	return NOTIFY_DONE;
 }

@@ -125,8 +125,7 @@ static bool passes_through(const struct kst_depot *depot, const struct kst_stack
 	for (int i = 0; i < stack->depth; i++) {
 		unsigned long address = depot->frames[stack->first + i] - 1;
 
-		if (init_only ? within_module_init(address, module) :
-				within_module(address, module))
+		if (kst_in_module(address, module, init_only))
 			return true;
 	}
 	return false;

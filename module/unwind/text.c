@@ -105,21 +105,3 @@ u32 kst_walk_marks(const struct kst_walk *walk)
 			return KST_MARK_FAULT;
 	return 0;
 }
-
-/* For a wait that began before the lock tracepoints were attached. Process context. */
-bool kst_walk_in_lock(const struct kst_walk *walk)
-{
-	static const char *const prefixes[] = {
-		"mutex_lock", "ww_mutex_lock", "rt_mutex_lock", "down", "rwsem_down", "percpu_",
-	};
-	unsigned int caller = kst_walk_caller_index(walk);
-	char name[32];
-
-	if (!caller)
-		return false;
-	snprintf(name, sizeof(name), "%ps", (void *)walk->frames[caller - 1] - 1);
-	for (unsigned int i = 0; i < ARRAY_SIZE(prefixes); i++)
-		if (str_has_prefix(name + strspn(name, "_"), prefixes[i]))
-			return true;
-	return false;
-}

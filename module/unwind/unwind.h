@@ -9,6 +9,7 @@
 #include <linux/seq_file.h>
 
 #include "core/depot.h"
+#include "labels.h"
 
 /*
  * A probe's own frame record. A walk that starts there begins with the probe's
@@ -46,7 +47,7 @@ static inline bool kst_walk_add(struct kst_walk *walk, unsigned long frame)
 
 /*
  * x86.c and arm64.c. The first two walk the current stack from @here, in any
- * context: the quick one gives up at anything unusual, and the full one uses the
+ * context: the quick one stops at anything unusual and returns false, and the full one uses the
  * kernel's unwinder. The third walks a task that is off its CPU, under RCU; its
  * result is garbage if the task ran meanwhile.
  */
@@ -59,6 +60,7 @@ const char *kst_unwinder_name(void);
 /* stacks.c */
 struct kst_stacks {
 	struct kst_depot depot;
+	struct kst_label *labels;
 	struct kref ref;
 	struct list_head node;
 };
@@ -80,6 +82,7 @@ struct kst_stacks *kst_stacks_get_latest(void);
 struct kst_stacks *kst_stacks_get(struct kst_stacks *stacks);
 void kst_stacks_put(struct kst_stacks *stacks);
 struct kst_walk *kst_walk_here(const unsigned long *here);
+struct kst_walk *kst_walk_handler(const unsigned long *here);
 struct kst_walk *kst_walk_sleeper(struct task_struct *task);
 struct kst_site kst_walk_store(const struct kst_walk *walk);
 
@@ -88,10 +91,14 @@ void kst_text_init(void);
 bool kst_text_known(void);
 unsigned int kst_walk_caller_index(const struct kst_walk *walk);
 u32 kst_walk_marks(const struct kst_walk *walk);
-bool kst_walk_in_lock(const struct kst_walk *walk);
 
 /* symbols.c */
 #define KST_STACK_TEXT_LEN (KST_MAX_FRAMES * 128)
+
+static inline bool kst_in_module(unsigned long address, const struct module *module, bool init_only)
+{
+	return init_only ? within_module_init(address, module) : within_module(address, module);
+}
 
 enum kst_order {
 	KST_ROOT_FIRST,

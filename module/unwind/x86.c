@@ -65,6 +65,7 @@ void kst_walk_task(struct kst_walk *walk, struct task_struct *task)
 /* The kernel's frame-pointer walk is as quick as any. See orc.c for the other case. */
 bool kst_walk_quickly(struct kst_walk *walk, const unsigned long *here)
 {
+	kst_walk_reset(walk);
 	return false;
 }
 

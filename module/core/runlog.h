@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Who has had one CPU lately, to tell a thread that waited for it who ran instead. */
+#ifndef KSTALL_CORE_RUNLOG_H
+#define KSTALL_CORE_RUNLOG_H
+
+#include "ledger.h"
+
+#define KST_RUNLOG_SIZE 1024
+#define KST_RUNLOG_MAX_STEPS 64
+
+struct kst_run {
+	u64 start;
+	struct kst_who who;
+};
+
+/* Written under the CPU's run-queue lock. */
+struct kst_runlog {
+	u64 count;
+	u64 paid; /* the time that exact steps have used up */
+	struct kst_run runs[KST_RUNLOG_SIZE];
+} ____cacheline_aligned;
+
+static inline struct kst_run *kst_runlog_run(struct kst_runlog *log, u64 number)
+{
+	return &log->runs[number % KST_RUNLOG_SIZE];
+}
+
+static inline void kst_runlog_push(struct kst_runlog *log, u64 now, const struct kst_who *who)
+{
+	*kst_runlog_run(log, log->count) = (struct kst_run){ now, *who };
+	/* The walker reads the log without the lock. */
+	smp_store_release(&log->count, log->count + 1);
+}
+
+void kst_runlog_book(struct kst_ledger *ledger, struct kst_runlog *log, u32 row, u64 from, u64 to,
+		     bool metered);
+
+#endif

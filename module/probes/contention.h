@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Lock waits in detail, while KST_LOCKS is active: which lock, whose, and how many wait. */
+#ifndef KSTALL_PROBES_CONTENTION_H
+#define KSTALL_PROBES_CONTENTION_H
+
+#include "core/queue.h"
+#include "lockinfo.h"
+
+struct kst_lock_wait {
+	struct kst_lock_site site;
+	struct kst_queue *queue;
+	u64 start;
+	u32 waiters;
+	/* 1 until the wait has been booked to a window, by its owner or the walker. */
+	u32 owed;
+	bool active;
+	bool selected;
+	bool reads;
+	bool partial; /* it began before the hooks were attached */
+};
+
+/* In the waiting context. @thread is the current one, or NULL in an interrupt. */
+void kst_contention_begin(struct kst_thread *thread, const void *lock, unsigned int flags, u64 now,
+			  const unsigned long *here);
+void kst_contention_end(struct kst_thread *thread, const void *lock, int ret, u64 now);
+void kst_contention_sleeps(struct kst_thread *thread, u64 now);
+
+/* In the waker, for a thread that waits for a lock. */
+void kst_contention_woken(struct kst_thread *thread);
+
+/* Walker. */
+void kst_contention_sync(struct kst_thread *thread);
+void kst_contention_join(struct kst_thread *thread);
+void kst_contention_unfinished(struct kst_ledger *ledger, struct kst_thread *thread, u64 now,
+			       bool last);
+
+/* For a thread that is blocked on a lock. Its owner, or the walker. */
+void kst_contention_explain(struct kst_thread *thread, u64 now, struct kst_stall *stall);
+
+void kst_contention_watch(struct kst_thread *thread);
+int kst_contention_start(void);
+void kst_contention_started(void);
+void kst_contention_stop(void);
+
+#endif
