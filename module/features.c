@@ -5,6 +5,7 @@
 #include "kstall.h"
 #include "probes/contention.h"
 #include "probes/probes.h"
+#include "sampler.h"
 #include "tracker.h"
 #include "unwind/unwind.h"
 
@@ -24,9 +25,12 @@ static const struct feature features[KST_NR_FEATURES] = {
 		.started = kst_tracker_settle,
 		.stop = kst_tracker_stop,
 	},
-	[KST_STACKS] = {
-		.needs = BIT(KST_LEDGER),
+	[KST_DEPOT] = {
 		.start = kst_stacks_start,
+	},
+	/* A stack at every switch. */
+	[KST_STACKS] = {
+		.needs = BIT(KST_LEDGER) | BIT(KST_DEPOT),
 		.started = kst_tracker_settle,
 		.stop = kst_tracker_forget_stacks,
 	},
@@ -56,6 +60,17 @@ static const struct feature features[KST_NR_FEATURES] = {
 		.needs = BIT(KST_LEDGER),
 		.start = kst_faults_start,
 		.stop = kst_faults_stop,
+	},
+	[KST_RUNQ_LENGTHS] = {
+		.needs = BIT(KST_LEDGER),
+		.start = kst_runq_start,
+		.started = kst_runq_settle,
+		.stop = kst_runq_stop,
+	},
+	[KST_SAMPLER] = {
+		.needs = BIT(KST_LEDGER) | BIT(KST_DEPOT),
+		.start = kst_sampler_start,
+		.stop = kst_sampler_stop,
 	},
 };
 

@@ -20,19 +20,22 @@
 /* A feature's own needs come before it. */
 enum kst_feature {
 	KST_LEDGER,
+	KST_DEPOT,
 	KST_STACKS,
 	KST_EVERY_STACK, /* not only those of selected threads */
 	KST_WAKERS,
 	KST_BLAME, /* wakers' stacks, and who had the CPU */
 	KST_LOCKS,
 	KST_FAULTS,
+	KST_RUNQ_LENGTHS,
+	KST_SAMPLER,
 	KST_NR_FEATURES,
 };
 
 struct kst_state {
 	struct kst_threads threads;
 	struct kst_ledger *ledger; /* the open window's, or NULL */
-	struct kst_depot *depot; /* valid while KST_STACKS is active */
+	struct kst_depot *depot; /* valid while KST_DEPOT is active */
 	struct kst_label *labels; /* likewise */
 	unsigned long active; /* a bit for each feature */
 };

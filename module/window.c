@@ -23,6 +23,7 @@ static const struct {
 				BIT(KST_LOCK_WAITS) | BIT(KST_SPILLED_LOCKS) | BIT(KST_HOLDERS) |
 					BIT(KST_FUTEXES) },
 	[KST_COLLECT_FAULTS] = { "faults", BIT(KST_FAULTS) },
+	[KST_COLLECT_ONCPU] = { "oncpu", BIT(KST_SAMPLER), BIT(KST_SAMPLES) },
 };
 
 const char *kst_collect_name(enum kst_collect word)
@@ -92,7 +93,7 @@ int kst_window_open(unsigned long collect)
 
 	kst_window_discard();
 	kst_window = window;
-	if (kst_active(KST_STACKS))
+	if (kst_active(KST_DEPOT))
 		window->stacks = kst_stacks_get_latest();
 	kst_window_set_min_us();
 
@@ -149,6 +150,7 @@ void kst_window_close(void)
 	kst_for_each_thread(leave, NULL);
 	WRITE_ONCE(kst.ledger, NULL);
 	synchronize_rcu();
+	kst_window->sampled = kst_sampled;
 	kst_features_put(kst_window->features);
 }
 
@@ -157,7 +159,7 @@ void kst_window_discard(void)
 {
 	free_window(kst_window);
 	kst_window = NULL;
-	if (!kst_active(KST_STACKS))
+	if (!kst_active(KST_DEPOT))
 		kst_stacks_forget();
 }
 
@@ -205,4 +207,12 @@ void kst_window_set_min_us(void)
 u64 kst_window_length(void)
 {
 	return kst_window ? (kst_window->closed_at ?: kst_now()) - kst_window->ledger.start : 0;
+}
+
+/* The events that the window's samples are of, or NULL if it has none. */
+const struct kst_events *kst_window_sampled(void)
+{
+	if (!kst_window || !(kst_window->collect & BIT(KST_COLLECT_ONCPU)))
+		return NULL;
+	return kst.ledger ? &kst_sampled : &kst_window->sampled;
 }

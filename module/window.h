@@ -4,6 +4,7 @@
 #define KSTALL_WINDOW_H
 
 #include "kstall.h"
+#include "sampler.h"
 
 /* The words of the `collect` setting. */
 enum kst_collect {
@@ -12,6 +13,7 @@ enum kst_collect {
 	KST_COLLECT_OFFWAKE,
 	KST_COLLECT_LOCKS,
 	KST_COLLECT_FAULTS,
+	KST_COLLECT_ONCPU,
 	KST_NR_COLLECT,
 };
 
@@ -20,6 +22,7 @@ struct kst_window {
 	struct kst_stacks *stacks; /* NULL unless it collects any */
 	unsigned long collect;
 	unsigned long features;
+	struct kst_events sampled; /* once closed */
 	u64 closed_at; /* 0 while open */
 };
 
@@ -36,5 +39,6 @@ void kst_window_join(struct kst_thread *thread);
 void kst_window_leave(struct kst_thread *thread, struct task_struct *task, u64 now);
 void kst_window_set_min_us(void);
 u64 kst_window_length(void);
+const struct kst_events *kst_window_sampled(void);
 
 #endif

@@ -23,6 +23,7 @@
 #endif
 
 #include <kstall/buckets.h>
+#include <kstall/samples.h>
 
 enum kst_counter {
 	KST_LOST_STACKS,
@@ -39,6 +40,10 @@ enum kst_counter {
 	KST_LOST_LOCK_QUEUES,
 	KST_LOST_LABELS,
 	KST_LOST_WORST,
+	KST_LOST_SAMPLES,
+	KST_LOST_SAMPLE_CPUS,
+	KST_LOST_THROTTLES,
+	KST_IDLE_THROTTLES,
 	KST_FOLDED_THREADS,
 	KST_UNFINISHED_FAULTS,
 	KST_SKIPPED_EVENTS,

@@ -14,6 +14,7 @@ enum kst_tally_id {
 	KST_SPILLED_LOCKS,
 	KST_HOLDERS,
 	KST_FUTEXES,
+	KST_SAMPLES,
 	KST_NR_TALLIES,
 };
 
@@ -148,5 +149,36 @@ struct kst_futex_entry {
 };
 
 #define KST_FUTEX_SHAPE ((struct kst_shape){ .keys = 5, .sums = 2, .maxima = 1 })
+
+/* Samples by thread, bucket, stack and address. An idle task's have no row, and no known bucket. */
+struct kst_sample_entry {
+	u64 place;
+	u64 ip;
+	u64 kind;
+	u64 weight;
+	u64 count;
+};
+
+#define KST_SAMPLE_SHAPE ((struct kst_shape){ .keys = 3, .sums = 2 })
+
+static inline u64 kst_sample_kind(u8 event, enum kst_context context, enum kst_irqs irqs)
+{
+	return event | context << 8 | irqs << 16;
+}
+
+static inline u8 kst_kind_event(u64 kind)
+{
+	return kind & 0xff;
+}
+
+static inline enum kst_context kst_kind_context(u64 kind)
+{
+	return kind >> 8 & 0xff;
+}
+
+static inline enum kst_irqs kst_kind_irqs(u64 kind)
+{
+	return kind >> 16;
+}
 
 #endif

@@ -21,6 +21,7 @@ int kst_ledger_init(struct kst_ledger *ledger, u32 max_threads, u32 max_stacks,
 		[KST_SPILLED_LOCKS] = { KST_LOCK_SHAPE, SPILLED_LOCKS },
 		[KST_HOLDERS] = { KST_HOLDER_SHAPE, max_threads / 2 },
 		[KST_FUTEXES] = { KST_FUTEX_SHAPE, max_threads },
+		[KST_SAMPLES] = { KST_SAMPLE_SHAPE, max(max_stacks, max_threads) * 8 },
 	};
 	int err = kst_rows_init(&ledger->rows, max_threads);
 
@@ -91,13 +92,21 @@ static void spill_lock(struct kst_ledger *ledger, struct kst_lock_entry entry)
 	kst_tally_add(&ledger->tallies[KST_SPILLED_LOCKS], KST_LOCK_SHAPE, &entry);
 }
 
+static void spill_samples(struct kst_ledger *ledger, const struct kst_sample_entry *entry)
+{
+	u8 event = kst_kind_event(entry->kind);
+
+	atomic64_add(entry->weight, &ledger->lost_samples[event].weight);
+	atomic64_add(entry->count, &ledger->lost_samples[event].count);
+}
+
 /* Keeps what can be kept of an entry that its tally has no room for. Any context. */
 void kst_ledger_overflow(struct kst_ledger *ledger, enum kst_tally_id id, const void *entry)
 {
 	static const enum kst_counter counters[KST_NR_TALLIES] = {
 		[KST_WAKES] = KST_LOST_WAKERS,	   [KST_PREEMPTORS] = KST_LOST_PREEMPTORS,
 		[KST_LOCK_WAITS] = KST_LOST_LOCKS, [KST_HOLDERS] = KST_LOST_HOLDERS,
-		[KST_FUTEXES] = KST_LOST_FUTEXES,
+		[KST_FUTEXES] = KST_LOST_FUTEXES,  [KST_SAMPLES] = KST_LOST_SAMPLES,
 	};
 	const struct kst_wait_entry *wait = entry;
 
@@ -107,6 +116,8 @@ void kst_ledger_overflow(struct kst_ledger *ledger, enum kst_tally_id id, const 
 	}
 	if (id == KST_LOCK_WAITS)
 		spill_lock(ledger, *(const struct kst_lock_entry *)entry);
+	if (id == KST_SAMPLES)
+		spill_samples(ledger, entry);
 	kst_count(counters[id]);
 }
 

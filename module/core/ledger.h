@@ -35,6 +35,11 @@ struct kst_ledger {
 	struct kst_rows rows;
 	/* One that is not collected has no entries. */
 	struct kst_tally tallies[KST_NR_TALLIES];
+	/* For each event, the samples that their tally had no room for. */
+	struct {
+		atomic64_t weight;
+		atomic64_t count;
+	} lost_samples[KST_MAX_EVENTS];
 };
 
 /* A wait, or a stay on a CPU, that has just ended. */

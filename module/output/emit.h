@@ -7,6 +7,7 @@
 
 #include "kstall.h"
 #include "probes/contention.h"
+#include "sampler.h"
 
 /* An interval whose start was not seen gets no event, since its length would be wrong. */
 static inline bool kst_is_whole(struct kst_interval interval)

@@ -13,6 +13,7 @@ static const struct {
 	{ "lock", BIT(KST_LOCKS) },
 	{ "runq", BIT(KST_LEDGER) },
 	{ "slice", BIT(KST_LEDGER) },
+	{ "sample", BIT(KST_SAMPLER) | BIT(KST_RUNQ_LENGTHS) },
 };
 
 static unsigned long features_of(struct trace_event_call *call)

@@ -5,6 +5,7 @@
 #include <linux/fs.h>
 
 #include "kstall.h"
+#include "sampler.h"
 
 /* tables/debugfs.c */
 void kst_debugfs_init(void);
@@ -46,6 +47,8 @@ enum kst_setting_id {
 	KST_SET_PIDS,
 	KST_SET_CGROUP,
 	KST_SET_MIN_US,
+	KST_SET_SAMPLE_EVENT,
+	KST_SET_SAMPLE_HZ,
 	KST_SET_MAX_THREADS,
 	KST_SET_MAX_STACKS,
 	KST_NR_SETTINGS,
@@ -66,13 +69,18 @@ void kst_lease_retire(struct kst_setting *setting, struct kst_value *old);
 int kst_parse_collect(const struct kst_setting *setting, char *text, struct kst_value *value);
 int kst_parse_pids(const struct kst_setting *setting, char *text, struct kst_value *value);
 int kst_parse_cgroup(const struct kst_setting *setting, char *text, struct kst_value *value);
+int kst_parse_events(const struct kst_setting *setting, char *text, struct kst_value *value);
 int kst_parse_number(const struct kst_setting *setting, char *text, struct kst_value *value);
 void kst_drop_pids(void *data);
 void kst_drop_cgroup(void *data);
+void kst_drop_events(void *data);
 char *kst_next_word(char **list);
 
 #define KST_COLLECT_TEXT_LEN 80
 void kst_collect_text(unsigned long collect, char text[KST_COLLECT_TEXT_LEN]);
+
+#define KST_EVENTS_TEXT_LEN (KST_MAX_EVENTS * KST_EVENT_NAME_LEN)
+void kst_events_text(const struct kst_events *events, char text[KST_EVENTS_TEXT_LEN]);
 
 /* status.c. Under kst_mutex. The text is the caller's to kfree(), or NULL. */
 char *kst_status_now(void);

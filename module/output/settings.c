@@ -45,6 +45,16 @@ static int apply_cgroup(const struct kst_setting *setting, const struct kst_valu
 	return 0;
 }
 
+static int apply_events(const struct kst_setting *setting, const struct kst_value *value)
+{
+	return kst_sampler_set_events(value->data);
+}
+
+static int apply_hz(const struct kst_setting *setting, const struct kst_value *value)
+{
+	return kst_sampler_set_hz(value->number);
+}
+
 static int apply_number(const struct kst_setting *setting, const struct kst_value *value)
 {
 	WRITE_ONCE(*setting->number, value->number);
@@ -84,6 +94,23 @@ struct kst_setting kst_settings[KST_NR_SETTINGS] = {
 	[KST_SET_MIN_US] = {
 		NUMBER(min_us, 0, 0, MAX_MIN_US),
 		.shapes_window = true,
+	},
+	[KST_SET_SAMPLE_EVENT] = {
+		.name = "sample_event",
+		.parse = kst_parse_events,
+		.apply = apply_events,
+		.drop = kst_drop_events,
+		.default_text = "default",
+		.shapes_window = true,
+	},
+	[KST_SET_SAMPLE_HZ] = {
+		.name = "sample_hz",
+		.parse = kst_parse_number,
+		.apply = apply_hz,
+		.default_text = __stringify(KST_DEFAULT_HZ),
+		.shapes_window = true,
+		.lowest = 1,
+		.highest = KST_MAX_HZ,
 	},
 	[KST_SET_MAX_THREADS] = {
 		NUMBER(max_threads, KST_DEFAULT_THREADS, MIN_TABLE_SIZE, KST_MAX_IDS),
@@ -176,6 +203,8 @@ PARAMETER(collect, KST_SET_COLLECT, "What to collect: opens a window, and none c
 PARAMETER(pids, KST_SET_PIDS, "Only these processes, their threads and their later children");
 PARAMETER(cgroup, KST_SET_CGROUP, "Only this cgroup v2 path and those below it");
 PARAMETER(min_us, KST_SET_MIN_US, "Shorter waits get no stack");
+PARAMETER(sample_event, KST_SET_SAMPLE_EVENT, "Events to sample: by default cycles, or cpu-clock");
+PARAMETER(sample_hz, KST_SET_SAMPLE_HZ, "Samples a second, of each event on each CPU");
 PARAMETER(max_threads, KST_SET_MAX_THREADS, "Rows in the table of threads");
 PARAMETER(max_stacks, KST_SET_MAX_STACKS, "Distinct stacks to keep");
 

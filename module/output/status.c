@@ -44,6 +44,47 @@ static void describe_window(struct text *text)
 		line(text, kst_settings[i].name, "%s", kst_setting_text(&kst_settings[i]));
 }
 
+/* What it would take to see inside code that masks interrupts. */
+static const char *nmi_advice(const struct kst_events *events)
+{
+	if (events->fell_back)
+		return "a PMU, which this machine lacks";
+	if (events->event[0].arrival == KST_BY_TIMER)
+		return "a hardware event, such as cycles";
+	if (IS_ENABLED(CONFIG_ARM64))
+		return "CONFIG_ARM64_PSEUDO_NMI=y and irqchip.gicv3_pseudo_nmi=1";
+	return "a PMU that raises NMIs";
+}
+
+/* The running sampler, or else the one that filled the window. */
+static void describe_sampler(struct text *text)
+{
+	static const char *const arrivals[] = {
+		[KST_NOT_YET] = "waiting",
+		[KST_BY_NMI] = IS_ENABLED(CONFIG_ARM64) ? "pseudo-nmi" : "nmi",
+		[KST_BY_IRQ] = "irq",
+		[KST_BY_TIMER] = "timer",
+		[KST_BY_CALL] = "software",
+	};
+	const struct kst_events *events;
+	char names[KST_EVENTS_TEXT_LEN];
+	enum kst_arrival arrival;
+
+	events = kst_active(KST_SAMPLER) ? &kst_sampled : kst_window_sampled();
+	if (!events) {
+		line(text, "sampler", "off");
+		return;
+	}
+	arrival = READ_ONCE(events->event[0].arrival);
+	kst_events_text(events, names);
+	line(text, "sampler", "%s", arrivals[arrival]);
+	line(text, "sampled_events", "%s", names);
+	if (events->fell_back)
+		line(text, "sample_fallback", "%s, since cycles can't be sampled here", names);
+	if (arrival == KST_BY_IRQ || arrival == KST_BY_TIMER)
+		line(text, "missing_nmi", "IRQ-masked code needs %s", nmi_advice(events));
+}
+
 static void describe_blind_spots(struct text *text)
 {
 	if (!kst_tracepoint_exists("contention_begin"))
@@ -82,6 +123,10 @@ static void describe_counters(struct text *text)
 		[KST_LOST_LOCK_QUEUES] = "lost_lock_queues",
 		[KST_LOST_LABELS] = "lost_labels",
 		[KST_LOST_WORST] = "lost_worst",
+		[KST_LOST_SAMPLES] = "lost_samples",
+		[KST_LOST_SAMPLE_CPUS] = "lost_sample_cpus",
+		[KST_LOST_THROTTLES] = "lost_throttles",
+		[KST_IDLE_THROTTLES] = "idle_throttles",
 		[KST_FOLDED_THREADS] = "folded_threads",
 		[KST_UNFINISHED_FAULTS] = "unfinished_faults",
 		[KST_SKIPPED_EVENTS] = "skipped_events",
@@ -107,7 +152,7 @@ char *kst_status_now(void)
 	line(&text, "cpus", "%u", num_online_cpus());
 	describe_window(&text);
 	line(&text, "kernel_unwinder", "%s", kst_unwinder_name());
-	line(&text, "sampler", "off");
+	describe_sampler(&text);
 	line(&text, "memory_kb", "%zu", kst_memory_used() / SZ_1K);
 	line(&text, "hooks", "%u", kst_nr_hooks);
 	describe_blind_spots(&text);

@@ -171,6 +171,62 @@ void kst_drop_cgroup(void *data)
 }
 #endif
 
+void kst_events_text(const struct kst_events *events, char text[KST_EVENTS_TEXT_LEN])
+{
+	int length = 0;
+
+	for (unsigned int i = 0; i < events->count; i++)
+		length += scnprintf(text + length, KST_EVENTS_TEXT_LEN - length, "%s%s",
+				    i ? "," : "", events->event[i].name);
+}
+
+static int add_event(struct kst_events *events, const char *word)
+{
+	struct kst_event event;
+	int err = kst_event_parse(&event, word);
+
+	if (err)
+		return err;
+	for (unsigned int i = 0; i < events->count; i++)
+		if (kst_event_is(&events->event[i], event.type, event.config))
+			return 0;
+	if (events->count == KST_MAX_EVENTS)
+		return kst_fail(-E2BIG, "sample_event: more than %d events; give fewer",
+				KST_MAX_EVENTS);
+	events->event[events->count++] = event;
+	return 0;
+}
+
+int kst_parse_events(const struct kst_setting *setting, char *text, struct kst_value *value)
+{
+	char names[KST_EVENTS_TEXT_LEN];
+	struct kst_events *events;
+	const char *word;
+
+	if (!*text || !strcasecmp(text, setting->default_text))
+		return 0;
+
+	events = kzalloc(sizeof(*events), GFP_KERNEL);
+	if (!events)
+		return kst_fail(-ENOMEM, "no memory for the value");
+	value->data = events;
+	while ((word = kst_next_word(&text))) {
+		int err = add_event(events, word);
+
+		if (err)
+			return err;
+	}
+	if (!events->count)
+		return kst_fail(-EINVAL, "sample_event: no event among the commas");
+	kst_events_text(events, names);
+	return keep_text(value, names);
+}
+
+void kst_drop_events(void *data)
+{
+	kfree(data);
+}
+
 int kst_parse_number(const struct kst_setting *setting, char *text, struct kst_value *value)
 {
 	char digits[24];

@@ -2,19 +2,48 @@
 /* Keeps a perf counter on every CPU. Offlining detaches it, so it is made anew each time. */
 #include <linux/cpuhotplug.h>
 
+#include "compat/perf.h"
 #include "probes.h"
 
 /* Under kst_mutex, which the hotplug callbacks must not take. */
 static enum cpuhp_state hotplug_state;
 static unsigned int hotplug_users;
 
+/* A hybrid x86 takes raw events only for its big cores, unless they name the other PMU. */
+static u32 pmu_type_of(unsigned int cpu)
+{
+	struct perf_event_attr attr = { PERF_TYPE_HARDWARE, sizeof(attr), .disabled = 1 };
+	struct perf_event *event = perf_event_create_kernel_counter(&attr, cpu, NULL, NULL, NULL);
+	u32 type;
+
+	if (IS_ERR(event))
+		return PERF_TYPE_RAW;
+	type = kst_counter_pmu_type(event);
+	perf_event_release_kernel(event);
+	return type;
+}
+
+/* For a generic event, perf itself finds the PMU that @cpu belongs to. */
+static struct perf_event *create(struct kst_counters *counters, unsigned int cpu)
+{
+	struct perf_event_attr attr = counters->attr;
+	struct perf_event *event;
+
+	if (attr.type == PERF_TYPE_RAW)
+		attr.type = pmu_type_of(cpu);
+	event = perf_event_create_kernel_counter(&attr, cpu, NULL, counters->handler, counters);
+	if (!IS_ERR(event) && kst_counter_is_stuck(event)) {
+		perf_event_release_kernel(event);
+		return ERR_PTR(-ENOSPC);
+	}
+	return event;
+}
+
 static int cpu_arrives(unsigned int cpu, struct hlist_node *node)
 {
 	struct kst_counters *counters = hlist_entry(node, struct kst_counters, node);
-	struct perf_event *event;
+	struct perf_event *event = create(counters, cpu);
 
-	event = perf_event_create_kernel_counter(&counters->attr, cpu, NULL, counters->handler,
-						 counters);
 	if (!IS_ERR(event)) {
 		*per_cpu_ptr(counters->events, cpu) = event;
 		return 0;

@@ -107,5 +107,9 @@ int kst_wakers_start(void);
 void kst_wakers_stop(void);
 int kst_faults_start(void);
 void kst_faults_stop(void);
+int kst_runq_start(void);
+void kst_runq_settle(void);
+void kst_runq_stop(void);
+u32 kst_runq_length(void);
 
 #endif

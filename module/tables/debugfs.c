@@ -12,13 +12,13 @@
 static const struct kst_section *const tables[] = {
 	&kst_status_table,  &kst_threads_table,	   &kst_stacks_table, &kst_offcpu_table,
 	&kst_offwake_table, &kst_preemptors_table, &kst_locks_table,  &kst_holders_table,
-	&kst_futexes_table, &kst_worst_table,
+	&kst_futexes_table, &kst_worst_table,	   &kst_oncpu_table,  &kst_wall_table,
 };
 
 static const struct kst_section *const snapshot[] = {
-	&kst_status_section,  &kst_threads_section,    &kst_stacks_section, &kst_waits_section,
-	&kst_wakes_section,   &kst_preemptors_section, &kst_locks_section,  &kst_holders_section,
-	&kst_futexes_section, &kst_worst_section,
+	&kst_status_section,  &kst_threads_section,    &kst_stacks_section,  &kst_waits_section,
+	&kst_wakes_section,   &kst_preemptors_section, &kst_locks_section,   &kst_holders_section,
+	&kst_futexes_section, &kst_worst_section,      &kst_samples_section, &kst_objects_section,
 };
 
 struct part {

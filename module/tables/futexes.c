@@ -21,8 +21,7 @@ static int list_futexes(struct kst_view *view, struct kst_list *lines)
 
 	if (kst_list_init(lines, sizeof(struct line), waits->count))
 		return -ENOMEM;
-	kst_list_for_each(wait, waits)
-	{
+	kst_list_for_each(wait, waits) {
 		u32 row = kst_place_row(wait->place);
 
 		*(struct line *)kst_list_add(lines) = (struct line){

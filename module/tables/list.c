@@ -55,8 +55,7 @@ void kst_list_merge(struct kst_list *list, struct kst_shape shape)
 	void *item;
 
 	sort_r(list->items, list->count, list->item_size, compare, NULL, &order);
-	kst_list_for_each(item, list)
-	{
+	kst_list_for_each(item, list) {
 		if (kept && !compare(kst_list_item(list, kept - 1), item, &order))
 			kst_tally_merge(shape, kst_list_item(list, kept - 1), item);
 		else

@@ -25,8 +25,7 @@ static int sum_locks(struct kst_view *view, struct kst_list *lines, bool by_call
 
 	if (kst_list_init(lines, sizeof(struct lock_line), waits->count))
 		return -ENOMEM;
-	kst_list_for_each(wait, waits)
-	{
+	kst_list_for_each(wait, waits) {
 		const char *caller = kst_view_label(view, wait->names.caller);
 		u64 hash = (u64)jhash(caller, KST_LABEL_LEN, 0) << 8 | wait->names.type;
 
@@ -147,15 +146,13 @@ static int list_holders(struct kst_view *view, struct kst_list *lines)
 		return -ENOMEM;
 	}
 
-	kst_list_for_each(entry, holders)
-	{
+	kst_list_for_each(entry, holders) {
 		lock = kst_list_find(&locks, entry->addr);
 		if (lock)
 			add_holder(lines, lock, entry);
 	}
 	kst_list_merge(lines, HOLDER_LINE_SHAPE);
-	kst_list_for_each(lock, &locks)
-	{
+	kst_list_for_each(lock, &locks) {
 		*(struct holder_line *)kst_list_add(lines) = (struct holder_line){
 			.addr = lock->addr,
 			.holder.comm.text = "unknown",

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Off-CPU time with the waker's stack on top of the sleeper's. */
-#include "view.h"
+#include "folded.h"
 
 struct line {
-	struct kst_sleeper_key sleeper;
+	struct kst_line_key sleeper;
 	union kst_name waker; /* empty for time without one */
 	u64 waker_hash;
 	u64 ns;
@@ -19,7 +19,7 @@ static struct line *add_line(struct kst_view *view, struct kst_list *lines, u64 
 {
 	struct line *line = kst_list_add(lines);
 
-	*line = (struct line){ .sleeper = kst_sleeper_key(view, place), .ns = ns, .place = place };
+	*line = (struct line){ .sleeper = kst_line_key(view, place), .ns = ns, .place = place };
 	return line;
 }
 
@@ -39,8 +39,7 @@ static int list_folded(struct kst_view *view, struct kst_list *lines)
 	}
 
 	/* The waits are the truth, so that both tables have the same total. */
-	kst_list_for_each(wake, wakes)
-	{
+	kst_list_for_each(wake, wakes) {
 		struct line *line;
 
 		wait = kst_list_find(&rest, wake->place);
@@ -53,7 +52,8 @@ static int list_folded(struct kst_view *view, struct kst_list *lines)
 			kst_stack_text_hash(view->stacks, wake->waker_stack, view->buffer);
 		wait->ns -= line->ns;
 	}
-	kst_list_for_each(wait, &rest) add_line(view, lines, wait->place, wait->ns);
+	kst_list_for_each(wait, &rest)
+		add_line(view, lines, wait->place, wait->ns);
 	kst_free(rest.items);
 
 	kst_list_merge(lines, LINE_SHAPE);
@@ -65,7 +65,7 @@ static void show_folded(struct seq_file *out, struct kst_view *view, const void 
 {
 	const struct line *line = item;
 
-	kst_show_sleeper(out, view, line->place);
+	kst_show_folded(out, view, line->place);
 	if (line->waker.text[0]) {
 		seq_puts(out, ";--;");
 		kst_show_stack(out, view, line->waker_stack, KST_LEAF_FIRST);

@@ -29,6 +29,7 @@ static int copy_rows(struct kst_view *view, const struct kst_rows *rows)
 		copy->threads = atomic_read(&row->threads);
 		copy->exited = READ_ONCE(row->exited);
 	}
+	view->rows[KST_NO_ROW].comm = KST_NAME("[idle]");
 	return 0;
 }
 
@@ -132,6 +133,28 @@ static int add_unsorted(struct kst_list *waits, const struct kst_rows *rows)
 	return 0;
 }
 
+/* So do samples, whose thread is then not known either. */
+static int add_lost_samples(struct kst_list *samples, const struct kst_ledger *ledger)
+{
+	BUILD_BUG_ON(KST_SAMPLE_IDLE_ROW != KST_NO_ROW || KST_SAMPLE_LOST_ROW != KST_LOST_ROW);
+
+	for (int i = 0; i < KST_MAX_EVENTS; i++) {
+		struct kst_sample_entry lost = {
+			.place = kst_place(KST_LOST_ROW, KST_UNKNOWN, KST_STACK_LOST),
+			.kind = kst_sample_kind(i, KST_IN_KERNEL, KST_IRQS_ON),
+			.weight = atomic64_read(&ledger->lost_samples[i].weight),
+			.count = atomic64_read(&ledger->lost_samples[i].count),
+		};
+
+		if (!lost.weight)
+			continue;
+		if (make_room(samples))
+			return -ENOMEM;
+		*(struct kst_sample_entry *)kst_list_add(samples) = lost;
+	}
+	return 0;
+}
+
 static int copy_window(struct kst_view *view, unsigned long needs, struct kst_shape *shapes)
 {
 	const struct kst_ledger *ledger = &kst_window->ledger;
@@ -148,6 +171,10 @@ static int copy_window(struct kst_view *view, unsigned long needs, struct kst_sh
 	err = append_ledger(view, ledger, needs) ?: append_unfinished(view, needs);
 	if (!err && view->entries[KST_WAITS].items)
 		err = add_unsorted(&view->entries[KST_WAITS], &ledger->rows);
+	if (!err && view->entries[KST_SAMPLES].items) {
+		view->sampled = *kst_window_sampled();
+		err = add_lost_samples(&view->entries[KST_SAMPLES], ledger);
+	}
 	/* After the tallies, so that every entry's row is there. */
 	return err ?: copy_rows(view, &ledger->rows);
 }
@@ -167,15 +194,17 @@ static int copy_results(struct kst_view *view, unsigned long needs, struct kst_s
 	return view->status ? 0 : -ENOMEM;
 }
 
-/* Drops the entries of rows with no time, which no table lists. */
+/* Drops the entries of rows with no time, which no table lists. Lost samples need no row. */
 static void drop_orphans(struct kst_view *view, struct kst_list *list)
 {
 	size_t kept = 0;
 	u64 *entry;
 
-	kst_list_for_each(entry, list) if (kst_place_row(entry[0]) == KST_NO_ROW ||
-					   kst_view_row(view, entry[0])->total_ns)
-		memmove(kst_list_item(list, kept++), entry, list->item_size);
+	kst_list_for_each(entry, list)
+		if (kst_place_row(entry[0]) == KST_NO_ROW ||
+		    kst_place_bucket(entry[0]) == KST_UNKNOWN ||
+		    kst_view_row(view, entry[0])->total_ns)
+			memmove(kst_list_item(list, kept++), entry, list->item_size);
 	list->count = kept;
 }
 

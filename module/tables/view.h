@@ -10,6 +10,7 @@
 #include <linux/seq_file.h>
 
 #include "kstall.h"
+#include "sampler.h"
 #include "unwind/unwind.h"
 
 /* An array of equal items, which are made of 64-bit words. */
@@ -37,6 +38,7 @@ struct kst_view {
 	struct kst_list entries[KST_NR_TALLIES];
 	struct kst_list worst;
 	struct kst_stacks *stacks;
+	struct kst_events sampled;
 	char *status;
 	char *buffer; /* for kst_stack_text() */
 };
@@ -103,15 +105,7 @@ static inline const struct kst_view_row *kst_view_row(const struct kst_view *vie
 void kst_show_parts_us(struct seq_file *out, const u64 *ns, unsigned int count);
 void kst_show_parts_ns(struct seq_file *out, const u64 *ns, unsigned int count);
 
-/* offcpu.c: the sleeper's part of a folded line, and of a snapshot's row. */
-struct kst_sleeper_key {
-	union kst_name comm;
-	u64 text_hash;
-	u64 reason;
-};
-
-struct kst_sleeper_key kst_sleeper_key(struct kst_view *view, u64 place);
-void kst_show_sleeper(struct seq_file *out, struct kst_view *view, u64 place);
+/* offcpu.c: the start of a snapshot's row. */
 void kst_show_place(struct seq_file *out, u64 place);
 
 /* The tables, and the sections of the snapshot. */
@@ -125,5 +119,7 @@ extern const struct kst_section kst_locks_table, kst_locks_section;
 extern const struct kst_section kst_holders_table, kst_holders_section;
 extern const struct kst_section kst_futexes_table, kst_futexes_section;
 extern const struct kst_section kst_worst_table, kst_worst_section;
+extern const struct kst_section kst_oncpu_table, kst_wall_table;
+extern const struct kst_section kst_samples_section, kst_objects_section;
 
 #endif

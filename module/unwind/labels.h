@@ -40,7 +40,7 @@ struct kst_label {
 void kst_labels_init(struct kst_label *labels);
 void kst_labels_retire(struct kst_label *labels, const struct module *module, bool init_only);
 
-/* Any context, while KST_STACKS is active. KST_NO_LABEL if there is no name or no room. */
+/* Any context, while KST_DEPOT is active. KST_NO_LABEL if there is no name or no room. */
 u16 kst_label_of_frame(unsigned long frame);
 u16 kst_label_of_data(const void *address);
 

@@ -34,10 +34,16 @@ static noinline void verify(const struct kst_walk *walk, const unsigned long *he
 		kst_count(KST_WRONG_UNWINDS);
 }
 
+/* This context's own walk. Probes. */
+struct kst_walk *kst_walk_scratch(void)
+{
+	return &this_cpu_ptr(scratch)->walk[interrupt_context_level()];
+}
+
 /* The current stack, valid until this context's next walk. Probes. */
 struct kst_walk *kst_walk_here(const unsigned long *here)
 {
-	struct kst_walk *walk = &this_cpu_ptr(scratch)->walk[interrupt_context_level()];
+	struct kst_walk *walk = kst_walk_scratch();
 
 	kst_count(KST_UNWINDS);
 	if (unlikely(!kst_walk_quickly(walk, here))) {
@@ -118,7 +124,7 @@ static noinline struct kst_site store_new(const struct kst_walk *walk, u32 hash)
 	return (struct kst_site){ stack.caller, id, stack.marks };
 }
 
-/* Any context, while KST_STACKS is active. */
+/* Any context, while KST_DEPOT is active. */
 struct kst_site kst_walk_store(const struct kst_walk *walk)
 {
 	const struct kst_depot *depot = kst.depot;
@@ -210,6 +216,7 @@ static int module_changed(struct notifier_block *block, unsigned long state, voi
 	struct kst_stacks *stacks;
 
 	kst_walk_code_changed();
+	kst_functions_changed();
 	if (state == MODULE_STATE_COMING || module == THIS_MODULE)
 		return NOTIFY_DONE;
 

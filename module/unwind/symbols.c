@@ -28,6 +28,10 @@ static const char *frame_name(unsigned long frame, char symbol[KSYM_SYMBOL_LEN])
 {
 	if (frame == KST_FRAME_CUT)
 		return "[truncated]";
+	if (frame == KST_FRAME_IRQS_OFF)
+		return "[irqs-off]";
+	if (frame == KST_FRAME_USER)
+		return "[user]";
 
 	/* A call can be a function's last instruction, and then returns into the next one. */
 	sprint_symbol_no_offset(symbol, frame - 1);
@@ -153,6 +157,12 @@ void kst_stacks_keep_names(struct kst_stacks *stacks, const struct module *modul
 		kst_depot_retire(stack);
 	}
 	kfree(buffer);
+}
+
+/* Whether some of the stack's code has been freed, so that its addresses mean nothing now. */
+bool kst_stack_is_retired(const struct kst_stacks *stacks, u32 id)
+{
+	return READ_ONCE(stacks->depot.stacks[id].text);
 }
 
 void kst_stack_free_text(struct kst_stack *stack)

@@ -13,22 +13,17 @@
 /* A tracepoint's own frames, which can come before those of its caller. */
 #define MAX_TRACING_FRAMES 4
 
-struct span {
-	unsigned long start;
-	unsigned long size;
-};
-
 /* The functions marked __sched, and the spinlock functions that follow them. */
-static struct span waiting_text __ro_after_init;
-static struct span fault_text __ro_after_init;
+static struct kst_span waiting_text __ro_after_init;
+static struct kst_span fault_text __ro_after_init;
 
-static bool inside(const struct span *span, unsigned long frame)
+static bool inside(const struct kst_span *span, unsigned long frame)
 {
 	return frame - 1 - span->start < span->size;
 }
 
-/* The function around @address, whose name goes to @name. */
-static struct span __init function_at(unsigned long address, char name[KSYM_SYMBOL_LEN])
+/* The function around @address, whose name goes to @name. Any context. */
+struct kst_span kst_symbol_at(unsigned long address, char name[KSYM_SYMBOL_LEN])
 {
 	unsigned long offset, size;
 	char *numbers;
@@ -36,9 +31,9 @@ static struct span __init function_at(unsigned long address, char name[KSYM_SYMB
 	sprint_symbol(name, address);
 	numbers = strchr(name, '+');
 	if (!numbers || sscanf(numbers, "+%lx/%lx", &offset, &size) != 2)
-		return (struct span){ address, 0 };
+		return (struct kst_span){ address, 0 };
 	*numbers = '\0';
-	return (struct span){ address - offset, size };
+	return (struct kst_span){ address - offset, size };
 }
 
 static unsigned long __init find_sched_start(char *name)
@@ -46,7 +41,7 @@ static unsigned long __init find_sched_start(char *name)
 	unsigned long address = (unsigned long)schedule;
 
 	for (int i = 0; i < MAX_SYMBOLS_BACK; i++) {
-		address = function_at(address - 1, name).start;
+		address = kst_symbol_at(address - 1, name).start;
 		if (!strcmp(name, "__schedule") || !strcmp(name, "__sched_text_start"))
 			return address;
 	}
@@ -72,8 +67,8 @@ void __init kst_text_init(void)
 	unsigned long end = find_lock_end();
 
 	if (start && end)
-		waiting_text = (struct span){ start, end - start };
-	fault_text = function_at((unsigned long)handle_mm_fault, name);
+		waiting_text = (struct kst_span){ start, end - start };
+	fault_text = kst_symbol_at((unsigned long)handle_mm_fault, name);
 }
 
 /* Whether callers can be told from the scheduler's and the locks' own functions. */

@@ -19,6 +19,9 @@
 
 /* Stands for the rest of a stack that was too deep, or could not be followed. */
 #define KST_FRAME_CUT 1ul
+/* The leaves of samples: one that was held back, and one in user mode. */
+#define KST_FRAME_IRQS_OFF 2ul
+#define KST_FRAME_USER 3ul
 
 /* Frames are return addresses, leaf first. An interrupted instruction's is its address + 1. */
 struct kst_walk {
@@ -56,6 +59,8 @@ void kst_walk_fully(struct kst_walk *walk, const unsigned long *here);
 void kst_walk_task(struct kst_walk *walk, struct task_struct *task);
 void kst_walk_code_changed(void);
 const char *kst_unwinder_name(void);
+/* Adds the callers of the kernel code that @regs interrupted, but spoils the mix. Any context. */
+void kst_walk_callers(struct kst_walk *walk, struct pt_regs *regs);
 
 /* stacks.c */
 struct kst_stacks {
@@ -81,16 +86,28 @@ void kst_stacks_forget(void);
 struct kst_stacks *kst_stacks_get_latest(void);
 struct kst_stacks *kst_stacks_get(struct kst_stacks *stacks);
 void kst_stacks_put(struct kst_stacks *stacks);
+struct kst_walk *kst_walk_scratch(void);
 struct kst_walk *kst_walk_here(const unsigned long *here);
 struct kst_walk *kst_walk_handler(const unsigned long *here);
 struct kst_walk *kst_walk_sleeper(struct task_struct *task);
 struct kst_site kst_walk_store(const struct kst_walk *walk);
 
 /* text.c */
+struct kst_span {
+	unsigned long start;
+	unsigned long size;
+};
+
+struct kst_span kst_symbol_at(unsigned long address, char name[KSYM_SYMBOL_LEN]);
 void kst_text_init(void);
 bool kst_text_known(void);
 unsigned int kst_walk_caller_index(const struct kst_walk *walk);
 u32 kst_walk_marks(const struct kst_walk *walk);
+
+/* sampled.c */
+struct kst_span kst_function_at(unsigned long address);
+void kst_functions_changed(void);
+u32 kst_walk_sample(struct pt_regs *regs, bool held_back, unsigned long *ip);
 
 /* symbols.c */
 #define KST_STACK_TEXT_LEN (KST_MAX_FRAMES * 128)
@@ -108,6 +125,7 @@ enum kst_order {
 const char *kst_stack_text(struct kst_stacks *stacks, u32 id, enum kst_order order, char *buffer);
 u64 kst_stack_text_hash(struct kst_stacks *stacks, u32 id, char *buffer);
 void kst_stacks_keep_names(struct kst_stacks *stacks, const struct module *module, bool init_only);
+bool kst_stack_is_retired(const struct kst_stacks *stacks, u32 id);
 void kst_stack_free_text(struct kst_stack *stack);
 
 #endif

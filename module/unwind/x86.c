@@ -49,6 +49,15 @@ void kst_walk_fully(struct kst_walk *walk, const unsigned long *here)
 	follow(walk, &state);
 }
 
+void kst_walk_callers(struct kst_walk *walk, struct pt_regs *regs)
+{
+	struct unwind_state state;
+
+	/* Given registers, the unwinder starts at their caller. */
+	unwind_start(&state, current, regs, NULL);
+	follow(walk, &state);
+}
+
 void kst_walk_task(struct kst_walk *walk, struct task_struct *task)
 {
 	struct unwind_state state;

@@ -6,7 +6,7 @@
 
 #include "plant.h"
 
-static const struct plant *const tables[] = { lock_plants, wait_plants };
+static const struct plant *const tables[] = { burn_plants, lock_plants, wait_plants };
 static struct dentry *directory;
 
 static const struct plant *find_plant(const char *name)

@@ -14,6 +14,7 @@ struct plant {
 	void (*run)(unsigned int argument);
 };
 
+extern const struct plant burn_plants[];
 extern const struct plant lock_plants[];
 extern const struct plant wait_plants[];
 

@@ -10,3 +10,4 @@ export EVENTS=$TRACING/events/kstall
 . /tests/lib/tables.sh
 . /tests/lib/machine.sh
 . /tests/lib/ledger.sh
+. /tests/lib/samples.sh

@@ -1,0 +1,12 @@
+# SPDX-License-Identifier: GPL-2.0
+# Sampling resumes on a CPU that comes back online.
+# machine: icount2
+
+setting collect oncpu
+echo 0 >/sys/devices/system/cpu/cpu1/online
+echo 1 >/sys/devices/system/cpu/cpu1/online
+taskset -c 1 workload spinner 100
+setting collect none
+assert_near weight $(($(folded_sum "$KSTALL/oncpu" '^spinner;') / 1000)) \
+	"$(threads cpu comm spinner)" 10
+assert_eq "CPUs without a counter" "$(status lost_sample_cpus)" 0

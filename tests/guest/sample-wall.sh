@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: GPL-2.0
+# The wall table has each thread's waits, and its samples scaled to its CPU time.
+
+work() {
+	workload spinner 100
+	workload sleeper 5 20000
+}
+
+record offcpu,oncpu work
+cp "$KSTALL/wall" wall
+assert_near "the spinner's time" "$(folded_sum wall '^spinner;')" "$(threads total comm spinner)" 1
+assert_near "its user time" "$(folded_sum wall '^spinner;\[user\] ')" 100000 10
+assert_near "the sleeper's time" "$(folded_sum wall '^sleeper;')" "$(threads total comm sleeper)" 1
+assert_near "its sleep" "$(folded_sum wall '^sleeper;.*;\[sleep\] ')" 100000 1
+assert_near "all time" "$(folded_sum wall .)" "$(threads total)" 1
+assert_no_grep '^\[idle\]' wall
+assert_grep '^\[idle\];.*do_idle' "$KSTALL/oncpu"
+assert_le "idle under [irqs-off]" "$(share '^\[idle\];.*irqs-off' "$KSTALL/oncpu")" 19
+
+setting pids $$
+record oncpu work
+assert_no_grep '^\[idle\]' "$KSTALL/oncpu"
+
+record oncpu workload pipes 1000
+assert_le "stack walks at switches" "$(status unwinds)" 100
