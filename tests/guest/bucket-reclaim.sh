@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Waiting for a slow swap disk inside reclaim is reclaim, not io.
 
-make_disk 5000
+make_disk 20000
 echo 2 >/sys/block/nullb0/queue/nomerges
 mkswap /dev/nullb0
 swapon /dev/nullb0

@@ -10,6 +10,8 @@ for engine in psync libaio; do
 	# In terse output, field 40 is the mean latency of a read in microseconds.
 	total=$(awk -F';' '{ printf "%.0f", $40 * 100 }' truth)
 	assert_near "fio's total with $engine" "$total" 500000 5
-	assert_near "io with $engine" "$(threads io comm fio)" "$total" 5
+	# The main thread's own I/O is the loading of fio.
+	awk '$1 != $2' "$KSTALL/threads" >job
+	assert_near "io with $engine" "$(column_sum job io comm fio)" "$total" 5
 	assert_consistent
 done

@@ -44,6 +44,11 @@ check_machine() {
 	[[ -v MACHINE_OPTIONS[$1] ]] || die "no machine '$1': choose from ${!MACHINE_OPTIONS[*]}"
 }
 
+# can_boot KERNEL MACHINE: 6.1 for x86 hangs early in its boot with two CPUs under -icount.
+can_boot() {
+	[[ $1/$2 != 6.1-amd64/icount2 ]]
+}
+
 # share TAG PATH [OPTION]
 share() {
 	QEMU+=(-virtfs "local,mount_tag=$1,path=$2,security_model=none,multidevs=remap${3:+,$3}")

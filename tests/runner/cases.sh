@@ -22,6 +22,7 @@ runs_on() {
 
 	is_selected "$2" || return
 	matches "$1" "$(header "$2" kernels '*')" || return
+	can_boot "$1" "$(header "$2" machine icount)" || return
 	needs=$(header "$2" needs)
 	$FULL && return
 	[[ $needs != *slow* ]] || return
