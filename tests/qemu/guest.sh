@@ -21,6 +21,8 @@ ICOUNT="$SERIAL -icount shift=0,sleep=off"
 declare -A MACHINE_OPTIONS=(
 	[icount]="$ICOUNT -m 1024 -smp 1"
 	[icount2]="$ICOUNT -m 1024 -smp 2"
+	[bare]="$ICOUNT -m 1024 -smp 1"
+	[tight]="$ICOUNT -m 192 -smp 1"
 	[smp]="$SERIAL -m 1024 -smp 4 $(null_disk 20) $(null_disk 2)"
 	[swap]="$SERIAL -m 900 -smp 2"
 	[parallel]="-accel tcg,thread=multi -m 1024 -smp 4"
@@ -35,6 +37,9 @@ declare -A ARCH_CMDLINE=(
 	[amd64]="console=ttyS0 no_timer_check tsc=reliable"
 	[arm64]="console=ttyAMA0"
 )
+
+# A kernel's own arguments.  The machine "bare" has none, and BOOT_ARGUMENTS replaces them.
+declare -A KERNEL_CMDLINE=([nmi-arm64]=irqchip.gicv3_pseudo_nmi=1)
 
 # Whatever the kernel complains of ends the guest.
 CMDLINE="quiet loglevel=5 panic=-1 panic_on_warn=1 oops=panic softlockup_panic=1"
@@ -56,8 +61,9 @@ share() {
 
 # prepare_guest KERNEL MACHINE DIR NEEDS [OUT]: set QEMU to the command, less its console.
 prepare_guest() {
-	local kernel=$1 machine=$2 dir=$3 needs=$4 out=${5:-} arch programs
+	local kernel=$1 machine=$2 dir=$3 needs=$4 out=${5:-} arch programs own=''
 
+	[[ $machine == bare ]] || own=${BOOT_ARGUMENTS-${KERNEL_CMDLINE[$kernel]:-}}
 	arch=$(kernel_arch "$kernel")
 	echo "MACHINE=$machine" >>"$dir/root/etc/guest"
 	pack_root "$dir/root" >"$dir/initramfs"
@@ -68,7 +74,7 @@ prepare_guest() {
 	QEMU+=(
 		-nodefaults -nic none -display none -no-reboot
 		-kernel "$(kernel_dir "$kernel")/vmlinuz" -initrd "$dir/initramfs"
-		-append "${ARCH_CMDLINE[$arch]} $CMDLINE"
+		-append "${ARCH_CMDLINE[$arch]} $CMDLINE $own"
 		-device virtio-serial-pci -device "virtconsole,chardev=report"
 		-chardev "file,id=report,path=$dir/report"
 	)

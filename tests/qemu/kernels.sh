@@ -5,9 +5,11 @@
 
 # shellcheck source=tests/qemu/debian.sh
 . "$TOP/tests/qemu/debian.sh"
+# shellcheck source=tests/qemu/source.sh
+. "$TOP/tests/qemu/source.sh"
 
 export DEFAULT_KERNEL=6.12-amd64
-KERNELS=(6.12-amd64 6.1-amd64 latest-amd64 6.12-arm64 6.1-arm64)
+KERNELS=(6.12-amd64 6.1-amd64 latest-amd64 6.12-arm64 6.1-arm64 nmi-arm64)
 
 # How each is made.  Meta packages name the current point release.
 declare -A KERNEL_RECIPE=(
@@ -16,6 +18,7 @@ declare -A KERNEL_RECIPE=(
 	[6.1-arm64]="unpack_kernel bookworm arm64 arm64"
 	[6.12-arm64]="unpack_kernel bookworm arm64 6.12-arm64"
 	[latest-amd64]="unpack_backport trixie-backports amd64 amd64"
+	[nmi-arm64]="build_kernel bookworm 6.12 nmi-arm64 $(config_checksum nmi-arm64)"
 )
 
 check_kernel() {
