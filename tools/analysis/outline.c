@@ -199,3 +199,15 @@ char *stack_outline(const char *frames, bool preempted)
 	g_ptr_array_unref(steps);
 	return outline;
 }
+
+char *stack_place(const char *frames)
+{
+	char *outline = stack_outline(frames, false);
+	char **steps = g_strsplit(outline, ARROW, -1);
+	guint nr_steps = g_strv_length(steps);
+	char *place = g_strjoinv(ARROW, steps + (nr_steps > 2 ? nr_steps - 2 : 0));
+
+	g_strfreev(steps);
+	g_free(outline);
+	return place;
+}

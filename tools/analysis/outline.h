@@ -10,4 +10,7 @@
 /* Such as "pwrite64() > ... > ext4_buffered_write_iter > down_write". The caller frees it. */
 char *stack_outline(const char *frames, bool preempted);
 
+/* The outline's last two steps, such as "ext4_buffered_write_iter > down_write". To be freed. */
+char *stack_place(const char *frames);
+
 #endif

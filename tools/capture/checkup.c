@@ -89,6 +89,10 @@ static void check_status(GArray *checks)
 	add(checks, "window", busy ? VERDICT_LIMITED : VERDICT_OK, busy ? "in use" : "free",
 	    "wait for that recording to end, or write none to 'collect' if you opened it");
 
+	if (!status_get(status, "missing_locks") && !status_get(status, "missing_spinlocks"))
+		add(checks, "spinlocks", VERDICT_OK, "contention shows from the second waiter on",
+		    NULL);
+
 	for (size_t i = 0; i < status->nr_entries; i++) {
 		const char *name = blind_spot_name(&status->entries[i]);
 

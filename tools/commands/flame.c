@@ -13,6 +13,25 @@
 #include "util/output.h"
 #include "util/text.h"
 
+struct kind {
+	const char *name;
+	const char *title;
+	struct profile *(*extract)(const struct recording *recording, GError **error);
+};
+
+static const struct kind kinds[] = {
+	{ "offcpu", "Off-CPU time", profile_from_waits },
+	{ "offwake", "Off-CPU time, with wakers on top", profile_from_wakes },
+};
+
+static const struct kind *find_kind(const struct options *options)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
+		if (!options->kind || !strcmp(kinds[i].name, options->kind))
+			return &kinds[i];
+	die_usage("unknown kind '%s'; choose offcpu or offwake", options->kind);
+}
+
 static u64 parse_reasons(const char *list)
 {
 	char **names = g_strsplit_set(list, ", ", -1);
@@ -32,7 +51,7 @@ static u64 parse_reasons(const char *list)
 }
 
 /* Also says where the profile comes from, in @origin. */
-static struct profile *load_profile(const char *path, GString *origin)
+static struct profile *load_profile(const char *path, const struct kind *kind, GString *origin)
 {
 	const char *name = input_name(path);
 	char *text = input_read(path);
@@ -43,7 +62,7 @@ static struct profile *load_profile(const char *path, GString *origin)
 	if (snapshot_detect(text)) {
 		struct recording *recording = recording_parse_or_die(text, name);
 
-		profile = profile_from_waits(recording, &error);
+		profile = kind->extract(recording, &error);
 		description = describe_window(recording->status);
 		if (profile)
 			note_losses(recording->status);
@@ -65,7 +84,7 @@ static struct profile *load_profile(const char *path, GString *origin)
 static void write_svg(const struct profile *profile, const struct options *options,
 		      GString *subtitle, struct output *output)
 {
-	const char *usual = profile->has_reasons ? "Off-CPU time" : "Flame graph";
+	const char *usual = profile->has_reasons ? find_kind(options)->title : "Flame graph";
 	char *title;
 
 	if (!profile->stacks->len)
@@ -80,13 +99,12 @@ static void write_svg(const struct profile *profile, const struct options *optio
 
 static int run_flame(const struct options *options)
 {
+	const struct kind *kind = find_kind(options);
 	u64 hidden = parse_reasons(options->hide ?: "");
 	struct profile *profile;
 	struct output *output;
 	GString *subtitle;
 
-	if (options->kind && strcmp(options->kind, "offcpu") != 0)
-		die_usage("unknown kind '%s'; choose offcpu", options->kind);
 	if (!options->folded && !options->output && isatty(STDOUT_FILENO))
 		die_usage("an SVG would fill the terminal; add -o FILE.svg, or --folded");
 
@@ -94,7 +112,7 @@ static int run_flame(const struct options *options)
 	if (output_replaces(output, options->operands[0]))
 		die_usage("-o names the input, %s; choose another name", options->operands[0]);
 	subtitle = g_string_new(NULL);
-	profile = load_profile(options->operands[0], subtitle);
+	profile = load_profile(options->operands[0], kind, subtitle);
 	profile_hide(profile, hidden);
 	if (options->folded)
 		folded_write(output, profile);

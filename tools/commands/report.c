@@ -11,11 +11,14 @@ struct view {
 	const char *name;
 	void (*print)(const struct recording *recording);
 	void (*print_json)(const struct recording *recording);
+	const char *section; /* that it can't do without, or NULL */
 };
 
 static const struct view views[] = {
-	{ "why", why_print, why_print_json },
-	{ "threads", threads_print, threads_print_json },
+	{ "why", why_print, why_print_json, NULL },
+	{ "threads", threads_print, threads_print_json, NULL },
+	{ "locks", locks_print, locks_print_json, "locks" },
+	{ "worst", worst_print, worst_print_json, "worst" },
 };
 
 static const struct view *find_view(const char *name)
@@ -23,7 +26,7 @@ static const struct view *find_view(const char *name)
 	for (size_t i = 0; i < ARRAY_SIZE(views); i++)
 		if (!strcmp(views[i].name, name))
 			return &views[i];
-	die_usage("unknown view '%s'; choose why or threads", name);
+	die_usage("unknown view '%s'; choose why, threads, locks or worst", name);
 }
 
 static int run_report(const struct options *options)
@@ -32,6 +35,9 @@ static int run_report(const struct options *options)
 	const char *path = options->operands[0];
 	struct recording *recording = recording_parse_or_die(input_read(path), input_name(path));
 
+	if (view->section && !snapshot_has(recording->snapshot, view->section))
+		die("%s has no %s table; record with locks in --collect", input_name(path),
+		    view->section);
 	if (options->json)
 		view->print_json(recording);
 	else
@@ -46,7 +52,9 @@ const struct command report_command = {
 	.usage = "FILE [OPTIONS]",
 	.description = "Prints a view of a recording; FILE can be - for standard input.\n"
 		       "  why      where the time went, as 'kstall why' says it\n"
-		       "  threads  each thread's buckets, the most stalled thread first",
+		       "  threads  each thread's buckets, the most stalled thread first\n"
+		       "  locks    kernel locks with their callers and holders, and futexes\n"
+		       "  worst    the longest stalls, each with its holder or waker",
 	.example = "kstall report run.kstall --view threads",
 	.options = BIT_ULL(OPT_VIEW) | BIT_ULL(OPT_JSON),
 	.operand = "a recording",

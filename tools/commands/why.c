@@ -25,7 +25,8 @@ const struct command why_command = {
 	.usage = "[OPTIONS] [TARGET]",
 	.description =
 		"Records, then ranks the stalls, each with its threads and stacks, apart from\n"
-		"running and idle time. With -o it also saves the recording.",
+		"running and idle time. It follows the largest over lock holders and wakers\n"
+		"to their cause. With -o it also saves the recording.",
 	.example = "kstall why -- make -j8",
 	.options = RECORDER_OPTIONS | BIT_ULL(OPT_JSON),
 	.run = run_why,

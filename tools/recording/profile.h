@@ -14,7 +14,7 @@
 struct profile_stack {
 	const char *frames; /* root first */
 	double weight;
-	enum kst_bucket reason; /* of its last "[reason]" frame, or KST_UNKNOWN */
+	enum kst_bucket reason; /* of its last "[reason]" frame below any waker, or KST_UNKNOWN */
 };
 
 struct profile {
@@ -27,6 +27,9 @@ struct profile {
 
 /* The off-CPU time, as "comm;frames;[reason]". */
 struct profile *profile_from_waits(const struct recording *recording, GError **error);
+
+/* The same, with ";--;frames, leaf first;comm" of the waker on the time that has one. */
+struct profile *profile_from_wakes(const struct recording *recording, GError **error);
 
 /* Takes over @text, which may be NULL. Stacks can point into it, or into ->strings. */
 struct profile *profile_new(char *text);

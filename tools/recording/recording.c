@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "recording/recording.h"
 
-#include <stdlib.h>
 #include <string.h>
 
+#include "recording/culprits.h"
+#include "recording/rows.h"
 #include "util/message.h"
-
-#define DAMAGED "; the file is damaged, so copy or record it again"
 
 static const struct column thread_columns[] = {
 	{ "row", COLUMN_U64, offsetof(struct thread, row) },
@@ -16,6 +15,7 @@ static const struct column thread_columns[] = {
 	{ "exited", COLUMN_U64, offsetof(struct thread, exited) },
 	{ "total_ns", COLUMN_U64, offsetof(struct thread, total_ns) },
 	{ "comm", COLUMN_TEXT, offsetof(struct thread, comm) },
+	{},
 };
 
 static const struct column stack_columns[] = {
@@ -44,28 +44,6 @@ enum kst_bucket reason_from_name(const char *name, size_t length)
 	return KST_UNKNOWN;
 }
 
-static bool read_threads(struct recording *recording, GError **error)
-{
-	struct column columns[KST_NR_BUCKETS + ARRAY_SIZE(thread_columns) + 1] = {};
-	char names[KST_NR_BUCKETS][KST_BUCKET_NAME_LEN + sizeof("_ns")];
-
-	for (int i = 0; i < KST_NR_BUCKETS; i++) {
-		g_snprintf(names[i], sizeof(names[i]), "%s_ns", kst_bucket_name(i));
-		columns[i] = (struct column){ names[i], COLUMN_U64,
-					      offsetof(struct thread, bucket_ns[i]) };
-	}
-	memcpy(&columns[KST_NR_BUCKETS], thread_columns, sizeof(thread_columns));
-	return snapshot_read(recording->snapshot, "threads", columns, recording->threads, error);
-}
-
-static bool add_time(u64 *sum, u64 value, GError **error)
-{
-	if (value > G_MAXUINT64 - *sum)
-		return fail(error, "its times add up to more than the limit of 584 years" DAMAGED);
-	*sum += value;
-	return true;
-}
-
 static bool check_threads(const struct recording *recording, GError **error)
 {
 	const struct thread *thread;
@@ -84,52 +62,13 @@ static bool check_threads(const struct recording *recording, GError **error)
 	return true;
 }
 
-static int compare_keys(const void *a, const void *b)
-{
-	return larger_first(*(const u64 *)b, *(const u64 *)a);
-}
-
-static bool sort_by_key(GArray *rows, const char *key_name, GError **error)
-{
-	size_t size = g_array_get_element_size(rows);
-
-	g_array_sort(rows, compare_keys);
-	for (guint i = 1; i < rows->len; i++) {
-		const char *row = rows->data + i * size;
-
-		if (!compare_keys(row - size, row))
-			return fail(error, "%s %llu appears twice" DAMAGED, key_name,
-				    *(const u64 *)row);
-	}
-	return true;
-}
-
-static void *find_by_key(GArray *rows, u64 key)
-{
-	if (!rows->len)
-		return NULL;
-	return bsearch(&key, rows->data, rows->len, g_array_get_element_size(rows), compare_keys);
-}
-
 static bool link_waits(struct recording *recording, GError **error)
 {
 	struct wait *wait;
 	u64 all_ns = 0;
 
 	for_each_row(wait, recording->waits) {
-		wait->thread = find_by_key(recording->threads, wait->row);
-		wait->stack = find_by_key(recording->stacks, wait->stack_id);
-		wait->reason = reason_from_name(wait->reason_name, strlen(wait->reason_name));
-		if (!wait->thread)
-			return fail(error, "a wait is in the unknown thread row %llu" DAMAGED,
-				    wait->row);
-		if (!wait->stack)
-			return fail(error, "a wait has the unknown stack_id %llu" DAMAGED,
-				    wait->stack_id);
-		if (wait->reason == KST_UNKNOWN)
-			return fail(error, "a wait has the unknown reason '%.40s'" DAMAGED,
-				    wait->reason_name);
-		if (!add_time(&all_ns, wait->total_ns, error))
+		if (!link_wait(recording, wait, error) || !add_time(&all_ns, wait->total_ns, error))
 			return false;
 		wait->thread->nr_waits[wait->reason] += wait->count;
 	}
@@ -142,12 +81,14 @@ static bool read_sections(struct recording *recording, GError **error)
 
 	recording->status = snapshot->status;
 	recording->has_waits = snapshot_has(snapshot, "waits");
-	return read_threads(recording, error) && check_threads(recording, error) &&
+	return read_with_buckets(snapshot, "threads", thread_columns,
+				 offsetof(struct thread, bucket_ns), recording->threads, error) &&
+	       check_threads(recording, error) &&
 	       sort_by_key(recording->threads, "thread row", error) &&
 	       snapshot_read(snapshot, "stacks", stack_columns, recording->stacks, error) &&
 	       sort_by_key(recording->stacks, "stack_id", error) &&
 	       snapshot_read(snapshot, "waits", wait_columns, recording->waits, error) &&
-	       link_waits(recording, error);
+	       link_waits(recording, error) && culprits_read(recording, error);
 }
 
 struct recording *recording_parse(char *text, GError **error)
@@ -158,6 +99,7 @@ struct recording *recording_parse(char *text, GError **error)
 	recording->threads = g_array_new(false, false, sizeof(struct thread));
 	recording->stacks = g_array_new(false, false, sizeof(struct stack));
 	recording->waits = g_array_new(false, false, sizeof(struct wait));
+	recording->culprits = culprits_new();
 	recording->snapshot = snapshot_parse(text, error);
 	if (recording->snapshot && read_sections(recording, error))
 		return recording;
@@ -182,6 +124,7 @@ void recording_free(struct recording *recording)
 	g_array_unref(recording->threads);
 	g_array_unref(recording->stacks);
 	g_array_unref(recording->waits);
+	culprits_free(recording->culprits);
 	g_free(recording->text);
 	g_free(recording);
 }

@@ -45,6 +45,7 @@ struct recording {
 	GArray *stacks;
 	GArray *waits;
 	bool has_waits;
+	struct culprits *culprits;
 };
 
 /* Takes over @text, also when it fails. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "render/json.h"
 
+#include <kstall/buckets.h>
 #include <stdio.h>
 
 static struct json_object *set(struct json_object *object, const char *key,
@@ -31,6 +32,16 @@ void json_set_bool(struct json_object *object, const char *key, bool value)
 void json_set_string(struct json_object *object, const char *key, const char *value)
 {
 	set(object, key, value ? json_object_new_string(value) : NULL);
+}
+
+void json_set_buckets(struct json_object *object, const u64 *bucket_ns)
+{
+	for (int bucket = 0; bucket < KST_NR_BUCKETS; bucket++) {
+		char key[KST_BUCKET_NAME_LEN + sizeof("_ns")];
+
+		g_snprintf(key, sizeof(key), "%s_ns", kst_bucket_name(bucket));
+		json_set_u64(object, key, bucket_ns[bucket]);
+	}
 }
 
 struct json_object *json_set_object(struct json_object *object, const char *key)

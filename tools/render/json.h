@@ -14,6 +14,9 @@ void json_set_bool(struct json_object *object, const char *key, bool value);
 /* A NULL @value gives null. */
 void json_set_string(struct json_object *object, const char *key, const char *value);
 
+/* A key such as "io_ns" for each bucket. */
+void json_set_buckets(struct json_object *object, const u64 *bucket_ns);
+
 /* These add an empty container and return it. */
 struct json_object *json_set_object(struct json_object *object, const char *key);
 struct json_object *json_set_array(struct json_object *object, const char *key);

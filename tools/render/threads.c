@@ -101,12 +101,7 @@ static void add_object(struct json_object *object, const struct thread *thread)
 	json_set_bool(object, "exited", thread->exited);
 	json_set_u64(object, "total_ns", thread->total_ns);
 	json_set_u64(object, "stalled_ns", stalled_ns(thread));
-	for (int bucket = 0; bucket < KST_NR_BUCKETS; bucket++) {
-		char key[KST_BUCKET_NAME_LEN + sizeof("_ns")];
-
-		g_snprintf(key, sizeof(key), "%s_ns", kst_bucket_name(bucket));
-		json_set_u64(object, key, thread->bucket_ns[bucket]);
-	}
+	json_set_buckets(object, thread->bucket_ns);
 }
 
 void threads_print_json(const struct recording *recording)

@@ -15,6 +15,11 @@ struct label format_duration(u64 ns);
 /* "1,204,311" */
 struct label format_count(u64 count);
 
+static inline const char *plural(u64 count)
+{
+	return count == 1 ? "" : "s";
+}
+
 /* "12.5%", "<0.1%" */
 struct label format_share(u64 part, u64 whole);
 

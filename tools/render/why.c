@@ -5,15 +5,15 @@
 
 #include "analysis/gaps.h"
 #include "analysis/summary.h"
+#include "render/chains.h"
 #include "render/units.h"
 #include "render/views.h"
 #include "util/text.h"
 
-#define SCREEN_WIDTH 100
 #define BAR_WIDTH 10
 #define DETAIL_INDENT "      "
 
-/* The lines that the stalls may take, which keeps the whole to about 40. */
+/* The lines that the stalls and their causes may take, which keeps the whole to about 40. */
 #define STALL_LINES 27
 #define MAX_STACKS 3
 #define MAX_NAMES 4
@@ -38,11 +38,6 @@ static const char *const meanings[KST_NR_BUCKETS] = {
 	[KST_BLOCKED] = "blocked uninterruptibly",
 	[KST_SLEEP] = "asleep",
 };
-
-static const char *plural(u64 count)
-{
-	return count == 1 ? "" : "s";
-}
 
 static u64 busy_ns(const struct summary *summary)
 {
@@ -166,10 +161,8 @@ static void print_stall(const struct item *item, u64 whole_ns, guint nr_stacks)
 }
 
 /* Each stall gets its first stack; second and third ones go to the largest, while lines last. */
-static void allot_stacks(const GPtrArray *stalls, guint nr_major, guint *nr_stacks)
+static void allot_stacks(const GPtrArray *stalls, guint nr_major, int lines, guint *nr_stacks)
 {
-	int lines = STALL_LINES - 2 * (int)nr_major;
-
 	for (guint round = 0; round < MAX_STACKS; round++) {
 		for (guint i = 0; i < nr_major; i++) {
 			const struct item *item = stalls->pdata[i];
@@ -188,14 +181,20 @@ static void allot_stacks(const GPtrArray *stalls, guint nr_major, guint *nr_stac
 
 static void print_stalls(const struct summary *summary)
 {
+	GPtrArray *causes = g_ptr_array_new_with_free_func(g_free);
 	const GPtrArray *stalls = summary->items[ACTIVITY_STALLED];
 	guint nr_stacks[KST_NR_BUCKETS] = {};
 	u64 whole_ns = busy_ns(summary);
 	guint nr_major = 0;
+	int spare_lines;
 
+	chains_in_words(causes, summary);
+	spare_lines = STALL_LINES - (int)(stalls->len + causes->len);
 	for (guint i = 0; i < stalls->len; i++)
 		nr_major += ((const struct item *)stalls->pdata[i])->ns >= whole_ns / MINOR_STALL;
-	allot_stacks(stalls, nr_major, nr_stacks);
+	/* Beyond the line that every stall has, a major one needs its threads and a stack. */
+	nr_major = MIN(nr_major, (guint)MAX(spare_lines, 0) / 2);
+	allot_stacks(stalls, nr_major, spare_lines - (int)nr_major, nr_stacks);
 
 	for (guint i = 0; i < stalls->len; i++) {
 		const struct item *item = stalls->pdata[i];
@@ -205,6 +204,9 @@ static void print_stalls(const struct summary *summary)
 		else
 			print_threads(item, SCREEN_WIDTH - print_rank(item, whole_ns));
 	}
+	for (guint i = 0; i < causes->len; i++)
+		printf("%s%s\n", i ? "" : "\nCAUSES\n", (const char *)causes->pdata[i]);
+	g_ptr_array_unref(causes);
 }
 
 static void print_running(const struct summary *summary)

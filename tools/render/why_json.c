@@ -2,6 +2,7 @@
 /* The why view as JSON. */
 #include "analysis/gaps.h"
 #include "analysis/summary.h"
+#include "render/chains.h"
 #include "render/json.h"
 #include "render/views.h"
 
@@ -88,6 +89,7 @@ void why_print_json(const struct recording *recording)
 		for (guint i = 0; i < items->len; i++)
 			add_item(json_append_object(buckets), items->pdata[i]);
 	}
+	chains_add_json(json_set_array(document, "chains"), summary);
 	add_gaps(document, status);
 	json_print(document);
 	summary_free(summary);

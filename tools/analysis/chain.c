@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "analysis/chain.h"
+
+#include <string.h>
+
+/* Less than this part of all stalled time is not worth a chain. */
+#define MINOR_CHAIN 50
+
+static bool same_wait(const struct lead *a, const struct lead *b)
+{
+	if (waits_for_cpu(a->bucket) && waits_for_cpu(b->bucket))
+		return true;
+	return a->bucket == b->bucket && (!a->stack || !b->stack || a->stack == b->stack);
+}
+
+static bool has_visited(const struct chain *chain, const struct lead *lead)
+{
+	for (int i = 0; i < chain->nr_hops; i++) {
+		const struct lead *seen = &chain->hops[i].lead;
+
+		if (seen->thread == lead->thread && same_wait(seen, lead))
+			return true;
+	}
+	return false;
+}
+
+/* How @chain ends if no hop follows its last. Only END_UNKNOWN leaves room for one. */
+static enum chain_end end_of(const struct chain *chain)
+{
+	const struct hop *hop = &chain->hops[chain->nr_hops - 1];
+
+	if (hop->role == ROLE_PREEMPTOR)
+		return END_CPU;
+	if (party_is_interrupt(&hop->culprit))
+		return END_INTERRUPT;
+	if (hop->next.bucket == KST_CPU && hop->max_waiters > 1)
+		return END_QUEUE;
+	if (hop->next.bucket < KST_FIRST_REASON && hop->next.bucket != KST_CPU_SPIN)
+		return END_RUNNING;
+	return has_visited(chain, &hop->next) ? END_CYCLE : END_UNKNOWN;
+}
+
+static void follow(struct chain *chain, const struct recording *recording, const GPtrArray *locks,
+		   struct lead lead)
+{
+	struct hop hop;
+
+	chain->end = END_UNKNOWN;
+	while (chain->end == END_UNKNOWN && lead.thread && hop_find(&hop, recording, locks, lead)) {
+		if (chain->nr_hops == MAX_HOPS) {
+			chain->end = END_LIMIT;
+			return;
+		}
+		chain->hops[chain->nr_hops++] = hop;
+		chain->end = end_of(chain);
+		lead = hop.next;
+	}
+}
+
+/* The thread that has the most of @item. */
+static struct lead first_lead(const struct recording *recording, const struct item *item)
+{
+	struct lead lead = { .bucket = item->bucket };
+	const struct thread *thread;
+	u64 most_ns = 0;
+
+	for_each_row(thread, recording->threads) {
+		if (thread->bucket_ns[item->bucket] <= most_ns ||
+		    activity_of(thread, item->bucket) != ACTIVITY_STALLED)
+			continue;
+		most_ns = thread->bucket_ns[item->bucket];
+		lead.thread = thread;
+	}
+	return lead;
+}
+
+/* Threads of one name mostly stall alike, so one of them stands for all. */
+static bool is_explained(const GArray *chains, const struct lead *lead)
+{
+	const struct chain *chain;
+
+	for_each_row(chain, chains) {
+		for (int i = 0; i < chain->nr_hops; i++) {
+			const struct lead *seen = &chain->hops[i].lead;
+
+			if (same_wait(seen, lead) &&
+			    !strcmp(seen->thread->comm, lead->thread->comm))
+				return true;
+		}
+	}
+	return false;
+}
+
+/* A chain that leads through the start of an earlier one says all of that, and takes its place. */
+static void add_chain(GArray *chains, const struct chain *chain)
+{
+	guint place = chains->len;
+
+	for (guint i = chains->len; i > 0; i--) {
+		if (!has_visited(chain, &g_array_index(chains, struct chain, i - 1).hops[0].lead))
+			continue;
+		place = i - 1;
+		g_array_remove_index(chains, place);
+	}
+	g_array_insert_vals(chains, place, chain, 1);
+}
+
+GArray *find_chains(const struct summary *summary)
+{
+	GArray *chains = g_array_new(false, false, sizeof(struct chain));
+	const struct recording *recording = summary->recording;
+	GPtrArray *locks = rank_locks(recording);
+	const struct item *item;
+
+	for_each_entry(item, summary->items[ACTIVITY_STALLED]) {
+		struct lead lead = first_lead(recording, item);
+		struct chain chain = {};
+
+		if (item->ns < summary->ns[ACTIVITY_STALLED] / MINOR_CHAIN ||
+		    is_explained(chains, &lead))
+			continue;
+		follow(&chain, recording, locks, lead);
+		if (chain.nr_hops)
+			add_chain(chains, &chain);
+	}
+	g_ptr_array_unref(locks);
+	return chains;
+}

@@ -1,0 +1,268 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "analysis/hop.h"
+
+#include <string.h>
+
+/* Holders are named only if they are known for more than this part of a lock's waits. */
+#define MINOR_HOLDERS 10
+
+/* The time that goes to one party, or to one place. */
+struct suspect {
+	u64 ns;
+	struct party party;
+	u64 estimated_ns;
+	const void *place;
+};
+
+static struct suspect *suspect_party(struct tally *tally, u64 ns, struct party party)
+{
+	struct suspect *suspect = tally_add(tally, ns, "%llu %s", party.pid, party.comm);
+
+	suspect->party = party;
+	return suspect;
+}
+
+/* Ends @tally. The result is zeroed if that was empty. */
+static struct suspect prime_suspect(struct tally *tally, u64 *nr_others)
+{
+	GPtrArray *suspects = tally_rank(tally);
+	struct suspect prime = {};
+
+	if (suspects->len)
+		prime = *(struct suspect *)suspects->pdata[0];
+	if (nr_others)
+		*nr_others = MAX(suspects->len, 1) - 1;
+	g_ptr_array_unref(suspects);
+	return prime;
+}
+
+static void blame(struct hop *hop, struct tally *tally)
+{
+	struct suspect prime = prime_suspect(tally, &hop->nr_others);
+
+	hop->culprit = prime.party;
+	hop->part_ns = MIN(prime.ns, hop->ns);
+	hop->whole_ns = hop->ns;
+	hop->estimated = prime.estimated_ns > prime.ns / 10;
+}
+
+/* Ids get reused and names change: the name decides only between rows with the same id. */
+static const struct thread *thread_of(const struct recording *recording, struct party party)
+{
+	const struct thread *thread, *by_pid = NULL, *by_name = NULL;
+	int nr_by_pid = 0, nr_by_name = 0;
+
+	for_each_row(thread, recording->threads) {
+		if (!party.pid || thread->pid != party.pid)
+			continue;
+		by_pid = thread;
+		nr_by_pid++;
+		if (!strcmp(thread->comm, party.comm)) {
+			by_name = thread;
+			nr_by_name++;
+		}
+	}
+	if (nr_by_pid == 1)
+		return by_pid;
+	return nr_by_name == 1 ? by_name : NULL;
+}
+
+static bool has_frame(const struct stack *stack, const char *name)
+{
+	char **frames = g_strsplit(stack->frames, ";", -1);
+	bool found = g_strv_contains((const char *const *)frames, name);
+
+	g_strfreev(frames);
+	return found;
+}
+
+static const struct lock_wait *largest_lock_wait(const GArray *waits, const struct lead *lead)
+{
+	const struct lock_wait *wait, *largest = NULL;
+
+	for_each_row(wait, waits) {
+		bool spins = !strcmp(wait->type, "spinlock") || !strcmp(wait->type, "rwlock");
+
+		if (wait->waited.thread != lead->thread || spins != (lead->bucket == KST_CPU_SPIN))
+			continue;
+		if ((!largest || wait->waited.total_ns > largest->waited.total_ns) &&
+		    (!lead->stack || has_frame(lead->stack, wait->caller)))
+			largest = wait;
+	}
+	return largest;
+}
+
+/* The holders are pooled over the lock's waiters, so the thread itself can be among them. */
+static void blame_holders(struct hop *hop, const struct lock *lock)
+{
+	const struct holder *holder, *prime = NULL;
+	u64 bucket_ns[KST_NR_BUCKETS] = {};
+	u64 pid = hop->lead.thread->pid;
+	enum kst_bucket state;
+	u64 nr_holders = 0;
+
+	for_each_entry(holder, lock->holders) {
+		if (holder->party.pid == pid)
+			continue;
+		nr_holders++;
+		hop->part_ns += holder->ns;
+		for (int bucket = 0; bucket < KST_NR_BUCKETS; bucket++)
+			bucket_ns[bucket] += holder->bucket_ns[bucket];
+	}
+	hop->whole_ns = hop->part_ns + lock->unknown_ns;
+	state = largest_bucket(bucket_ns);
+	if (state == KST_UNKNOWN || hop->part_ns <= hop->whole_ns / MINOR_HOLDERS)
+		return;
+
+	for_each_entry(holder, lock->holders)
+		if (holder->party.pid != pid &&
+		    (!prime || holder->bucket_ns[state] > prime->bucket_ns[state]))
+			prime = holder;
+	g_assert(prime);
+	hop->culprit = prime->party;
+	hop->nr_others = nr_holders - 1;
+	hop->next.bucket = state;
+	hop->next.stack = prime->blocked[state] ? prime->blocked[state]->stack : NULL;
+	hop->state_ns = bucket_ns[state];
+	hop->state_whole_ns = hop->part_ns;
+}
+
+static bool find_holder(struct hop *hop, const struct recording *recording, const GPtrArray *locks)
+{
+	const struct lock *lock;
+
+	hop->lock = largest_lock_wait(recording->culprits->lock_waits, &hop->lead);
+	if (!hop->lock)
+		return false;
+	lock = find_lock(locks, hop->lock);
+	hop->role = ROLE_HOLDER;
+	hop->ns = hop->lock->waited.total_ns;
+	hop->max_waiters = lock->waiting.max_waiters;
+	hop->pooled = lock->shared;
+	blame_holders(hop, lock);
+	hop->next.thread = thread_of(recording, hop->culprit);
+	return true;
+}
+
+static bool find_preemptor(struct hop *hop, const struct recording *recording)
+{
+	const struct thread *thread = hop->lead.thread;
+	struct tally tally = tally_new(sizeof(struct suspect));
+	const struct preemption *row;
+
+	hop->role = ROLE_PREEMPTOR;
+	hop->ns = thread->bucket_ns[KST_RUNQ] + thread->bucket_ns[KST_PREEMPTED];
+	for_each_row(row, recording->culprits->preemptions)
+		if (row->waited.thread == thread)
+			suspect_party(&tally, row->waited.total_ns, row->by)->estimated_ns +=
+				row->estimated_ns;
+	blame(hop, &tally);
+	return hop->culprit.comm;
+}
+
+/*
+ * Nothing records what a waker did during the wait, so this goes by its whole window. A worker
+ * sleeps for most of that; if it was busy for long enough to explain the wait, that says more.
+ */
+static void follow_waker(struct hop *hop, const struct recording *recording)
+{
+	const struct thread *waker = thread_of(recording, hop->culprit);
+	u64 busy_ns[KST_NR_BUCKETS];
+	enum kst_bucket state;
+
+	if (!waker || !waker->total_ns)
+		return;
+	memcpy(busy_ns, waker->bucket_ns, sizeof(busy_ns));
+	busy_ns[KST_SLEEP] = 0;
+	state = largest_bucket(busy_ns);
+	if (state == KST_UNKNOWN ||
+	    waker->total_ns - waker->bucket_ns[KST_SLEEP] < hop->part_ns / 2)
+		state = largest_bucket(waker->bucket_ns);
+	hop->next = (struct lead){ waker, state, NULL };
+	hop->state_ns = waker->bucket_ns[state];
+	hop->state_whole_ns = waker->total_ns;
+}
+
+static bool find_futex_waker(struct hop *hop, const struct recording *recording)
+{
+	struct tally tally = tally_new(sizeof(struct suspect));
+	const GArray *waits = recording->culprits->futex_waits;
+	const struct futex_wait *wait;
+	struct suspect futex;
+
+	for_each_row(wait, waits) {
+		struct suspect *suspect;
+
+		if (wait->waited.thread != hop->lead.thread)
+			continue;
+		suspect = tally_add(&tally, wait->waited.total_ns, "%s", wait->addr);
+		suspect->place = wait->addr;
+	}
+	futex = prime_suspect(&tally, NULL);
+	if (!futex.ns)
+		return false;
+	hop->futex = futex.place;
+	hop->ns = futex.ns;
+
+	tally = tally_new(sizeof(struct suspect));
+	for_each_row(wait, waits)
+		if (wait->waited.thread == hop->lead.thread && !strcmp(wait->addr, hop->futex) &&
+		    (wait->waker.pid || party_is_interrupt(&wait->waker)))
+			suspect_party(&tally, wait->waited.total_ns, wait->waker);
+	blame(hop, &tally);
+	return true;
+}
+
+static bool is_at(const struct wait *wait, const struct lead *lead)
+{
+	return wait->thread == lead->thread && wait->reason == lead->bucket &&
+	       (!lead->stack || wait->stack == lead->stack);
+}
+
+static bool find_waker(struct hop *hop, const struct recording *recording)
+{
+	struct tally tally = tally_new(sizeof(struct suspect));
+	const struct wait *wait;
+	const struct wake *wake;
+	struct suspect place;
+
+	for_each_row(wait, recording->waits) {
+		struct suspect *suspect;
+
+		if (!is_at(wait, &hop->lead))
+			continue;
+		suspect = tally_add(&tally, wait->total_ns, "%llu", wait->stack_id);
+		suspect->place = wait->stack;
+	}
+	place = prime_suspect(&tally, NULL);
+	if (!place.ns || !snapshot_has(recording->snapshot, "wakes"))
+		return false;
+	hop->lead.stack = place.place;
+	hop->ns = place.ns;
+
+	tally = tally_new(sizeof(struct suspect));
+	for_each_row(wake, recording->culprits->wakes)
+		if (is_at(&wake->wait, &hop->lead))
+			suspect_party(&tally, wake->wait.total_ns, wake->waker);
+	blame(hop, &tally);
+	return true;
+}
+
+bool hop_find(struct hop *hop, const struct recording *recording, const GPtrArray *locks,
+	      struct lead lead)
+{
+	enum kst_bucket bucket = lead.bucket;
+
+	*hop = (struct hop){ .lead = lead, .role = ROLE_WAKER, .next.bucket = KST_UNKNOWN };
+	if ((bucket == KST_LOCK || bucket == KST_CPU_SPIN) && find_holder(hop, recording, locks))
+		return true;
+	if (bucket < KST_FIRST_REASON)
+		return false;
+	if (waits_for_cpu(bucket))
+		return find_preemptor(hop, recording);
+	if (!(bucket == KST_FUTEX && find_futex_waker(hop, recording)) &&
+	    !find_waker(hop, recording))
+		return false;
+	follow_waker(hop, recording);
+	return true;
+}
