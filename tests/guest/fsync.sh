@@ -2,9 +2,7 @@
 # An fsync's wait for the journal is blocked, never sleep.
 # needs: programs
 
-make_disk 2000
-mkfs.ext4 -q -E nodiscard,lazy_journal_init=1 /dev/nullb0 64M
-mount -t ext4 /dev/nullb0 /mnt
+make_ext4 2000
 
 record offcpu workload fsyncer /mnt/file 20
 assert_eq sleep "$(threads sleep comm fsyncer)" 0

@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
 # In a swap storm, faults, reclaim and waits for a CPU each show, and the naps stay short.
+# The off-wake stacks show who sets kswapd going.
 # machine: swap
 # needs: slow
 # kernels: 6.1-amd64 6.12-arm64
 
-record offcpu,faults workload storm 32 28 1
+record offcpu,offwake,faults workload storm 32 28 1
 assert_consistent
 assert_eq threads "$(threads rows comm storm)" 33
 
@@ -15,3 +16,5 @@ assert_ge cpu_reclaim "$(threads cpu_reclaim comm storm)" 1
 assert_ge "runq + preempted, 16 threads to a CPU" "$(threads runq+preempted comm storm)" $((4 * cpu))
 assert_le "the naps" "$(folded_sum "$KSTALL/offcpu" '^storm;.*do_nanosleep.*\[sleep\] ')" \
 	$(($(threads runq+preempted comm storm) / 10))
+
+assert_grep '^kswapd0;.*\[sleep\];--;.*wakeup_kswapd;.*__alloc_.*pages.*;storm [0-9]+$' "$KSTALL/offwake"

@@ -6,7 +6,7 @@
 
 #include "plant.h"
 
-static const struct plant *const tables[] = { burn_plants, lock_plants, wait_plants };
+static const struct plant *const tables[] = { burn_plants, lock_plants, wait_plants, work_plants };
 static struct dentry *directory;
 
 static const struct plant *find_plant(const char *name)
@@ -21,21 +21,26 @@ static const struct plant *find_plant(const char *name)
 	return NULL;
 }
 
+int plant_run(char *name, unsigned int argument)
+{
+	const struct plant *plant = find_plant(name);
+
+	if (!plant)
+		return plant_lock(name, argument);
+	plant->run(argument);
+	return 0;
+}
+
 static ssize_t plant_write(struct file *file, const char __user *text, size_t size, loff_t *pos)
 {
 	char line[64] = "", name[32];
-	const struct plant *plant;
 	unsigned int argument;
 
 	if (copy_from_user(line, text, min(size, sizeof(line) - 1)))
 		return -EFAULT;
 	if (sscanf(line, "%31s %u", name, &argument) != 2)
 		return -EINVAL;
-	plant = find_plant(name);
-	if (!plant)
-		return -ENOENT;
-	plant->run(argument);
-	return size;
+	return plant_run(name, argument) ?: size;
 }
 
 static const struct file_operations plant_operations = {

@@ -17,6 +17,12 @@ struct plant {
 extern const struct plant burn_plants[];
 extern const struct plant lock_plants[];
 extern const struct plant wait_plants[];
+extern const struct plant work_plants[];
+
+int plant_run(char *name, unsigned int argument);
+
+/* "LOCK" holds a lock for @argument milliseconds, and "LOCK:NAME" while that plant runs. */
+int plant_lock(char *name, unsigned int argument);
 
 void lock_plants_init(struct dentry *directory);
 

@@ -10,6 +10,13 @@ make_disk() {
 	modprobe null_blk gb=1 memory_backed=1 irqmode=2 completion_nsec=$(($1 * 1000))
 }
 
+# make_ext4 MICROSECONDS: on such a disk, mounted on /mnt.  Needs programs.
+make_ext4() {
+	make_disk "$1"
+	mkfs.ext4 -q -E nodiscard,lazy_journal_init=1 /dev/nullb0 64M
+	mount -t ext4 /dev/nullb0 /mnt
+}
+
 # make_cgroup PATH: with the memory controller, below /sys/fs/cgroup.
 make_cgroup() {
 	echo +memory >/sys/fs/cgroup/cgroup.subtree_control
@@ -36,6 +43,20 @@ start_workload() {
 
 go() {
 	kill -CONT "$PID"
+}
+
+# The cgroup "hoard" has 32 MB, which reclaim must write to a disk of 5 ms.
+hoard_over_slow_swap() {
+	make_disk 5000
+	echo 2 >/sys/block/nullb0/queue/nomerges
+	mkswap /dev/nullb0
+	swapon /dev/nullb0
+	trap 'kill "$HOARDER"; wait; swapoff /dev/nullb0' EXIT
+	make_cgroup hoard
+	echo $$ >/sys/fs/cgroup/hoard/cgroup.procs
+	start_workload hoarder 32
+	HOARDER=$PID
+	echo $$ >/sys/fs/cgroup/cgroup.procs
 }
 
 # plant NAME ARGUMENT: have the test module do that in a process named "writer".

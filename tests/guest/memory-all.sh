@@ -1,0 +1,17 @@
+# SPDX-License-Identifier: GPL-2.0
+# Everything together stays within 32 MiB, by the module's own count and by the kernel's.
+# machine: smp
+
+vmalloc_kb() {
+	awk '$1 == "VmallocUsed:" { print $2 }' /proc/meminfo
+}
+
+before=$(vmalloc_kb)
+for event in offcpu runq slice lock; do
+	echo 1 >"$EVENTS/$event/enable"
+done
+setting collect all
+contend mutex 10 3 >/dev/null
+assert_between memory_kb "$(status memory_kb)" 1024 32768
+assert_between "the growth of VmallocUsed" $(($(vmalloc_kb) - before)) 1024 32768
+echo 0 >"$EVENTS/enable"
