@@ -32,7 +32,7 @@ static const struct feature features[KST_NR_FEATURES] = {
 	[KST_STACKS] = {
 		.needs = BIT(KST_LEDGER) | BIT(KST_DEPOT),
 		.started = kst_tracker_settle,
-		.stop = kst_tracker_forget_stacks,
+		.stop = kst_stacks_stop,
 	},
 	[KST_EVERY_STACK] = {
 		.needs = BIT(KST_STACKS),

@@ -8,7 +8,7 @@
 #include "kstall.h"
 
 static char last_error[256] = "none";
-static DEFINE_PER_CPU(u64, counters[KST_NR_COUNTERS]);
+DEFINE_PER_CPU(u64, kst_counts[KST_NR_COUNTERS]);
 static u64 counters_at_reset[KST_NR_COUNTERS];
 static atomic_long_t memory_used;
 
@@ -34,18 +34,13 @@ const char *kst_last_error(void)
 	return last_error;
 }
 
-void kst_count(enum kst_counter counter)
-{
-	this_cpu_inc(counters[counter]);
-}
-
 u64 kst_counter_read(enum kst_counter counter)
 {
 	u64 sum = 0;
 	int cpu;
 
 	for_each_possible_cpu(cpu)
-		sum += READ_ONCE(per_cpu(counters[counter], cpu));
+		sum += READ_ONCE(per_cpu(kst_counts[counter], cpu));
 	return sum - counters_at_reset[counter];
 }
 

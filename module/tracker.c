@@ -122,9 +122,13 @@ static void adopt_all(void)
 
 static void detach(unsigned int count)
 {
+	int cpu;
+
 	while (count--)
 		kst_hooks_detach(hooks[count]);
 	tracepoint_synchronize_unregister();
+	for_each_possible_cpu(cpu)
+		per_cpu(kst_running, cpu) = NULL;
 	kst_threads_destroy(&kst.threads);
 	kst.threads = (struct kst_threads){};
 }

@@ -19,6 +19,9 @@ void kst_untrack(struct kst_thread *thread, struct task_struct *task);
 typedef void kst_visit_fn(struct kst_thread *thread, struct task_struct *task, void *data);
 void kst_for_each_thread(kst_visit_fn *visit, void *data);
 
+/* Spares a lookup: the thread that the last switch put on this CPU, or NULL if not known. */
+DECLARE_PER_CPU(struct kst_thread *, kst_running);
+
 /* NULL for an idle task, and for a thread that found no room. Probes. */
 static __always_inline struct kst_thread *kst_thread_of(const struct task_struct *task)
 {

@@ -120,8 +120,8 @@ static void book_unfinished(struct kst_ledger *ledger, struct kst_thread *thread
 {
 	if (kst_active(KST_LOCKS))
 		kst_contention_unfinished(ledger, thread, now, last);
-	if (so_far.owed && kst_is_waiting(so_far.bucket))
-		kst_book_stall(ledger, thread, task, so_far, now, true);
+	if (kst_is_waiting(so_far.bucket))
+		kst_book_stall(ledger, thread, task, so_far.bucket, so_far.ns, now, true);
 }
 
 /* Books @thread up to @now and takes its row away. Walker. */
@@ -183,7 +183,7 @@ void kst_window_flush(void)
 
 static void peek(struct kst_thread *thread, struct task_struct *task, void *annex)
 {
-	struct kst_interval so_far = { .bucket = kst_thread_bucket(thread), .owed = true };
+	struct kst_interval so_far = { .bucket = kst_thread_bucket(thread) };
 	u64 since = READ_ONCE(thread->since);
 	u64 now = kst_now();
 

@@ -15,6 +15,7 @@
 #include <linux/limits.h>
 #include <linux/log2.h>
 #include <linux/minmax.h>
+#include <linux/percpu.h>
 #include <linux/sched.h>
 #include <linux/string.h>
 #include <linux/types.h>
@@ -47,6 +48,7 @@ enum kst_counter {
 	KST_FOLDED_THREADS,
 	KST_UNFINISHED_FAULTS,
 	KST_SKIPPED_EVENTS,
+	KST_REUSED_STACKS,
 	KST_UNWINDS,
 	KST_FULL_UNWINDS,
 	KST_WRONG_UNWINDS,
@@ -54,7 +56,16 @@ enum kst_counter {
 };
 
 /* Any context. */
+#ifdef __KERNEL__
+DECLARE_PER_CPU(u64, kst_counts[KST_NR_COUNTERS]);
+
+static inline void kst_count(enum kst_counter counter)
+{
+	this_cpu_inc(kst_counts[counter]);
+}
+#else
 void kst_count(enum kst_counter counter);
+#endif
 
 /* Zeroed and cache-line aligned. Process context. */
 void *kst_alloc(size_t count, size_t size);

@@ -29,7 +29,7 @@ struct kst_stack {
 	u8 marks;
 	unsigned long caller;
 	u64 text_hash;
-	char *text;
+	const char *text;
 };
 
 struct kst_depot {

@@ -75,8 +75,8 @@ void kst_ledger_destroy(struct kst_ledger *ledger)
 	kst_rows_destroy(&ledger->rows);
 }
 
-/* Keeps the time of a wait that the tally has no room for. Any context. */
-void kst_ledger_unsorted(struct kst_ledger *ledger, u64 place, u64 ns)
+/* Keeps the time of a wait that the tally has no room for. */
+static void keep_unsorted(struct kst_ledger *ledger, u64 place, u64 ns)
 {
 	struct kst_row *row = &ledger->rows.row[kst_place_row(place)];
 
@@ -111,7 +111,7 @@ void kst_ledger_overflow(struct kst_ledger *ledger, enum kst_tally_id id, const 
 	const struct kst_wait_entry *wait = entry;
 
 	if (id == KST_WAITS) {
-		kst_ledger_unsorted(ledger, wait->place, wait->ns);
+		keep_unsorted(ledger, wait->place, wait->ns);
 		return;
 	}
 	if (id == KST_LOCK_WAITS)
@@ -119,6 +119,13 @@ void kst_ledger_overflow(struct kst_ledger *ledger, enum kst_tally_id id, const 
 	if (id == KST_SAMPLES)
 		spill_samples(ledger, entry);
 	kst_count(counters[id]);
+}
+
+/* Any context. */
+void kst_ledger_add_wait(struct kst_ledger *ledger, u64 place, u64 ns, u64 count)
+{
+	kst_ledger_add(ledger, KST_WAITS, KST_WAIT_SHAPE,
+		       &(struct kst_wait_entry){ place, ns, count });
 }
 
 /* False if the owner moved the thread meanwhile. */
@@ -142,20 +149,21 @@ static bool try_flush(struct kst_ledger *ledger, struct kst_thread *thread, u64 
 	if (cmpxchg(&thread->mark, mark, kst_mark(now, bucket)) != mark)
 		return false;
 
-	*so_far = (struct kst_interval){ now - min(since, now), bucket, .owed = true };
+	*so_far =
+		(struct kst_interval){ now - min(since, now), kst_mark_time(mark), bucket, false };
 	ns = kst_ledger_clip(ledger, kst_mark_time(mark), now);
 	if (!row || !ns || bucket == KST_UNKNOWN)
 		return true;
 	atomic64_add(ns, &ledger->rows.row[row].ns[bucket]);
 	if (by_stack)
-		kst_ledger_book_wait(ledger, kst_place(row, bucket, stack), ns, last);
+		kst_ledger_add_wait(ledger, kst_place(row, bucket, stack), ns, last);
 	return true;
 }
 
 /*
  * Books @thread up to @now, in the bucket that it is in; @last if its row is
  * about to close. An owner that wins the race has booked it itself, and then
- * the interval that is returned is not owed. Walker only.
+ * the interval that is returned is no wait. Walker only.
  */
 struct kst_interval kst_ledger_flush(struct kst_ledger *ledger, struct kst_thread *thread, u64 now,
 				     bool last)

@@ -45,9 +45,10 @@ struct kst_ledger {
 /* A wait, or a stay on a CPU, that has just ended. */
 struct kst_interval {
 	u64 ns;
+	/* The mark that it had. Whoever moves that past the window's end books who is to blame. */
+	u64 booked_to;
 	enum kst_bucket bucket;
 	bool partial; /* it began earlier than @ns says */
-	bool owed; /* nobody else has booked it up to the window's end */
 };
 
 int kst_ledger_init(struct kst_ledger *ledger, u32 max_threads, u32 max_stacks,
@@ -56,7 +57,7 @@ void kst_ledger_destroy(struct kst_ledger *ledger);
 int kst_ledger_init_annex(struct kst_ledger *annex, const struct kst_ledger *ledger,
 			  unsigned long tallies);
 void kst_ledger_destroy_annex(struct kst_ledger *annex);
-void kst_ledger_unsorted(struct kst_ledger *ledger, u64 place, u64 ns);
+void kst_ledger_add_wait(struct kst_ledger *ledger, u64 place, u64 ns, u64 count);
 void kst_ledger_overflow(struct kst_ledger *ledger, enum kst_tally_id id, const void *entry);
 struct kst_interval kst_ledger_flush(struct kst_ledger *ledger, struct kst_thread *thread, u64 now,
 				     bool last);
@@ -110,6 +111,8 @@ static __always_inline u64 kst_ledger_clip(const struct kst_ledger *ledger, u64 
 	u64 start = READ_ONCE(ledger->start);
 	u64 end = READ_ONCE(ledger->end);
 
+	if (likely(from >= start && to <= end && from <= to))
+		return to - from;
 	from = max(from, start);
 	to = min(to, end);
 	return to > from ? to - from : 0;
@@ -138,37 +141,39 @@ static inline u32 kst_ledger_stack(const struct kst_ledger *ledger, u32 stack, u
 	return ns < READ_ONCE(ledger->min_ns) ? KST_STACK_SHORT : stack;
 }
 
-static __always_inline void kst_ledger_book_wait(struct kst_ledger *ledger, u64 place, u64 ns,
-						 bool ends)
+static __always_inline void kst_ledger_book_wait(struct kst_ledger *ledger, u64 place, u64 ns)
 {
-	atomic64_t *sums = kst_tally_find(&ledger->tallies[KST_WAITS], KST_WAIT_SHAPE, &place);
+	const struct kst_tally *tally = &ledger->tallies[KST_WAITS];
+	struct kst_wait_entry *entry = (void *)tally->entries;
 
-	if (unlikely(!sums)) {
-		kst_ledger_unsorted(ledger, place, ns);
-		return;
+	/* Every wait comes here, and nearly all find their entry at the first try. */
+	entry += kst_tally_home(tally, KST_WAIT_SHAPE, &place);
+	if (likely(smp_load_acquire(&entry->place) == place)) { /* as in kst_tally_find() */
+		atomic64_add(ns, (atomic64_t *)&entry->ns);
+		atomic64_inc((atomic64_t *)&entry->count);
+	} else {
+		kst_ledger_add_wait(ledger, place, ns, 1);
 	}
-	atomic64_add(ns, &sums[0]);
-	if (ends)
-		atomic64_inc(&sums[1]);
 }
 
 /*
  * Moves @thread to bucket @next, and returns the mark that it had. A stretch of
- * plain CPU time goes to @cpu_as. Owner only.
+ * plain CPU time goes to @cpu_as. If the mark is later than *@time, that moves
+ * up to it. Owner only.
  */
 static __always_inline u64 kst_ledger_move(struct kst_ledger *ledger, struct kst_thread *thread,
-					   u64 now, enum kst_bucket next, enum kst_bucket cpu_as)
+					   u64 *time, enum kst_bucket next, enum kst_bucket cpu_as)
 {
 	/* The mark before the row: kst_ledger_join() writes them in that order. */
 	u64 mark = smp_load_acquire(&thread->mark);
 	u32 row = smp_load_acquire(&thread->row); /* as above */
 	struct kst_history *history = READ_ONCE(thread->history);
 	enum kst_bucket bucket;
+	u64 now = max(*time, kst_mark_time(mark));
 	u64 seen, ns;
 
-	if (history)
+	if (unlikely(history))
 		kst_history_begin(history);
-	now = max(now, kst_mark_time(mark));
 	seen = cmpxchg(&thread->mark, mark, kst_mark(now, next));
 	if (unlikely(seen != mark)) {
 		/* The walker came by, as it does once in a pass. */
@@ -176,12 +181,13 @@ static __always_inline u64 kst_ledger_move(struct kst_ledger *ledger, struct kst
 		mark = xchg(&thread->mark, kst_mark(now, next));
 	}
 
+	*time = now;
 	bucket = kst_mark_bucket(mark);
 	if (bucket == KST_CPU)
 		bucket = cpu_as;
-	if (history)
+	if (unlikely(history))
 		kst_history_end(history, now, bucket, READ_ONCE(thread->stack));
-	if (!row || !ledger || unlikely(bucket == KST_UNKNOWN))
+	if (unlikely(!row || !ledger || bucket == KST_UNKNOWN))
 		return mark;
 
 	ns = kst_ledger_clip(ledger, kst_mark_time(mark), now);
@@ -189,7 +195,7 @@ static __always_inline u64 kst_ledger_move(struct kst_ledger *ledger, struct kst
 	if (!kst_is_running(bucket) && ledger->tallies[KST_WAITS].entries && ns) {
 		u32 stack = kst_ledger_stack(ledger, READ_ONCE(thread->stack), now - thread->since);
 
-		kst_ledger_book_wait(ledger, kst_place(row, bucket, stack), ns, true);
+		kst_ledger_book_wait(ledger, kst_place(row, bucket, stack), ns);
 	}
 	return mark;
 }
@@ -200,14 +206,14 @@ static __always_inline struct kst_interval kst_ledger_turn(struct kst_ledger *le
 							   enum kst_bucket next,
 							   enum kst_bucket cpu_as)
 {
-	struct kst_interval ended = { .partial = thread->partial };
-	u64 mark;
+	u64 mark = kst_ledger_move(ledger, thread, &now, next, cpu_as);
+	struct kst_interval ended = {
+		.ns = now - thread->since,
+		.booked_to = kst_mark_time(mark),
+		.bucket = kst_mark_bucket(mark),
+		.partial = thread->partial,
+	};
 
-	now = max(now, thread->since);
-	ended.ns = now - thread->since;
-	mark = kst_ledger_move(ledger, thread, now, next, cpu_as);
-	ended.bucket = kst_mark_bucket(mark);
-	ended.owed = ledger && kst_mark_time(mark) < READ_ONCE(ledger->end);
 	WRITE_ONCE(thread->since, now);
 	thread->partial = false;
 	return ended;
@@ -239,7 +245,7 @@ static inline void kst_ledger_update(struct kst_ledger *ledger, struct kst_threa
 {
 	/* The scheduler takes locks on behalf of a thread that it has already switched out. */
 	if (kst_is_running(kst_thread_bucket(thread)))
-		kst_ledger_move(ledger, thread, now, kst_running_bucket(thread), cpu_as);
+		kst_ledger_move(ledger, thread, &now, kst_running_bucket(thread), cpu_as);
 }
 
 #endif

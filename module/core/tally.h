@@ -56,6 +56,16 @@ bool kst_tally_read(const struct kst_tally *tally, u32 slot, void *copy);
 void kst_tally_remove(struct kst_tally *tally, u32 slot);
 void kst_tally_merge(struct kst_shape shape, void *into, const void *from);
 
+static __always_inline u32 kst_tally_home(const struct kst_tally *tally, struct kst_shape shape,
+					  const u64 *key)
+{
+	u64 hash = 0;
+
+	for (int i = 0; i < shape.keys; i++)
+		hash = kst_hash_add(hash, key[i]);
+	return kst_hash_slot(kst_hash_add(hash, 0), tally->mask);
+}
+
 /*
  * The sums of @key's entry, which is made if need be, or NULL if there is no
  * room. @shape is the tally's own, passed so that a constant unrolls the
@@ -64,12 +74,7 @@ void kst_tally_merge(struct kst_shape shape, void *into, const void *from);
 static __always_inline atomic64_t *kst_tally_find(struct kst_tally *tally, struct kst_shape shape,
 						  const u64 *key)
 {
-	u64 hash = 0;
-	u32 slot;
-
-	for (int i = 0; i < shape.keys; i++)
-		hash = kst_hash_add(hash, key[i]);
-	slot = kst_hash_slot(kst_hash_add(hash, 0), tally->mask);
+	u32 slot = kst_tally_home(tally, shape, key);
 
 	for (int probe = 0; probe < KST_TALLY_PROBES; probe++, slot = (slot + 1) & tally->mask) {
 		u64 *entry = tally->entries + (size_t)slot * kst_shape_words(shape);

@@ -16,6 +16,16 @@ void kst_threads_destroy(struct kst_threads *threads)
 	kst_free(threads->slots);
 }
 
+/* Removals leave holes, so a miss scans all the way. Misses are rare. */
+struct kst_thread *kst_threads_search(const struct kst_threads *threads, const void *task, u32 home)
+{
+	for (u32 slot = home + 1; slot < home + KST_THREAD_PROBES; slot++)
+		/* Pairs with the release in kst_threads_publish(). */
+		if (smp_load_acquire(&threads->keys[slot]) == (unsigned long)task)
+			return &threads->slots[slot];
+	return NULL;
+}
+
 /*
  * A blank slot for a task that kst_threads_find() missed; NULL if there is no
  * room, or if another CPU is adding the same task. That other CPU involves the

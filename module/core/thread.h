@@ -76,6 +76,8 @@ struct kst_threads {
 
 int kst_threads_init(struct kst_threads *threads, u32 count);
 void kst_threads_destroy(struct kst_threads *threads);
+struct kst_thread *kst_threads_search(const struct kst_threads *threads, const void *task,
+				      u32 home);
 struct kst_thread *kst_threads_claim(struct kst_threads *threads, const void *task);
 void kst_threads_publish(struct kst_threads *threads, struct kst_thread *thread, const void *task);
 bool kst_threads_bury(struct kst_threads *threads, struct kst_thread *thread, const void *task);
@@ -85,17 +87,16 @@ static inline u32 kst_threads_home(const struct kst_threads *threads, const void
 	return (kst_hash_add(0, (unsigned long)task) >> 32) * threads->homes >> 32;
 }
 
-/* Removals leave holes, so a miss scans all the way. Misses are rare. Any context. */
+/* Any context. */
 static __always_inline struct kst_thread *kst_threads_find(const struct kst_threads *threads,
 							   const void *task)
 {
-	u32 slot = kst_threads_home(threads, task);
+	size_t slot = kst_threads_home(threads, task);
 
-	for (int probe = 0; probe < KST_THREAD_PROBES; probe++, slot++)
-		/* Pairs with the release in kst_threads_publish(). */
-		if (likely(smp_load_acquire(&threads->keys[slot]) == (unsigned long)task))
-			return &threads->slots[slot];
-	return NULL;
+	/* Pairs with the release in kst_threads_publish(). */
+	if (likely(smp_load_acquire(&threads->keys[slot]) == (unsigned long)task))
+		return &threads->slots[slot];
+	return kst_threads_search(threads, task, slot);
 }
 
 /* The live task in @slot, or NULL. */

@@ -10,11 +10,11 @@
 #include "sampler.h"
 
 /* An interval whose start was not seen gets no event, since its length would be wrong. */
-static inline bool kst_is_whole(struct kst_interval interval)
+static inline bool kst_is_whole(bool partial)
 {
-	if (unlikely(interval.partial))
+	if (unlikely(partial))
 		kst_count(KST_SKIPPED_EVENTS);
-	return !interval.partial;
+	return !partial;
 }
 
 /* Probes. */
@@ -33,9 +33,14 @@ static inline u32 kst_wait_stack(u32 stack, u64 ns)
 }
 
 /* The fields that every event starts with: the thread that it is about. */
-#define KST_THREAD_FIELDS                                                          \
-	__array(char, comm, KST_NAME_LEN) __field(pid_t, pid) __field(pid_t, tgid) \
-		__field(u64, cgroup_id) __field(u32, selected)
+/* clang-format off */
+#define KST_THREAD_FIELDS			\
+	__array(char, comm, KST_NAME_LEN)	\
+	__field(pid_t, pid)			\
+	__field(pid_t, tgid)			\
+	__field(u64, cgroup_id)			\
+	__field(u32, selected)
+/* clang-format on */
 
 #define KST_ASSIGN_THREAD(thread, task)                                   \
 	do {                                                              \

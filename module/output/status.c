@@ -130,6 +130,7 @@ static void describe_counters(struct text *text)
 		[KST_FOLDED_THREADS] = "folded_threads",
 		[KST_UNFINISHED_FAULTS] = "unfinished_faults",
 		[KST_SKIPPED_EVENTS] = "skipped_events",
+		[KST_REUSED_STACKS] = "reused_stacks",
 		[KST_UNWINDS] = "unwinds",
 		[KST_FULL_UNWINDS] = "full_unwinds",
 		[KST_WRONG_UNWINDS] = "wrong_unwinds",

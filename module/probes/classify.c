@@ -1,56 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Works out a thread's bucket from its task. Any context, unless it says otherwise. */
+#include "classify.h"
 #include "lockinfo.h"
 #include "probes.h"
-#include "syscall.h"
 
 /* After a signal, a timed wait resumes through a function that is known only by name. */
-static noinline bool restarts_futex(struct task_struct *task)
+bool kst_restarts_futex(struct task_struct *task)
 {
 	char name[24];
 
 	snprintf(name, sizeof(name), "%ps", READ_ONCE(task->restart_block.fn));
 	return !strcmp(name, "futex_wait_restart");
-}
-
-static enum kst_bucket interruptible_bucket(struct task_struct *task)
-{
-	/* The cgroup freezer stops a task on its way out of whatever call it was in. */
-	if (unlikely(kst_task_frozen(task)))
-		return KST_SLEEP;
-
-	switch (kst_syscall(task)) {
-	case __NR_restart_syscall:
-		return restarts_futex(task) ? KST_FUTEX : KST_SLEEP;
-	case __NR_futex:
-	case KST_NR_FUTEX_WAITV:
-	case KST_NR_FUTEX_WAIT:
-		return KST_FUTEX;
-	case __NR_io_getevents:
-	case __NR_io_pgetevents:
-	case __NR_io_uring_enter:
-		return KST_IO;
-	default:
-		return KST_SLEEP;
-	}
-}
-
-/* The bucket of a task that blocks in @state, leaving aside locks and reclaim. */
-enum kst_bucket kst_classify(struct task_struct *task, unsigned int state, bool in_fault)
-{
-	if (in_fault)
-		return KST_FAULT;
-	if (task->in_iowait)
-		return KST_IO;
-	if (state & TASK_INTERRUPTIBLE)
-		return interruptible_bucket(task);
-	return (state & TASK_IDLE) == TASK_UNINTERRUPTIBLE ? KST_BLOCKED : KST_SLEEP;
-}
-
-/* False for the common sleeps, which need no look at the stack to rule out a fault. */
-bool kst_may_be_faulting(struct task_struct *task, unsigned int state)
-{
-	return task->mm && (state & TASK_UNINTERRUPTIBLE || kst_syscall(task) == KST_NO_SYSCALL);
 }
 
 static bool reclaims_directly(struct task_struct *task)

@@ -230,7 +230,7 @@ void kst_contention_end(struct kst_thread *thread, const void *lock, int ret, u6
 		verdict = leave_holder(thread, wait->queue, ret, now);
 	if (xchg(&wait->owed, 0) && ledger && (thread ? row : wait->selected))
 		book(ledger, wait, row, now);
-	if (trace_lock_enabled() && kst_is_whole((struct kst_interval){ .partial = wait->partial }))
+	if (trace_lock_enabled() && kst_is_whole(wait->partial))
 		emit(thread, wait, now, verdict);
 
 	if (wait->queue)

@@ -87,8 +87,7 @@ static u16 memory_lock_name(const void *lock)
 		&owner, lock - offsetof(struct lruvec, lru_lock) + offsetof(struct lruvec, pgdat),
 		sizeof(void *));
 #endif
-	for_each_online_node(node)
-	{
+	for_each_online_node(node) {
 		struct pglist_data *pgdat = NODE_DATA(node);
 		unsigned long offset = lock - (void *)pgdat->node_zones;
 

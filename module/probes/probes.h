@@ -60,7 +60,9 @@ static inline void kst_probe_exit(void)
 /* The running thread, or NULL in an interrupt, whose doings are not the thread's. */
 static inline struct kst_thread *kst_current(void)
 {
-	return in_task() ? kst_thread_of(current) : NULL;
+	if (!in_task())
+		return NULL;
+	return __this_cpu_read(kst_running) ?: kst_thread_of(current);
 }
 
 /* counters.c: one perf counter on each online CPU. */
@@ -79,14 +81,12 @@ int kst_counters_start(struct kst_counters *counters);
 void kst_counters_stop(struct kst_counters *counters);
 
 /* classify.c */
-enum kst_bucket kst_classify(struct task_struct *task, unsigned int state, bool in_fault);
-bool kst_may_be_faulting(struct task_struct *task, unsigned int state);
 enum kst_bucket kst_inspect(struct kst_thread *thread, struct task_struct *task, bool keep_stack);
 void kst_cause_changed(struct kst_thread *thread, u64 now, const unsigned long *here);
 
 /* stall.c */
 void kst_book_stall(struct kst_ledger *ledger, struct kst_thread *thread, struct task_struct *task,
-		    struct kst_interval wait, u64 now, bool unfinished);
+		    enum kst_bucket reason, u64 length, u64 now, bool unfinished);
 
 /* preemptor.c */
 void kst_preemptors_switch(const struct kst_thread *out, const struct kst_thread *in,

@@ -4,15 +4,19 @@
 
 #include <trace/events/sched.h>
 
+#include "classify.h"
 #include "contention.h"
 #include "output/emit.h"
 #include "probes.h"
+#include "unwind/memo.h"
 
-static __always_inline struct kst_thread *find_or_adopt(struct task_struct *task, bool dead)
+DEFINE_PER_CPU(struct kst_thread *, kst_running);
+
+static noinline struct kst_thread *find_or_adopt(struct task_struct *task, bool dead)
 {
 	struct kst_thread *thread = kst_thread_of(task);
 
-	if (likely(thread) || !task->pid || dead)
+	if (thread || dead)
 		return thread;
 
 	kst_probe_enter();
@@ -32,7 +36,7 @@ static __always_inline void switch_out(struct kst_thread *thread, struct task_st
 
 	/* Its stack is walked now, while return hooks can be seen through, not at the wakeup. */
 	if (kst_wants_stack(thread) && !dead) {
-		struct kst_site site = kst_walk_store(kst_walk_here(here));
+		struct kst_site site = kst_site_at_switch(here, thread->stack);
 
 		WRITE_ONCE(thread->stack, site.id);
 		WRITE_ONCE(thread->wchan, site.caller);
@@ -55,7 +59,7 @@ static __always_inline void switch_out(struct kst_thread *thread, struct task_st
 				in_fault && thread->in_fault ? KST_CPU_FAULT : KST_CPU);
 	if (unlikely(bucket == KST_LOCK) && kst_active(KST_LOCKS))
 		kst_contention_sleeps(thread, now);
-	if (trace_slice_enabled() && kst_is_whole(slice))
+	if (trace_slice_enabled() && kst_is_whole(slice.partial))
 		trace_slice(thread, task, slice.ns, bucket == KST_PREEMPTED);
 	if (unlikely(dead))
 		kst_untrack(thread, task);
@@ -71,9 +75,9 @@ end_wait(struct kst_thread *thread, struct task_struct *task, u64 now, enum kst_
 	if (ledger &&
 	    (ledger->blames ||
 	     (wait.ns > READ_ONCE(ledger->worst_floor) && kst_is_stall(wait.bucket))) &&
-	    wait.owed && kst_is_waiting(wait.bucket))
-		kst_book_stall(ledger, thread, task, wait, thread->since, false);
-	if (trace_offcpu_enabled() && kst_is_whole(wait) && kst_is_waiting(wait.bucket))
+	    wait.booked_to < READ_ONCE(ledger->end) && kst_is_waiting(wait.bucket))
+		kst_book_stall(ledger, thread, task, wait.bucket, wait.ns, thread->since, false);
+	if (trace_offcpu_enabled() && kst_is_whole(wait.partial) && kst_is_waiting(wait.bucket))
 		trace_offcpu(thread, task, wait.ns, wait.bucket);
 	return wait;
 }
@@ -83,7 +87,7 @@ static __always_inline void switch_in(struct kst_thread *thread, struct task_str
 {
 	struct kst_interval wait = end_wait(thread, task, now, kst_running_bucket(thread));
 
-	if (trace_runq_enabled() && kst_is_whole(wait) && kst_is_queued(wait.bucket)) {
+	if (trace_runq_enabled() && kst_is_whole(wait.partial) && kst_is_queued(wait.bucket)) {
 		struct kst_who before = kst_who_is(prev, current);
 
 		trace_runq(thread, task, wait.ns, wait.bucket == KST_PREEMPTED, &before);
@@ -93,13 +97,20 @@ static __always_inline void switch_in(struct kst_thread *thread, struct task_str
 static void on_switch(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
 		      unsigned int prev_state)
 {
-	struct kst_thread *out = find_or_adopt(prev, prev_state & TASK_DEAD);
-	struct kst_thread *in = find_or_adopt(next, false);
-	u64 now = kst_now();
+	struct kst_thread *out = __this_cpu_read(kst_running);
+	struct kst_thread *in = kst_thread_of(next);
+	u64 now;
+
+	if (unlikely(!out) && prev->pid)
+		out = find_or_adopt(prev, prev_state & TASK_DEAD);
+	if (unlikely(!in) && next->pid)
+		in = find_or_adopt(next, false);
+	__this_cpu_write(kst_running, in);
+	now = kst_now();
 
 	if (out)
 		switch_out(out, prev, prev_state, now, KST_HERE);
-	if (kst_active(KST_BLAME))
+	if (unlikely(kst_active(KST_BLAME)))
 		kst_preemptors_switch(out, in, next, now);
 	if (in)
 		switch_in(in, next, now, out);

@@ -54,18 +54,18 @@ static noinline void book_worst(struct kst_ledger *ledger, struct kst_thread *th
 	WRITE_ONCE(ledger->worst_floor, kst_worst_add(ledger->worst, &stall));
 }
 
-/* @wait lasted until @now. If it is @unfinished, the walker is calling. */
+/* The wait lasted for @length until @now. If it is @unfinished, the walker is calling. */
 void kst_book_stall(struct kst_ledger *ledger, struct kst_thread *thread, struct task_struct *task,
-		    struct kst_interval wait, u64 now, bool unfinished)
+		    enum kst_bucket reason, u64 length, u64 now, bool unfinished)
 {
 	static const struct kst_who nobody = { .comm.text = "[none]" };
 	u32 row = READ_ONCE(thread->row);
 	u32 stack = READ_ONCE(thread->stack);
-	u64 place = kst_place(row, wait.bucket, kst_ledger_stack(ledger, stack, wait.ns));
-	u64 from = kst_booked_from(ledger, thread, now - wait.ns);
+	u64 place = kst_place(row, reason, kst_ledger_stack(ledger, stack, length));
+	u64 from = kst_booked_from(ledger, thread, now - length);
 	u64 ns = kst_ledger_clip(ledger, from, now);
 	bool over = !unfinished && now <= READ_ONCE(ledger->end);
-	bool woken = wait.bucket == KST_RUNQ || (over && kst_is_blocked(wait.bucket));
+	bool woken = reason == KST_RUNQ || (over && kst_is_blocked(reason));
 	const struct kst_who *waker = woken ? &thread->waker : &nobody;
 
 	if (!row || !ns)
@@ -74,10 +74,10 @@ void kst_book_stall(struct kst_ledger *ledger, struct kst_thread *thread, struct
 	if (ledger->tallies[KST_WAKES].entries && stack != KST_STACK_NEW &&
 	    !kst_name_equal(&waker->comm, &nobody.comm))
 		book_waker(ledger, thread, place, ns);
-	if (ledger->tallies[KST_PREEMPTORS].entries && kst_is_queued(wait.bucket))
+	if (ledger->tallies[KST_PREEMPTORS].entries && kst_is_queued(reason))
 		kst_preemptors_book(ledger, thread, task_cpu(task), from, now, !unfinished);
-	if (ledger->tallies[KST_FUTEXES].entries && wait.bucket == KST_FUTEX)
+	if (ledger->tallies[KST_FUTEXES].entries && reason == KST_FUTEX)
 		book_futex(ledger, task, row, waker, ns);
-	if (kst_is_stall(wait.bucket) && ns > READ_ONCE(ledger->worst_floor))
+	if (kst_is_stall(reason) && ns > READ_ONCE(ledger->worst_floor))
 		book_worst(ledger, thread, place, waker, from, now, !over);
 }

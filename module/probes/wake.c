@@ -22,26 +22,39 @@ static const struct kst_who *interrupt_waking(const struct task_struct *task)
 	return current->pid ? NULL : &irq;
 }
 
+static noinline void note_culprit(struct kst_thread *thread, bool by_interrupt,
+				  const unsigned long *here)
+{
+	if (kst_active(KST_BLAME) && READ_ONCE(thread->row)) {
+		const struct kst_walk *walk = by_interrupt ? kst_walk_handler(here) :
+							     kst_walk_here(here);
+
+		thread->waker_stack = walk->depth ? kst_walk_store(walk).id : KST_STACK_LOST;
+	}
+	if (READ_ONCE(thread->lock) && kst_active(KST_LOCKS))
+		kst_contention_woken(thread);
+}
+
 /*
  * Runs in the waker, under @task's pi_lock, and may come before @task has left
  * its CPU. So it changes no bucket; sched_wakeup follows and does.
  */
 static void on_waking(void *data, struct task_struct *task)
 {
+	const struct kst_thread *waker = __this_cpu_read(kst_running);
 	struct kst_thread *thread = kst_thread_of(task);
-	const struct kst_who *irq = interrupt_waking(task);
+	const struct kst_who *irq = NULL;
 
-	if (!thread)
+	if (unlikely(!thread))
 		return;
-	thread->waker = irq ? *irq : kst_who_is(kst_thread_of(current), current);
-	if (kst_active(KST_BLAME) && READ_ONCE(thread->row)) {
-		const struct kst_walk *walk = irq ? kst_walk_handler(KST_HERE) :
-						    kst_walk_here(KST_HERE);
-
-		thread->waker_stack = walk->depth ? kst_walk_store(walk).id : KST_STACK_LOST;
+	if (likely(in_task() && waker && !(task->flags & PF_KTHREAD))) {
+		thread->waker = waker->who;
+	} else {
+		irq = interrupt_waking(task);
+		thread->waker = irq ? *irq : kst_who_is(kst_current(), current);
 	}
-	if (unlikely(READ_ONCE(thread->lock)) && kst_active(KST_LOCKS))
-		kst_contention_woken(thread);
+	if (unlikely(READ_ONCE(kst.active) & (BIT(KST_BLAME) | BIT(KST_LOCKS))))
+		note_culprit(thread, irq, KST_HERE);
 }
 
 static struct kst_hook wake_hooks[] = {

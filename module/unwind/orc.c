@@ -13,6 +13,7 @@
 #include <asm/unwind.h>
 
 #include "compat/unwind.h"
+#include "orc.h"
 #include "unwind.h"
 
 #define CACHE_SLOTS 8192
@@ -22,28 +23,6 @@
 #define DUMMY_BP 768
 /* Not canonical, so the kernel takes no such word for code or for a stack address. */
 #define DUMMY_MARK 0x5a5a000000000000ul
-
-/* How far from the frame's end the caller's bp may have been saved, in words. */
-#define BP_REACH 16
-
-enum rule_kind {
-	RULE_UNUSUAL, /* leave it to the kernel */
-	RULE_CALL_SP, /* the frame ends at sp + offset, with a return address */
-	RULE_CALL_BP, /* the same from bp */
-	RULE_REGS, /* there are pt_regs at sp + offset */
-	RULE_END,
-};
-
-/* One word, so that CPUs can share the cache without a lock. */
-union rule {
-	struct {
-		s16 offset;
-		s8 bp_slot; /* in words from where the offset leads; 0 if bp is unchanged */
-		u8 kind;
-		s32 frame; /* all kernel code lies in the top 2 GiB */
-	};
-	u64 word;
-};
 
 static u64 cache[CACHE_SLOTS];
 static DEFINE_PER_CPU(struct stack_info, irq_stack);
@@ -60,7 +39,7 @@ void kst_walk_code_changed(void)
 }
 
 /* What one step of the kernel's unwinder does at @frame, in terms of the dummy's sp. */
-static union rule try_step(unsigned long frame, int bp_index)
+static union kst_rule try_step(unsigned long frame, int bp_index)
 {
 	struct unwind_state state = {
 		.task = &dummy_task,
@@ -70,14 +49,14 @@ static union rule try_step(unsigned long frame, int bp_index)
 		.ip = frame - 1,
 		.signal = true,
 	};
-	union rule rule = { .frame = frame };
+	union kst_rule rule = { .frame = frame };
 	bool stepped = unwind_next_frame(&state);
 	long end, bp_slot = 0;
 
 	if (unwind_error(&state))
 		return rule;
 	if (!stepped) {
-		rule.kind = RULE_END;
+		rule.kind = KST_RULE_END;
 		return rule;
 	}
 	if (state.regs ? !state.full_regs : state.signal)
@@ -86,30 +65,30 @@ static union rule try_step(unsigned long frame, int bp_index)
 	end = (state.regs ? (unsigned long *)state.regs : (unsigned long *)state.sp) - dummy;
 	if (state.bp != (unsigned long)&dummy[bp_index]) {
 		bp_slot = state.bp - DUMMY_MARK - end;
-		if (!bp_slot || abs(bp_slot) > BP_REACH || (bp_slot > 0 && !state.regs))
+		if (!bp_slot || abs(bp_slot) > KST_BP_REACH || (bp_slot > 0 && !state.regs))
 			return rule;
 	}
 	rule.offset = (end - DUMMY_SP) * sizeof(long);
 	rule.bp_slot = bp_slot;
-	rule.kind = state.regs ? RULE_REGS : RULE_CALL_SP;
+	rule.kind = state.regs ? KST_RULE_REGS : KST_RULE_CALL_SP;
 	return rule;
 }
 
 /* Steps twice with different values of bp, to see whether the frame hangs on it. */
-static union rule learn(unsigned long frame)
+static union kst_rule learn(unsigned long frame)
 {
-	union rule rule = try_step(frame, DUMMY_BP);
-	union rule moved = try_step(frame, DUMMY_BP + 1);
+	union kst_rule rule = try_step(frame, DUMMY_BP);
+	union kst_rule moved = try_step(frame, DUMMY_BP + 1);
 
 	if (moved.word == rule.word)
 		return rule;
 
 	moved.offset -= sizeof(long);
-	if (moved.word == rule.word && rule.kind == RULE_CALL_SP) {
-		rule.kind = RULE_CALL_BP;
+	if (moved.word == rule.word && rule.kind == KST_RULE_CALL_SP) {
+		rule.kind = KST_RULE_CALL_BP;
 		rule.offset -= (DUMMY_BP - DUMMY_SP) * sizeof(long);
 	} else {
-		rule.kind = RULE_UNUSUAL;
+		rule.kind = KST_RULE_UNUSUAL;
 	}
 	return rule;
 }
@@ -117,7 +96,7 @@ static union rule learn(unsigned long frame)
 /* Each frame has two slots, so that two hot ones that collide don't evict each other. */
 static noinline u64 find_rule_slowly(unsigned long frame, unsigned long slot)
 {
-	union rule rule = { .word = READ_ONCE(cache[slot ^ 1]) };
+	union kst_rule rule = { .word = READ_ONCE(cache[slot ^ 1]) };
 
 	if (rule.frame == (long)frame)
 		return rule.word;
@@ -130,14 +109,19 @@ static noinline u64 find_rule_slowly(unsigned long frame, unsigned long slot)
 	return rule.word;
 }
 
-static __always_inline union rule find_rule(unsigned long frame)
+static __always_inline union kst_rule find_rule(unsigned long frame)
 {
 	unsigned long slot = frame % CACHE_SLOTS;
-	union rule rule = { .word = READ_ONCE(cache[slot]) };
+	union kst_rule rule = { .word = READ_ONCE(cache[slot]) };
 
 	if (unlikely(rule.frame != (long)frame))
 		rule.word = find_rule_slowly(frame, slot);
 	return rule;
+}
+
+union kst_rule kst_orc_rule(unsigned long frame)
+{
+	return find_rule(frame);
 }
 
 /* The kernel does not export where its interrupt stacks are, but its unwinder tells. */
@@ -162,12 +146,12 @@ static noinline struct stack_info find_irq_stack(unsigned long sp)
 /* On an interrupt's stack, this gets as far as the switch to it. */
 bool kst_walk_quickly(struct kst_walk *walk, const unsigned long *here)
 {
-	unsigned long low = (unsigned long)task_stack_page(current) + BP_REACH * sizeof(long);
+	unsigned long low = (unsigned long)task_stack_page(current) + KST_BP_REACH * sizeof(long);
 	struct pt_regs *top = task_pt_regs(current);
 	unsigned long span = (unsigned long)top - low;
-	unsigned long sp = (unsigned long)(here + 2);
-	unsigned long bp = READ_ONCE_NOCHECK(here[0]);
-	unsigned long frame = READ_ONCE_NOCHECK(here[1]);
+	unsigned long sp = (unsigned long)(here + KST_HERE_SP);
+	unsigned long bp = here[KST_HERE_BP];
+	unsigned long frame = here[KST_HERE_IP];
 	unsigned long depth = 0;
 	bool whole = false;
 	u64 mix = 0;
@@ -179,31 +163,31 @@ bool kst_walk_quickly(struct kst_walk *walk, const unsigned long *here)
 
 		if (!irq.begin)
 			goto out;
-		low = (unsigned long)(irq.begin + BP_REACH);
+		low = (unsigned long)(irq.begin + KST_BP_REACH);
 		span = (unsigned long)irq.end - low;
 	}
 
 	while (likely(depth < KST_MAX_FRAMES - 1)) {
-		union rule rule = find_rule(frame);
+		union kst_rule rule = find_rule(frame);
 		const unsigned long *end;
 
 		walk->frames[depth++] = frame;
 		mix = kst_frames_mix(mix, frame);
 
-		end = (void *)(rule.kind == RULE_CALL_BP ? bp : sp) + rule.offset;
+		end = (void *)(rule.kind == KST_RULE_CALL_BP ? bp : sp) + rule.offset;
 		if (unlikely((unsigned long)end - low > span))
 			break;
 
-		if (likely(rule.kind == RULE_CALL_SP || rule.kind == RULE_CALL_BP)) {
+		if (likely(rule.kind == KST_RULE_CALL_SP || rule.kind == KST_RULE_CALL_BP)) {
 			sp = (unsigned long)end;
 			frame = READ_ONCE_NOCHECK(end[-1]);
-		} else if (rule.kind == RULE_REGS &&
+		} else if (rule.kind == KST_RULE_REGS &&
 			   (unsigned long)end + sizeof(*top) - low <= span) {
 			sp = READ_ONCE_NOCHECK(((struct pt_regs *)end)->sp);
 			frame = READ_ONCE_NOCHECK(((struct pt_regs *)end)->ip) + 1;
 		} else {
-			whole = rule.kind == RULE_END ||
-				(rule.kind == RULE_REGS && end == (void *)top);
+			whole = rule.kind == KST_RULE_END ||
+				(rule.kind == KST_RULE_REGS && end == (void *)top);
 			break;
 		}
 		if (rule.bp_slot)

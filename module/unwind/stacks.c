@@ -6,6 +6,8 @@
 
 #include "compat/sched.h"
 #include "kstall.h"
+#include "memo.h"
+#include "tracker.h"
 #include "unwind.h"
 
 struct scratch {
@@ -20,17 +22,17 @@ static struct kst_stacks *latest;
 static DEFINE_MUTEX(all_lock);
 static LIST_HEAD(all);
 
-static bool verify_stacks;
-module_param(verify_stacks, bool, 0600);
+bool kst_verify_stacks __read_mostly;
+module_param_named(verify_stacks, kst_verify_stacks, bool, 0600);
 MODULE_PARM_DESC(verify_stacks, "Repeat each quick stack walk in full, and count differences");
 
-static noinline void verify(const struct kst_walk *walk, const unsigned long *here)
+static noinline void verify(const unsigned long *frames, unsigned int depth,
+			    const unsigned long *here)
 {
 	struct kst_walk *check = &this_cpu_ptr(scratch)->check[interrupt_context_level()];
 
 	kst_walk_fully(check, here);
-	if (check->depth != walk->depth ||
-	    memcmp(check->frames, walk->frames, walk->depth * sizeof(walk->frames[0])) != 0)
+	if (check->depth != depth || memcmp(check->frames, frames, depth * sizeof(*frames)) != 0)
 		kst_count(KST_WRONG_UNWINDS);
 }
 
@@ -38,6 +40,14 @@ static noinline void verify(const struct kst_walk *walk, const unsigned long *he
 struct kst_walk *kst_walk_scratch(void)
 {
 	return &this_cpu_ptr(scratch)->walk[interrupt_context_level()];
+}
+
+/* Checks that the current stack is the one stored as @id. Probes. */
+void kst_verify_stored(u32 id, const unsigned long *here)
+{
+	const struct kst_stack *stack = &kst.depot->stacks[id];
+
+	verify(kst.depot->frames + stack->first, stack->depth, here);
 }
 
 /* The current stack, valid until this context's next walk. Probes. */
@@ -49,8 +59,8 @@ struct kst_walk *kst_walk_here(const unsigned long *here)
 	if (unlikely(!kst_walk_quickly(walk, here))) {
 		kst_count(KST_FULL_UNWINDS);
 		kst_walk_fully(walk, here);
-	} else if (unlikely(READ_ONCE(verify_stacks))) {
-		verify(walk, here);
+	} else if (unlikely(READ_ONCE(kst_verify_stacks))) {
+		verify(walk->frames, walk->depth, here);
 	}
 	return walk;
 }
@@ -192,7 +202,8 @@ int kst_stacks_start(void)
 
 	if (stacks)
 		stacks->labels = kst_alloc(KST_NR_LABELS, sizeof(*stacks->labels));
-	if (!stacks || !stacks->labels || kst_depot_init(&stacks->depot, kst_config.max_stacks)) {
+	if (!stacks || !stacks->labels || kst_depot_init(&stacks->depot, kst_config.max_stacks) ||
+	    kst_memos_start()) {
 		free_stacks(stacks);
 		return kst_fail(-ENOMEM, "no memory for %lu stacks: lower max_stacks",
 				kst_config.max_stacks);
@@ -210,6 +221,13 @@ int kst_stacks_start(void)
 	return 0;
 }
 
+/* The depot stays, for those who have its ids. */
+void kst_stacks_stop(void)
+{
+	kst_memos_stop();
+	kst_tracker_forget_stacks();
+}
+
 /* A module's init code is freed once it is live, and the rest when it goes. */
 static int module_changed(struct notifier_block *block, unsigned long state, void *module)
 {
@@ -217,6 +235,7 @@ static int module_changed(struct notifier_block *block, unsigned long state, voi
 
 	kst_walk_code_changed();
 	kst_functions_changed();
+	kst_memos_forget();
 	if (state == MODULE_STATE_COMING || module == THIS_MODULE)
 		return NOTIFY_DONE;
 

@@ -6,7 +6,7 @@
 
 #include "unwind.h"
 
-static char lost_text[] = "[lost]";
+static const char lost_text[] = "[lost]";
 
 /* Frames that are only there because something is being traced. */
 static bool is_machinery(const char *symbol)
@@ -111,14 +111,15 @@ u64 kst_stack_text_hash(struct kst_stacks *stacks, u32 id, char *buffer)
 	struct kst_stack *stack = id < KST_FIRST_STACK ? NULL : kst_depot_stack(&stacks->depot, id);
 	const char *text;
 	size_t length;
+	u64 high;
 
 	if (!stack)
 		return id;
 	if (!READ_ONCE(stack->text_hash)) {
 		text = kst_stack_text(stacks, id, KST_ROOT_FIRST, buffer);
 		length = strlen(text);
-		WRITE_ONCE(stack->text_hash,
-			   (u64)jhash(text, length, 1) << 32 | jhash(text, length, 2));
+		high = jhash(text, length, 1);
+		WRITE_ONCE(stack->text_hash, high * BIT_ULL(32) + jhash(text, length, 2));
 	}
 	return READ_ONCE(stack->text_hash);
 }

@@ -17,6 +17,13 @@
  */
 #define KST_HERE ((const unsigned long *)__builtin_frame_address(0))
 
+/* The words of a frame record, and where the caller's stack pointer points. */
+enum {
+	KST_HERE_BP,
+	KST_HERE_IP,
+	KST_HERE_SP
+};
+
 /* Stands for the rest of a stack that was too deep, or could not be followed. */
 #define KST_FRAME_CUT 1ul
 /* The leaves of samples: one that was held back, and one in user mode. */
@@ -79,9 +86,12 @@ struct kst_site {
 	u32 marks;
 };
 
+extern bool kst_verify_stacks;
+
 int kst_stacks_init(void);
 void kst_stacks_exit(void);
 int kst_stacks_start(void);
+void kst_stacks_stop(void);
 void kst_stacks_forget(void);
 struct kst_stacks *kst_stacks_get_latest(void);
 struct kst_stacks *kst_stacks_get(struct kst_stacks *stacks);
@@ -91,6 +101,7 @@ struct kst_walk *kst_walk_here(const unsigned long *here);
 struct kst_walk *kst_walk_handler(const unsigned long *here);
 struct kst_walk *kst_walk_sleeper(struct task_struct *task);
 struct kst_site kst_walk_store(const struct kst_walk *walk);
+void kst_verify_stored(u32 id, const unsigned long *here);
 
 /* text.c */
 struct kst_span {

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Works out why a task blocks. Inline, since every context switch asks. Any context. */
+#ifndef KSTALL_PROBES_CLASSIFY_H
+#define KSTALL_PROBES_CLASSIFY_H
+
+#include <kstall/buckets.h>
+
+#include "compat/sched.h"
+#include "syscall.h"
+
+bool kst_restarts_futex(struct task_struct *task);
+
+static __always_inline enum kst_bucket kst_interruptible_bucket(struct task_struct *task)
+{
+	/* The cgroup freezer stops a task on its way out of whatever call it was in. */
+	if (unlikely(kst_task_frozen(task)))
+		return KST_SLEEP;
+
+	switch (kst_syscall(task)) {
+	case __NR_restart_syscall:
+		return kst_restarts_futex(task) ? KST_FUTEX : KST_SLEEP;
+	case __NR_futex:
+	case KST_NR_FUTEX_WAITV:
+	case KST_NR_FUTEX_WAIT:
+		return KST_FUTEX;
+	case __NR_io_getevents:
+	case __NR_io_pgetevents:
+	case __NR_io_uring_enter:
+		return KST_IO;
+	default:
+		return KST_SLEEP;
+	}
+}
+
+/* The bucket of a task that blocks in @state, leaving aside locks and reclaim. */
+static __always_inline enum kst_bucket kst_classify(struct task_struct *task, unsigned int state,
+						    bool in_fault)
+{
+	if (in_fault)
+		return KST_FAULT;
+	if (task->in_iowait)
+		return KST_IO;
+	if (state & TASK_INTERRUPTIBLE)
+		return kst_interruptible_bucket(task);
+	return (state & TASK_IDLE) == TASK_UNINTERRUPTIBLE ? KST_BLOCKED : KST_SLEEP;
+}
+
+/* False for the common sleeps, which need no look at the stack to rule out a fault. */
+static __always_inline bool kst_may_be_faulting(struct task_struct *task, unsigned int state)
+{
+	return task->mm && (state & TASK_UNINTERRUPTIBLE || kst_syscall(task) == KST_NO_SYSCALL);
+}
+
+#endif
