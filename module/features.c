@@ -4,6 +4,7 @@
 
 #include "kstall.h"
 #include "probes/contention.h"
+#include "probes/func.h"
 #include "probes/probes.h"
 #include "sampler.h"
 #include "tracker.h"
@@ -71,6 +72,28 @@ static const struct feature features[KST_NR_FEATURES] = {
 		.needs = BIT(KST_LEDGER) | BIT(KST_DEPOT),
 		.start = kst_sampler_start,
 		.stop = kst_sampler_stop,
+	},
+	[KST_FAULT_TIMES] = {
+		.needs = BIT(KST_FAULTS),
+		.start = kst_fault_times_start,
+		.stop = kst_fault_times_stop,
+	},
+	[KST_EPISODES] = {
+		.needs = BIT(KST_LEDGER),
+		.start = kst_episodes_start,
+		.stop = kst_episodes_stop,
+	},
+#ifdef CONFIG_BLOCK
+	[KST_BLOCK_IO] = {
+		.needs = BIT(KST_LEDGER),
+		.start = kst_block_start,
+		.stop = kst_block_stop,
+	},
+#endif
+	[KST_FUNCTIONS] = {
+		.needs = BIT(KST_LEDGER),
+		.start = kst_functions_start,
+		.stop = kst_functions_stop,
 	},
 };
 

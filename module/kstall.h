@@ -29,6 +29,10 @@ enum kst_feature {
 	KST_FAULTS,
 	KST_RUNQ_LENGTHS,
 	KST_SAMPLER,
+	KST_FAULT_TIMES,
+	KST_EPISODES,
+	KST_BLOCK_IO,
+	KST_FUNCTIONS,
 	KST_NR_FEATURES,
 };
 
@@ -85,6 +89,7 @@ extern struct kst_config kst_config;
 /* support.c */
 __printf(2, 3) int kst_fail(int err, const char *format, ...);
 const char *kst_last_error(void);
+void kst_count_many(enum kst_counter counter, u64 count);
 u64 kst_counter_read(enum kst_counter counter);
 void kst_counters_reset(void);
 size_t kst_memory_used(void);

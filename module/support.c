@@ -34,6 +34,11 @@ const char *kst_last_error(void)
 	return last_error;
 }
 
+void kst_count_many(enum kst_counter counter, u64 count)
+{
+	this_cpu_add(kst_counts[counter], count);
+}
+
 u64 kst_counter_read(enum kst_counter counter)
 {
 	u64 sum = 0;

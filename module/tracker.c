@@ -80,6 +80,15 @@ void kst_for_each_thread(kst_visit_fn *visit, void *data)
 	}
 }
 
+void *kst_alloc_per_thread(size_t size)
+{
+	void *array = kst_alloc(kst.threads.mask + 1, size);
+
+	if (!array)
+		kst_fail(-ENOMEM, "no memory for the threads' state: lower max_threads");
+	return array;
+}
+
 static void adopt(struct task_struct *task)
 {
 	struct kst_thread *thread;

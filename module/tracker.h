@@ -33,6 +33,14 @@ static inline bool kst_wants_stack(const struct kst_thread *thread)
 	return kst_active(READ_ONCE(thread->selected) ? KST_STACKS : KST_EVERY_STACK);
 }
 
+/* An array with an element for each slot of the thread table, or NULL after kst_fail(). */
+void *kst_alloc_per_thread(size_t size);
+
+static inline u32 kst_slot_of(const struct kst_thread *thread)
+{
+	return thread - kst.threads.slots;
+}
+
 /* The name and id of @task, whose thread is @thread or NULL. Probes. */
 static inline struct kst_who kst_who_is(const struct kst_thread *thread,
 					const struct task_struct *task)

@@ -32,6 +32,27 @@ static inline u32 kst_wait_stack(u32 stack, u64 ns)
 	return ns < READ_ONCE(kst_config.min_us) * NSEC_PER_USEC ? KST_STACK_SHORT : stack;
 }
 
+/* Who an event is about, for one that fires after its thread may have gone, or has none. */
+struct kst_subject {
+	struct kst_who who;
+	u64 cgroup_id;
+	u32 tgid;
+	bool selected;
+};
+
+#define KST_WORD_LEN 16
+#define KST_DISK_NAME_LEN 32
+#define KST_FUNCTION_NAME_LEN 64
+#define KST_NR_ARGS 6
+
+/* What is known of a call when it begins. */
+struct kst_call {
+	u64 start;
+	u64 interval_ns;
+	unsigned long args[KST_NR_ARGS];
+	bool first;
+};
+
 /* The fields that every event starts with: the thread that it is about. */
 /* clang-format off */
 #define KST_THREAD_FIELDS			\
@@ -42,14 +63,17 @@ static inline u32 kst_wait_stack(u32 stack, u64 ns)
 	__field(u32, selected)
 /* clang-format on */
 
-#define KST_ASSIGN_THREAD(thread, task)                                   \
+#define KST_ASSIGN_WHO(thread, cgroup)                                    \
 	do {                                                              \
 		memcpy(__entry->comm, &(thread)->who.comm, KST_NAME_LEN); \
 		__entry->pid = (thread)->who.pid;                         \
 		__entry->tgid = (thread)->tgid;                           \
-		__entry->cgroup_id = kst_cgroup_id(task);                 \
+		__entry->cgroup_id = (cgroup);                            \
 		__entry->selected = READ_ONCE((thread)->selected);        \
 	} while (0)
+
+#define KST_ASSIGN_THREAD(thread, task) KST_ASSIGN_WHO(thread, kst_cgroup_id(task))
+#define KST_ASSIGN_SUBJECT(subject) KST_ASSIGN_WHO(subject, (subject)->cgroup_id)
 
 #define KST_TIME_FIELDS __field(u64, ns) __field(u64, us)
 

@@ -14,6 +14,10 @@ static const struct {
 	{ "runq", BIT(KST_LEDGER) },
 	{ "slice", BIT(KST_LEDGER) },
 	{ "sample", BIT(KST_SAMPLER) | BIT(KST_RUNQ_LENGTHS) },
+	{ "reclaim", BIT(KST_EPISODES) },
+	{ "fault", BIT(KST_FAULT_TIMES) },
+	{ "block_io", BIT(KST_BLOCK_IO) },
+	{ "func", BIT(KST_FUNCTIONS) },
 };
 
 static unsigned long features_of(struct trace_event_call *call)
@@ -26,8 +30,13 @@ static unsigned long features_of(struct trace_event_call *call)
 
 static int add_consumer(struct trace_event_call *call, enum trace_reg type, void *data)
 {
-	int err = kst_features_get(features_of(call));
+	int err;
 
+	/* It fires inside a software counter's handler, where perf silently drops its own. */
+	if (type != TRACE_REG_REGISTER && features_of(call) & BIT(KST_FAULT_TIMES))
+		return kst_fail(-EOPNOTSUPP, "perf can't record the fault event: use trace-cmd");
+
+	err = kst_features_get(features_of(call));
 	if (err)
 		return err;
 	err = trace_event_reg(call, type, data);

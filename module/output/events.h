@@ -155,6 +155,113 @@ TRACE_EVENT(sample,
 		  __entry->weight, __entry->context, __entry->nmi, __entry->irqs_off,
 		  __entry->held_back, __entry->runq_len)
 );
+
+TRACE_EVENT(reclaim,
+	TP_PROTO(const struct kst_thread *thread, u64 ns, const char *kind, int order,
+		 unsigned long nr_reclaimed),
+	TP_ARGS(thread, ns, kind, order, nr_reclaimed),
+	TP_STRUCT__entry(
+		KST_THREAD_FIELDS
+		__field(u32, order)
+		KST_TIME_FIELDS
+		__array(char, kind, KST_WORD_LEN)
+		__field(u64, nr_reclaimed)
+	),
+	TP_fast_assign(
+		KST_ASSIGN_THREAD(thread, current);
+		KST_ASSIGN_TIME(ns);
+		strscpy_pad(__entry->kind, kind, KST_WORD_LEN);
+		__entry->order = order;
+		__entry->nr_reclaimed = nr_reclaimed;
+	),
+	TP_printk(KST_THREAD_FORMAT " us=%llu kind=%s order=%u nr_reclaimed=%llu",
+		  KST_THREAD_ARGS, __entry->us, __entry->kind, __entry->order,
+		  __entry->nr_reclaimed)
+);
+
+TRACE_EVENT(fault,
+	TP_PROTO(const struct kst_thread *thread, u64 ns, bool major, u64 addr),
+	TP_ARGS(thread, ns, major, addr),
+	TP_STRUCT__entry(
+		KST_THREAD_FIELDS
+		__field(u32, major)
+		KST_TIME_FIELDS
+		__field(u64, addr)
+	),
+	TP_fast_assign(
+		KST_ASSIGN_THREAD(thread, current);
+		KST_ASSIGN_TIME(ns);
+		__entry->major = major;
+		__entry->addr = addr;
+	),
+	TP_printk(KST_THREAD_FORMAT " us=%llu major=%u addr=0x%llx",
+		  KST_THREAD_ARGS, __entry->us, __entry->major, __entry->addr)
+);
+
+#ifdef CONFIG_BLOCK
+TRACE_EVENT(block_io,
+	TP_PROTO(const struct kst_subject *subject, u64 ns, u64 queue_ns, const char *disk,
+		 const char *op, u32 bytes),
+	TP_ARGS(subject, ns, queue_ns, disk, op, bytes),
+	TP_STRUCT__entry(
+		KST_THREAD_FIELDS
+		__field(u32, bytes)
+		KST_TIME_FIELDS
+		__field(u64, queue_us)
+		__array(char, disk, KST_DISK_NAME_LEN)
+		__array(char, op, KST_WORD_LEN)
+	),
+	TP_fast_assign(
+		KST_ASSIGN_SUBJECT(subject);
+		KST_ASSIGN_TIME(ns);
+		__entry->bytes = bytes;
+		__entry->queue_us = kst_to_us(queue_ns);
+		strscpy_pad(__entry->disk, disk, KST_DISK_NAME_LEN);
+		strscpy_pad(__entry->op, op, KST_WORD_LEN);
+	),
+	TP_printk(KST_THREAD_FORMAT " us=%llu disk=%s op=%s bytes=%u queue_us=%llu",
+		  KST_THREAD_ARGS, __entry->us, __entry->disk, __entry->op, __entry->bytes,
+		  __entry->queue_us)
+);
+#endif
+
+TRACE_EVENT(func,
+	TP_PROTO(const struct kst_subject *subject, u64 ns, const char *name,
+		 const struct kst_call *began, s64 retval),
+	TP_ARGS(subject, ns, name, began, retval),
+	TP_STRUCT__entry(
+		KST_THREAD_FIELDS
+		__field(u32, first)
+		KST_TIME_FIELDS
+		__array(char, name, KST_FUNCTION_NAME_LEN)
+		__field(s64, retval)
+		__field(u64, arg0)
+		__field(u64, arg1)
+		__field(u64, arg2)
+		__field(u64, arg3)
+		__field(u64, arg4)
+		__field(u64, arg5)
+		__field(u64, interval_us)
+	),
+	TP_fast_assign(
+		KST_ASSIGN_SUBJECT(subject);
+		KST_ASSIGN_TIME(ns);
+		memcpy(__entry->name, name, KST_FUNCTION_NAME_LEN);
+		__entry->retval = retval;
+		__entry->arg0 = began->args[0];
+		__entry->arg1 = began->args[1];
+		__entry->arg2 = began->args[2];
+		__entry->arg3 = began->args[3];
+		__entry->arg4 = began->args[4];
+		__entry->arg5 = began->args[5];
+		__entry->first = began->first;
+		__entry->interval_us = kst_to_us(began->interval_ns);
+	),
+	TP_printk(KST_THREAD_FORMAT " us=%llu name=%s retval=%lld args=%llx,%llx,%llx,%llx,%llx,%llx interval_us=%llu",
+		  KST_THREAD_ARGS, __entry->us, __entry->name, __entry->retval, __entry->arg0,
+		  __entry->arg1, __entry->arg2, __entry->arg3, __entry->arg4, __entry->arg5,
+		  __entry->interval_us)
+);
 /* clang-format on */
 
 #endif

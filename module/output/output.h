@@ -49,6 +49,7 @@ enum kst_setting_id {
 	KST_SET_MIN_US,
 	KST_SET_SAMPLE_EVENT,
 	KST_SET_SAMPLE_HZ,
+	KST_SET_FUNCTIONS,
 	KST_SET_MAX_THREADS,
 	KST_SET_MAX_STACKS,
 	KST_NR_SETTINGS,
@@ -81,6 +82,11 @@ void kst_collect_text(unsigned long collect, char text[KST_COLLECT_TEXT_LEN]);
 
 #define KST_EVENTS_TEXT_LEN (KST_MAX_EVENTS * KST_EVENT_NAME_LEN)
 void kst_events_text(const struct kst_events *events, char text[KST_EVENTS_TEXT_LEN]);
+
+/* functions.c */
+int kst_parse_functions(const struct kst_setting *setting, char *text, struct kst_value *value);
+int kst_apply_functions(const struct kst_setting *setting, const struct kst_value *value);
+void kst_drop_functions(void *data);
 
 /* status.c. Under kst_mutex. The text is the caller's to kfree(), or NULL. */
 char *kst_status_now(void);

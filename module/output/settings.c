@@ -112,6 +112,13 @@ struct kst_setting kst_settings[KST_NR_SETTINGS] = {
 		.lowest = 1,
 		.highest = KST_MAX_HZ,
 	},
+	[KST_SET_FUNCTIONS] = {
+		.name = "functions",
+		.parse = kst_parse_functions,
+		.apply = kst_apply_functions,
+		.drop = kst_drop_functions,
+		.default_text = "",
+	},
 	[KST_SET_MAX_THREADS] = {
 		NUMBER(max_threads, KST_DEFAULT_THREADS, MIN_TABLE_SIZE, KST_MAX_IDS),
 	},
@@ -205,6 +212,7 @@ PARAMETER(cgroup, KST_SET_CGROUP, "Only this cgroup v2 path and those below it")
 PARAMETER(min_us, KST_SET_MIN_US, "Shorter waits get no stack");
 PARAMETER(sample_event, KST_SET_SAMPLE_EVENT, "Events to sample: by default cycles, or cpu-clock");
 PARAMETER(sample_hz, KST_SET_SAMPLE_HZ, "Samples a second, of each event on each CPU");
+PARAMETER(functions, KST_SET_FUNCTIONS, "Kernel functions that fire the func event");
 PARAMETER(max_threads, KST_SET_MAX_THREADS, "Rows in the table of threads");
 PARAMETER(max_stacks, KST_SET_MAX_STACKS, "Distinct stacks to keep");
 

@@ -7,6 +7,7 @@
 
 #include "compat/spinlock.h"
 #include "output.h"
+#include "probes/func.h"
 #include "probes/probes.h"
 #include "window.h"
 
@@ -101,6 +102,8 @@ static void describe_blind_spots(struct text *text)
 		line(text, "missing_cgroup", "the cgroup filter needs CONFIG_CGROUPS");
 	if (!IS_ENABLED(CONFIG_HIST_TRIGGERS))
 		line(text, "missing_hist", "histograms need CONFIG_HIST_TRIGGERS");
+	if (!IS_ENABLED(CONFIG_KRETPROBES))
+		line(text, "missing_func", "the func event needs CONFIG_KRETPROBES");
 	if (!kst_text_known())
 		line(text, "missing_wchan",
 		     "the scheduler's code could not be told from its callers', so wchan names the former");
@@ -123,6 +126,8 @@ static void describe_counters(struct text *text)
 		[KST_LOST_LOCK_QUEUES] = "lost_lock_queues",
 		[KST_LOST_LABELS] = "lost_labels",
 		[KST_LOST_WORST] = "lost_worst",
+		[KST_LOST_REQUESTS] = "lost_requests",
+		[KST_LOST_RETURNS] = "lost_returns",
 		[KST_LOST_SAMPLES] = "lost_samples",
 		[KST_LOST_SAMPLE_CPUS] = "lost_sample_cpus",
 		[KST_LOST_THROTTLES] = "lost_throttles",
@@ -136,6 +141,7 @@ static void describe_counters(struct text *text)
 		[KST_WRONG_UNWINDS] = "wrong_unwinds",
 	};
 
+	kst_functions_count_misses();
 	for (int i = 0; i < KST_NR_COUNTERS; i++)
 		line(text, names[i], "%llu", kst_counter_read(i));
 }

@@ -23,7 +23,7 @@ static struct kst_queue *queues;
 
 static struct sleeper *sleeper_of(const struct kst_thread *thread)
 {
-	return &sleepers[thread - kst.threads.slots];
+	return &sleepers[kst_slot_of(thread)];
 }
 
 static struct kst_lock_wait *own_spin(void)

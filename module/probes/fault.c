@@ -3,11 +3,27 @@
  * Brackets page faults with perf's software counters, since no tracepoint marks
  * a fault's end. The handlers run in the faulting thread, with preemption off.
  */
+#include "output/emit.h"
 #include "probes.h"
+
+/* When each thread's last fault began, or 0. Owner, while KST_FAULT_TIMES is active. */
+static u64 *starts;
+
+static void report(struct kst_thread *thread, u64 now, const struct perf_event *event,
+		   const struct perf_sample_data *data)
+{
+	u64 start = starts[kst_slot_of(thread)];
+
+	if (kst_is_whole(!start))
+		trace_fault(thread, max_t(s64, now - start, 0),
+			    event->attr.config == PERF_COUNT_SW_PAGE_FAULTS_MAJ,
+			    data->sample_flags & PERF_SAMPLE_ADDR ? data->addr : 0);
+}
 
 static void on_begin(struct perf_event *event, struct perf_sample_data *data, struct pt_regs *regs)
 {
 	struct kst_thread *thread = kst_current();
+	u64 now = kst_now();
 
 	if (!thread)
 		return;
@@ -15,17 +31,22 @@ static void on_begin(struct perf_event *event, struct perf_sample_data *data, st
 	if (thread->in_fault)
 		kst_count(KST_UNFINISHED_FAULTS);
 	thread->in_fault = true;
-	kst_ledger_update(kst_open_ledger(), thread, kst_now(), KST_CPU);
+	kst_ledger_update(kst_open_ledger(), thread, now, KST_CPU);
+	if (kst_active(KST_FAULT_TIMES))
+		starts[kst_slot_of(thread)] = now;
 }
 
 static void on_end(struct perf_event *event, struct perf_sample_data *data, struct pt_regs *regs)
 {
 	struct kst_thread *thread = kst_current();
+	u64 now = kst_now();
 
 	if (!thread || !thread->in_fault)
 		return;
 	thread->in_fault = false;
-	kst_ledger_update(kst_open_ledger(), thread, kst_now(), KST_CPU_FAULT);
+	kst_ledger_update(kst_open_ledger(), thread, now, KST_CPU_FAULT);
+	if (kst_active(KST_FAULT_TIMES))
+		report(thread, now, event, data);
 }
 
 #define EVERY(what, fn)                                                                     \
@@ -64,4 +85,15 @@ void kst_faults_stop(void)
 	for (int i = ARRAY_SIZE(counters) - 1; i >= 0; i--)
 		kst_counters_stop(&counters[i]);
 	kst_for_each_thread(forget_fault, NULL);
+}
+
+int kst_fault_times_start(void)
+{
+	starts = kst_alloc_per_thread(sizeof(*starts));
+	return starts ? 0 : -ENOMEM;
+}
+
+void kst_fault_times_stop(void)
+{
+	kst_free(starts);
 }

@@ -111,5 +111,11 @@ int kst_runq_start(void);
 void kst_runq_settle(void);
 void kst_runq_stop(void);
 u32 kst_runq_length(void);
+int kst_fault_times_start(void);
+void kst_fault_times_stop(void);
+int kst_episodes_start(void);
+void kst_episodes_stop(void);
+int kst_block_start(void);
+void kst_block_stop(void);
 
 #endif

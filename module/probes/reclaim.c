@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Tells the ledger when a thread reclaims or compacts memory for itself. Process context. */
+/* Follows a thread that reclaims or compacts memory for itself. Process context. */
 #include <linux/mm.h>
 #include <linux/swap.h>
 
@@ -11,78 +11,168 @@ struct compact_control;
 #include <trace/events/vmscan.h>
 
 #include "compat/tracepoints.h"
+#include "output/emit.h"
 #include "probes.h"
 
-static void begin(const unsigned long *here)
+enum kind {
+	DIRECT,
+	MEMCG,
+	NODE,
+	COMPACT,
+	NR_KINDS,
+};
+
+/* A start is 0 outside an episode. Owner, while KST_EPISODES is active. */
+struct episodes {
+	u64 start[NR_KINDS];
+	u8 order[NR_KINDS];
+};
+
+static struct episodes *all_episodes;
+
+static struct episodes *episodes_of(const struct kst_thread *thread)
 {
+	return thread && kst_active(KST_EPISODES) ? &all_episodes[kst_slot_of(thread)] : NULL;
+}
+
+static void note_order(enum kind kind, int order)
+{
+	struct episodes *episodes;
+
+	kst_probe_enter();
+	episodes = episodes_of(kst_current());
+	if (episodes)
+		episodes->order[kind] = order;
+	kst_probe_exit();
+}
+
+static void report(struct kst_thread *thread, enum kind kind, u64 now, unsigned long nr_reclaimed)
+{
+	static const char *const names[NR_KINDS] = { "direct", "memcg", "node", "compact" };
+	struct episodes *episodes = episodes_of(thread);
+
+	if (!episodes || !kst_is_whole(!episodes->start[kind]))
+		return;
+	trace_reclaim(thread, max_t(s64, now - episodes->start[kind], 0), names[kind],
+		      episodes->order[kind], nr_reclaimed);
+	episodes->start[kind] = 0;
+}
+
+static void begin(enum kind kind, const unsigned long *here)
+{
+	struct episodes *episodes;
 	struct kst_thread *thread;
+	u64 now = kst_now();
 
 	kst_probe_enter();
 	thread = kst_current();
 	if (thread) {
 		thread->reclaim_depth++;
-		kst_cause_changed(thread, kst_now(), here);
+		kst_cause_changed(thread, now, here);
 	}
+	episodes = episodes_of(thread);
+	if (episodes)
+		episodes->start[kind] = now;
 	kst_probe_exit();
 }
 
-static void end(const unsigned long *here)
+static void end(enum kind kind, unsigned long nr_reclaimed, const unsigned long *here)
 {
 	struct kst_thread *thread;
+	u64 now = kst_now();
 
 	kst_probe_enter();
 	thread = kst_current();
 	if (thread && thread->reclaim_depth) {
 		thread->reclaim_depth--;
-		kst_cause_changed(thread, kst_now(), here);
+		kst_cause_changed(thread, now, here);
 	}
+	report(thread, kind, now, nr_reclaimed);
 	kst_probe_exit();
 }
 
 static void on_direct_begin(void *data, KST_RECLAIM_BEGIN_ARGS)
 {
-	begin(KST_HERE);
+	note_order(DIRECT, order);
+	begin(DIRECT, KST_HERE);
 }
 
 static void on_node_begin(void *data, int node, int order, gfp_t gfp)
 {
-	begin(KST_HERE);
+	note_order(NODE, order);
+	begin(NODE, KST_HERE);
 }
 
-static void on_reclaim_end(void *data, KST_RECLAIM_END_ARGS)
+static void on_direct_end(void *data, KST_RECLAIM_END_ARGS)
 {
-	end(KST_HERE);
+	end(DIRECT, nr_reclaimed, KST_HERE);
 }
+
+static void on_node_end(void *data, KST_RECLAIM_END_ARGS)
+{
+	end(NODE, nr_reclaimed, KST_HERE);
+}
+
+#ifdef CONFIG_MEMCG
+static void on_memcg_begin(void *data, KST_RECLAIM_BEGIN_ARGS)
+{
+	note_order(MEMCG, order);
+	begin(MEMCG, KST_HERE);
+}
+
+static void on_memcg_end(void *data, KST_RECLAIM_END_ARGS)
+{
+	end(MEMCG, nr_reclaimed, KST_HERE);
+}
+#endif
 
 #ifdef CONFIG_COMPACTION
+/* Comes before the compaction of each zone, whose own tracepoints hide the order. */
+static void on_compact_wanted(void *data, int order, gfp_t gfp, int priority)
+{
+	note_order(COMPACT, order);
+}
+
 static void on_compact_begin(void *data, struct compact_control *control, unsigned long from,
 			     unsigned long to, bool sync)
 {
 	if (kst_task_compacts(current))
-		begin(KST_HERE);
+		begin(COMPACT, KST_HERE);
 }
 
 static void on_compact_end(void *data, struct compact_control *control, unsigned long from,
 			   unsigned long to, bool sync, int status)
 {
 	if (kst_task_compacts(current))
-		end(KST_HERE);
+		end(COMPACT, 0, KST_HERE);
 }
 #endif
 
 static struct kst_hook reclaim_hooks[] = {
-	KST_HOOK(mm_vmscan_direct_reclaim_end, on_reclaim_end),
+	KST_HOOK(mm_vmscan_direct_reclaim_end, on_direct_end),
 	KST_HOOK(mm_vmscan_direct_reclaim_begin, on_direct_begin),
-	KST_HOOK(mm_vmscan_node_reclaim_end, on_reclaim_end),
+	KST_HOOK(mm_vmscan_node_reclaim_end, on_node_end),
 	KST_HOOK(mm_vmscan_node_reclaim_begin, on_node_begin),
 #ifdef CONFIG_MEMCG
-	KST_HOOK(mm_vmscan_memcg_reclaim_end, on_reclaim_end),
-	KST_HOOK(mm_vmscan_memcg_reclaim_begin, on_direct_begin),
+	KST_HOOK(mm_vmscan_memcg_reclaim_end, on_memcg_end),
+	KST_HOOK(mm_vmscan_memcg_reclaim_begin, on_memcg_begin),
 #endif
 #ifdef CONFIG_COMPACTION
 	KST_HOOK(mm_compaction_end, on_compact_end),
 	KST_HOOK(mm_compaction_begin, on_compact_begin),
+	KST_HOOK(mm_compaction_try_to_compact_pages, on_compact_wanted),
 #endif
 };
 
 struct kst_hooks kst_reclaim_hooks = KST_HOOKS(reclaim_hooks, true);
+
+int kst_episodes_start(void)
+{
+	all_episodes = kst_alloc_per_thread(sizeof(*all_episodes));
+	return all_episodes ? 0 : -ENOMEM;
+}
+
+void kst_episodes_stop(void)
+{
+	kst_free(all_episodes);
+}

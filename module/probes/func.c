@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Times calls with kretprobes. Each call has a record of its own, so nesting and
+ * recursion need no care. The handlers run in any context, with preemption off;
+ * a probed function that they reach themselves is skipped, and counted as missed.
+ */
+#include <linux/err.h>
+
+#include "func.h"
+#include "subject.h"
+
+static struct kst_functions *chosen;
+static bool running;
+
+static struct kst_function *function_of(struct kretprobe_instance *instance)
+{
+	struct kretprobe *probe = get_kretprobe(instance);
+
+	return probe ? container_of(probe, struct kst_function, probe) : NULL;
+}
+
+static int on_call(struct kretprobe_instance *instance, struct pt_regs *regs)
+{
+	struct kst_function *function = function_of(instance);
+	struct kst_call *call = (void *)instance->data;
+	u64 last;
+
+	if (!function)
+		return 1;
+	for (int i = 0; i < KST_NR_ARGS; i++)
+		call->args[i] = regs_get_kernel_argument(regs, i);
+	call->start = kst_now();
+	last = atomic64_xchg(&function->last_call[kst_subject_now().selected], call->start);
+	call->first = !last;
+	call->interval_ns = last ? max_t(s64, call->start - last, 0) : 0;
+	return 0;
+}
+
+/* The type is unknown, and an int fills half the register: -EINVAL would read as 2^32 - 22. */
+static s64 signed_result(unsigned long value)
+{
+	return value <= U32_MAX && value >= (u32)-MAX_ERRNO ? (s32)value : (s64)value;
+}
+
+static int on_return(struct kretprobe_instance *instance, struct pt_regs *regs)
+{
+	struct kst_function *function = function_of(instance);
+	const struct kst_call *call = (void *)instance->data;
+	u64 ns = max_t(s64, kst_now() - call->start, 0);
+	struct kst_subject subject = kst_subject_now();
+
+	if (function)
+		trace_func(&subject, ns, function->name, call,
+			   signed_result(regs_return_value(regs)));
+	return 0;
+}
+
+static void count_misses(struct kst_function *function)
+{
+	u32 misses = READ_ONCE(function->probe.nmissed) + READ_ONCE(function->probe.kp.nmissed);
+
+	kst_count_many(KST_LOST_RETURNS, misses - function->misses_counted);
+	function->misses_counted = misses;
+}
+
+/* The kernel counts the calls that it could not follow; this brings our counter up to date. */
+void kst_functions_count_misses(void)
+{
+	for (unsigned int i = 0; running && chosen && i < chosen->count; i++)
+		count_misses(&chosen->function[i]);
+}
+
+static void detach(struct kst_functions *functions, unsigned int count)
+{
+	struct kretprobe *probes[KST_MAX_FUNCTIONS];
+
+	for (unsigned int i = 0; i < count; i++)
+		probes[i] = &functions->function[i].probe;
+	unregister_kretprobes(probes, count);
+	for (unsigned int i = 0; i < count; i++)
+		count_misses(&functions->function[i]);
+	kst_nr_hooks -= count;
+}
+
+static int attach(struct kst_functions *functions)
+{
+	for (unsigned int i = 0; functions && i < functions->count; i++) {
+		struct kst_function *function = &functions->function[i];
+		int err;
+
+		function->probe = (struct kretprobe){
+			.kp.symbol_name = function->symbol,
+			.entry_handler = on_call,
+			.handler = on_return,
+			.data_size = sizeof(struct kst_call),
+			/* Every thread may be asleep in it. */
+			.maxactive = kst_config.max_threads,
+		};
+		function->misses_counted = 0;
+		memset(function->last_call, 0, sizeof(function->last_call));
+		err = register_kretprobe(&function->probe);
+		if (err) {
+			detach(functions, i);
+			return kst_fail(err, "functions: can't probe %s: %pe", function->symbol,
+					ERR_PTR(err));
+		}
+		kst_nr_hooks++;
+	}
+	return 0;
+}
+
+static void detach_chosen(void)
+{
+	if (chosen)
+		detach(chosen, chosen->count);
+}
+
+int kst_functions_set(struct kst_functions *functions)
+{
+	if (running) {
+		int err;
+
+		/* A function in both lists would fire twice while both are attached. */
+		detach_chosen();
+		err = attach(functions);
+		if (err) {
+			if (attach(chosen))
+				chosen = NULL;
+			return err;
+		}
+	}
+	chosen = functions;
+	return 0;
+}
+
+int kst_functions_start(void)
+{
+	int err = attach(chosen);
+
+	running = !err;
+	return err;
+}
+
+void kst_functions_stop(void)
+{
+	detach_chosen();
+	running = false;
+}

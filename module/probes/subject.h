@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Who an event is about, for probes that fire elsewhere than in a thread that is followed. */
+#ifndef KSTALL_PROBES_SUBJECT_H
+#define KSTALL_PROBES_SUBJECT_H
+
+#include "filter.h"
+#include "output/emit.h"
+#include "probes.h"
+
+/* The name of the interrupt that is running. */
+static inline struct kst_who kst_who_interrupts(void)
+{
+	if (!in_hardirq() && !in_nmi() && in_serving_softirq())
+		return (struct kst_who){ .comm.text = "[softirq]" };
+	return (struct kst_who){ .comm.text = "[irq]" };
+}
+
+/* Whoever is running: a thread, an idle task or an interrupt. Probes. */
+static inline struct kst_subject kst_subject_now(void)
+{
+	struct kst_thread *thread = kst_current();
+
+	if (!in_task())
+		return (struct kst_subject){ .who = kst_who_interrupts(),
+					     .selected = kst_filter_is_off() };
+	return (struct kst_subject){
+		.who = kst_who_is(thread, current),
+		.tgid = current->tgid,
+		.cgroup_id = kst_cgroup_id(current),
+		.selected = thread ? READ_ONCE(thread->selected) : kst_filter_is_off(),
+	};
+}
+
+#endif
