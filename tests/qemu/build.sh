@@ -12,7 +12,7 @@ declare -A TRIPLET=([amd64]=x86_64-linux-gnu [arm64]=aarch64-linux-gnu)
 # this machine's, and what the tool is built against for it.
 FOREIGN_PACKAGES=(
 	fio e2fsprogs linux-perf trace-cmd jq libc6-dev libglib2.0-dev libjson-c-dev
-	libtracefs-dev libtraceevent-dev libkmod-dev
+	libtracefs-dev libtraceevent-dev libkmod-dev libelf-dev
 )
 
 is_native() {
@@ -21,11 +21,14 @@ is_native() {
 
 # programs_root ARCH: print the root whose /usr a guest borrows.
 programs_root() {
+	local root
+
 	if is_native "$1"; then
 		echo /
 	else
-		cached "$CACHE/roots/$1" unpack_root bookworm "$1" "${FOREIGN_PACKAGES[@]}"
-		echo "$CACHE/roots/$1"
+		root=$CACHE/roots/$1-$(fingerprint "${FOREIGN_PACKAGES[@]}")
+		cached "$root" unpack_root bookworm "$1" "${FOREIGN_PACKAGES[@]}"
+		echo "$root"
 	fi
 }
 

@@ -36,6 +36,11 @@ cached() {
 	locked "$1" fill_cache "$@"
 }
 
+# fingerprint WORD...: keeps apart the cached directories of checkouts whose lists differ.
+fingerprint() {
+	cksum <<<"$*" | cut -d' ' -f1
+}
+
 fill_cache() {
 	local dir=$1 recipe=${*:2}
 

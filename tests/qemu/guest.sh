@@ -13,6 +13,8 @@ null_disk() {
 	echo "-drive driver=null-co,size=1G,latency-ns=${1}000000,read-zeroes=on,if=virtio"
 }
 
+NVME="-drive driver=null-co,size=1G,read-zeroes=on,if=none,id=nvme -device nvme,drive=nvme,serial=1"
+
 # Guest CPUs take turns on one host thread.  With a thread each, QEMU 7.2 can run
 # stale code after the kernel has patched itself, as it does to attach a probe.
 SERIAL="-accel tcg,thread=single"
@@ -23,7 +25,7 @@ declare -A MACHINE_OPTIONS=(
 	[icount2]="$ICOUNT -m 1024 -smp 2"
 	[bare]="$ICOUNT -m 1024 -smp 1"
 	[tight]="$ICOUNT -m 192 -smp 1"
-	[smp]="$SERIAL -m 1024 -smp 4 $(null_disk 20) $(null_disk 2)"
+	[smp]="$SERIAL -m 1024 -smp 4 $(null_disk 20) $(null_disk 2) $NVME"
 	[swap]="$SERIAL -m 900 -smp 2"
 	[parallel]="-accel tcg,thread=multi -m 1024 -smp 4"
 )

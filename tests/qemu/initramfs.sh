@@ -9,6 +9,7 @@
 DRIVERS=(
 	virtio_pci virtio_console virtio_blk 9pnet_virtio 9p
 	configfs null_blk ext4 zram lzo-rle lz4
+	nvme scsi_debug sd_mod dm_mod xfs btrfs
 )
 
 # stage_base KERNEL DRIVER... DIR: the part that no change to this tree affects.
@@ -51,7 +52,7 @@ copy_built() {
 stage_root() {
 	local kernel=$1 root=$2 base programs modules
 
-	base=$(kernel_dir "$kernel")/initramfs
+	base=$(kernel_dir "$kernel")/initramfs-$(fingerprint "${DRIVERS[@]}")
 	programs=$BUILD/$(kernel_arch "$kernel")
 	fetch_kernel "$kernel"
 	cached "$base" stage_base "$kernel" "${DRIVERS[@]}"

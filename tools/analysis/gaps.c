@@ -25,6 +25,8 @@ static const struct loss known_losses[] = {
 	{ "lost_worst", 0, "stalls lost the race for a place in worst", NULL },
 	{ "lost_unwinds", 0, "stacks could not be walked", NULL },
 	{ "lost_fault_cpus", 0, "CPUs could not report their page faults", NULL },
+	{ "lost_requests", 0, "block requests fired no event", "max_threads" },
+	{ "lost_returns", 0, "calls fired no event", "max_threads" },
 	{ "unfinished_faults", 0, "page faults failed, and count as plain CPU time", NULL },
 };
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The kernel refuses to remove an instance while one of its files is open. Each run keeps one open,
- * so the instances that a sweep can remove are those whose run has died, in any pid namespace.
+ * Each run holds a lock on a file of its instance. So the instances that a sweep can lock are those
+ * whose run has died, in any pid namespace.
  */
 #include "capture/instance.h"
 
@@ -29,10 +29,64 @@ static int lock_instances(void)
 	return fd;
 }
 
+/* Returns a descriptor that holds the instance's lock, or -1. */
+static int pin(const char *name)
+{
+	g_autofree char *path = g_build_filename("instances", name, "tracing_on", NULL);
+	int fd = tracefs_instance_file_open(NULL, path, O_RDONLY | O_CLOEXEC);
+
+	if (fd < 0 || !flock(fd, LOCK_EX | LOCK_NB))
+		return fd;
+	close(fd);
+	return -1;
+}
+
+static char *group_of(const char *name)
+{
+	return g_strdelimit(g_strdup(name), "-", '_');
+}
+
+const char *instance_group(void)
+{
+	return group_of(tracefs_instance_get_name(instance_get()));
+}
+
+char *probe_event(const char *group, int i)
+{
+	if (!i)
+		return g_build_filename(SYNTHETIC_SYSTEM, group, NULL);
+	return g_build_filename(group, i == 1 ? PROBE_END : PROBE_BEGIN, NULL);
+}
+
+/* Removing the instance with these triggers in it would leave the synthetic event busy for good. */
+static void remove_probes(const char *name)
+{
+	g_autofree char *group = group_of(name);
+	g_autoptr(GPtrArray) removals = g_ptr_array_new_with_free_func(g_free);
+
+	for (int i = 0; i < NR_PROBE_EVENTS; i++) {
+		g_autofree char *event = probe_event(group, i);
+		g_autofree char *trigger =
+			g_build_filename("instances", name, "events", event, "trigger", NULL);
+
+		if (!tracefs_file_exists(NULL, trigger))
+			continue;
+		tracefs_instance_file_clear(NULL, trigger);
+		g_ptr_array_add(removals, g_strconcat("-:", event, NULL));
+	}
+	for (guint i = 0; i < removals->len; i++)
+		tracefs_instance_file_append(NULL, "dynamic_events", removals->pdata[i]);
+}
+
 static int remove_if_abandoned(const char *name, void *directory)
 {
-	if (g_regex_match_simple(NAME_PATTERN, name, 0, 0))
-		unlinkat(*(int *)directory, name, AT_REMOVEDIR);
+	int fd = g_regex_match_simple(NAME_PATTERN, name, 0, 0) ? pin(name) : -1;
+
+	if (fd < 0)
+		return 0;
+	remove_probes(name);
+	close(fd);
+	unlinkat(*(int *)directory, name, AT_REMOVEDIR);
 	return 0;
 }
 
@@ -53,6 +107,7 @@ void instance_remove(void)
 {
 	if (!instance)
 		return;
+	remove_probes(tracefs_instance_get_name(instance));
 	close(pin_fd);
 	tracefs_instance_destroy(instance);
 	tracefs_instance_free(instance);
@@ -78,7 +133,7 @@ struct tracefs_instance *instance_get(void)
 		die("cannot create a tracefs instance: %s; 'kstall doctor' checks tracefs",
 		    strerror(errno));
 	atexit(instance_remove);
-	pin_fd = tracefs_instance_file_open(instance, "tracing_on", O_RDONLY | O_CLOEXEC);
+	pin_fd = pin(name);
 	close(lock);
 	return instance;
 }

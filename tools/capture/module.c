@@ -63,10 +63,15 @@ static void insert_module(void)
 	note("loaded the kstall module; 'rmmod kstall' removes it");
 }
 
-void module_require(void)
+void require_root(void)
 {
 	if (geteuid())
 		die("tracing needs root; run it again with sudo");
+}
+
+void module_require(void)
+{
+	require_root();
 	if (module_state() != MODULE_LOADED)
 		insert_module();
 }

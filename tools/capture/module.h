@@ -14,6 +14,8 @@ enum module_state {
 
 enum module_state module_state(void);
 
+void require_root(void);
+
 /* Dies unless we are root and the module is loaded, or can be. */
 void module_require(void);
 

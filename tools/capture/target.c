@@ -76,23 +76,30 @@ void target_prepare(struct run *run, const struct target *target, bool keep_stdo
 		fork_command(run, keep_stdout_clean);
 }
 
+char *target_pid_list(const struct target *target)
+{
+	GString *list = g_string_new(NULL);
+
+	for (guint i = 0; target->pids && i < target->pids->len; i++)
+		g_string_append_printf(list, "%s%d", i ? "," : "",
+				       g_array_index(target->pids, pid_t, i));
+	return g_string_free(list, false);
+}
+
 void target_select(const struct run *run)
 {
 	const GArray *pids = run->target->pids;
-	GString *list = g_string_new(NULL);
+	char *list = run->child ? g_strdup_printf("%d", run->child) : target_pid_list(run->target);
 
-	if (run->child)
-		g_string_append_printf(list, "%d", run->child);
 	for (guint i = 0; pids && i < pids->len; i++) {
 		pid_t pid = g_array_index(pids, pid_t, i);
 
 		if (kill(pid, 0) && errno == ESRCH)
 			die("no process has pid %d; look it up with ps or pidof", pid);
-		g_string_append_printf(list, "%s%d", i ? "," : "", pid);
 	}
-	module_set("pids", list->str, "check -p");
+	module_set("pids", list, "check -p");
 	module_set("cgroup", run->target->cgroup ?: "", "give a directory of /sys/fs/cgroup");
-	g_string_free(list, true);
+	g_free(list);
 }
 
 void target_start(struct run *run)

@@ -41,6 +41,9 @@ static inline bool target_is_everything(const struct target *target)
  */
 void target_prepare(struct run *run, const struct target *target, bool keep_stdout_clean);
 
+/* The pids of -p, joined by commas, to be freed. */
+char *target_pid_list(const struct target *target);
+
 /* Leases the module's "pids" and "cgroup" settings and points them at the target. */
 void target_select(const struct run *run);
 

@@ -1,12 +1,24 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A hist trigger in the tool's own tracefs instance. */
+/* Hist triggers at work, in the tool's own tracefs instance. */
 #ifndef KSTALL_CAPTURE_TRIGGER_H
 #define KSTALL_CAPTURE_TRIGGER_H
 
-/* Sets "hist:@spec", with @filter unless that is NULL, or dies with the kernel's reason. */
-void trigger_set(const char *system, const char *event, const char *spec, const char *filter);
+#include "capture/plan.h"
+#include "recording/histogram.h"
 
-/* The text of the event's histogram, to be freed. */
-char *trigger_read(const char *system, const char *event);
+struct counter {
+	struct plan *plan;
+	enum field_kind kind;
+	u64 missed_before;
+};
+
+/* Starts to count, or dies with the reason. instance_remove() and module_release() stop it. */
+struct counter counter_start(const struct question *question, const struct run *run);
+
+/* All that was counted so far. */
+struct histogram *counter_read(const struct counter *counter);
+
+/* How many intervals the module could not time so far. */
+u64 counter_missed(const struct counter *counter);
 
 #endif

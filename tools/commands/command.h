@@ -3,6 +3,7 @@
 #ifndef KSTALL_COMMANDS_COMMAND_H
 #define KSTALL_COMMANDS_COMMAND_H
 
+#include "capture/question.h"
 #include "capture/target.h"
 #include "util/base.h"
 
@@ -17,6 +18,16 @@ enum option_id {
 	OPT_HIDE,
 	OPT_TITLE,
 	OPT_FOLDED,
+	OPT_OF,
+	OPT_BY,
+	OPT_WHERE,
+	OPT_LINEAR,
+	OPT_EXACT,
+	OPT_SORT,
+	OPT_ENTRIES,
+	OPT_INTERVAL,
+	OPT_PRINT,
+	OPT_FROM,
 	OPT_OUTPUT,
 	OPT_JSON,
 	OPT_HELP,
@@ -32,6 +43,7 @@ struct options {
 	char **operands;
 	int nr_operands;
 	struct target target;
+	struct hist_options hist;
 	const char *collect;
 	const char *view;
 	const char *kind;

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kstall hist: sets a hist trigger, and prints the histogram. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "capture/instance.h"
@@ -8,72 +7,203 @@
 #include "capture/trigger.h"
 #include "commands/command.h"
 #include "render/histogram.h"
+#include "render/units.h"
+#include "util/input.h"
 #include "util/message.h"
+#include "util/output.h"
+#include "util/text.h"
 
-struct preset {
-	const char *event;
-	const char *title;
+/* Where the results go, and how. */
+struct display {
+	struct histogram_view view;
+	enum order order;
+	struct output *picture;
+	bool json;
+	bool quiet; /* the picture has standard output */
 };
 
-static const struct preset presets[] = {
-	{ "offcpu", "Time off a CPU, per wait" },
-	{ "runq", "Time waiting for a CPU, per wait" },
-	{ "slice", "Time on a CPU, per stay" },
-};
-
-static const struct preset *find_preset(const char *name)
+static struct display prepare_display(const struct options *options)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(presets); i++)
-		if (!strcmp(presets[i].event, name))
-			return &presets[i];
-	die_usage("unknown preset '%s'; choose offcpu, runq or slice", name);
+	struct display display = { .json = options->json };
+	const char *sort = options->hist.sort;
+
+	if (sort && strcmp(sort, "count") && strcmp(sort, "key"))
+		die_usage("bad --sort '%s'; give count or key", sort);
+	if (sort)
+		display.order = strcmp(sort, "key") ? ORDER_COUNT : ORDER_KEY;
+
+	if (options->output) {
+		display.picture = output_prepare(options->output, OUTPUT_PUBLIC);
+		display.quiet = output_is_stdout(display.picture);
+	}
+	if (display.quiet && (options->json || options->hist.interval))
+		die_usage("the picture would share standard output; give -o a file");
+	return display;
 }
 
-static int run_hist(const struct options *options)
+static void show(struct display *display, const struct histogram *histogram, u64 missed)
 {
-	const struct preset *preset = find_preset(options->operands[0]);
-	bool filtered = !target_is_everything(&options->target);
-	struct histogram histogram;
+	struct distributions *distributions = distributions_new(histogram, display->order);
+
+	display->view.distributions = distributions;
+	display->view.missed = missed;
+	if (display->json)
+		histogram_print_json(&display->view);
+	else if (!display->quiet)
+		histogram_print(&display->view);
+	distributions_free(distributions);
+
+	if (histogram->dropped)
+		note("%s events found no room and are not shown; raise --entries (a trigger's size=), "
+		     "or use wider buckets or --where",
+		     format_count(histogram->dropped).text);
+	if (missed)
+		note("%s calls or requests could not be timed; raise the module's max_threads",
+		     format_count(missed).text);
+}
+
+static void draw(struct display *display, const struct histogram *histogram, u64 missed)
+{
+	struct distributions *distributions;
+
+	if (!display->picture)
+		return;
+	distributions = distributions_new(histogram, display->order);
+	display->view.distributions = distributions;
+	display->view.missed = missed;
+	histogram_write_svg(&display->view, output_begin(display->picture));
+	output_commit(display->picture);
+	distributions_free(distributions);
+}
+
+static int draw_saved(const struct options *options)
+{
+	const struct hist_options *hist = &options->hist;
+	struct display display = prepare_display(options);
+	struct histogram *histogram;
 	GError *error = NULL;
-	struct run run;
 	char *text;
+
+	if (options->nr_operands || !target_is_everything(&options->target) ||
+	    options->target.seconds || hist->by || hist->where || hist->linear || hist->exact ||
+	    hist->entries || hist->interval || hist->print)
+		die_usage(
+			"--from draws what was already counted; give only --of, --sort, --json or -o");
+	if (display.picture && output_replaces(display.picture, hist->from))
+		die_usage("-o would replace %s; name another file", hist->from);
+
+	text = input_read(hist->from);
+	histogram = histogram_parse(text, hist->of, FIELD_UNKNOWN, &error);
+	if (!histogram)
+		die("%s: %s", input_name(hist->from), error->message);
+	display.view.name = histogram->field;
+	display.view.title = histogram->field;
+	show(&display, histogram, 0);
+	draw(&display, histogram, 0);
+	histogram_free(histogram);
+	g_free(text);
+	return 0;
+}
+
+/* What the kernel has counted since the start. */
+struct reading {
+	struct histogram *histogram;
+	u64 missed;
+};
+
+static struct reading take_reading(const struct counter *counter)
+{
+	return (struct reading){ counter_read(counter), counter_missed(counter) };
+}
+
+/* Clearing the trigger for each interval would lose events, so readings are subtracted. */
+static void show_gain(struct display *display, struct reading *last, struct reading now)
+{
+	struct histogram *gain = histogram_since(now.histogram, last->histogram);
+
+	if (last->histogram && !display->json)
+		putchar('\n');
+	show(display, gain, now.missed - last->missed);
+	output_flush_stdout();
+	histogram_free(gain);
+	histogram_free(last->histogram);
+	*last = now;
+}
+
+static int measure(const struct question *question, const struct options *options)
+{
+	struct display display = prepare_display(options);
+	struct reading last = {}, final;
+	struct counter counter;
+	struct run run;
 	int status;
 
-	module_require();
-	target_prepare(&run, &options->target, options->json);
-	if (filtered)
-		target_select(&run);
-	trigger_set("kstall", preset->event, "keys=us.log2:vals=ns",
-		    filtered ? "selected == 1" : NULL);
+	display.view.name = question->name;
+	display.view.title = question->title;
+	if (question_uses_module(question))
+		module_require();
+	else
+		require_root();
+
+	target_prepare(&run, &options->target, display.json || display.quiet);
+	counter = counter_start(question, &run);
 	target_start(&run);
-	target_wait(&run, 0);
-	text = trigger_read("kstall", preset->event);
+	while (target_wait(&run, options->hist.interval))
+		show_gain(&display, &last, take_reading(&counter));
+	final = take_reading(&counter);
 	instance_remove();
 	module_release();
 	status = target_finish(&run);
 
-	if (!histogram_parse(&histogram, text, &error))
-		die("%s; please report this with the kernel's version", error->message);
-	free(text);
-	if (options->json)
-		histogram_print_json(&histogram, preset->event);
-	else
-		histogram_print(&histogram, preset->title);
+	show_gain(&display, &last, final);
+	draw(&display, final.histogram, final.missed);
+	histogram_free(final.histogram);
 	return status;
+}
+
+static int run_hist(const struct options *options)
+{
+	static struct question question;
+
+	if (options->hist.from)
+		return draw_saved(options);
+	if (!options->nr_operands)
+		die_usage("hist needs a preset, an event or --from; see 'kstall hist --help'");
+
+	question = preset_question(options->operands, &options->target);
+	question_adjust(&question, &options->hist);
+	if (!options->hist.print)
+		return measure(&question, options);
+
+	if (options->json || options->output || options->hist.interval || options->hist.sort)
+		die_usage("--print draws nothing; leave out --json, --sort, -o and -i");
+	plan_print(&question, &options->target);
+	return 0;
 }
 
 const struct command hist_command = {
 	.name = "hist",
-	.summary = "print a latency histogram",
-	.usage = "PRESET [OPTIONS] [TARGET]",
-	.description = "Prints a histogram that the kernel counts. PRESET is one of:\n"
-		       "  offcpu  time off a CPU\n"
-		       "  runq    time waiting for a CPU\n"
-		       "  slice   time on a CPU",
-	.example = "kstall hist runq -d 10",
-	.options = TARGET_OPTIONS | BIT_ULL(OPT_JSON),
-	.operand = "a preset",
-	.min_operands = 1,
-	.max_operands = 1,
+	.summary = "print a histogram of latencies, or of any trace event's field",
+	.usage = "PRESET|SYSTEM:EVENT [OPTIONS] [TARGET]\n       kstall hist --from FILE [OPTIONS]",
+	.description =
+		"Prints a histogram that the kernel counts; -o also draws it as SVG.\n\n"
+		"  runq, slice, offcpu    time waiting for a CPU, on one, and off one\n"
+		"  lock                   time waiting for a kernel lock\n"
+		"  io, iosize             block requests' time on the device, and size\n"
+		"  reclaim, fault         time in reclaim, and in page faults\n"
+		"  shrink                 pages reclaimed per LRU pass\n"
+		"  func NAME[,NAME]       time in a kernel function; or --of interval, retval,\n"
+		"                         or arg0 to arg5\n"
+		"  func PATH:SYMBOL       the same for a function of a program or library\n"
+		"  func PATH:BEGIN,END    time between two USDT probes\n"
+		"  fs ext4|xfs|btrfs|zfs  time per read, write, open and fsync\n"
+		"  query -p PID           time per PostgreSQL, MariaDB or MySQL query\n"
+		"  SYSTEM:EVENT --of F    any field of any trace event",
+	.example = "kstall hist io --by disk --where 'op == \"read\"' -d 10",
+	.options = TARGET_OPTIONS | BIT_ULL(OPT_OF) | BIT_ULL(OPT_BY) | BIT_ULL(OPT_WHERE) |
+		   BIT_ULL(OPT_LINEAR) | BIT_ULL(OPT_EXACT) | BIT_ULL(OPT_SORT) |
+		   BIT_ULL(OPT_ENTRIES) | BIT_ULL(OPT_INTERVAL) | BIT_ULL(OPT_PRINT) |
+		   BIT_ULL(OPT_FROM) | BIT_ULL(OPT_OUTPUT) | BIT_ULL(OPT_JSON),
+	.max_operands = 2,
 	.run = run_hist,
 };

@@ -1,34 +1,65 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A histogram of durations, read from the text of a hist trigger on "us.log2" that sums "ns". */
+/* The entries of a hist trigger, read from the text of its "hist" file. */
 #ifndef KSTALL_RECORDING_HISTOGRAM_H
 #define KSTALL_RECORDING_HISTOGRAM_H
 
 #include "util/base.h"
 
-#define HISTOGRAM_BUCKETS 64
+/* Holds any field, signed or not. */
+typedef __int128 s128;
 
-struct histogram {
-	u64 counts[HISTOGRAM_BUCKETS];
-	u64 count;
-	u64 total_ns;
-	u64 dropped;
+enum scale {
+	SCALE_LOG2,
+	SCALE_LINEAR,
+	SCALE_EXACT,
+	SCALE_NAMES, /* the field is not a number */
 };
 
-/* Cuts up @text. */
-bool histogram_parse(struct histogram *histogram, char *text, GError **error);
+enum field_kind {
+	FIELD_UNSIGNED,
+	FIELD_SIGNED,
+	FIELD_STRING,
+	FIELD_UNKNOWN
+};
 
-/* The kernel's .log2 rounds up: bucket k holds the values above 2^(k-1), up to 2^k. */
-static inline u64 bucket_low(int bucket)
-{
-	return bucket ? BIT_ULL(bucket - 1) + 1 : 0;
-}
+struct bucket {
+	const char *group; /* the values of the other keys; "" if there are none */
+	const char *name; /* "" unless the scale is SCALE_NAMES */
+	s128 low, high; /* both are in the bucket */
+	u64 count;
+	u64 sum;
+	bool peak;
+};
 
-static inline u64 bucket_high(int bucket)
-{
-	return BIT_ULL(bucket);
-}
+struct histogram {
+	const char *field;
+	const char *by; /* the other keys' names, or NULL */
+	const char *summed; /* the field that a bucket's sum is of, or NULL */
+	enum scale scale;
+	GArray *buckets; /* as buckets_merge() leaves them */
+	u64 dropped;
+	GStringChunk *strings;
+};
 
-/* The bucket that holds a percentile, given in thousandths. @histogram must not be empty. */
-int histogram_percentile(const struct histogram *histogram, unsigned int permille);
+/*
+ * Cuts up @text. The key named @field is the one to draw; by default the last that has buckets, or
+ * else the last. @kind matters as older kernels print every number as unsigned.
+ */
+struct histogram *histogram_parse(char *text, const char *field, enum field_kind kind,
+				  GError **error);
+
+/* What @now has gained over @before, an earlier reading. It uses the strings of @now. */
+struct histogram *histogram_since(const struct histogram *now, const struct histogram *before);
+
+void histogram_free(struct histogram *histogram);
+
+/* Sorts @buckets by group and then by value, and adds up those that are the same in both. */
+void buckets_merge(GArray *buckets);
+
+/* "us", "ns", "bytes" or NULL, going by the field's name. */
+const char *field_unit(const char *field);
+
+/* For when the event's format is not at hand. */
+bool field_sounds_signed(const char *field);
 
 #endif

@@ -1,93 +1,146 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "render/histogram.h"
 
-#include <stdio.h>
+#include <math.h>
+#include <string.h>
 
-#include "render/json.h"
 #include "render/table.h"
 #include "render/units.h"
 
 #define BAR_WIDTH 30
 
-static const struct {
-	const char *name;
-	unsigned int permille;
-} percentiles[] = { { "p50", 500 }, { "p90", 900 }, { "p99", 990 }, { "p99.9", 999 } };
+/* A number this large is an address or a mask. */
+#define HEX_FROM BIT_ULL(44)
 
-static void print_bars(const struct histogram *histogram)
+static struct label format_value(s128 value)
 {
-	struct table *table = table_new("rrrl");
-	int first = HISTOGRAM_BUCKETS, last = 0;
-	u64 tallest = 0;
+	struct label label;
 
-	for (int i = 0; i < HISTOGRAM_BUCKETS; i++) {
-		if (!histogram->counts[i])
-			continue;
-		first = MIN(first, i);
-		last = i;
-		tallest = MAX(tallest, histogram->counts[i]);
+	if (value >= HEX_FROM)
+		g_snprintf(label.text, sizeof(label.text), "%#llx", (u64)value);
+	else
+		g_snprintf(label.text, sizeof(label.text), "%s%s", value < 0 ? "-" : "",
+			   format_count((u64)(value < 0 ? -value : value)).text);
+	return label;
+}
+
+static struct label format_amount(double amount, const char *unit)
+{
+	double ns = amount * (g_strcmp0(unit, "us") ? 1 : NSEC_PER_USEC);
+	struct label label;
+
+	if (unit && strcmp(unit, "bytes") && ns >= 0 && ns < (double)G_MAXINT64)
+		return format_duration((u64)ns);
+	if (fabs(amount) < 1000)
+		g_snprintf(label.text, sizeof(label.text), "%.4g", amount);
+	else
+		label = format_value((s128)round(amount));
+	if (unit) {
+		g_strlcat(label.text, " ", sizeof(label.text));
+		g_strlcat(label.text, unit, sizeof(label.text));
 	}
-	table_add_all(table, "from us", "to us", "count", "");
-	for (int i = first; i <= last; i++)
-		table_add_all(table, format_count(bucket_low(i)).text,
-			      format_count(bucket_high(i)).text,
-			      format_count(histogram->counts[i]).text,
-			      format_bar(histogram->counts[i], tallest, BAR_WIDTH).text);
+	return label;
+}
+
+const struct distribution *histogram_panel(const struct distributions *distributions, guint i)
+{
+	if (i < distributions->groups->len)
+		return &g_array_index(distributions->groups, struct distribution, i);
+	return i ? NULL : &distributions->all;
+}
+
+char *histogram_range(const struct histogram *histogram, s128 low, s128 high)
+{
+	const char *unit = field_unit(histogram->field);
+
+	return g_strconcat(format_value(low).text, low == high ? "" : " to ",
+			   low == high ? "" : format_value(high).text, unit ? " " : NULL, unit,
+			   NULL);
+}
+
+char **histogram_summary(const struct histogram *histogram, const struct distribution *panel)
+{
+	const char *unit = field_unit(histogram->field);
+	GString *text = g_string_new(NULL);
+	char **lines;
+
+	g_string_printf(text, "count %s", format_count(panel->count).text);
+	if (panel->count && !isnan(panel->total)) {
+		g_string_append_printf(
+			text, ", mean %s",
+			format_amount(panel->total / (double)panel->count, unit).text);
+		if (unit)
+			g_string_append_printf(text, ", total %s",
+					       format_amount(panel->total, unit).text);
+	}
+	if (panel->nr_peaks)
+		g_string_append_printf(text, ", %d peaks", panel->nr_peaks);
+	for (int i = 0; i < panel->nr_percentiles; i++) {
+		const struct percentile *percentile = &panel->percentiles[i];
+		g_autofree char *range =
+			histogram_range(histogram, percentile->low, percentile->high);
+
+		g_string_append_printf(text, "\n%-5s %s", percentile->name, range);
+	}
+	lines = g_strsplit(text->str, "\n", -1);
+	g_string_free(text, true);
+	return lines;
+}
+
+static struct table *start_table(const struct histogram *histogram)
+{
+	const char *unit = field_unit(histogram->field) ?: "";
+	struct table *table = table_new(histogram->scale == SCALE_NAMES ? "lrrll" : "rrrll");
+
+	if (histogram->scale <= SCALE_LINEAR) {
+		table_addf(table, "from%s%s", *unit ? " " : "", unit);
+		table_addf(table, "to%s%s", *unit ? " " : "", unit);
+	} else if (histogram->scale == SCALE_NAMES) {
+		table_add_all(table, histogram->field, histogram->summed ?: "");
+	} else {
+		table_add_all(table, "", histogram->field);
+	}
+	table_add_all(table, "count", "", "");
+	return table;
+}
+
+static void print_bars(const struct histogram *histogram, const struct distribution *panel)
+{
+	struct table *table = start_table(histogram);
+	const struct bucket *row;
+
+	for_each_row(row, panel->rows) {
+		if (histogram->scale == SCALE_NAMES)
+			table_add_all(table, row->name,
+				      histogram->summed ? format_count(row->sum).text : "");
+		else
+			table_add_all(table,
+				      histogram->scale == SCALE_EXACT ? "" :
+									format_value(row->low).text,
+				      format_value(row->high).text);
+		table_add_all(table, format_count(row->count).text,
+			      format_bar(row->count, panel->tallest, BAR_WIDTH).text,
+			      row->peak ? "<- peak" : "");
+	}
 	table_print(table, 2);
+	putchar('\n');
 }
 
-void histogram_print(const struct histogram *histogram, const char *title)
+void histogram_print(const struct histogram_view *view)
 {
-	printf("%s\n\n", title);
-	if (!histogram->count) {
-		puts("count 0");
-		return;
+	const struct histogram *histogram = view->distributions->histogram;
+	const struct distribution *panel;
+
+	puts(view->title);
+	for (guint i = 0; (panel = histogram_panel(view->distributions, i)); i++) {
+		g_auto(GStrv) lines = histogram_summary(histogram, panel);
+
+		putchar('\n');
+		if (panel->group)
+			printf("%s = %s\n", histogram->by, panel->group);
+		if (panel->count)
+			print_bars(histogram, panel);
+		for (char **line = lines; *line; line++)
+			puts(*line);
 	}
-	print_bars(histogram);
-	printf("\ncount %s, mean %s\n", format_count(histogram->count).text,
-	       format_duration(histogram->total_ns / histogram->count).text);
-	for (size_t i = 0; i < ARRAY_SIZE(percentiles); i++) {
-		int bucket = histogram_percentile(histogram, percentiles[i].permille);
-
-		printf("%-5s %s to %s us\n", percentiles[i].name,
-		       format_count(bucket_low(bucket)).text,
-		       format_count(bucket_high(bucket)).text);
-	}
-}
-
-static void set_bounds(struct json_object *object, int bucket)
-{
-	json_set_u64(object, "low", bucket_low(bucket));
-	json_set_u64(object, "high", bucket_high(bucket));
-}
-
-void histogram_print_json(const struct histogram *histogram, const char *name)
-{
-	struct json_object *document = json_object_new_object();
-	struct json_object *buckets, *bounds;
-
-	json_set_string(document, "name", name);
-	json_set_string(document, "unit", "us");
-	json_set_u64(document, "count", histogram->count);
-	json_set_u64(document, "dropped", histogram->dropped);
-	if (histogram->count)
-		json_set_double(document, "mean",
-				(double)histogram->total_ns / NSEC_PER_USEC / histogram->count);
-
-	bounds = json_set_object(document, "percentiles");
-	for (size_t i = 0; histogram->count && i < ARRAY_SIZE(percentiles); i++)
-		set_bounds(json_set_object(bounds, percentiles[i].name),
-			   histogram_percentile(histogram, percentiles[i].permille));
-
-	buckets = json_set_array(document, "buckets");
-	for (int i = 0; i < HISTOGRAM_BUCKETS; i++) {
-		struct json_object *bucket;
-
-		if (!histogram->counts[i])
-			continue;
-		bucket = json_append_object(buckets);
-		set_bounds(bucket, i);
-		json_set_u64(bucket, "count", histogram->counts[i]);
-	}
-	json_print(document);
 }

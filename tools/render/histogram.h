@@ -1,11 +1,32 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A histogram as bars or as JSON, on stdout. */
+/* A histogram as bars, as JSON or as a picture. */
 #ifndef KSTALL_RENDER_HISTOGRAM_H
 #define KSTALL_RENDER_HISTOGRAM_H
 
-#include "recording/histogram.h"
+#include <stdio.h>
 
-void histogram_print(const struct histogram *histogram, const char *title);
-void histogram_print_json(const struct histogram *histogram, const char *name);
+#include "analysis/distribution.h"
+
+struct histogram_view {
+	const struct distributions *distributions;
+	const char *name; /* of the preset or event */
+	const char *title;
+	u64 missed; /* intervals that the module could not time */
+};
+
+void histogram_print(const struct histogram_view *view);
+void histogram_print_json(const struct histogram_view *view);
+void histogram_write_svg(const struct histogram_view *view, FILE *stream);
+
+/* What the bars and the picture share. */
+
+/* The @i'th distribution to draw, or NULL: the groups if there are any, or else the whole. */
+const struct distribution *histogram_panel(const struct distributions *distributions, guint i);
+
+/* "1,025 to 2,048 us", to be freed. */
+char *histogram_range(const struct histogram *histogram, s128 low, s128 high);
+
+/* The lines below the bars, for g_strfreev(). */
+char **histogram_summary(const struct histogram *histogram, const struct distribution *panel);
 
 #endif

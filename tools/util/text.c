@@ -57,6 +57,13 @@ bool text_to_u64(const char *text, u64 *value)
 	return true;
 }
 
+bool text_matches(const char *text, const char *pattern)
+{
+	g_autofree char *whole = g_strconcat("\\A(?:", pattern, ")\\z", NULL);
+
+	return g_regex_match_simple(whole, text, G_REGEX_RAW, 0);
+}
+
 int text_width(const char *text)
 {
 	int width = 0;

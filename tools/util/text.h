@@ -17,6 +17,9 @@ char *text_next_word(char **cursor);
 /* Takes decimal digits and nothing else. */
 bool text_to_u64(const char *text, u64 *value);
 
+/* Whether the whole of @text matches the regular expression. */
+bool text_matches(const char *text, const char *pattern);
+
 /* How many terminal columns clean @text takes. */
 int text_width(const char *text);
 
