@@ -42,3 +42,5 @@ for workload in $WORKLOADS; do
 			"$(awk "BEGIN { printf \"%.1f%%\", 100 * $added / ($COST - $bare) }")"
 	done
 done
+
+. /root/startup.sh

@@ -11,7 +11,7 @@ check() {
 	modprobe kstall
 }
 
-for event in offcpu runq slice; do
+for event in offcpu runq slice reclaim fault block_io func; do
 	check "a trigger on $event" "$EVENTS/$event/trigger" hist:keys=pid '!hist:keys=pid'
 done
 check "an enabled event" "$EVENTS/runq/enable" 1 0

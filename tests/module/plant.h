@@ -15,6 +15,7 @@ struct plant {
 };
 
 extern const struct plant burn_plants[];
+extern const struct plant call_plants[];
 extern const struct plant lock_plants[];
 extern const struct plant wait_plants[];
 extern const struct plant work_plants[];
