@@ -12,7 +12,7 @@ declare -A TRIPLET=([amd64]=x86_64-linux-gnu [arm64]=aarch64-linux-gnu)
 # this machine's, and what the tool is built against for it.
 FOREIGN_PACKAGES=(
 	fio e2fsprogs linux-perf trace-cmd jq libc6-dev libglib2.0-dev libjson-c-dev
-	libtracefs-dev libtraceevent-dev libkmod-dev libelf-dev
+	libtracefs-dev libtraceevent-dev libkmod-dev libelf-dev libcminpack-dev
 )
 
 is_native() {
