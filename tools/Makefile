@@ -5,7 +5,7 @@ O ?= .
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
-packages := glib-2.0 json-c libelf libkmod libtracefs libtraceevent
+packages := cminpack glib-2.0 json-c libelf libkmod libtracefs libtraceevent
 sources := $(wildcard *.c */*.c)
 objects := $(sources:%.c=$(O)/%.o) $(O)/render/flame_script.o
 

@@ -27,8 +27,8 @@ struct option_spec {
 };
 
 static const struct command *const commands[] = {
-	&why_command,	&record_command, &report_command,
-	&flame_command, &hist_command,	 &doctor_command,
+	&why_command,  &record_command, &report_command, &flame_command,
+	&hist_command, &stat_command,	&scale_command,	 &doctor_command,
 };
 
 static const char *parse_flag(const char *text G_GNUC_UNUSED, void *field)
@@ -54,27 +54,44 @@ static const char *parse_seconds(const char *text, void *field)
 	return NULL;
 }
 
-/* Adds to the pids of an earlier -p. */
-static const char *parse_pids(const char *text, void *field)
+/* Adds numbers from 1 to @max to the ints of an earlier use of the option. */
+static bool parse_list(const char *text, GArray **list, int max)
 {
-	GArray **pids = field;
 	char **words = g_strsplit_set(text, ", \t\n", -1);
 	bool valid = true;
 
-	if (!*pids)
-		*pids = g_array_new(false, false, sizeof(pid_t));
+	if (!*list)
+		*list = g_array_new(false, false, sizeof(int));
 	for (char **word = words; *word && valid; word++) {
 		u64 number = 0;
-		pid_t pid;
 
 		if (!**word)
 			continue;
-		valid = text_to_u64(*word, &number) && number > 0 && number <= INT_MAX;
-		pid = (pid_t)number;
-		g_array_append_val(*pids, pid);
+		valid = text_to_u64(*word, &number) && number > 0 && number <= (u64)max;
+		g_array_append_vals(*list, &(int){ (int)number }, 1);
 	}
 	g_strfreev(words);
-	return valid && (*pids)->len ? NULL : "process ids, such as 412 or 412,977";
+	return valid && (*list)->len;
+}
+
+static const char *parse_pids(const char *text, void *field)
+{
+	return parse_list(text, field, INT_MAX) ? NULL : "process ids, such as 412 or 412,977";
+}
+
+static const char *parse_sizes(const char *text, void *field)
+{
+	return parse_list(text, field, 1000000) ? NULL : "sizes up to 1000000, such as 1,2,4,8";
+}
+
+static const char *parse_repeats(const char *text, void *field)
+{
+	u64 number;
+
+	if (!text_to_u64(text, &number) || number < 1 || number > 1000)
+		return "a number from 1 to 1000";
+	*(int *)field = (int)number;
+	return NULL;
 }
 
 #define FIELD(member) offsetof(struct options, member)
@@ -93,6 +110,18 @@ static const struct option_spec specs[NR_OPTIONS] = {
 	[OPT_KIND] = { "kind", 0, "KIND", parse_text, FIELD(kind), "offcpu (default) or offwake" },
 	[OPT_HIDE] = { "hide", 0, "REASONS", parse_text, FIELD(hide),
 		       "leave out these reasons, such as sleep,futex" },
+	[OPT_SIZES] = { "sizes", 'n', "LIST", parse_sizes, FIELD(sizes),
+			"the values of {n}: four or more" },
+	[OPT_REPEATS] = { "repeats", 'r', "COUNT", parse_repeats, FIELD(repeats),
+			  "runs at each size (default: 3)" },
+	[OPT_METRIC] = { "metric", 0, "REGEX", parse_text, FIELD(metric),
+			 "take the throughput from the output: the last match's first group" },
+	[OPT_TABLE] = { "from", 0, "FILE", parse_text, FIELD(table),
+			"run nothing, and fit this table of load and throughput" },
+	[OPT_TOPDOWN] = { "topdown", 0, NULL, parse_flag, FIELD(topdown),
+			  "also say where the pipeline's slots went" },
+	[OPT_NO_LEDGER] = { "no-ledger", 0, NULL, parse_flag, FIELD(no_ledger),
+			    "do not use the module, and so add none of its cost" },
 	[OPT_TITLE] = { "title", 0, "TEXT", parse_text, FIELD(title), "the picture's heading" },
 	[OPT_FOLDED] = { "folded", 0, NULL, parse_flag, FIELD(folded),
 			 "write folded stacks, not a picture" },
@@ -123,6 +152,11 @@ static const struct option_spec specs[NR_OPTIONS] = {
 static bool takes(const struct command *command, enum option_id id)
 {
 	return id == OPT_HELP || command->options & BIT_ULL(id);
+}
+
+static bool takes_command(const struct command *command)
+{
+	return takes(command, OPT_PIDS) || takes(command, OPT_SIZES);
 }
 
 static void print_overview(FILE *stream)
@@ -216,7 +250,7 @@ static void parse_options(const struct command *command, int argc, char **argv,
 	}
 	g_free(shorts);
 
-	if (optind < argc && takes(command, OPT_PIDS))
+	if (optind < argc && takes_command(command))
 		options->target.command = &argv[optind];
 	else
 		while (optind < argc)
@@ -231,7 +265,7 @@ static void check_usage(const struct command *command, const struct options *opt
 	if (options->nr_operands > command->max_operands)
 		die_usage("unexpected '%s'; %ssee 'kstall %s --help'",
 			  options->operands[command->max_operands],
-			  takes(command, OPT_PIDS) ? "put -- before a command to run, or " : "",
+			  takes_command(command) ? "put -- before a command to run, or " : "",
 			  command->name);
 	if (options->target.command && options->target.pids)
 		die_usage("both -p and a command name the target; give one of them");

@@ -76,6 +76,14 @@ void module_require(void)
 		insert_module();
 }
 
+bool module_is_usable(const char *missed)
+{
+	if (!geteuid() && module_state() == MODULE_LOADED)
+		return true;
+	note("no ledger; load the kstall module and run as root to see %s", missed);
+	return false;
+}
+
 static char *table_path(const char *table)
 {
 	/* This mounts debugfs if need be. */

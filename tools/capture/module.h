@@ -19,6 +19,9 @@ void require_root(void);
 /* Dies unless we are root and the module is loaded, or can be. */
 void module_require(void);
 
+/* For what can do without the module. If false, it has told the user how to get @missed. */
+bool module_is_usable(const char *missed);
+
 /*
  * Writes a setting, or dies with the module's reason, followed by @fix where the value is at fault.
  * The setting is ours from then on. The module puts it back at module_release() or when the tool

@@ -8,7 +8,7 @@
 
 #define COLLECT_FIX "check --collect"
 
-static void open_window(const struct run *run, const char *collect)
+void recorder_open_window(const struct run *run, const char *collect)
 {
 	struct status *status;
 
@@ -34,6 +34,11 @@ static char *close_window(void)
 	return snapshot;
 }
 
+struct recording *recorder_read_window(void)
+{
+	return recording_parse_or_die(close_window(), "the module's snapshot");
+}
+
 struct recording *recorder_run(const struct recorder *recorder, int *exit_status)
 {
 	struct output *output = NULL;
@@ -48,7 +53,7 @@ struct recording *recorder_run(const struct recorder *recorder, int *exit_status
 
 	target_prepare(&run, recorder->target,
 		       recorder->keep_stdout_clean || (output && output_is_stdout(output)));
-	open_window(&run, recorder->collect ?: "all");
+	recorder_open_window(&run, recorder->collect ?: "all");
 	target_start(&run);
 	target_wait(&run, 0);
 	snapshot = close_window();

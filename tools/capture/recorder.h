@@ -16,4 +16,8 @@ struct recorder {
 /* Runs the target and saves the snapshot, or dies. @exit_status is what the tool is to exit with. */
 struct recording *recorder_run(const struct recorder *recorder, int *exit_status);
 
+/* For a command that drives the run itself: before target_start(), and after target_wait(). */
+void recorder_open_window(const struct run *run, const char *collect);
+struct recording *recorder_read_window(void);
+
 #endif

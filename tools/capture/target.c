@@ -62,6 +62,10 @@ static void fork_command(struct run *run, bool keep_stdout_clean)
 		close(ends[0]);
 		if (keep_stdout_clean)
 			dup2(STDERR_FILENO, STDOUT_FILENO);
+		if (run->target->output_fd) {
+			dup2(run->target->output_fd, STDOUT_FILENO);
+			dup2(run->target->output_fd, STDERR_FILENO);
+		}
 		exec_behind_gate(run, ends[1]);
 	}
 	close(ends[1]);

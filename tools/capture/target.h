@@ -17,6 +17,7 @@ struct target {
 	const char *cgroup;
 	char **command;
 	double seconds; /* 0: no limit */
+	int output_fd; /* takes the command's stdout and stderr; 0: they are ours */
 };
 
 struct run {

@@ -16,6 +16,12 @@ enum option_id {
 	OPT_VIEW,
 	OPT_KIND,
 	OPT_HIDE,
+	OPT_SIZES,
+	OPT_REPEATS,
+	OPT_METRIC,
+	OPT_FROM,
+	OPT_TOPDOWN,
+	OPT_NO_LEDGER,
 	OPT_TITLE,
 	OPT_FOLDED,
 	OPT_OF,
@@ -27,7 +33,7 @@ enum option_id {
 	OPT_ENTRIES,
 	OPT_INTERVAL,
 	OPT_PRINT,
-	OPT_FROM,
+	OPT_TABLE,
 	OPT_OUTPUT,
 	OPT_JSON,
 	OPT_HELP,
@@ -48,6 +54,12 @@ struct options {
 	const char *view;
 	const char *kind;
 	const char *hide;
+	GArray *sizes; /* of int */
+	int repeats;
+	const char *metric;
+	const char *table;
+	bool topdown;
+	bool no_ledger;
 	const char *title;
 	const char *output;
 	bool folded;
@@ -73,6 +85,8 @@ extern const struct command record_command;
 extern const struct command report_command;
 extern const struct command flame_command;
 extern const struct command hist_command;
+extern const struct command stat_command;
+extern const struct command scale_command;
 extern const struct command doctor_command;
 
 #endif

@@ -2,6 +2,7 @@
 #include "render/json.h"
 
 #include <kstall/buckets.h>
+#include <math.h>
 #include <stdio.h>
 
 static struct json_object *set(struct json_object *object, const char *key,
@@ -21,7 +22,7 @@ void json_set_double(struct json_object *object, const char *key, double value)
 	char text[G_ASCII_DTOSTR_BUF_SIZE];
 
 	g_ascii_formatd(text, sizeof(text), "%.10g", value);
-	set(object, key, json_object_new_double_s(value, text));
+	set(object, key, isfinite(value) ? json_object_new_double_s(value, text) : NULL);
 }
 
 void json_set_bool(struct json_object *object, const char *key, bool value)

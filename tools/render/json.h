@@ -11,7 +11,7 @@ void json_set_u64(struct json_object *object, const char *key, u64 value);
 void json_set_double(struct json_object *object, const char *key, double value);
 void json_set_bool(struct json_object *object, const char *key, bool value);
 
-/* A NULL @value gives null. */
+/* A NULL @value gives null, as does a double that is not finite. */
 void json_set_string(struct json_object *object, const char *key, const char *value);
 
 /* A key such as "io_ns" for each bucket. */

@@ -33,6 +33,16 @@ struct label format_count(u64 count)
 	return label;
 }
 
+struct label format_real(double value)
+{
+	struct label label;
+
+	if (value >= 999.95 && value < 1e13)
+		return format_count((u64)(value + 0.5));
+	g_snprintf(label.text, sizeof(label.text), "%.4g", value);
+	return label;
+}
+
 struct label format_share(u64 part, u64 whole)
 {
 	double percent = whole ? 100.0 * (double)part / (double)whole : 0;

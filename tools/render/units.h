@@ -20,6 +20,9 @@ static inline const char *plural(u64 count)
 	return count == 1 ? "" : "s";
 }
 
+/* Four significant digits, and all of a whole part: "0.02773", "1,204,311" */
+struct label format_real(double value);
+
 /* "12.5%", "<0.1%" */
 struct label format_share(u64 part, u64 whole);
 

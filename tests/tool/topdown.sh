@@ -1,0 +1,12 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# The top-down formulas give the shares that topdown.c has worked out.
+
+# shellcheck source=tests/tool/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+read -ra glib < <(pkg-config --cflags --libs glib-2.0)
+gcc -std=gnu11 -Wall -Werror -fsanitize=address,undefined -fno-sanitize-recover=all \
+	-I"$HERE/../../tools" -o topdown "$HERE/topdown.c" "$HERE/../../tools/analysis/topdown.c" \
+	"${glib[@]}" -lm
+./topdown

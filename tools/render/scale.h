@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The result of kstall scale as text, JSON and a picture. @growth is NULL without a ledger. */
+#ifndef KSTALL_RENDER_SCALE_H
+#define KSTALL_RENDER_SCALE_H
+
+#include <stdio.h>
+
+#include "analysis/growth.h"
+#include "analysis/usl.h"
+
+void scale_print(const struct scaling *scaling, const struct growth *growth);
+void scale_print_json(const struct scaling *scaling, const struct growth *growth);
+
+/* @title is clean text. */
+void scale_plot(FILE *stream, const struct scaling *scaling, const char *title);
+
+#endif
