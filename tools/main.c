@@ -27,8 +27,8 @@ struct option_spec {
 };
 
 static const struct command *const commands[] = {
-	&why_command,  &record_command, &report_command, &flame_command,
-	&hist_command, &stat_command,	&scale_command,	 &doctor_command,
+	&why_command,	   &record_command, &report_command, &flame_command, &diff_command,
+	&annotate_command, &hist_command,   &stat_command,   &scale_command, &doctor_command,
 };
 
 static const char *parse_flag(const char *text G_GNUC_UNUSED, void *field)
@@ -104,10 +104,19 @@ static const struct option_spec specs[NR_OPTIONS] = {
 	[OPT_DURATION] = { "duration", 'd', "SECONDS", parse_seconds, FIELD(target.seconds),
 			   "stop after this long" },
 	[OPT_COLLECT] = { "collect", 0, "LIST", parse_text, FIELD(collect),
-			  "any of threads, offcpu, offwake, locks, faults (default: all)" },
+			  "any of threads, offcpu, offwake, locks, faults, oncpu (default: all)" },
+	[OPT_EVENT] = { "event", 'e', "EVENT", parse_text, FIELD(event),
+			"the sampled event, such as cycles or page-faults" },
+	[OPT_BY_THREAD] = { "by-thread", 0, NULL, parse_flag, FIELD(by_thread),
+			    "a table of functions for each thread name" },
+	[OPT_CALLERS] = { "callers", 0, NULL, parse_flag, FIELD(callers),
+			  "list each function's callers" },
+	[OPT_BINARY] = { "binary", 0, "FILE", parse_text, FIELD(binary),
+			 "the vmlinux or module that holds the function" },
 	[OPT_VIEW] = { "view", 0, "VIEW", parse_text, FIELD(view),
-		       "why (default), threads, locks or worst" },
-	[OPT_KIND] = { "kind", 0, "KIND", parse_text, FIELD(kind), "offcpu (default) or offwake" },
+		       "why (default), threads, locks, worst or functions" },
+	[OPT_KIND] = { "kind", 0, "KIND", parse_text, FIELD(kind),
+		       "offcpu, offwake, oncpu or wall" },
 	[OPT_HIDE] = { "hide", 0, "REASONS", parse_text, FIELD(hide),
 		       "leave out these reasons, such as sleep,futex" },
 	[OPT_SIZES] = { "sizes", 'n', "LIST", parse_sizes, FIELD(sizes),
@@ -165,7 +174,7 @@ static void print_overview(FILE *stream)
 	      "Shows where threads' time goes, and why they wait.\n\nCommands:\n",
 	      stream);
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		fprintf(stream, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
+		fprintf(stream, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
 	fprintf(stream, "\nExample:\n  %s\n\n", commands[0]->example);
 	fputs("'kstall COMMAND --help' explains a command; 'kstall --version' gives the release.\n",
 	      stream);

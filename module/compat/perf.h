@@ -8,7 +8,7 @@
 #ifdef CONFIG_PERF_EVENTS
 #define KST_WITH_PERF(expression) (expression)
 #else
-#define KST_WITH_PERF(expression) 0
+#define KST_WITH_PERF(...) 0
 #endif
 
 #define kst_counter_context(counter) KST_WITH_PERF((counter)->overflow_handler_context)

@@ -4,6 +4,7 @@ set -eu
 
 . /root/tracers.sh
 . /root/workloads.sh
+. /root/sampler.sh
 
 # kstall's tracer, the peer that it replaces, and the job
 ROWS="
@@ -42,5 +43,6 @@ for workload in $WORKLOADS; do
 			"$(awk "BEGIN { printf \"%.1f%%\", 100 * $added / ($COST - $bare) }")"
 	done
 done
+compare_samplers
 
 . /root/startup.sh

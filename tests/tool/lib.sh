@@ -7,6 +7,7 @@ set -eu -o pipefail
 HERE=$(cd "$(dirname "$0")" && pwd)
 KSTALL=$(realpath "$KSTALL")
 PLANTED=$HERE/planted.kstall
+export SAMPLED=$HERE/sampled.kstall
 
 # shellcheck source=tests/guest/lib/assert.sh
 . "$HERE/../guest/lib/assert.sh"
@@ -26,9 +27,9 @@ recount() {
 	LC_ALL=C awk '/^kstall-end / { $0 = "kstall-end " NR - 2 } { print }'
 }
 
-# edited SED-SCRIPT: the planted recording after an edit.
+# edited SED-SCRIPT [FILE]: the planted recording after an edit.
 edited() {
-	LC_ALL=C sed -E "$1" "$PLANTED" | recount
+	LC_ALL=C sed -E "$1" "${2:-$PLANTED}" | recount
 }
 
 # assert_same WHAT FILE EXPECTED-FILE

@@ -9,7 +9,7 @@ assert_eq version "$(kstall --version)" \
 	"kstall $(sed -n 's/^#define KST_VERSION "\(.*\)"/\1/p' "$HERE/../../include/kstall/snapshot.h")"
 
 kstall --help >overview
-for command in why record report flame hist stat scale doctor; do
+for command in why record report flame diff annotate hist stat scale doctor; do
 	assert_grep "^  $command " overview
 	kstall "$command" --help | sed -n '/^Example/,$p' >example
 	assert_grep "^  kstall $command" example

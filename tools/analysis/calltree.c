@@ -9,13 +9,11 @@ struct builder {
 	GSequence *candidates; /* heaviest first */
 };
 
-static int heavier_first(const void *a, const void *b, void *unused G_GNUC_UNUSED)
+static int heavier_call_first(const void *a, const void *b, void *unused G_GNUC_UNUSED)
 {
 	const struct call *left = a, *right = b;
 
-	if (left->weight != right->weight)
-		return left->weight < right->weight ? 1 : -1;
-	return left->depth - right->depth;
+	return heavier_first(left->weight, right->weight) ?: left->depth - right->depth;
 }
 
 static struct call *add_call(struct builder *builder, struct call call)
@@ -24,11 +22,12 @@ static struct call *add_call(struct builder *builder, struct call call)
 
 	for (guint i = call.first; i < call.end; i++) {
 		call.weight += builder->stacks[i].weight;
+		call.before += builder->stacks[i].before;
 		call.by_reason[builder->stacks[i].reason] += builder->stacks[i].weight;
 	}
 	added = g_memdup2(&call, sizeof(call));
 	g_ptr_array_add(builder->tree->calls, added);
-	g_sequence_insert_sorted(builder->candidates, added, heavier_first, NULL);
+	g_sequence_insert_sorted(builder->candidates, added, heavier_call_first, NULL);
 	return added;
 }
 

@@ -10,6 +10,7 @@ struct call {
 	int name_length;
 	int depth;
 	double weight;
+	double before; /* as in struct profile_stack */
 	double by_reason[KST_NR_BUCKETS + 1]; /* KST_UNKNOWN: stacks without a reason */
 	struct call *first_child;
 	struct call *next_sibling;

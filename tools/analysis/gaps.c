@@ -10,7 +10,7 @@
 #define MISSING "missing_"
 
 static const struct loss known_losses[] = {
-	{ "lost_stacks", 0, "waits found no room for their stack", "max_stacks" },
+	{ "lost_stacks", 0, "waits or samples found no room for their stack", "max_stacks" },
 	{ "lost_waits", 0, "waits are summed under [lost]", "max_stacks" },
 	{ "lost_threads", 0, "threads are summed in the row [lost]", "max_threads" },
 	{ "lost_untracked", 0, "threads were not followed at all", "max_threads" },
@@ -27,6 +27,10 @@ static const struct loss known_losses[] = {
 	{ "lost_fault_cpus", 0, "CPUs could not report their page faults", NULL },
 	{ "lost_requests", 0, "block requests fired no event", "max_threads" },
 	{ "lost_returns", 0, "calls fired no event", "max_threads" },
+	{ "lost_samples", 0, "samples are summed under [lost]", "max_stacks" },
+	{ "lost_sample_cpus", 0, "CPUs came online and could not be sampled", NULL },
+	{ "lost_throttles", 0,
+	  "times perf stopped the sampler until the next tick; lower sample_hz", NULL },
 	{ "unfinished_faults", 0, "page faults failed, and count as plain CPU time", NULL },
 };
 

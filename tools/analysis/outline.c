@@ -110,6 +110,11 @@ static const char *match(const char *frame, const char *const *patterns)
 	return NULL;
 }
 
+bool frame_is_plumbing(const char *frame)
+{
+	return match(frame, plumbing);
+}
+
 /* NULL for a frame that tells the reader nothing. */
 static char *step_for(char *frame)
 {

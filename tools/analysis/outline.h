@@ -13,4 +13,7 @@ char *stack_outline(const char *frames, bool preempted);
 /* The outline's last two steps, such as "ext4_buffered_write_iter > down_write". To be freed. */
 char *stack_place(const char *frames);
 
+/* Whether @frame is entry code or the scheduler. */
+bool frame_is_plumbing(const char *frame);
+
 #endif

@@ -8,10 +8,12 @@
 #include <unistd.h>
 
 #include "analysis/gaps.h"
+#include "capture/instance.h"
 #include "capture/module.h"
 #include "util/text.h"
 
 #define OLDEST_KERNEL "6.1"
+#define SAMPLING_US 20000
 
 static void add(GArray *checks, const char *name, enum verdict verdict, const char *finding,
 		const char *fix)
@@ -76,9 +78,43 @@ static void check_tracefs(GArray *checks)
 	    "for histograms, use a kernel with CONFIG_HIST_TRIGGERS");
 }
 
+/* Only samples show how they arrive. The event takes some, and leaves the window alone. */
+static struct status *status_while_sampling(void)
+{
+	struct status *status;
+	gint64 end;
+
+	if (!tracefs_event_file_exists(NULL, "kstall", "sample", "enable"))
+		return module_status();
+	tracefs_event_enable(instance_get(), "kstall", "sample");
+	/* An idle CPU counts no cycles. */
+	for (end = g_get_monotonic_time() + SAMPLING_US; g_get_monotonic_time() < end;)
+		;
+	status = module_status();
+	instance_remove();
+	return status;
+}
+
+static void check_sampler(GArray *checks, const struct status *status)
+{
+	const char *sampler = status_get(status, "sampler") ?: "off";
+	const char *events = status_get(status, "sampled_events");
+	char *finding = g_strdup_printf("%s, by %s", events ?: "", sampler);
+
+	if (!events)
+		add(checks, "sampler", VERDICT_LIMITED, "could not be tried",
+		    "see last_error in the module's status");
+	else if (!strcmp(sampler, "waiting"))
+		add(checks, "sampler", VERDICT_LIMITED, "no sample arrived",
+		    "write cpu-clock to the module's sample_event");
+	else
+		add(checks, "sampler", VERDICT_OK, finding, NULL);
+	g_free(finding);
+}
+
 static void check_status(GArray *checks)
 {
-	struct status *status = module_status();
+	struct status *status = status_while_sampling();
 	const char *version = status_get(status, "version") ?: "unknown";
 	bool busy = !g_strcmp0(status_get(status, "window"), "open");
 
@@ -86,6 +122,7 @@ static void check_status(GArray *checks)
 	    "the tool is " KST_VERSION ": install both from one release");
 	add(checks, "unwinder", VERDICT_OK, status_get(status, "kernel_unwinder") ?: "unknown",
 	    NULL);
+	check_sampler(checks, status);
 	add(checks, "window", busy ? VERDICT_LIMITED : VERDICT_OK, busy ? "in use" : "free",
 	    "wait for that recording to end, or write none to 'collect' if you opened it");
 

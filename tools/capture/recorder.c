@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "capture/recorder.h"
 
+#include <string.h>
+
 #include "capture/instance.h"
 #include "capture/module.h"
 #include "util/message.h"
@@ -21,6 +23,15 @@ void recorder_open_window(const struct run *run, const char *collect)
 	if (g_strcmp0(status_get(status, "window"), "open"))
 		die_usage("--collect '%s' collects nothing; give a list such as threads,offcpu",
 			  collect);
+	status_free(status);
+}
+
+static void require_sampling(void)
+{
+	struct status *status = module_status();
+
+	if (!strstr(status_get(status, "collect") ?: "", "oncpu"))
+		die_usage("--event is for the sampler; add oncpu to --collect");
 	status_free(status);
 }
 
@@ -53,7 +64,11 @@ struct recording *recorder_run(const struct recorder *recorder, int *exit_status
 
 	target_prepare(&run, recorder->target,
 		       recorder->keep_stdout_clean || (output && output_is_stdout(output)));
+	if (recorder->events)
+		module_set("sample_event", recorder->events, "check --event");
 	recorder_open_window(&run, recorder->collect ?: "all");
+	if (recorder->events)
+		require_sampling();
 	target_start(&run);
 	target_wait(&run, 0);
 	snapshot = close_window();

@@ -11,6 +11,7 @@ struct recorder {
 	const char *collect; /* NULL: all */
 	const char *output; /* NULL: save nothing */
 	bool keep_stdout_clean;
+	const char *events; /* NULL: as the module has it */
 };
 
 /* Runs the target and saves the snapshot, or dies. @exit_status is what the tool is to exit with. */

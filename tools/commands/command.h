@@ -13,7 +13,11 @@ enum option_id {
 	OPT_CGROUP,
 	OPT_DURATION,
 	OPT_COLLECT,
+	OPT_EVENT,
 	OPT_VIEW,
+	OPT_BY_THREAD,
+	OPT_CALLERS,
+	OPT_BINARY,
 	OPT_KIND,
 	OPT_HIDE,
 	OPT_SIZES,
@@ -42,7 +46,8 @@ enum option_id {
 
 /* A command with these options also takes "-- COMMAND". */
 #define TARGET_OPTIONS (BIT_ULL(OPT_PIDS) | BIT_ULL(OPT_CGROUP) | BIT_ULL(OPT_DURATION))
-#define RECORDER_OPTIONS (TARGET_OPTIONS | BIT_ULL(OPT_COLLECT) | BIT_ULL(OPT_OUTPUT))
+#define RECORDER_OPTIONS \
+	(TARGET_OPTIONS | BIT_ULL(OPT_COLLECT) | BIT_ULL(OPT_EVENT) | BIT_ULL(OPT_OUTPUT))
 
 /* An option that was not given is zero. */
 struct options {
@@ -51,7 +56,11 @@ struct options {
 	struct target target;
 	struct hist_options hist;
 	const char *collect;
+	const char *event;
 	const char *view;
+	bool by_thread;
+	bool callers;
+	const char *binary;
 	const char *kind;
 	const char *hide;
 	GArray *sizes; /* of int */
@@ -84,6 +93,8 @@ extern const struct command why_command;
 extern const struct command record_command;
 extern const struct command report_command;
 extern const struct command flame_command;
+extern const struct command diff_command;
+extern const struct command annotate_command;
 extern const struct command hist_command;
 extern const struct command stat_command;
 extern const struct command scale_command;

@@ -6,31 +6,14 @@
 #include "analysis/gaps.h"
 #include "commands/command.h"
 #include "recording/folded.h"
+#include "recording/samples.h"
+#include "recording/source.h"
 #include "render/flame.h"
 #include "render/views.h"
 #include "util/input.h"
 #include "util/message.h"
 #include "util/output.h"
 #include "util/text.h"
-
-struct kind {
-	const char *name;
-	const char *title;
-	struct profile *(*extract)(const struct recording *recording, GError **error);
-};
-
-static const struct kind kinds[] = {
-	{ "offcpu", "Off-CPU time", profile_from_waits },
-	{ "offwake", "Off-CPU time, with wakers on top", profile_from_wakes },
-};
-
-static const struct kind *find_kind(const struct options *options)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
-		if (!options->kind || !strcmp(kinds[i].name, options->kind))
-			return &kinds[i];
-	die_usage("unknown kind '%s'; choose offcpu or offwake", options->kind);
-}
 
 static u64 parse_reasons(const char *list)
 {
@@ -50,41 +33,32 @@ static u64 parse_reasons(const char *list)
 	return reasons;
 }
 
-/* Also says where the profile comes from, in @origin. */
-static struct profile *load_profile(const char *path, const struct kind *kind, GString *origin)
+/* Says where the stacks come from in @origin, and what they are in @title. */
+static struct profile *load_profile(const struct options *options, const struct kind *kind,
+				    GString *origin, const char **title)
 {
-	const char *name = input_name(path);
-	char *text = input_read(path);
-	struct profile *profile;
-	GError *error = NULL;
-	char *description;
+	struct selection selection = { kind, options->event, true };
+	struct source source = source_open(options->operands[0]);
+	struct profile *profile = source_profile(&source, &selection);
+	const struct recording *recording = source.recording;
+	char *description = recording ? describe_window(recording->status) :
+					g_path_get_basename(source.name);
 
-	if (snapshot_detect(text)) {
-		struct recording *recording = recording_parse_or_die(text, name);
-
-		profile = kind->extract(recording, &error);
-		description = describe_window(recording->status);
-		if (profile)
-			note_losses(recording->status);
-		recording_free(recording);
-	} else {
-		profile = folded_parse(text, &error);
-		description = g_path_get_basename(name);
-	}
-	if (!profile)
-		die("%s: %s", name, error->message);
-	if (profile->nr_ignored)
-		note("%s: ignored %zu line(s) above or below the stacks", name,
-		     profile->nr_ignored);
+	*title = recording || profile->has_reasons ? kind->title : "Flame graph";
 	g_string_append(origin, text_clean(description));
+	if (recording && !kind->fold_time)
+		g_string_append_printf(origin, "; %s",
+				       samples_event(recording, options->event, NULL));
+	if (recording)
+		note_losses(recording->status);
 	g_free(description);
+	source_close(&source);
 	return profile;
 }
 
 static void write_svg(const struct profile *profile, const struct options *options,
-		      GString *subtitle, struct output *output)
+		      const char *usual, GString *subtitle, struct output *output)
 {
-	const char *usual = profile->has_reasons ? find_kind(options)->title : "Flame graph";
 	char *title;
 
 	if (!profile->stacks->len)
@@ -99,10 +73,11 @@ static void write_svg(const struct profile *profile, const struct options *optio
 
 static int run_flame(const struct options *options)
 {
-	const struct kind *kind = find_kind(options);
+	const struct kind *kind = kind_find(options->kind ?: "offcpu");
 	u64 hidden = parse_reasons(options->hide ?: "");
 	struct profile *profile;
 	struct output *output;
+	const char *title;
 	GString *subtitle;
 
 	if (!options->folded && !options->output && isatty(STDOUT_FILENO))
@@ -112,12 +87,12 @@ static int run_flame(const struct options *options)
 	if (output_replaces(output, options->operands[0]))
 		die_usage("-o names the input, %s; choose another name", options->operands[0]);
 	subtitle = g_string_new(NULL);
-	profile = load_profile(options->operands[0], kind, subtitle);
+	profile = load_profile(options, kind, subtitle, &title);
 	profile_hide(profile, hidden);
 	if (options->folded)
 		folded_write(output, profile);
 	else
-		write_svg(profile, options, subtitle, output);
+		write_svg(profile, options, title, subtitle, output);
 	output_commit(output);
 	profile_free(profile);
 	g_string_free(subtitle, true);
@@ -131,7 +106,7 @@ const struct command flame_command = {
 	.description = "Draws a flame graph as one SVG with zoom, search and tooltips. FILE is a\n"
 		       "recording, folded stacks from any tool, or - for standard input.",
 	.example = "kstall flame run.kstall --hide sleep -o run.svg",
-	.options = BIT_ULL(OPT_KIND) | BIT_ULL(OPT_HIDE) | BIT_ULL(OPT_TITLE) |
+	.options = BIT_ULL(OPT_KIND) | BIT_ULL(OPT_EVENT) | BIT_ULL(OPT_HIDE) | BIT_ULL(OPT_TITLE) |
 		   BIT_ULL(OPT_FOLDED) | BIT_ULL(OPT_OUTPUT),
 	.operand = "a recording or folded stacks",
 	.min_operands = 1,

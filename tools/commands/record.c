@@ -8,7 +8,8 @@
 
 static int run_record(const struct options *options)
 {
-	struct recorder recorder = { &options->target, options->collect, options->output, false };
+	struct recorder recorder = { &options->target, options->collect, options->output, false,
+				     options->event };
 	struct recording *recording;
 	char *window;
 	int status;

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "commands/command.h"
+#include "recording/samples.h"
+#include "render/cpu.h"
 #include "render/views.h"
 #include "util/input.h"
 #include "util/message.h"
@@ -19,6 +21,7 @@ static const struct view views[] = {
 	{ "threads", threads_print, threads_print_json, NULL },
 	{ "locks", locks_print, locks_print_json, "locks" },
 	{ "worst", worst_print, worst_print_json, "worst" },
+	{ "functions", NULL, NULL, NULL }, /* it alone takes options */
 };
 
 static const struct view *find_view(const char *name)
@@ -26,7 +29,21 @@ static const struct view *find_view(const char *name)
 	for (size_t i = 0; i < ARRAY_SIZE(views); i++)
 		if (!strcmp(views[i].name, name))
 			return &views[i];
-	die_usage("unknown view '%s'; choose why, threads, locks or worst", name);
+	die_usage("unknown view '%s'; choose why, threads, locks, worst or functions", name);
+}
+
+static void print_functions(const struct recording *recording, const struct options *options)
+{
+	struct functions_view view = {
+		samples_event_or_die(recording, options->event, input_name(options->operands[0])),
+		options->by_thread,
+		options->callers,
+	};
+
+	if (options->json)
+		functions_print_json(recording, &view);
+	else
+		functions_print(recording, &view);
 }
 
 static int run_report(const struct options *options)
@@ -38,7 +55,12 @@ static int run_report(const struct options *options)
 	if (view->section && !snapshot_has(recording->snapshot, view->section))
 		die("%s has no %s table; record with locks in --collect", input_name(path),
 		    view->section);
-	if (options->json)
+	if (view->print && (options->event || options->by_thread || options->callers))
+		die_usage(
+			"--event, --by-thread and --callers are about samples; add --view functions");
+	if (!view->print)
+		print_functions(recording, options);
+	else if (options->json)
 		view->print_json(recording);
 	else
 		view->print(recording);
@@ -51,12 +73,14 @@ const struct command report_command = {
 	.summary = "print tables from a recording",
 	.usage = "FILE [OPTIONS]",
 	.description = "Prints a view of a recording; FILE can be - for standard input.\n"
-		       "  why      where the time went, as 'kstall why' says it\n"
-		       "  threads  each thread's buckets, the most stalled thread first\n"
-		       "  locks    kernel locks with their callers and holders, and futexes\n"
-		       "  worst    the longest stalls, each with its holder or waker",
+		       "  why        where the time went, as 'kstall why' says it\n"
+		       "  threads    each thread's buckets, the most stalled thread first\n"
+		       "  locks      kernel locks with their callers and holders, and futexes\n"
+		       "  worst      the longest stalls, each with its holder or waker\n"
+		       "  functions  where the samples fell, and what keeps interrupts off",
 	.example = "kstall report run.kstall --view threads",
-	.options = BIT_ULL(OPT_VIEW) | BIT_ULL(OPT_JSON),
+	.options = BIT_ULL(OPT_VIEW) | BIT_ULL(OPT_EVENT) | BIT_ULL(OPT_BY_THREAD) |
+		   BIT_ULL(OPT_CALLERS) | BIT_ULL(OPT_JSON),
 	.operand = "a recording",
 	.min_operands = 1,
 	.max_operands = 1,

@@ -7,7 +7,7 @@
 static int run_why(const struct options *options)
 {
 	struct recorder recorder = { &options->target, options->collect, options->output,
-				     options->json };
+				     options->json, options->event };
 	int status;
 	struct recording *recording = recorder_run(&recorder, &status);
 

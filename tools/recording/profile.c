@@ -1,15 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "recording/profile.h"
 
-#include <math.h>
 #include <string.h>
 
-#include "recording/culprits.h"
-#include "util/input.h"
 #include "util/message.h"
-
-/* The frame between a sleeper's stack and its waker's. */
-#define WAKER_DIVIDER "--"
 
 struct profile *profile_new(char *text)
 {
@@ -38,7 +32,7 @@ static enum kst_bucket reason_from_frame(const char *frame, const char *end)
 
 bool profile_add(struct profile *profile, char *frames, double weight, GError **error)
 {
-	struct profile_stack stack = { frames, weight, KST_UNKNOWN };
+	struct profile_stack stack = { frames, weight, KST_UNKNOWN, 0 };
 	bool in_waker = false;
 
 	if (profile->stacks->len == PROFILE_MAX_STACKS)
@@ -93,6 +87,7 @@ void profile_finish(struct profile *profile)
 	for_each_row(stack, profile->stacks) {
 		if (previous && !compare_stacks(previous, stack)) {
 			stack->weight += previous->weight;
+			stack->before += previous->before;
 			previous->weight = 0;
 		}
 		previous = stack;
@@ -110,134 +105,13 @@ void profile_hide(struct profile *profile, u64 reasons)
 	drop_weightless(profile);
 }
 
-/* Threads of one name share their stacks, so each is spelled out once, and not once per thread. */
-struct folder {
-	struct profile *profile;
-	GHashTable *positions; /* in the profile, plus 1, by struct wake */
-	GString *line;
-	size_t size;
-};
-
-static guint hash_wake(const void *key)
+void profile_drop_root(struct profile *profile, const char *root)
 {
-	const struct wake *wake = key;
-
-	return (g_str_hash(wake->wait.thread->comm) * 31 + g_str_hash(wake->waker.comm ?: "") +
-		wake->wait.reason) ^
-	       (guint)(wake->wait.stack_id * 65599 + wake->waker_stack_id) * 2654435761U;
-}
-
-static gboolean fold_alike(const void *a, const void *b)
-{
-	const struct wake *left = a, *right = b;
-
-	return left->wait.stack == right->wait.stack && left->wait.reason == right->wait.reason &&
-	       left->waker_stack == right->waker_stack &&
-	       !strcmp(left->wait.thread->comm, right->wait.thread->comm) &&
-	       !g_strcmp0(left->waker.comm, right->waker.comm);
-}
-
-static void spell_out(GString *line, const struct wake *wake)
-{
-	const struct wait *wait = &wake->wait;
-	char **frames;
-
-	g_string_printf(line, "%s;%s;[%s]", wait->thread->comm, wait->stack->frames,
-			wait->reason_name);
-	if (!wake->waker_stack)
-		return;
-	g_string_append(line, ";" WAKER_DIVIDER);
-	frames = g_strsplit(wake->waker_stack->frames, ";", -1);
-	for (guint i = g_strv_length(frames); i > 0; i--)
-		g_string_append_printf(line, ";%s", frames[i - 1]);
-	g_strfreev(frames);
-	g_string_append_printf(line, ";%s", wake->waker.comm);
-}
-
-/* Adds @ns to the stack of @wake, which need not have a waker. */
-static bool fold(struct folder *folder, const struct wake *wake, double ns, GError **error)
-{
-	guint position = GPOINTER_TO_UINT(g_hash_table_lookup(folder->positions, wake));
-	struct profile *profile = folder->profile;
-
-	if (!position) {
-		spell_out(folder->line, wake);
-		folder->size += folder->line->len;
-		if (folder->size >> 20 >= INPUT_MAX_MIB)
-			return fail(error, "its folded stacks pass the limit of %d MiB; %s",
-				    INPUT_MAX_MIB, "record fewer threads");
-		if (!profile_add(profile,
-				 g_string_chunk_insert(profile->strings, folder->line->str), 0,
-				 error))
-			return false;
-		position = profile->stacks->len;
-		g_hash_table_insert(folder->positions, g_memdup2(wake, sizeof(*wake)),
-				    GUINT_TO_POINTER(position));
-	}
-	g_array_index(profile->stacks, struct profile_stack, position - 1).weight += ns;
-	return true;
-}
-
-static bool fold_all(struct folder *folder, const GArray *waits, const GArray *wakes,
-		     GError **error)
-{
-	const struct wait *wait;
-	const struct wake *wake;
-
-	for_each_row(wait, waits) {
-		struct wake plain = { .wait = *wait };
-
-		if (!fold(folder, &plain, (double)wait->total_ns, error))
-			return false;
-	}
-	if (!wakes)
-		return true;
-
-	/* A wake is a part of a wait: its time moves from the plain stack to the longer one. */
-	for_each_row(wake, wakes) {
-		double ns = (double)wake->wait.total_ns;
-		struct wake plain = { .wait = wake->wait };
-
-		if (!fold(folder, &plain, -ns, error) || !fold(folder, wake, ns, error))
-			return false;
-	}
-	return true;
-}
-
-static struct profile *profile_from(const GArray *waits, const GArray *wakes, GError **error)
-{
-	struct folder folder = {
-		.profile = profile_new(NULL),
-		.positions = g_hash_table_new_full(hash_wake, fold_alike, g_free, NULL),
-		.line = g_string_new(NULL),
-	};
-	bool ok = fold_all(&folder, waits, wakes, error);
 	struct profile_stack *stack;
 
-	g_string_free(folder.line, true);
-	g_hash_table_unref(folder.positions);
-	if (!ok) {
-		profile_free(folder.profile);
-		return NULL;
-	}
-	for_each_row(stack, folder.profile->stacks)
-		stack->weight = round(stack->weight / NSEC_PER_USEC);
-	profile_finish(folder.profile);
-	return folder.profile;
-}
-
-struct profile *profile_from_waits(const struct recording *recording, GError **error)
-{
-	if (recording->has_waits)
-		return profile_from(recording->waits, NULL, error);
-	fail(error, "it has no off-CPU stacks; record with offcpu in --collect");
-	return NULL;
-}
-
-struct profile *profile_from_wakes(const struct recording *recording, GError **error)
-{
-	if (recording->has_waits && snapshot_has(recording->snapshot, "wakes"))
-		return profile_from(recording->waits, recording->culprits->wakes, error);
-	fail(error, "it has no wakers; record with offwake in --collect");
-	return NULL;
+	for_each_row(stack, profile->stacks)
+		if (g_str_has_prefix(stack->frames, root) &&
+		    stack->frames[strlen(root)] == *FRAME_SEPARATOR)
+			stack->weight = 0;
+	drop_weightless(profile);
 }

@@ -5,6 +5,7 @@
 
 #include "recording/culprits.h"
 #include "recording/rows.h"
+#include "recording/samples.h"
 #include "util/message.h"
 
 static const struct column thread_columns[] = {
@@ -88,7 +89,8 @@ static bool read_sections(struct recording *recording, GError **error)
 	       snapshot_read(snapshot, "stacks", stack_columns, recording->stacks, error) &&
 	       sort_by_key(recording->stacks, "stack_id", error) &&
 	       snapshot_read(snapshot, "waits", wait_columns, recording->waits, error) &&
-	       link_waits(recording, error) && culprits_read(recording, error);
+	       link_waits(recording, error) && culprits_read(recording, error) &&
+	       samples_read(recording, error);
 }
 
 struct recording *recording_parse(char *text, GError **error)
@@ -125,6 +127,7 @@ void recording_free(struct recording *recording)
 	g_array_unref(recording->stacks);
 	g_array_unref(recording->waits);
 	culprits_free(recording->culprits);
+	samples_free(recording);
 	g_free(recording->text);
 	g_free(recording);
 }

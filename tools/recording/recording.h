@@ -45,6 +45,11 @@ struct recording {
 	GArray *stacks;
 	GArray *waits;
 	bool has_waits;
+	/* See samples.h. */
+	GArray *samples;
+	GArray *objects;
+	char **events;
+	bool has_samples;
 	struct culprits *culprits;
 };
 

@@ -35,9 +35,36 @@ static const char *const plain_colours[] = {
 	"#f2905a", "#f5a962", "#f7c05e", "#ef7f62", "#f4b183", "#eccb6b",
 };
 
+/* For a diff, from a share that is gone to one that is new. */
+enum trend {
+	VANISHED,
+	SHRANK_MUCH,
+	SHRANK,
+	STEADY,
+	GREW,
+	GREW_MUCH,
+	APPEARED,
+	NR_TRENDS,
+};
+
+static const struct {
+	const char *name;
+	const char *colour;
+	double limit; /* the largest ratio of the second share to the first */
+} trends[NR_TRENDS] = {
+	[VANISHED] = { "vanished", "#5b93dd", 0 },
+	[SHRANK_MUCH] = { "half or less", "#8fb9ee", 0.5 },
+	[SHRANK] = { "shrank", "#c6dcf6", 1 / 1.1 },
+	[STEADY] = { "within 10%", "#e6e4df", 1.1 },
+	[GREW] = { "grew", "#f8cdc2", 2 },
+	[GREW_MUCH] = { "over double", "#f39d8a", G_MAXDOUBLE },
+	[APPEARED] = { "new", "#ea6a55", G_MAXDOUBLE },
+};
+
 struct canvas {
 	FILE *stream;
 	bool has_reasons;
+	bool is_diff;
 	double total;
 };
 
@@ -64,10 +91,23 @@ static struct label format_weight(const struct canvas *canvas, double weight)
 	return label;
 }
 
-static const char *colour_of(const struct call *call)
+static enum trend trend_of(const struct call *call)
+{
+	enum trend trend = VANISHED;
+
+	if (!call->before)
+		return APPEARED;
+	while (trend < GREW_MUCH && call->weight / call->before - 1 > trends[trend].limit)
+		trend++;
+	return trend;
+}
+
+static const char *colour_of(const struct canvas *canvas, const struct call *call)
 {
 	guint hash = 0;
 
+	if (canvas->is_diff)
+		return trends[trend_of(call)].colour;
 	for (int reason = KST_FIRST_REASON; reason < KST_NR_BUCKETS; reason++)
 		if (call->by_reason[reason] >= call->weight * DOMINANT_SHARE)
 			return reason_colours[reason];
@@ -108,10 +148,14 @@ static void put_box(const struct canvas *canvas, const struct call *call, double
 	}
 	fprintf(stream, "\"%s><title>", width < MIN_BOX_WIDTH ? " display=\"none\"" : "");
 	put_escaped(canvas, call->name, call->name_length);
-	fprintf(stream, " (%s, %.2f%%)</title>", format_weight(canvas, call->weight).text,
-		100 * call->weight / canvas->total);
+	if (canvas->is_diff)
+		fprintf(stream, " (%.2f%% before, %.2f%% after)</title>", 2 * call->before,
+			2 * (call->weight - call->before));
+	else
+		fprintf(stream, " (%s, %.2f%%)</title>", format_weight(canvas, call->weight).text,
+			100 * call->weight / canvas->total);
 	fprintf(stream, "<rect x=\"%.2f\" y=\"%d\" width=\"%.2f\" height=\"%d\" fill=\"%s\"/>", x,
-		y, width, ROW_HEIGHT - 1, colour_of(call));
+		y, width, ROW_HEIGHT - 1, colour_of(canvas, call));
 	fprintf(stream, "<text x=\"%.2f\" y=\"%d\">", x + 3, y + 12);
 	put_label(canvas, call, width);
 	fputs("</text></g>\n", stream);
@@ -158,6 +202,8 @@ static void put_legend(const struct canvas *canvas, const struct call *root)
 	}
 	if (canvas->has_reasons)
 		put_legend_entry(canvas, x, "", MIXED_COLOUR, "mixed");
+	for (int trend = 0; canvas->is_diff && trend < NR_TRENDS; trend++)
+		x = put_legend_entry(canvas, x, "", trends[trend].colour, trends[trend].name);
 	fputs("</g>\n", canvas->stream);
 }
 
@@ -199,9 +245,9 @@ static void put_script(const struct canvas *canvas)
 	fprintf(canvas->stream,
 		"<script><![CDATA[\n%s\n"
 		"flameGraph({width: %d, margin: %d, header: %d, footer: %d, row: %d, char: %g,\n"
-		"minBox: %g, dominant: %g, mixed: '%s', isTime: %d});\n]]></script>\n",
+		"minBox: %g, dominant: %g, mixed: '%s', isTime: %d, isDiff: %d});\n]]></script>\n",
 		flame_script, WIDTH, MARGIN, HEADER_HEIGHT, FOOTER_HEIGHT, ROW_HEIGHT, LETTER_WIDTH,
-		MIN_BOX_WIDTH, DOMINANT_SHARE, MIXED_COLOUR, canvas->has_reasons);
+		MIN_BOX_WIDTH, DOMINANT_SHARE, MIXED_COLOUR, canvas->has_reasons, canvas->is_diff);
 }
 
 static int count_visible_rows(const struct canvas *canvas, const struct calltree *tree)
@@ -221,7 +267,8 @@ void flame_write(FILE *stream, const struct profile *profile, const char *title,
 		 const char *subtitle)
 {
 	struct calltree *tree = calltree_new(profile, MAX_BOXES);
-	struct canvas canvas = { stream, profile->has_reasons, tree->root->weight };
+	struct canvas canvas = { stream, profile->has_reasons, profile->is_diff,
+				 tree->root->weight };
 	int base = HEADER_HEIGHT + count_visible_rows(&canvas, tree) * ROW_HEIGHT;
 
 	put_header(&canvas, base + FOOTER_HEIGHT, title, subtitle, tree->pruned);

@@ -189,7 +189,7 @@ function flameGraph(config) {
 	}
 
 	function showDetails(box) {
-		if (box)
+		if (box && !config.isDiff)
 			box.title.textContent = describe(box);
 		details.textContent = box ? box.title.textContent :
 			"Click a box to zoom" + (colours.size ? ", or a reason to hide it" : "") +

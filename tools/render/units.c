@@ -45,10 +45,15 @@ struct label format_real(double value)
 
 struct label format_share(u64 part, u64 whole)
 {
-	double percent = whole ? 100.0 * (double)part / (double)whole : 0;
-	struct label label = { "<0.1%" };
+	return format_fraction(fraction((double)part, (double)whole));
+}
 
-	if (!part || percent >= 0.05)
+struct label format_fraction(double share)
+{
+	struct label label = { "<0.1%" };
+	double percent = 100 * share;
+
+	if (!share || percent >= 0.05)
 		g_snprintf(label.text, sizeof(label.text), "%.1f%%", percent);
 	return label;
 }

@@ -25,6 +25,7 @@ struct label format_real(double value);
 
 /* "12.5%", "<0.1%" */
 struct label format_share(u64 part, u64 whole);
+struct label format_fraction(double share);
 
 /* @part of @whole as up to @width '#' characters; @width is below 32. */
 struct label format_bar(u64 part, u64 whole, int width);

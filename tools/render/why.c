@@ -6,6 +6,7 @@
 #include "analysis/gaps.h"
 #include "analysis/summary.h"
 #include "render/chains.h"
+#include "render/cpu.h"
 #include "render/units.h"
 #include "render/views.h"
 #include "util/text.h"
@@ -189,7 +190,8 @@ static void print_stalls(const struct summary *summary)
 	int spare_lines;
 
 	chains_in_words(causes, summary);
-	spare_lines = STALL_LINES - (int)(stalls->len + causes->len);
+	spare_lines = STALL_LINES - (int)(stalls->len + causes->len) -
+		      (summary->recording->has_samples ? WHY_CPU_LINES : 0);
 	for (guint i = 0; i < stalls->len; i++)
 		nr_major += ((const struct item *)stalls->pdata[i])->ns >= whole_ns / MINOR_STALL;
 	/* Beyond the line that every stall has, a major one needs its threads and a stack. */
@@ -278,6 +280,7 @@ void why_print(const struct recording *recording)
 		       format_duration(summary->ns[activity]).text);
 		parts[activity].print(summary);
 	}
+	why_print_cpu(recording);
 	print_gaps(recording);
 	summary_free(summary);
 }

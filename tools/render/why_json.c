@@ -3,6 +3,7 @@
 #include "analysis/gaps.h"
 #include "analysis/summary.h"
 #include "render/chains.h"
+#include "render/cpu.h"
 #include "render/json.h"
 #include "render/views.h"
 
@@ -90,6 +91,7 @@ void why_print_json(const struct recording *recording)
 			add_item(json_append_object(buckets), items->pdata[i]);
 	}
 	chains_add_json(json_set_array(document, "chains"), summary);
+	why_add_cpu(document, recording);
 	add_gaps(document, status);
 	json_print(document);
 	summary_free(summary);

@@ -28,4 +28,15 @@ static inline int larger_first(u64 a, u64 b)
 	return (a < b) - (a > b);
 }
 
+static inline int heavier_first(double a, double b)
+{
+	return (a < b) - (a > b);
+}
+
+/* 0 where there is no whole. */
+static inline double fraction(double part, double whole)
+{
+	return whole ? part / whole : 0;
+}
+
 #endif

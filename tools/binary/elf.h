@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* An ELF file of any architecture: a kernel, a module or a program. Failures are fatal. */
+#ifndef KSTALL_BINARY_ELF_H
+#define KSTALL_BINARY_ELF_H
+
+#include <gelf.h>
+
+#include "util/base.h"
+
+struct elf_file {
+	char *path; /* absolute */
+	char *build_id; /* in hexadecimal, or NULL */
+	GElf_Ehdr header;
+	Elf *elf;
+	int fd;
+};
+
+/* Addresses are the file's own: in a module, offsets into the section. */
+struct code_range {
+	const char *section;
+	u64 address;
+	u64 size;
+};
+
+struct elf_file *elf_file_open(const char *path);
+void elf_file_close(struct elf_file *binary);
+
+/* Dies if @build_id is not the binary's. */
+void elf_file_require_build_id(const struct elf_file *binary, const char *build_id);
+
+/* An array of struct code_range, since static functions can share a name. */
+GArray *elf_file_find_functions(const struct elf_file *binary, const char *name);
+
+#endif

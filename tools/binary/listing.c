@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "binary/listing.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "util/message.h"
+#include "util/text.h"
+
+#define SOURCE_MARK "source: "
+#define INSTRUCTION_LINE "^([0-9a-f]+):\\t(.*)"
+#define LOCATION_LINE "^(.+:[0-9]+)( \\(discriminator [0-9]+\\))?$"
+
+#ifdef __aarch64__
+#define NATIVE_MACHINE EM_AARCH64
+#else
+#define NATIVE_MACHINE EM_X86_64
+#endif
+
+static const char *choose_objdump(const struct elf_file *binary)
+{
+	if (getenv("OBJDUMP"))
+		return getenv("OBJDUMP");
+	switch (binary->header.e_machine == NATIVE_MACHINE ? EM_NONE : binary->header.e_machine) {
+	case EM_AARCH64:
+		return "aarch64-linux-gnu-objdump";
+	case EM_X86_64:
+		return "x86_64-linux-gnu-objdump";
+	default:
+		return "objdump";
+	}
+}
+
+static char *run_objdump(const struct elf_file *binary, struct code_range range)
+{
+	g_autofree char *section = g_strconcat("--section=", range.section, NULL);
+	g_autofree char *start = g_strdup_printf("--start-address=%#llx", range.address);
+	g_autofree char *stop = g_strdup_printf("--stop-address=%#llx", range.address + range.size);
+	/* In a module, only the relocations say where a call goes. */
+	const char *mode = binary->header.e_type == ET_REL ? "-dlSwzr" : "-dlSwz";
+	const char *const argv[] = { choose_objdump(binary),
+				     mode,
+				     "--no-show-raw-insn",
+				     ("--source-comment=" SOURCE_MARK),
+				     section,
+				     start,
+				     stop,
+				     binary->path,
+				     NULL };
+	g_autofree char *complaint = NULL;
+	GError *error = NULL;
+	char *text;
+	int status;
+
+	if (!g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &text,
+			  &complaint, &status, &error))
+		die("cannot run %s; install the binutils that have it, or set OBJDUMP", argv[0]);
+	if (status)
+		die("%s failed: %.200s; set OBJDUMP to one that knows this file", argv[0],
+		    g_strstrip(complaint));
+	return text;
+}
+
+static char *clean_copy(const char *text)
+{
+	return text_clean(g_strstrip(g_strdelimit(g_strdup(text), "\t", ' ')));
+}
+
+static void set_text(char **field, const char *text)
+{
+	g_free(*field);
+	*field = clean_copy(text);
+}
+
+/* Before an instruction come its location, if that is new, and the source up to that line. */
+static void parse(GArray *instructions, char *cursor)
+{
+	g_autoptr(GRegex) instruction_line = g_regex_new(INSTRUCTION_LINE, G_REGEX_RAW, 0, NULL);
+	g_autoptr(GRegex) location_line = g_regex_new(LOCATION_LINE, G_REGEX_RAW, 0, NULL);
+	g_autofree char *location = NULL;
+	g_autofree char *source = NULL;
+
+	for (const char *line; (line = text_next_line(&cursor));) {
+		g_auto(GStrv) code = g_regex_split(instruction_line, line, 0);
+		g_auto(GStrv) place = g_regex_split(location_line, line, 0);
+
+		if (g_str_has_prefix(line, SOURCE_MARK)) {
+			set_text(&source, line + strlen(SOURCE_MARK));
+		} else if (g_strv_length(code) > 2) {
+			struct instruction instruction = {
+				.address = g_ascii_strtoull(code[1], NULL, 16),
+				.text = clean_copy(code[2]),
+				.location = g_strdup(location),
+				.source = g_steal_pointer(&source),
+			};
+
+			g_array_append_val(instructions, instruction);
+		} else if (g_strv_length(place) > 1) {
+			set_text(&location, place[1]);
+		}
+	}
+}
+
+static void clear_instruction(void *element)
+{
+	struct instruction *instruction = element;
+
+	g_free(instruction->text);
+	g_free(instruction->location);
+	g_free(instruction->source);
+}
+
+struct listing *listing_new(const struct elf_file *binary, struct code_range range)
+{
+	struct listing *listing = g_new0(struct listing, 1);
+	g_autofree char *text = run_objdump(binary, range);
+
+	listing->range = range;
+	listing->instructions = g_array_new(false, false, sizeof(struct instruction));
+	g_array_set_clear_func(listing->instructions, clear_instruction);
+	parse(listing->instructions, text);
+	if (!listing->instructions->len)
+		die("%s has no code at %#llx; give the binary itself, not only its debug information",
+		    binary->path, range.address);
+	return listing;
+}
+
+void listing_free(struct listing *listing)
+{
+	g_array_unref(listing->instructions);
+	g_free(listing);
+}
+
+void listing_add(struct listing *listing, u64 address, u64 weight, bool held_back)
+{
+	struct instruction *all = (void *)listing->instructions->data;
+	guint low = 0, high = listing->instructions->len;
+
+	while (high - low > 1) {
+		guint middle = low + (high - low) / 2;
+
+		if (all[middle].address <= address)
+			low = middle;
+		else
+			high = middle;
+	}
+	all[low].weight += weight;
+	all[low].held_back += held_back ? weight : 0;
+	listing->weight += weight;
+}

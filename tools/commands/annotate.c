@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * kstall annotate: shows a function's samples beside its instructions. A sample is placed by its
+ * offset into the function, so KASLR and a module's load address don't matter.
+ */
+#include <string.h>
+#include <unistd.h>
+
+#include "commands/command.h"
+#include "recording/samples.h"
+#include "render/listing.h"
+#include "util/input.h"
+#include "util/message.h"
+#include "util/text.h"
+
+/* KASLR moves the kernel by whole pages. */
+#define PAGE_MASK 0xfff
+
+/* Samples at one address of a function, as it was loaded. */
+struct hit {
+	const struct sample *sample;
+	u64 start;
+	u64 offset;
+	u64 size; /* up to the next symbol */
+};
+
+static bool read_hit(struct hit *hit, const struct sample *sample, const char *name)
+{
+	char *rest;
+
+	if (!g_str_has_prefix(sample->symbol, name) || sample->symbol[strlen(name)] != '+')
+		return false;
+	hit->sample = sample;
+	hit->offset = g_ascii_strtoull(sample->symbol + strlen(name) + 1, &rest, 16);
+	hit->size = *rest == '/' ? g_ascii_strtoull(rest + 1, NULL, 16) : 0;
+	hit->start = g_ascii_strtoull(sample->ip, NULL, 16) - hit->offset;
+	return hit->offset < hit->size;
+}
+
+static GArray *find_hits(const struct recording *recording, const char *event, const char *name)
+{
+	GArray *hits = g_array_new(false, false, sizeof(struct hit));
+	const struct sample *sample;
+	struct hit hit;
+
+	for_each_row(sample, recording->samples)
+		if (sample->event == event && read_hit(&hit, sample, name))
+			g_array_append_val(hits, hit);
+	if (!hits->len)
+		die("no sample fell in a kernel function '%s'; %s", name,
+		    "'kstall report --view functions' lists those that have some");
+	return hits;
+}
+
+static int lower_start_first(const void *a, const void *b)
+{
+	return larger_first(((const struct hit *)b)->start, ((const struct hit *)a)->start);
+}
+
+/* A hit in the hottest of the functions that share the name. */
+static const struct hit *choose_function(GArray *hits, const char *name)
+{
+	const struct hit *hit, *first = NULL, *best = NULL;
+	u64 weight = 0, best_weight = 0;
+	guint count = 0;
+
+	g_array_sort(hits, lower_start_first);
+	for_each_row(hit, hits) {
+		if (!first || hit->start != first->start) {
+			first = hit;
+			weight = 0;
+			count++;
+		}
+		weight += hit->sample->weight;
+		if (weight >= best_weight) {
+			best = first;
+			best_weight = weight;
+		}
+	}
+	if (count > 1)
+		note("%u functions called %s have samples; this is the hottest", count, name);
+	return best;
+}
+
+/* Where distributions and 'make install' leave the file. */
+static char *find_binary(const struct recording *recording, const char *object)
+{
+	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+	const char *release = status_get(recording->status, "kernel") ?: "";
+	const char *build_id = samples_build_id(recording, object);
+	bool is_kernel = !strcmp(object, "vmlinux");
+
+	if (build_id && strlen(build_id) > 2)
+		g_ptr_array_add(paths, g_strdup_printf("/usr/lib/debug/.build-id/%.2s/%s.debug",
+						       build_id, build_id + 2));
+	if (is_kernel) {
+		g_ptr_array_add(paths, g_strconcat("/usr/lib/debug/boot/vmlinux-", release, NULL));
+		g_ptr_array_add(paths,
+				g_strconcat("/lib/modules/", release, "/build/vmlinux", NULL));
+	}
+	g_ptr_array_add(paths, g_strconcat(object, is_kernel ? "" : ".ko", NULL));
+
+	for (guint i = 0; i < paths->len; i++)
+		if (!access(paths->pdata[i], R_OK))
+			return g_strdup(paths->pdata[i]);
+	die("cannot find %s of Linux %s; give it with --binary",
+	    (char *)paths->pdata[paths->len - 1], release);
+}
+
+static struct elf_file *open_binary(const struct recording *recording, const char *object,
+				    const char *given)
+{
+	g_autofree char *path = given ? g_strdup(given) : find_binary(recording, object);
+	const char *build_id = samples_build_id(recording, object);
+	struct elf_file *binary = elf_file_open(path);
+
+	if (build_id)
+		elf_file_require_build_id(binary, build_id);
+	else
+		note("the recording has no build id for %s, so %s is taken on trust", object, path);
+	return binary;
+}
+
+/* Among functions of one name, it is the largest that fits, at the same place in its page. */
+static struct code_range find_range(const struct elf_file *binary, const struct hit *hit,
+				    const char *name)
+{
+	g_autoptr(GArray) ranges = elf_file_find_functions(binary, name);
+	const struct code_range *range, *best = NULL;
+	bool ambiguous = false;
+
+	for_each_row(range, ranges) {
+		if (range->size > hit->size ||
+		    (binary->header.e_type != ET_REL && (range->address ^ hit->start) & PAGE_MASK))
+			continue;
+		if (best && range->size <= best->size) {
+			ambiguous |= range->size == best->size;
+			continue;
+		}
+		best = range;
+		ambiguous = false;
+	}
+	if (!best)
+		die("%s has no function %s like the one that ran; give that binary, unstripped",
+		    binary->path, name);
+	if (ambiguous)
+		die("%s has several functions %s of one size; annotate their callers instead",
+		    binary->path, name);
+	/* Assembly code can lack a size. */
+	return (struct code_range){ best->section, best->address, best->size ?: hit->size };
+}
+
+static void annotate(const struct recording *recording, const char *event, const char *name,
+		     const struct options *options)
+{
+	g_autoptr(GArray) hits = find_hits(recording, event, name);
+	const struct hit *hit, *chosen = choose_function(hits, name);
+	struct elf_file *binary = open_binary(recording, chosen->sample->object, options->binary);
+	struct listing *listing = listing_new(binary, find_range(binary, chosen, name));
+	g_autofree char *path = text_clean(g_strdup(binary->path));
+	struct annotation annotation = { name, path, event, 0, listing };
+
+	for_each_row(hit, hits) {
+		if (hit->start != chosen->start)
+			continue;
+		listing_add(listing, listing->range.address + hit->offset, hit->sample->weight,
+			    hit->sample->irqs == KST_IRQS_HELD_BACK);
+		annotation.nr_samples += hit->sample->count;
+	}
+	if (options->json)
+		annotation_print_json(&annotation);
+	else
+		annotation_print(&annotation);
+	listing_free(listing);
+	elf_file_close(binary);
+}
+
+static int run_annotate(const struct options *options)
+{
+	const char *path = options->operands[0];
+	struct recording *recording = recording_parse_or_die(input_read(path), input_name(path));
+
+	annotate(recording, samples_event_or_die(recording, options->event, input_name(path)),
+		 options->operands[1], options);
+	recording_free(recording);
+	return 0;
+}
+
+const struct command annotate_command = {
+	.name = "annotate",
+	.summary = "show a function's samples beside its instructions",
+	.usage = "FILE SYMBOL [OPTIONS]",
+	.description =
+		"Disassembles a function of the kernel or a module with objdump, and gives each\n"
+		"instruction its share of the samples, and its source line where there is debug\n"
+		"information. The binary must have the build id of the one that ran.",
+	.example = "kstall annotate run.kstall folio_referenced_one --binary vmlinux",
+	.options = BIT_ULL(OPT_EVENT) | BIT_ULL(OPT_BINARY) | BIT_ULL(OPT_JSON),
+	.operand = "a recording and a function's name",
+	.min_operands = 2,
+	.max_operands = 2,
+	.run = run_annotate,
+};
