@@ -127,6 +127,8 @@ static void print_settings(const struct question *question, const struct target 
 		print_echo(set ? target->cgroup : "", "> " SETTINGS "/cgroup");
 	if (question->functions)
 		print_echo(set ? question->functions : "", "> " SETTINGS "/functions");
+	if (question->sample_event)
+		print_echo(set ? question->sample_event : "", "> " SETTINGS "/sample_event");
 }
 
 static void print_probe_removal(void)

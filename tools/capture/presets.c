@@ -82,6 +82,9 @@ static void complete_query(struct question *question, const char *operand G_GNUC
 
 static const struct preset presets[] = {
 	{ .question = { "runq", "Time waiting for a CPU, per wait", .event = "runq" } },
+	/* By the clock, since an idle CPU counts no cycles. */
+	{ .question = { "runqlen", "Threads waiting for a CPU, per sample", .event = "sample",
+			.of = "runq_len", .exact = true, .sample_event = "cpu-clock" } },
 	{ .question = { "slice", "Time on a CPU, per stay", .event = "slice" } },
 	{ .question = { "offcpu", "Time off a CPU, per wait", .event = "offcpu" } },
 	{ .question = { "lock", "Time waiting for a kernel lock, per wait", .event = "lock" } },

@@ -34,6 +34,7 @@ struct question {
 	u64 entries;
 
 	const char *functions; /* for the module's setting */
+	const char *sample_event; /* likewise */
 	struct user_probe *probe;
 	bool with_children; /* -p also selects the children that are there already */
 };

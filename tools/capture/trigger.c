@@ -159,6 +159,8 @@ struct counter counter_start(const struct question *question, const struct run *
 		pidfilter_set(run, question->with_children);
 	if (question->functions)
 		module_set("functions", question->functions, "check the name");
+	if (question->sample_event)
+		module_set("sample_event", question->sample_event, "see 'kstall doctor'");
 
 	for_each_row(trigger, counter.plan->triggers)
 		set_trigger(counter.plan, trigger);

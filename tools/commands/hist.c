@@ -188,6 +188,7 @@ const struct command hist_command = {
 	.description =
 		"Prints a histogram that the kernel counts; -o also draws it as SVG.\n\n"
 		"  runq, slice, offcpu    time waiting for a CPU, on one, and off one\n"
+		"  runqlen                threads waiting for each CPU, sampled\n"
 		"  lock                   time waiting for a kernel lock\n"
 		"  io, iosize             block requests' time on the device, and size\n"
 		"  reclaim, fault         time in reclaim, and in page faults\n"
