@@ -9,8 +9,11 @@
 DRIVERS=(
 	virtio_pci virtio_console virtio_blk 9pnet_virtio 9p
 	configfs null_blk ext4 zram lzo-rle lz4
-	nvme scsi_debug sd_mod dm_mod xfs btrfs
+	nvme sd_mod dm_mod xfs btrfs
 )
+
+# Debian builds these for one architecture only.
+declare -A ARCH_DRIVERS=([amd64]=scsi_debug)
 
 # stage_base KERNEL DRIVER... DIR: the part that no change to this tree affects.
 stage_base() {
@@ -50,12 +53,13 @@ copy_built() {
 
 # stage_root KERNEL DIR: the caller adds DIR/plan, the script that init runs.
 stage_root() {
-	local kernel=$1 root=$2 base programs modules
+	local kernel=$1 root=$2 base programs modules drivers
 
-	base=$(kernel_dir "$kernel")/initramfs-$(fingerprint "${DRIVERS[@]}")
+	read -ra drivers <<<"${DRIVERS[*]} ${ARCH_DRIVERS[$(kernel_arch "$kernel")]:-}"
+	base=$(kernel_dir "$kernel")/initramfs-$(fingerprint "${drivers[@]}")
 	programs=$BUILD/$(kernel_arch "$kernel")
 	fetch_kernel "$kernel"
-	cached "$base" stage_base "$kernel" "${DRIVERS[@]}"
+	cached "$base" stage_base "$kernel" "${drivers[@]}"
 	cp -a "$base" "$root"
 	modules=$root/lib/modules/$(kernel_release "$kernel")
 
