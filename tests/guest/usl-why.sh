@@ -2,6 +2,7 @@
 # scale names what grows with n, and gives its cost per unit of work.
 # machine: icount
 # needs: tool
+# kernels: 6.12-amd64 6.1-arm64 latest-amd64
 
 . /tests/lib/tool.sh
 

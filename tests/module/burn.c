@@ -14,13 +14,6 @@
 #define TURNS_PER_MS (1000 * TURNS_PER_US)
 #define TOTAL_TURNS (200 * TURNS_PER_MS)
 
-/* Left to the compiler, the loop's length would differ from function to function. */
-#ifdef CONFIG_ARM64
-#define COUNT_DOWN "1: subs %0, %0, 1; b.ne 1b"
-#else
-#define COUNT_DOWN "1: dec %0; jnz 1b"
-#endif
-
 /* Neither inlined, nor merged with a function that has the same code. */
 #define distinct noinline __used
 

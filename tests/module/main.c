@@ -6,8 +6,8 @@
 
 #include "plant.h"
 
-static const struct plant *const tables[] = { burn_plants, call_plants, lock_plants, wait_plants,
-					      work_plants };
+static const struct plant *const tables[] = { burn_plants, counted_plants, call_plants,
+					      lock_plants, wait_plants,	   work_plants };
 static struct dentry *directory;
 
 static const struct plant *find_plant(const char *name)

@@ -14,7 +14,15 @@ struct plant {
 	void (*run)(unsigned int argument);
 };
 
+/* Left to the compiler, the loop's length would differ from function to function. */
+#ifdef CONFIG_ARM64
+#define COUNT_DOWN "1: subs %0, %0, 1; b.ne 1b"
+#else
+#define COUNT_DOWN "1: dec %0; jnz 1b"
+#endif
+
 extern const struct plant burn_plants[];
+extern const struct plant counted_plants[];
 extern const struct plant call_plants[];
 extern const struct plant lock_plants[];
 extern const struct plant wait_plants[];

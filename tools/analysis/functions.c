@@ -97,6 +97,7 @@ static void add_sample(struct functions *functions, const struct sample *sample)
 	struct function *leaf = add_stack(functions, frames, g_strv_length(frames), weight);
 
 	add_part(&leaf->threads, sample->comm, weight);
+	leaf->nr_samples += sample->count;
 	functions->nr_samples += sample->count;
 	if (sample->irqs == KST_IRQS_ON)
 		return;

@@ -10,6 +10,7 @@ struct function {
 	double self; /* of the stacks that end in it */
 	double total; /* of those that hold it, each counted once */
 	double irqs_off; /* the part of self with interrupts masked, seen or inferred */
+	u64 nr_samples; /* behind self */
 	GHashTable *callers; /* see parts_rank(); they split the total */
 	GHashTable *threads; /* likewise, by name; they split self */
 	u64 last_stack;

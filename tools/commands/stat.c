@@ -161,7 +161,8 @@ const struct command stat_command = {
 	.usage = "[OPTIONS] [TARGET]",
 	.description =
 		"Counts cycles, instructions, and cache and branch misses. With the module loaded,\n"
-		"it adds the ledger's split of the same time.",
+		"it adds the ledger's split of the same time. For each function's IPC, use\n"
+		"'kstall record -e cycles,instructions' and 'kstall report --view functions'.",
 	.example = "kstall stat --topdown -- gzip -k big.log",
 	.options = TARGET_OPTIONS | BIT_ULL(OPT_TOPDOWN) | BIT_ULL(OPT_NO_LEDGER) |
 		   BIT_ULL(OPT_JSON),

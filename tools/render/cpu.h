@@ -32,4 +32,8 @@ void print_held_back(const struct functions *functions);
 /* "storm 80.1%, kswapd0 19.9%", to be freed. */
 char *describe_threads(const struct function *function);
 
+/* ratios.c. Both add nothing unless there are several events; the text follows @leading's order. */
+void ratios_print(const struct recording *recording, const struct functions *leading);
+void ratios_add_json(struct json_object *document, const struct recording *recording);
+
 #endif

@@ -151,6 +151,7 @@ void functions_print(const struct recording *recording, const struct functions_v
 		putchar('\n');
 		print_table(functions, functions->total, view->callers);
 	}
+	ratios_print(recording, functions);
 	if (functions->irqs_off)
 		print_maskers(functions);
 	functions_free(functions);
@@ -222,6 +223,7 @@ void functions_print_json(const struct recording *recording, const struct functi
 			   view->callers);
 	if (view->by_thread)
 		add_threads(json_set_array(document, "threads"), recording, view, whole);
+	ratios_add_json(document, recording);
 	json_print(document);
 	functions_free(functions);
 	note_losses(recording->status);

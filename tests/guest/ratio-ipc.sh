@@ -1,0 +1,16 @@
+# SPDX-License-Identifier: GPL-2.0
+# A function's instructions are sampled in full; at icount shift 0, each takes one cycle.
+# machine: icount
+# needs: tool
+# kernels: *-arm64
+
+plant instructions 1 >/dev/null
+kstall record -e cycles,instructions -o run -- workload writer "$PLANTS/plant" "instructions 800"
+kstall report run --view functions --json >all.json
+jq '.functions[] | select(.name == "plant_instructions")' all.json >loop.json
+
+assert_near "its instructions" "$(jq .events.instructions loop.json)" 800000000 1
+assert_near "its IPC" "$(jq '.ipc * 1000 | round' loop.json)" 1000 1
+assert_near "the IPC of all" "$(jq '.ipc * 1000 | round' all.json)" 1000 1
+kstall report run --view functions >view
+assert_grep '^(0\.99|1\.0[01]) +[0-9,]+ +[0-9,]+  plant_instructions$' view
