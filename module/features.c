@@ -9,6 +9,7 @@
 #include "sampler.h"
 #include "tracker.h"
 #include "unwind/unwind.h"
+#include "user/user.h"
 
 struct feature {
 	unsigned long needs;
@@ -94,6 +95,12 @@ static const struct feature features[KST_NR_FEATURES] = {
 		.needs = BIT(KST_LEDGER),
 		.start = kst_functions_start,
 		.stop = kst_functions_stop,
+	},
+	/* Only a window uses it, so each has user stacks of its own. */
+	[KST_USER] = {
+		.needs = BIT(KST_LEDGER),
+		.start = kst_user_start,
+		.stop = kst_user_stop,
 	},
 };
 

@@ -33,6 +33,7 @@ enum kst_feature {
 	KST_EPISODES,
 	KST_BLOCK_IO,
 	KST_FUNCTIONS,
+	KST_USER,
 	KST_NR_FEATURES,
 };
 
@@ -41,6 +42,7 @@ struct kst_state {
 	struct kst_ledger *ledger; /* the open window's, or NULL */
 	struct kst_depot *depot; /* valid while KST_DEPOT is active */
 	struct kst_label *labels; /* likewise */
+	struct kst_user *user; /* valid while KST_USER is active */
 	unsigned long active; /* a bit for each feature */
 };
 

@@ -6,6 +6,7 @@
 #include "probes/probes.h"
 #include "tracker.h"
 #include "unwind/unwind.h"
+#include "user/user.h"
 #include "window.h"
 
 struct kst_window *kst_window;
@@ -24,6 +25,7 @@ static const struct {
 					BIT(KST_FUTEXES) },
 	[KST_COLLECT_FAULTS] = { "faults", BIT(KST_FAULTS) },
 	[KST_COLLECT_ONCPU] = { "oncpu", BIT(KST_SAMPLER), BIT(KST_SAMPLES) },
+	[KST_COLLECT_USER] = { "user", BIT(KST_USER) },
 };
 
 const char *kst_collect_name(enum kst_collect word)
@@ -36,6 +38,7 @@ static void free_window(struct kst_window *window)
 	if (!window)
 		return;
 	kst_stacks_put(window->stacks);
+	kst_user_put(window->user);
 	kst_ledger_destroy(&window->ledger);
 	kfree(window);
 }
@@ -95,12 +98,15 @@ int kst_window_open(unsigned long collect)
 	kst_window = window;
 	if (kst_active(KST_DEPOT))
 		window->stacks = kst_stacks_get_latest();
+	window->user = kst_user_get(kst.user);
 	kst_window_set_min_us();
 
 	/* A probe that sees the ledger sees its tables. */
 	smp_store_release(&kst.ledger, &window->ledger);
 	synchronize_rcu();
 	kst_filter_apply(false);
+	if (window->user && kst_active(KST_STACKS))
+		kst_user_settle();
 	set_edge(&window->ledger.start);
 	return 0;
 }
@@ -179,6 +185,7 @@ void kst_window_flush(void)
 
 	if (kst.ledger)
 		kst_for_each_thread(flush, &now);
+	kst_user_place();
 }
 
 static void peek(struct kst_thread *thread, struct task_struct *task, void *annex)

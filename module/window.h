@@ -14,12 +14,14 @@ enum kst_collect {
 	KST_COLLECT_LOCKS,
 	KST_COLLECT_FAULTS,
 	KST_COLLECT_ONCPU,
+	KST_COLLECT_USER,
 	KST_NR_COLLECT,
 };
 
 struct kst_window {
 	struct kst_ledger ledger;
 	struct kst_stacks *stacks; /* NULL unless it collects any */
+	struct kst_user *user; /* likewise */
 	unsigned long collect;
 	unsigned long features;
 	struct kst_events sampled; /* once closed */

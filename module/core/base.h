@@ -25,6 +25,7 @@
 
 #include <kstall/buckets.h>
 #include <kstall/samples.h>
+#include <kstall/user.h>
 
 enum kst_counter {
 	KST_LOST_STACKS,
@@ -46,6 +47,8 @@ enum kst_counter {
 	KST_LOST_SAMPLES,
 	KST_LOST_SAMPLE_CPUS,
 	KST_LOST_THROTTLES,
+	KST_LOST_USER_STACKS,
+	KST_LOST_USER_FILES,
 	KST_IDLE_THROTTLES,
 	KST_FOLDED_THREADS,
 	KST_UNFINISHED_FAULTS,

@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "depot.h"
 
-#define AVERAGE_DEPTH 20
-
-int kst_depot_init(struct kst_depot *depot, u32 max_stacks)
+int kst_depot_init(struct kst_depot *depot, u32 max_stacks, u32 average_depth)
 {
 	depot->max_stacks = KST_FIRST_STACK + max_stacks;
-	depot->max_frames = max_stacks * AVERAGE_DEPTH + KST_MAX_FRAMES;
+	depot->max_frames = max_stacks * average_depth + KST_MAX_FRAMES;
 	depot->mask = roundup_pow_of_two(max_stacks * 4) - 1;
 	atomic_set(&depot->nr_stacks, KST_FIRST_STACK);
 

@@ -43,7 +43,7 @@ struct kst_depot {
 	atomic_t nr_frames;
 };
 
-int kst_depot_init(struct kst_depot *depot, u32 max_stacks);
+int kst_depot_init(struct kst_depot *depot, u32 max_stacks, u32 average_depth);
 void kst_depot_destroy(struct kst_depot *depot);
 u32 kst_depot_add(struct kst_depot *depot, const struct kst_stack *stack,
 		  const unsigned long *frames);

@@ -23,7 +23,7 @@ enum kst_tally_id {
 #define KST_ANNEX_TALLIES (KST_BLAMING_TALLIES | BIT(KST_LOCK_WAITS) | BIT(KST_SPILLED_LOCKS))
 
 /*
- * Every key starts with a place: a row, a bucket and a stack in one word.
+ * Every key starts with a place: a row, a bucket, a stack and a user stack in one word.
  * Folding exited threads relies on that to move their entries.
  */
 #define KST_ID_BITS 20
@@ -33,6 +33,17 @@ enum kst_tally_id {
 static inline u64 kst_place(u32 row, enum kst_bucket bucket, u32 stack)
 {
 	return row | (u64)stack << KST_ID_BITS | (u64)bucket << 60;
+}
+
+/* To be or'ed into a place. */
+static inline u64 kst_with_user(u32 user)
+{
+	return (u64)user << 2 * KST_ID_BITS;
+}
+
+static inline u32 kst_place_user(u64 place)
+{
+	return place >> 2 * KST_ID_BITS & KST_ID_MASK;
 }
 
 static inline u32 kst_place_row(u64 place)
@@ -79,7 +90,7 @@ static inline struct kst_party kst_party(const struct kst_who *who)
 struct kst_wake_entry {
 	u64 place;
 	struct kst_party waker;
-	u64 waker_stack;
+	u64 waker_place; /* only its two stacks */
 	u64 ns;
 	u64 count;
 };

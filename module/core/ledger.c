@@ -136,15 +136,15 @@ static bool try_flush(struct kst_ledger *ledger, struct kst_thread *thread, u64 
 	u64 mark = smp_load_acquire(&thread->mark);
 	enum kst_bucket bucket = kst_mark_bucket(mark);
 	u64 since = READ_ONCE(thread->since);
-	u32 stack = kst_ledger_stack(ledger, READ_ONCE(thread->stack), now - min(since, now));
 	bool by_stack = kst_is_waiting(bucket) && ledger->tallies[KST_WAITS].entries;
 	u32 row = thread->row;
+	u64 place = kst_wait_place(ledger, thread, row, bucket, now - min(since, now));
 	u64 ns;
 
 	if (kst_mark_time(mark) >= now)
 		return true;
 	/* It may yet grow long enough to deserve its stack. */
-	if (row && by_stack && stack == KST_STACK_SHORT && !last)
+	if (row && by_stack && kst_place_stack(place) == KST_STACK_SHORT && !last)
 		return true;
 	if (cmpxchg(&thread->mark, mark, kst_mark(now, bucket)) != mark)
 		return false;
@@ -156,7 +156,7 @@ static bool try_flush(struct kst_ledger *ledger, struct kst_thread *thread, u64 
 		return true;
 	atomic64_add(ns, &ledger->rows.row[row].ns[bucket]);
 	if (by_stack)
-		kst_ledger_add_wait(ledger, kst_place(row, bucket, stack), ns, last);
+		kst_ledger_add_wait(ledger, place, ns, last);
 	return true;
 }
 

@@ -135,10 +135,14 @@ static __always_inline void kst_ledger_add(struct kst_ledger *ledger, enum kst_t
 		kst_ledger_overflow(ledger, id, entry);
 }
 
-/* The stack that a wait of this length is filed under. */
-static inline u32 kst_ledger_stack(const struct kst_ledger *ledger, u32 stack, u64 ns)
+/* The place that a wait of this length is filed under. */
+static inline u64 kst_wait_place(const struct kst_ledger *ledger, const struct kst_thread *thread,
+				 u32 row, enum kst_bucket bucket, u64 ns)
 {
-	return ns < READ_ONCE(ledger->min_ns) ? KST_STACK_SHORT : stack;
+	if (ns < READ_ONCE(ledger->min_ns))
+		return kst_place(row, bucket, KST_STACK_SHORT);
+	return kst_place(row, bucket, READ_ONCE(thread->stack)) |
+	       kst_with_user(READ_ONCE(thread->user));
 }
 
 static __always_inline void kst_ledger_book_wait(struct kst_ledger *ledger, u64 place, u64 ns)
@@ -193,9 +197,9 @@ static __always_inline u64 kst_ledger_move(struct kst_ledger *ledger, struct kst
 	ns = kst_ledger_clip(ledger, kst_mark_time(mark), now);
 	atomic64_add(ns, &ledger->rows.row[row].ns[bucket]);
 	if (!kst_is_running(bucket) && ledger->tallies[KST_WAITS].entries && ns) {
-		u32 stack = kst_ledger_stack(ledger, READ_ONCE(thread->stack), now - thread->since);
+		u64 place = kst_wait_place(ledger, thread, row, bucket, now - thread->since);
 
-		kst_ledger_book_wait(ledger, kst_place(row, bucket, stack), ns);
+		kst_ledger_book_wait(ledger, place, ns);
 	}
 	return mark;
 }

@@ -59,6 +59,13 @@ void kst_text_printable(char *text)
 	blank_out(text, is_control);
 }
 
+/* Also replaces what would split a table's field. */
+void kst_text_field(char *text)
+{
+	kst_text_printable(text);
+	blank_out(text, splits_fields);
+}
+
 /* The name as events carry it. */
 union kst_name kst_name_printable(const char *comm)
 {

@@ -20,6 +20,7 @@ static inline bool kst_name_equal(const union kst_name *a, const union kst_name 
 }
 
 void kst_text_printable(char *text);
+void kst_text_field(char *text);
 union kst_name kst_name_printable(const char *comm);
 union kst_name kst_name_field(union kst_name name);
 

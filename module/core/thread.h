@@ -64,6 +64,9 @@ struct kst_thread {
 	/* Written by the waker, which holds the thread's pi_lock. */
 	u32 waker_stack;
 	struct kst_who waker;
+	u32 waker_user;
+	/* The user stack that goes with @stack. Owner; the walker fills in a missing one. */
+	u32 user;
 } ____cacheline_aligned;
 
 struct kst_threads {

@@ -8,6 +8,7 @@
 #include "compat/sched.h"
 #include "tracker.h"
 #include "unwind/unwind.h"
+#include "user/user.h"
 
 /* hooks.c: probes on the kernel's tracepoints. */
 struct kst_hook {

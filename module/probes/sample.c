@@ -137,9 +137,12 @@ static void deliver(struct kst_sample *sample, struct pt_regs *regs,
 		return;
 
 	sample->stack = kst_walk_sample(regs, sample->irqs == KST_IRQS_HELD_BACK, &sample->ip);
-	if (in_window)
-		book(ledger, sample,
-		     kst_place(row, row ? bucket_of(thread) : KST_UNKNOWN, sample->stack));
+	if (in_window) {
+		u64 place = kst_place(row, row ? bucket_of(thread) : KST_UNKNOWN, sample->stack);
+		u32 user = kst_active(KST_USER) ? kst_user_sampled(regs) : KST_USER_NONE;
+
+		book(ledger, sample, place | kst_with_user(user));
+	}
 	if (trace_sample_enabled())
 		trace_sample(thread, current, sample, &kst_sampled.event[sample->event],
 			     kst_runq_length());

@@ -31,6 +31,7 @@ static __always_inline void switch_out(struct kst_thread *thread, struct task_st
 	bool in_fault = kst_task_surely_faults(task);
 	bool runnable = kst_task_runnable(task);
 	bool dead = state & TASK_DEAD;
+	u32 user = KST_USER_NONE;
 	enum kst_bucket bucket;
 	struct kst_interval slice;
 
@@ -41,12 +42,15 @@ static __always_inline void switch_out(struct kst_thread *thread, struct task_st
 		WRITE_ONCE(thread->stack, site.id);
 		WRITE_ONCE(thread->wchan, site.caller);
 		in_fault |= site.marks & KST_MARK_FAULT;
+		if (kst_active(KST_USER) && READ_ONCE(thread->selected))
+			user = kst_user_here();
 	} else {
 		WRITE_ONCE(thread->stack, KST_STACK_LOST);
 		if (!in_fault &&
 		    (thread->in_fault || (!runnable && kst_may_be_faulting(task, state))))
 			in_fault = kst_walk_marks(kst_walk_here(here)) & KST_MARK_FAULT;
 	}
+	WRITE_ONCE(thread->user, user);
 
 	if (unlikely(dead))
 		bucket = KST_UNKNOWN;

@@ -10,7 +10,8 @@ static void book_waker(struct kst_ledger *ledger, const struct kst_thread *threa
 	struct kst_wake_entry entry = {
 		.place = place,
 		.waker = kst_party(&thread->waker),
-		.waker_stack = thread->waker_stack,
+		.waker_place = kst_place(KST_NO_ROW, KST_CPU, thread->waker_stack) |
+			       kst_with_user(thread->waker_user),
 		.ns = ns,
 		.count = 1,
 	};
@@ -61,7 +62,7 @@ void kst_book_stall(struct kst_ledger *ledger, struct kst_thread *thread, struct
 	static const struct kst_who nobody = { .comm.text = "[none]" };
 	u32 row = READ_ONCE(thread->row);
 	u32 stack = READ_ONCE(thread->stack);
-	u64 place = kst_place(row, reason, kst_ledger_stack(ledger, stack, length));
+	u64 place = kst_wait_place(ledger, thread, row, reason, length);
 	u64 from = kst_booked_from(ledger, thread, now - length);
 	u64 ns = kst_ledger_clip(ledger, from, now);
 	bool over = !unfinished && now <= READ_ONCE(ledger->end);

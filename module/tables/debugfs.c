@@ -16,9 +16,11 @@ static const struct kst_section *const tables[] = {
 };
 
 static const struct kst_section *const snapshot[] = {
-	&kst_status_section,  &kst_threads_section,    &kst_stacks_section,  &kst_waits_section,
-	&kst_wakes_section,   &kst_preemptors_section, &kst_locks_section,   &kst_holders_section,
-	&kst_futexes_section, &kst_worst_section,      &kst_samples_section, &kst_objects_section,
+	&kst_status_section,	 &kst_threads_section,	   &kst_stacks_section,
+	&kst_waits_section,	 &kst_wakes_section,	   &kst_preemptors_section,
+	&kst_locks_section,	 &kst_holders_section,	   &kst_futexes_section,
+	&kst_worst_section,	 &kst_samples_section,	   &kst_objects_section,
+	&kst_user_files_section, &kst_user_stacks_section,
 };
 
 struct part {

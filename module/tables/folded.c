@@ -2,7 +2,7 @@
 /* The lines of the folded tables, in which threads of one name share their stacks. */
 #include "folded.h"
 
-#define LINE_SHAPE ((struct kst_shape){ .keys = 4, .sums = 1, .maxima = 1 })
+#define LINE_SHAPE ((struct kst_shape){ .keys = 6, .sums = 1, .maxima = 1 })
 
 struct kst_line_key kst_line_key(struct kst_view *view, u64 place)
 {
@@ -11,6 +11,7 @@ struct kst_line_key kst_line_key(struct kst_view *view, u64 place)
 		.comm = kst_view_row(view, place)->comm,
 		.text_hash = U64_MAX,
 		.reason = kst_is_waiting(bucket) ? bucket : KST_CPU,
+		.user_hash = kst_user_text_hash(view, kst_place_user(place)),
 	};
 	u32 stack = kst_place_stack(place);
 
@@ -19,11 +20,16 @@ struct kst_line_key kst_line_key(struct kst_view *view, u64 place)
 	return key;
 }
 
-void kst_show_folded(struct seq_file *out, struct kst_view *view, u64 place)
+void kst_show_folded(struct seq_file *out, struct kst_view *view, u64 place, u64 user_leaf)
 {
 	enum kst_bucket bucket = kst_place_bucket(place);
 
-	seq_printf(out, "%s;", kst_view_row(view, place)->comm.text);
+	seq_puts(out, kst_view_row(view, place)->comm.text);
+	kst_show_user(out, view, kst_place_user(place), user_leaf & KST_LEAF_MASK, KST_ROOT_FIRST);
+	/* Its frames take the place of [user]. */
+	if (user_leaf)
+		return;
+	seq_putc(out, ';');
 	if (kst_place_stack(place) == KST_UNSAMPLED)
 		seq_puts(out, "[unsampled]");
 	else
@@ -33,11 +39,12 @@ void kst_show_folded(struct seq_file *out, struct kst_view *view, u64 place)
 }
 
 /* The list must have room. */
-void kst_lines_add(struct kst_list *lines, struct kst_view *view, u64 place, u64 weight)
+struct kst_line *kst_lines_add(struct kst_list *lines, struct kst_view *view, u64 place, u64 weight)
 {
 	struct kst_line *line = kst_list_add(lines);
 
 	*line = (struct kst_line){ kst_line_key(view, place), weight, place };
+	return line;
 }
 
 void kst_lines_add_waits(struct kst_list *lines, struct kst_view *view)
@@ -58,6 +65,6 @@ void kst_show_line_us(struct seq_file *out, struct kst_view *view, const void *i
 {
 	const struct kst_line *line = item;
 
-	kst_show_folded(out, view, line->place);
+	kst_show_folded(out, view, line->place, line->key.user_leaf);
 	seq_printf(out, " %llu", kst_to_us(line->weight));
 }

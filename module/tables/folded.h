@@ -7,11 +7,15 @@
 /* In place of a stack: CPU time that no sample fell in. */
 #define KST_UNSAMPLED KST_ID_MASK
 
+#define KST_IN_USER_MODE BIT_ULL(63)
+
 /* Equal for places that read the same. */
 struct kst_line_key {
 	union kst_name comm;
 	u64 text_hash;
 	u64 reason; /* KST_CPU for samples */
+	u64 user_hash;
+	u64 user_leaf; /* for a sample in user mode: KST_IN_USER_MODE, and kst_user_leaf() */
 };
 
 struct kst_line {
@@ -21,9 +25,10 @@ struct kst_line {
 };
 
 struct kst_line_key kst_line_key(struct kst_view *view, u64 place);
-void kst_show_folded(struct seq_file *out, struct kst_view *view, u64 place);
+void kst_show_folded(struct seq_file *out, struct kst_view *view, u64 place, u64 user_leaf);
 
-void kst_lines_add(struct kst_list *lines, struct kst_view *view, u64 place, u64 weight);
+struct kst_line *kst_lines_add(struct kst_list *lines, struct kst_view *view, u64 place,
+			       u64 weight);
 void kst_lines_add_waits(struct kst_list *lines, struct kst_view *view);
 void kst_lines_merge(struct kst_list *lines);
 /* For a line whose weight is in ns. */

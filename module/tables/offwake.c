@@ -8,7 +8,7 @@ struct line {
 	u64 waker_hash;
 	u64 ns;
 	u64 place; /* any of those that read the same, as is the next */
-	u64 waker_stack;
+	u64 waker_place;
 };
 
 #define LINE_SHAPE           \
@@ -40,6 +40,7 @@ static int list_folded(struct kst_view *view, struct kst_list *lines)
 
 	/* The waits are the truth, so that both tables have the same total. */
 	kst_list_for_each(wake, wakes) {
+		struct kst_line_key waker;
 		struct line *line;
 
 		wait = kst_list_find(&rest, wake->place);
@@ -47,9 +48,9 @@ static int list_folded(struct kst_view *view, struct kst_list *lines)
 			continue;
 		line = add_line(view, lines, wake->place, min(wake->ns, wait->ns));
 		line->waker = kst_name_field(wake->waker.comm);
-		line->waker_stack = wake->waker_stack;
-		line->waker_hash =
-			kst_stack_text_hash(view->stacks, wake->waker_stack, view->buffer);
+		line->waker_place = wake->waker_place;
+		waker = kst_line_key(view, wake->waker_place);
+		line->waker_hash = kst_hash_add(waker.text_hash, waker.user_hash);
 		wait->ns -= line->ns;
 	}
 	kst_list_for_each(wait, &rest)
@@ -65,10 +66,11 @@ static void show_folded(struct seq_file *out, struct kst_view *view, const void 
 {
 	const struct line *line = item;
 
-	kst_show_folded(out, view, line->place);
+	kst_show_folded(out, view, line->place, 0);
 	if (line->waker.text[0]) {
 		seq_puts(out, ";--;");
-		kst_show_stack(out, view, line->waker_stack, KST_LEAF_FIRST);
+		kst_show_stack(out, view, kst_place_stack(line->waker_place), KST_LEAF_FIRST);
+		kst_show_user(out, view, kst_place_user(line->waker_place), 0, KST_LEAF_FIRST);
 		seq_printf(out, ";%s", line->waker.text);
 	}
 	seq_printf(out, " %llu", kst_to_us(line->ns));
@@ -87,12 +89,14 @@ static void show_entry(struct seq_file *out, struct kst_view *view, const void *
 
 	kst_show_place(out, wake->place);
 	kst_show_party(out, wake->waker);
-	seq_printf(out, " %llu %llu %llu", wake->waker_stack, wake->count, wake->ns);
+	seq_printf(out, " %u %llu %llu %u %u", kst_place_stack(wake->waker_place), wake->count,
+		   wake->ns, kst_place_user(wake->place), kst_place_user(wake->waker_place));
 }
 
 const struct kst_section kst_wakes_section = {
 	.name = "wakes",
 	.needs = KST_VIEW_ROWS | BIT(KST_WAKES),
-	.columns = "row stack_id reason waker_pid waker_comm waker_stack_id count total_ns",
+	.columns =
+		"row stack_id reason waker_pid waker_comm waker_stack_id count total_ns user_stack_id waker_user_stack_id",
 	.show = show_entry,
 };

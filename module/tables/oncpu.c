@@ -8,9 +8,17 @@ static void add_samples(struct kst_list *lines, struct kst_view *view, unsigned 
 {
 	const struct kst_sample_entry *sample;
 
-	kst_list_for_each(sample, &view->entries[KST_SAMPLES])
-		if (kst_kind_event(sample->kind) == event)
-			kst_lines_add(lines, view, sample->place, sample->weight);
+	kst_list_for_each(sample, &view->entries[KST_SAMPLES]) {
+		u32 user = kst_place_user(sample->place);
+		struct kst_line *line;
+
+		if (kst_kind_event(sample->kind) != event)
+			continue;
+		line = kst_lines_add(lines, view, sample->place, sample->weight);
+		if (user != KST_USER_NONE && kst_kind_context(sample->kind) == KST_IN_USER)
+			line->key.user_leaf = KST_IN_USER_MODE |
+					      kst_user_leaf(view, user, sample->ip);
+	}
 }
 
 static int list_oncpu(struct kst_view *view, struct kst_list *lines)
@@ -27,7 +35,7 @@ static void show_oncpu(struct seq_file *out, struct kst_view *view, const void *
 {
 	const struct kst_line *line = item;
 
-	kst_show_folded(out, view, line->place);
+	kst_show_folded(out, view, line->place, line->key.user_leaf);
 	seq_printf(out, " %llu", line->weight);
 }
 

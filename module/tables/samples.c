@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The snapshot's samples, and the build ids of the kernel code that they fell in. */
-#include <linux/elf.h>
 #include <linux/fs.h>
 #include <linux/module.h>
 
@@ -10,7 +9,6 @@
 #define VMLINUX "vmlinux"
 #define OBJECT_NAME_LEN 64
 #define NOTES_SIZE SZ_4K
-#define NOTE_BUILD_ID 3
 
 struct object {
 	char name[OBJECT_NAME_LEN];
@@ -54,12 +52,14 @@ static void show_sample(struct seq_file *out, struct kst_view *view, const void 
 		seq_printf(out, "%s %s", locate(sample->ip, view->buffer), view->buffer);
 	else
 		seq_puts(out, NONE " " NONE);
+	seq_printf(out, " %u", kst_place_user(sample->place));
 }
 
 const struct kst_section kst_samples_section = {
 	.name = "samples",
 	.needs = KST_VIEW_ROWS | BIT(KST_SAMPLES),
-	.columns = "row stack_id event bucket context irqs count weight ip object symbol",
+	.columns =
+		"row stack_id event bucket context irqs count weight ip object symbol user_stack_id",
 	.show = show_sample,
 };
 
@@ -115,31 +115,13 @@ static ssize_t read_notes(const char *object, char *buffer)
 	return size;
 }
 
-static void show_build_id(struct seq_file *out, const void *notes, ssize_t size)
-{
-	while (size >= (ssize_t)sizeof(struct elf_note)) {
-		const struct elf_note *note = notes;
-		const char *name = (const char *)(note + 1);
-		ssize_t name_size = ALIGN((size_t)note->n_namesz, 4);
-		ssize_t length = sizeof(*note) + name_size + ALIGN((size_t)note->n_descsz, 4);
-
-		if (length <= size && note->n_type == NOTE_BUILD_ID && note->n_descsz &&
-		    note->n_namesz == sizeof("GNU") && !memcmp(name, "GNU", sizeof("GNU"))) {
-			seq_printf(out, "%*phN", note->n_descsz, name + name_size);
-			return;
-		}
-		notes += length;
-		size -= length;
-	}
-	seq_puts(out, NONE);
-}
-
 static void show_object(struct seq_file *out, struct kst_view *view, const void *item)
 {
 	const struct object *object = item;
+	char build_id[KST_BUILD_ID_LEN] = NONE;
 
-	seq_printf(out, "%s ", object->name);
-	show_build_id(out, view->buffer, read_notes(object->name, view->buffer));
+	kst_build_id(build_id, view->buffer, read_notes(object->name, view->buffer));
+	seq_printf(out, "%s %s", object->name, build_id);
 }
 
 const struct kst_section kst_objects_section = {

@@ -2,19 +2,21 @@
 /* What each stack id stands for. */
 #include "view.h"
 
+int kst_list_stack_ids(struct kst_list *ids, const struct kst_depot *depot, u32 first)
+{
+	u32 end = kst_depot_end(depot);
+
+	if (kst_list_init(ids, sizeof(u64), end))
+		return -ENOMEM;
+	for (u32 id = first; id < end; id++)
+		if (id < KST_FIRST_STACK || kst_depot_stack(depot, id))
+			*(u64 *)kst_list_add(ids) = id;
+	return 0;
+}
+
 static int list_ids(struct kst_view *view, struct kst_list *lines)
 {
-	u32 end;
-
-	if (!view->stacks)
-		return -ENODATA;
-	end = kst_depot_end(&view->stacks->depot);
-	if (kst_list_init(lines, sizeof(u64), end))
-		return -ENOMEM;
-	for (u32 id = 0; id < end; id++)
-		if (id < KST_FIRST_STACK || kst_depot_stack(&view->stacks->depot, id))
-			*(u64 *)kst_list_add(lines) = id;
-	return 0;
+	return view->stacks ? kst_list_stack_ids(lines, &view->stacks->depot, 0) : -ENODATA;
 }
 
 static void show_stack(struct seq_file *out, struct kst_view *view, const void *item)

@@ -2,6 +2,7 @@
 #include <linux/slab.h>
 
 #include "output/output.h"
+#include "user/user.h"
 #include "view.h"
 #include "window.h"
 
@@ -165,6 +166,7 @@ static int copy_window(struct kst_view *view, unsigned long needs, struct kst_sh
 	for (int i = 0; i < KST_NR_TALLIES; i++)
 		shapes[i] = ledger->tallies[i].shape;
 	view->stacks = kst_stacks_get(kst_window->stacks);
+	view->user = kst_user_get(kst_window->user);
 
 	kst_window_flush();
 	/* In this order a wait that ends meanwhile is left out, not counted twice. */
@@ -236,6 +238,7 @@ void kst_view_free(struct kst_view *view)
 	kst_free(view->worst.items);
 	kst_free(view->rows);
 	kst_stacks_put(view->stacks);
+	kst_user_put(view->user);
 	kfree(view->status);
 	kvfree(view->buffer);
 }

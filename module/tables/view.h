@@ -38,6 +38,8 @@ struct kst_view {
 	struct kst_list entries[KST_NR_TALLIES];
 	struct kst_list worst;
 	struct kst_stacks *stacks;
+	struct kst_user *user;
+	u32 nr_user_files; /* that a snapshot lists */
 	struct kst_events sampled;
 	char *status;
 	char *buffer; /* for kst_stack_text() */
@@ -108,6 +110,15 @@ void kst_show_parts_ns(struct seq_file *out, const u64 *ns, unsigned int count);
 /* offcpu.c: the start of a snapshot's row. */
 void kst_show_place(struct seq_file *out, u64 place);
 
+/* stacks.c: the ids from @first on that are in use. */
+int kst_list_stack_ids(struct kst_list *ids, const struct kst_depot *depot, u32 first);
+
+/* user.c */
+u64 kst_user_text_hash(const struct kst_view *view, u32 id);
+u64 kst_user_leaf(const struct kst_view *view, u32 id, u64 ip);
+void kst_show_user(struct seq_file *out, const struct kst_view *view, u32 id, u64 leaf,
+		   enum kst_order order);
+
 /* The tables, and the sections of the snapshot. */
 extern const struct kst_section kst_status_table, kst_status_section;
 extern const struct kst_section kst_threads_table, kst_threads_section;
@@ -121,5 +132,6 @@ extern const struct kst_section kst_futexes_table, kst_futexes_section;
 extern const struct kst_section kst_worst_table, kst_worst_section;
 extern const struct kst_section kst_oncpu_table, kst_wall_table;
 extern const struct kst_section kst_samples_section, kst_objects_section;
+extern const struct kst_section kst_user_files_section, kst_user_stacks_section;
 
 #endif

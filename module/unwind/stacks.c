@@ -10,6 +10,8 @@
 #include "tracker.h"
 #include "unwind.h"
 
+#define AVERAGE_DEPTH 20
+
 struct scratch {
 	struct kst_walk walk[KST_NR_CONTEXTS];
 	struct kst_walk check[KST_NR_CONTEXTS];
@@ -202,7 +204,8 @@ int kst_stacks_start(void)
 
 	if (stacks)
 		stacks->labels = kst_alloc(KST_NR_LABELS, sizeof(*stacks->labels));
-	if (!stacks || !stacks->labels || kst_depot_init(&stacks->depot, kst_config.max_stacks) ||
+	if (!stacks || !stacks->labels ||
+	    kst_depot_init(&stacks->depot, kst_config.max_stacks, AVERAGE_DEPTH) ||
 	    kst_memos_start()) {
 		free_stacks(stacks);
 		return kst_fail(-ENOMEM, "no memory for %lu stacks: lower max_stacks",

@@ -120,6 +120,11 @@ struct kst_span kst_function_at(unsigned long address);
 void kst_functions_changed(void);
 u32 kst_walk_sample(struct pt_regs *regs, bool held_back, unsigned long *ip);
 
+/* buildid.c */
+#define KST_BUILD_ID_LEN 65
+
+bool kst_build_id(char text[KST_BUILD_ID_LEN], const void *notes, ssize_t size);
+
 /* symbols.c */
 #define KST_STACK_TEXT_LEN (KST_MAX_FRAMES * 128)
 
