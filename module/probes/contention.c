@@ -206,7 +206,8 @@ static struct kst_verdict leave_holder(struct kst_thread *thread, struct kst_que
 	return verdict;
 }
 
-void kst_contention_end(struct kst_thread *thread, const void *lock, int ret, u64 now)
+void kst_contention_end(struct kst_thread *thread, const void *lock, int ret, u64 now,
+			const unsigned long *here)
 {
 	struct kst_ledger *ledger = kst_open_ledger();
 	struct kst_verdict verdict = KST_NO_VERDICT;
@@ -230,8 +231,12 @@ void kst_contention_end(struct kst_thread *thread, const void *lock, int ret, u6
 		verdict = leave_holder(thread, wait->queue, ret, now);
 	if (xchg(&wait->owed, 0) && ledger && (thread ? row : wait->selected))
 		book(ledger, wait, row, now);
-	if (trace_lock_enabled() && kst_is_whole(wait->partial))
+	if (trace_lock_enabled() && kst_is_whole(wait->partial)) {
+		/* The event came into use during the wait. */
+		if (unlikely(wait->site.stack == KST_STACK_LOST))
+			wait->site.stack = kst_walk_store(kst_walk_here(here)).id;
 		emit(thread, wait, now, verdict);
+	}
 
 	if (wait->queue)
 		kst_queue_leave(wait->queue);

@@ -22,7 +22,8 @@ struct kst_lock_wait {
 /* In the waiting context. @thread is the current one, or NULL in an interrupt. */
 void kst_contention_begin(struct kst_thread *thread, const void *lock, unsigned int flags, u64 now,
 			  const unsigned long *here);
-void kst_contention_end(struct kst_thread *thread, const void *lock, int ret, u64 now);
+void kst_contention_end(struct kst_thread *thread, const void *lock, int ret, u64 now,
+			const unsigned long *here);
 void kst_contention_sleeps(struct kst_thread *thread, u64 now);
 
 /* In the waker, for a thread that waits for a lock. */

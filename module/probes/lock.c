@@ -37,7 +37,7 @@ static void on_end(void *data, void *lock, int ret)
 	thread = kst_current();
 	now = kst_now();
 	if (kst_active(KST_LOCKS))
-		kst_contention_end(thread, lock, ret, now);
+		kst_contention_end(thread, lock, ret, now, KST_HERE);
 	/* Spins nest inside a sleeping lock's wait, on its wait_lock, never the other way. */
 	if (thread && (thread->spin_depth || thread->lock == lock)) {
 		if (thread->spin_depth) {

@@ -8,6 +8,7 @@
 #include <trace/events/lock.h>
 
 #include "lockinfo.h"
+#include "output/emit.h"
 #include "probes.h"
 
 /* The low bits of an owner word are flags. An rwsem's first says that readers have it. */
@@ -122,7 +123,8 @@ void kst_lock_describe(struct kst_lock_site *site, const struct kst_walk *walk,
 	unsigned int first = kst_walk_caller_index(walk);
 	u16 name = name_by_address(site, mm);
 
-	site->stack = kst_walk_store(walk).id;
+	/* Only the event wants the stack itself. */
+	site->stack = trace_lock_enabled() ? kst_walk_store(walk).id : KST_STACK_LOST;
 	site->caller = 0;
 	site->names.caller = KST_NO_LABEL;
 	for (unsigned int i = first; i < min(walk->depth, first + MAX_WRAPPERS); i++) {
