@@ -2,11 +2,7 @@
 # 32 processes overcommit memory, write every 16 bytes, and nap after each megabyte.
 set -eu
 
-# show COMMAND: print it as if typed, and run it.
-show() {
-	printf '\n# %s\n' "$1"
-	eval "$1"
-}
+. /root/show.sh
 
 show_progress() {
 	while sleep 5; do
@@ -27,3 +23,8 @@ kill $!
 show "cat offcpu/hist | grep -E ' (storm|kswapd0) ' | tr -s ' '"
 show "cat /out/swap-storm.txt"
 show "kstall flame /out/swap-storm.kstall --kind offcpu -o /out/swap-storm.svg"
+
+# That recording has only the command's threads; a shorter storm, system-wide, adds kswapd.
+show "cd $KSTALL"
+show "echo offwake > collect; workload storm 8 100 1 > /dev/null; echo none > collect"
+show "grep '^kswapd0;' offwake | kstall flame - --title 'Who wakes kswapd0' -o /out/kswapd-wakers.svg"

@@ -9,8 +9,8 @@ prepare_fio_writers
 setting collect all
 perf lock record -q -m 8M -o perf.data -- fio writers.fio >/dev/null
 setting collect none
-perf lock contention -i perf.data -F contended,wait_total 2>&1 | tee perf.txt
-cat "$KSTALL/locks"
+perf lock contention -i perf.data -F contended,wait_total >perf.txt 2>&1
+cat perf.txt "$KSTALL/locks"
 
 awk '$4 ~ /^rwsem/ && /ext4_/ {
 	count += $1

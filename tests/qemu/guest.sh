@@ -26,6 +26,7 @@ declare -A MACHINE_OPTIONS=(
 	[bare]="$ICOUNT -m 1024 -smp 1"
 	[tight]="$ICOUNT -m 192 -smp 1"
 	[smp]="$SERIAL -m 1024 -smp 4 $(null_disk 20) $(null_disk 2) $NVME"
+	[hypervisor]="$ICOUNT -m 1024 -smp 2 -cpu max,-la57"
 	[swap]="$SERIAL -m 900 -smp 2"
 	[parallel]="-accel tcg,thread=multi -m 1024 -smp 4"
 )

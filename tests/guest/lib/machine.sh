@@ -45,9 +45,9 @@ go() {
 	kill -CONT "$PID"
 }
 
-# The cgroup "hoard" has 32 MB, which reclaim must write to a disk of 5 ms.
+# The cgroup "hoard" has 32 MB, which reclaim must write to a disk of 20 ms.
 hoard_over_slow_swap() {
-	make_disk 5000
+	make_disk 20000
 	echo 2 >/sys/block/nullb0/queue/nomerges
 	mkswap /dev/nullb0
 	swapon /dev/nullb0

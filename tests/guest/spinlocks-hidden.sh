@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: GPL-2.0
+# Where the kernel hides spinlock contention, status, doctor and the locks view say so.
+# machine: hypervisor
+# needs: tool
+# kernels: 6.12-amd64
+
+record locks contend spinlock 5 2
+assert_grep '^missing_spinlocks: ' "$KSTALL/status"
+kstall doctor | tee doctor
+assert_grep '^limited +spinlocks' doctor
+assert_no_grep '^ok +spinlocks' doctor
+kstall report "$KSTALL/snapshot" --view locks 2>stderr
+assert_grep missing_spinlocks stderr
