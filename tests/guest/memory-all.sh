@@ -7,9 +7,7 @@ vmalloc_kb() {
 }
 
 before=$(vmalloc_kb)
-for event in offcpu runq slice lock; do
-	echo 1 >"$EVENTS/$event/enable"
-done
+echo 1 >"$EVENTS/enable"
 setting collect all
 contend mutex 10 3 >/dev/null
 assert_between memory_kb "$(status memory_kb)" 1024 32768
