@@ -162,7 +162,8 @@ int kst_features_get(unsigned long set)
 
 	/* A probe that sees a bit sees what its feature set up. */
 	smp_store_release(&kst.active, kst.active | fresh);
-	synchronize_rcu();
+	/* A user waits for this, and attaching has just interrupted every CPU anyway. */
+	synchronize_rcu_expedited();
 	for (int i = 0; i < KST_NR_FEATURES; i++) {
 		/* Neighbours share a pass over the threads. */
 		if (!(fresh & BIT(i)) || !features[i].started || features[i].started == started)
