@@ -1,7 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0
 # From exec until the tracer is counting and only waits.
 
-# startup_us COMMAND FUNCTION: of a second run, which finds its files in the cache.
+# The clock leaps while the guest waits for the host, so both run from memory.
+mkdir local
+for program in "$(which kstall)" "$(which runqlat)"; do
+	cp "$program" local
+	LD_TRACE_LOADED_OBJECTS=1 "$program" | awk '$2 == "=>" { print $3 }' | xargs -I{} cp {} local
+done
+export PATH="$PWD/local:$PATH" LD_LIBRARY_PATH="$PWD/local"
+
+# startup_us COMMAND FUNCTION: of a second run, once the caches are warm.
 startup_us() {
 	workload startup "$@" >truth
 	sleep 1

@@ -8,7 +8,10 @@
 modprobe kstall_test
 modprobe null_blk gb=2
 exec 3</dev/nullb0 # the cache lasts while the disk is open
+# Two files that take pages in turn; removing one leaves holes to compact.
+head -c 134217728 /dev/zero | tee kept >removed
 dd if=/dev/nullb0 of=/dev/null bs=1M count=1000
+rm removed
 trigger reclaim keys=kind,order
 stalls=$(vmstat 'allocstall_.*')
 compactions=$(vmstat compact_stall)

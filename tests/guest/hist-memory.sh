@@ -10,7 +10,8 @@ hist fault --by major -- workload mapper /dev/nullb0 20
 assert_eq "major faults" "$(group 1 "$BUCKET_LIST")" '[[4097,8192,20]]'
 
 lru=/sys/kernel/mm/lru_gen/enabled
-trap "echo $(cat $lru) >$lru" EXIT
+was=$(cat $lru)
+trap 'echo "$was" >$lru' EXIT
 make_cgroup small
 echo 8M >/sys/fs/cgroup/small/memory.max
 thrash='echo $$ >/sys/fs/cgroup/small/cgroup.procs; dd if=/dev/nullb0 of=/dev/null bs=64k count=256'

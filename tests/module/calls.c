@@ -55,14 +55,15 @@ static void plant_rename(unsigned int ms)
 	plant_renamed(ms, ms);
 }
 
-/* Asks for that many huge pages, and gives them back. */
+/* Asks for that many huge pages without help from kswapd, and gives them back. */
 static void plant_huge(unsigned int count)
 {
+	gfp_t gfp = (GFP_KERNEL & ~__GFP_KSWAPD_RECLAIM) | __GFP_NOWARN | __GFP_RETRY_MAYFAIL;
 	struct page *page, *next;
 	LIST_HEAD(pages);
 
 	while (count--) {
-		page = alloc_pages(GFP_KERNEL | __GFP_NOWARN | __GFP_NORETRY, HUGE_ORDER);
+		page = alloc_pages(gfp, HUGE_ORDER);
 		if (page)
 			list_add(&page->lru, &pages);
 	}

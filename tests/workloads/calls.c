@@ -9,8 +9,11 @@
 #define STEP_US (10 * US_PER_MS)
 
 /* The probes are passed only while a tracer has raised these. */
-unsigned short workload_job_begin_semaphore __attribute__((section(".probes")));
-unsigned short workload_job_end_semaphore __attribute__((section(".probes")));
+#define SEMAPHORE(probe) \
+	static unsigned short workload_##probe##_semaphore __attribute__((used, section(".probes")))
+
+SEMAPHORE(job_begin);
+SEMAPHORE(job_end);
 
 /* Takes 10 ms for each level, and returns minus the depth. */
 static __attribute__((noipa)) long descend(long depth, long tag)
@@ -24,10 +27,10 @@ static __attribute__((noipa)) long descend(long depth, long tag)
 WORKLOAD(caller, "ROUNDS DEPTH")
 {
 	for (long i = number(argv[0]); i > 0; i--) {
-		if (workload_job_begin_semaphore)
+		if (__atomic_load_n(&workload_job_begin_semaphore, __ATOMIC_RELAXED))
 			STAP_PROBE(workload, job_begin);
 		descend(number(argv[1]), 77);
-		if (workload_job_end_semaphore)
+		if (__atomic_load_n(&workload_job_end_semaphore, __ATOMIC_RELAXED))
 			STAP_PROBE(workload, job_end);
 		sleep_us(STEP_US);
 	}

@@ -121,8 +121,8 @@ GArray *binary_functions(const struct binary *binary, const char *name)
 
 static bool marker_is_named(const char *strings, size_t size, const char *name)
 {
-	size_t provider = strnlen(strings, size);
 	g_autofree char *full = NULL;
+	size_t provider = strnlen(strings, size);
 
 	if (provider == size)
 		return false;

@@ -61,8 +61,8 @@ char *probe_event(const char *group, int i)
 /* Removing the instance with these triggers in it would leave the synthetic event busy for good. */
 static void remove_probes(const char *name)
 {
-	g_autofree char *group = group_of(name);
 	g_autoptr(GPtrArray) removals = g_ptr_array_new_with_free_func(g_free);
+	g_autofree char *group = group_of(name);
 
 	for (int i = 0; i < NR_PROBE_EVENTS; i++) {
 		g_autofree char *event = probe_event(group, i);

@@ -20,25 +20,29 @@ static char **read_ids(const char *directory, const char *name)
 	g_autofree char *text = NULL;
 
 	g_file_get_contents(path, &text, NULL, NULL);
-	return g_strsplit_set(text ? g_strstrip(text) : "", " \n", -1);
+	return g_strsplit_set(text ? g_strstrip(text) : "", "\n ", -1);
 }
 
 /* False if there is no such process. */
 static bool add_process(GHashTable *threads, long pid, bool with_children)
 {
 	g_autofree char *tasks = g_strdup_printf("/proc/%ld/task", pid);
-	g_autoptr(GDir) directory = g_dir_open(tasks, 0, NULL);
+	GDir *directory = g_dir_open(tasks, 0, NULL);
 	const char *tid;
 
-	while (directory && (tid = g_dir_read_name(directory))) {
+	if (!directory)
+		return false;
+	while ((tid = g_dir_read_name(directory))) {
 		g_autofree char *task = g_build_filename(tasks, tid, NULL);
-		g_auto(GStrv) children = with_children ? read_ids(task, "children") : NULL;
+		char **children = with_children ? read_ids(task, "children") : NULL;
 
 		g_hash_table_add(threads, g_strdup(tid));
 		for (char **child = children; child && *child; child++)
 			add_process(threads, strtol(*child, NULL, 10), true);
+		g_strfreev(children);
 	}
-	return directory;
+	g_dir_close(directory);
+	return true;
 }
 
 /* False if @path is no directory. */
@@ -70,9 +74,9 @@ static GHashTable *new_set(void)
 
 static GHashTable *find_threads(const struct run *run, bool with_children)
 {
-	const char *cgroup = run->target->cgroup;
 	g_autoptr(GHashTable) members = new_set();
 	g_autofree char *path = NULL;
+	const char *cgroup = run->target->cgroup;
 	GHashTable *threads = new_set();
 	const pid_t *pid;
 

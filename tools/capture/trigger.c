@@ -112,8 +112,7 @@ static void define_events(const struct plan *plan)
 		const char *text = plan->definitions->pdata[i];
 
 		if (tracefs_instance_file_append(NULL, "dynamic_events", text) < 0)
-			die("the kernel refused '%s': %s; it needs CONFIG_UPROBE_EVENTS and "
-			    "CONFIG_SYNTH_EVENTS",
+			die("the kernel refused '%s': %s; it needs CONFIG_UPROBE_EVENTS and CONFIG_SYNTH_EVENTS",
 			    text, strerror(errno));
 	}
 }

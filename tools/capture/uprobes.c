@@ -40,13 +40,13 @@ static const struct pairing calls = {
 	.begin_fetch = " frame=$stack:u64 " ARGUMENTS,
 	.begin_keys = ",frame",
 	.saved = ",a0=r0,a1=r1,a2=r2,a3=r3,a4=r4,a5=r5",
-	.end_fetch = " frame=$stack:u64 result=$retval:s64",
+	.end_fetch = " thread=$comm frame=$stack:u64 result=$retval:s64",
 	.end_keys = "," FRAME_AFTER_RETURN,
 	.fields = "; s64 retval; u64 arg0; u64 arg1; u64 arg2; u64 arg3; u64 arg4; u64 arg5",
 	.values = ",result,$a0,$a1,$a2,$a3,$a4,$a5",
 };
 
-static const struct pairing points = { 'p', "", "", "", "", "", "", "" };
+static const struct pairing points = { 'p', "", "", "", " thread=$comm", "", "", "" };
 
 static bool check_sites(const GArray *sites, const char *path, const char *name, bool marker,
 			GError **error)
@@ -132,12 +132,11 @@ void user_probe_plan(const struct user_probe *probe, struct plan *plan, bool int
 {
 	const struct pairing *pairing = intervals || probe->ends ? &points : &calls;
 	const GArray *ends = probe->ends && !intervals ? probe->ends : probe->begins;
-	g_autofree char *end_fetch = g_strconcat(" thread=$comm", pairing->end_fetch, NULL);
 	u64 size = MAX(plan->question->entries, MIN_PAIRS);
 	const char *group = plan->group;
 
 	define(plan, 'p', PROBE_BEGIN, probe->path, probe->begins, pairing->begin_fetch);
-	define(plan, pairing->end_type, PROBE_END, probe->path, ends, end_fetch);
+	define(plan, pairing->end_type, PROBE_END, probe->path, ends, pairing->end_fetch);
 	plan_define(plan, "s:%s char comm[]; int pid; u64 %s%s", group,
 		    intervals ? "interval_us" : "us", pairing->fields);
 
@@ -147,7 +146,7 @@ void user_probe_plan(const struct user_probe *probe, struct plan *plan, bool int
 		     pairing->begin_keys, pairing->saved, size);
 	plan_trigger(
 		plan, group, PROBE_END,
-		"hist:keys=common_pid%s:took=common_timestamp.usecs-$since:size=%llu:clock=mono"
-		":onmatch(%s." PROBE_BEGIN ").trace(%s,thread,common_pid,$took%s)",
+		"hist:keys=common_pid%s:took=common_timestamp.usecs-$since:size=%llu:clock=mono:onmatch(%s." PROBE_BEGIN
+		").trace(%s,thread,common_pid,$took%s)",
 		pairing->end_keys, size, group, group, pairing->values);
 }

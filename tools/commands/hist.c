@@ -54,8 +54,7 @@ static void show(struct display *display, const struct histogram *histogram, u64
 	distributions_free(distributions);
 
 	if (histogram->dropped)
-		note("%s events found no room and are not shown; raise --entries (a trigger's size=), "
-		     "or use wider buckets or --where",
+		note("%s events found no room and are not shown; raise --entries (a trigger's size=), or use wider buckets or --where",
 		     format_count(histogram->dropped).text);
 	if (missed)
 		note("%s calls or requests could not be timed; raise the module's max_threads",

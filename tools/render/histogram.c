@@ -77,10 +77,10 @@ char **histogram_summary(const struct histogram *histogram, const struct distrib
 		g_string_append_printf(text, ", %d peaks", panel->nr_peaks);
 	for (int i = 0; i < panel->nr_percentiles; i++) {
 		const struct percentile *percentile = &panel->percentiles[i];
-		g_autofree char *range =
-			histogram_range(histogram, percentile->low, percentile->high);
+		char *range = histogram_range(histogram, percentile->low, percentile->high);
 
 		g_string_append_printf(text, "\n%-5s %s", percentile->name, range);
+		g_free(range);
 	}
 	lines = g_strsplit(text->str, "\n", -1);
 	g_string_free(text, true);

@@ -107,8 +107,7 @@ void histogram_write_svg(const struct histogram_view *view, FILE *stream)
 			    " lines are drawn; --json has all");
 
 	fprintf(stream,
-		"<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
-		"font-family=\"monospace\" font-size=\"12\">\n"
+		"<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" font-family=\"monospace\" font-size=\"12\">\n"
 		"<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n%s</svg>\n",
 		WIDTH, baseline(&page) + MARGIN, page.body->str);
 	g_string_free(page.body, true);
