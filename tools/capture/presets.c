@@ -119,7 +119,7 @@ static struct preset find_preset(const char *word)
 		struct preset preset = presets[i];
 
 		g_string_append_printf(names, "%s, ", preset.question.name);
-		if (strcmp(preset.question.name, word))
+		if (strcmp(preset.question.name, word) != 0)
 			continue;
 		g_string_free(names, true);
 		preset.question.system = MODULE_SYSTEM;

@@ -108,7 +108,7 @@ struct user_probe *user_probe_parse(const char *text)
 	if (!*parts[0] || !*parts[1])
 		die_usage("bad function '%s'; give PATH:SYMBOL or PATH:BEGIN,END", text);
 	probe = user_probe_find(parts[0], parts[1], &error);
-	if (!probe)
+	if (error)
 		die("%s", error->message);
 	return probe;
 }

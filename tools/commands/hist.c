@@ -27,7 +27,7 @@ static struct display prepare_display(const struct options *options)
 	struct display display = { .json = options->json };
 	const char *sort = options->hist.sort;
 
-	if (sort && strcmp(sort, "count") && strcmp(sort, "key"))
+	if (sort && strcmp(sort, "count") != 0 && strcmp(sort, "key") != 0)
 		die_usage("bad --sort '%s'; give count or key", sort);
 	if (sort)
 		display.order = strcmp(sort, "key") ? ORDER_COUNT : ORDER_KEY;

@@ -181,8 +181,8 @@ static bool begin_part(struct parser *parser, const char *trigger, GError **erro
 	field = parser->keys[parser->drawn];
 	by = other_keys(parser, parser->keys, ",");
 	parser->half = half_of(trigger, field);
-	if (parser->halves && (!completes_pair(parser) || strcmp(field, histogram->field) ||
-			       strcmp(by, histogram->by ?: "")))
+	if (parser->halves && (!completes_pair(parser) || strcmp(field, histogram->field) != 0 ||
+			       strcmp(by, histogram->by ?: "") != 0))
 		return fail(error, "it holds several histograms; keep one of them");
 
 	if (!parser->halves || parser->half != THE_REST) {

@@ -6,7 +6,7 @@
 #include "util/base.h"
 
 /* Holds any field, signed or not. */
-#define s128 __int128
+typedef __int128 s128;
 
 enum scale {
 	SCALE_LOG2,

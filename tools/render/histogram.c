@@ -29,7 +29,7 @@ static struct label format_amount(double amount, const char *unit)
 	double ns = amount * (g_strcmp0(unit, "us") ? 1 : NSEC_PER_USEC);
 	struct label label;
 
-	if (unit && strcmp(unit, "bytes") && ns >= 0 && ns < (double)G_MAXINT64)
+	if (unit && strcmp(unit, "bytes") != 0 && ns >= 0 && ns < (double)G_MAXINT64)
 		return format_duration((u64)ns);
 	if (fabs(amount) < 1000)
 		g_snprintf(label.text, sizeof(label.text), "%.4g", amount);
