@@ -11,7 +11,7 @@ record offcpu plant outer 30
 assert_near outer "$(counted func us 'name: plant_outer .*comm: writer')" 30000 1
 assert_near inner "$(counted func us 'name: plant_inner .*comm: writer')" 10000 1
 assert_near "the wait under both" "$(folded_sum "$KSTALL/offcpu" \
-	'^writer;.*;vfs_write;.*plant_write;plant_outer;plant_inner;schedule_hrtimeout.*\[blocked\]')" 10000 1
+	'^writer;.*;vfs_write;.*plant_write;plant_run;plant_outer;plant_inner;schedule_hrtimeout.*\[blocked\]')" 10000 1
 assert_no_grep '^writer;.*(truncated|unknown|lost|trampoline|rethook)' "$KSTALL/offcpu"
 
 assert_grep 'plant_renamed\..*isra' /proc/kallsyms
