@@ -9,11 +9,10 @@
 DRIVERS=(
 	virtio_pci virtio_console virtio_blk 9pnet_virtio 9p
 	configfs null_blk ext4 zram lzo-rle lz4
-	nvme sd_mod dm_mod xfs btrfs
 )
 
-# Debian builds these for one architecture only.
-declare -A ARCH_DRIVERS=([amd64]=scsi_debug)
+# Only x86 cases use these.  nmi-arm64 lacks them all, and Debian's arm64 scsi_debug.
+declare -A ARCH_DRIVERS=([amd64]="nvme sd_mod dm_mod xfs btrfs scsi_debug")
 
 # stage_base KERNEL DRIVER... DIR: the part that no change to this tree affects.
 stage_base() {
