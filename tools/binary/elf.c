@@ -90,7 +90,7 @@ static const char *code_section_name(Elf *elf, size_t index)
 GArray *elf_file_find_functions(const struct elf_file *binary, const char *name)
 {
 	GArray *found = g_array_new(false, false, sizeof(struct code_range));
-	GElf_Shdr header;
+	GElf_Shdr header = {};
 	GElf_Sym symbol;
 	Elf_Scn *table = next_section(binary->elf, NULL, SHT_SYMTAB, &header) ?:
 				 next_section(binary->elf, NULL, SHT_DYNSYM, &header);
