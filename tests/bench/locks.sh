@@ -1,12 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # Kernel locks.  A workload prints "elapsed_us:", "acquisitions:", and how many were "contended:".
-
-export LOCK_WORKLOADS="contended_mutex uncontended_mutex"
-
-export LOCK_ROWS="
-locks      perf_lock   collect=locks
-lock_hist  perf_lock   lock event, us.log2 hist
-"
+. /root/lib/compare.sh
 
 # Each of two threads yields with the mutex held and again after it: three switches an acquisition.
 run_contended_mutex() {
@@ -45,19 +39,19 @@ stop_lock_hist() {
 	echo "!$LOCK_HIST" >>"$EVENTS/lock/trigger"
 }
 
-# The buffer holds the whole run, so what perf spends on saving it is not counted.
 start_perf_lock() {
-	rm -f perf.data recording
-	perf lock record -q -a -m 64M -o perf.data -- sh -c 'touch recording; exec sleep 1000' \
-		>peer 2>&1 &
-	PEER=$!
-	wait_until test -e recording
-	sleep 1
+	start_perf lock record
 }
 
 stop_perf_lock() {
-	kill -INT "$PEER"
-	wait "$PEER" || true # it exits as its command did
+	stop_perf
 	perf lock contention -i perf.data -F contended >peer 2>&1
 	assert_saw_contention "$(awk '/mutex +plant_/ { sum += $1 } END { print sum + 0 }' peer)"
 }
+
+for workload in contended_mutex uncontended_mutex; do
+	compare $workload acquisitions "
+locks      perf_lock   collect=locks
+lock_hist  perf_lock   lock event, us.log2 hist
+"
+done

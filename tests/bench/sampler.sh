@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # What a sample costs, with its stack: kstall against "perf record -a -g", at one event and rate.
+. /root/lib/compare.sh
 
 SAMPLE_HZ=9973
 
@@ -32,18 +33,11 @@ per_sample() {
 	awk "BEGIN { printf \"%d\", ($1 - $2) / ($1 * $SAMPLE_HZ / 1e9) }"
 }
 
-compare_samplers() {
-	local event=cpu-clock bare ours peer
+event=cpu-clock
+[ "$(expected_sampler)" = timer ] || event=cycles
+bare=$(sampled_work)
+ours=$(work_under_kstall $event)
+peer=$(work_under_perf $event)
 
-	[ "$(expected_sampler)" = timer ] || event=cycles
-	bare=$(sampled_work)
-	ours=$(work_under_kstall $event)
-	peer=$(work_under_perf $event)
-	ours=$(per_sample "$ours" "$bare")
-	peer=$(per_sample "$peer" "$bare")
-
-	printf '\nInstructions added by a sample of %s, at %d Hz\n' $event $SAMPLE_HZ
-	print_row job kstall peer adds ratio
-	print_row collect=oncpu "$ours" "perf -a -g" "$peer" \
-		"$(awk "BEGIN { printf \"%.1f%%\", 100 * $ours / $peer }")"
-}
+heading "Instructions added by a sample of $event, at $SAMPLE_HZ Hz"
+print_ratio collect=oncpu "$(per_sample "$ours" "$bare")" "perf -a -g" "$(per_sample "$peer" "$bare")"

@@ -1,25 +1,43 @@
 # SPDX-License-Identifier: GPL-2.0
-# From exec until the tracer is counting and only waits.
+# From exec until the tracer is collecting and only waits.
+# machine: tight
+. /root/lib/compare.sh
 
-# The clock leaps while the guest waits for the host, so both run from memory.
+# The clock leaps while the guest waits for the host, so all run from memory.
 mkdir local
-for program in "$(which kstall)" "$(which runqlat)"; do
+for program in "$(which kstall)" "$(which runqlat)" "$(which offcputime)"; do
 	cp "$program" local
 	LD_TRACE_LOADED_OBJECTS=1 "$program" | awk '$2 == "=>" { print $3 }' | xargs -I{} cp {} local
 done
 export PATH="$PWD/local:$PATH" LD_LIBRARY_PATH="$PWD/local"
 
-# startup_us COMMAND FUNCTION: of a second run, once the caches are warm.
+# startup_us COMMAND FUNCTION
 startup_us() {
 	workload startup "$@" >truth
 	sleep 1
-	workload startup "$@" >truth
 	truth startup_us
 }
 
-ours=$(startup_us 'kstall hist runq' sigtimedwait)
-peer=$(startup_us runqlat nanosleep)
-printf '\nMicroseconds to start\n'
-print_row job kstall peer takes ratio
-print_row 'kstall hist runq' "$ours" runqlat "$peer" \
-	"$(awk "BEGIN { printf \"%.1f%%\", 100 * $ours / $peer }")"
+# compare_start JOB OURS PEER
+compare_start() {
+	local ours peer
+
+	ours=$(startup_us "$2" sigtimedwait)
+	peer=$(startup_us "$3" nanosleep)
+	print_ratio "$1" "$ours" "$3" "$peer"
+}
+
+compare_starts() {
+	compare_start "kstall hist runq" "kstall hist runq" runqlat
+	compare_start "kstall record" "kstall record -o run.kstall" offcputime
+}
+
+# The first round warms the caches.
+compare_starts >log
+heading "Microseconds to start"
+compare_starts
+
+workload storm 4 36 1000000 >/dev/null &
+sleep 1
+heading "Microseconds to start, during a swap storm"
+compare_start "kstall record" "kstall record -o run.kstall" offcputime

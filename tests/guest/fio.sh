@@ -3,6 +3,7 @@
 # needs: programs
 
 make_disk 5000
+verify_stacks
 for engine in psync libaio; do
 	record offcpu fio --name=job --filename=/dev/nullb0 --ioengine=$engine --direct=1 \
 		--rw=randread --size=16M --number_ios=100 --clocksource=clock_gettime \
@@ -14,4 +15,5 @@ for engine in psync libaio; do
 	awk '$1 != $2' "$KSTALL/threads" >job
 	assert_near "io with $engine" "$(column_sum job io comm fio)" "$total" 5
 	assert_consistent
+	assert_stacks_exact 100
 done

@@ -3,6 +3,7 @@
 
 setting max_threads 64
 setting pids $$
+verify_stacks
 record offcpu workload forker 500 4 10000
 
 assert_near sleep "$(threads sleep comm job)" 5000000 2
@@ -12,3 +13,4 @@ assert_eq lost_threads "$(status lost_threads)" 0
 assert_near "their stacks" "$(folded_sum "$KSTALL/offcpu" '^job;.*do_nanosleep.*\[sleep\] ')" \
 	5000000 2
 assert_consistent
+assert_stacks_exact 500

@@ -2,7 +2,7 @@
 # Remembered stacks and quick walks equal the kernel's own, also beside a second probe.
 # machine: smp
 
-echo 1 >/sys/module/kstall/parameters/verify_stacks
+verify_stacks
 setting collect offcpu,offwake,locks
 for second_probe in 0 1; do
 	echo "$second_probe" >"$TRACING/events/sched/sched_switch/enable"
@@ -17,8 +17,7 @@ done
 echo 0 >"$TRACING/events/sched/enable"
 setting collect none
 
-assert_eq wrong_unwinds "$(status wrong_unwinds)" 0
-assert_ge "stacks checked" $(($(status reused_stacks) + $(status unwinds) - $(status full_unwinds))) 800
+assert_stacks_exact 800
 if [ "$(status kernel_unwinder)" = orc ]; then
 	assert_ge reused_stacks "$(status reused_stacks)" 400
 fi

@@ -5,8 +5,10 @@
 # needs: slow
 # kernels: 6.1-amd64 6.12-arm64
 
+verify_stacks
 record offcpu,offwake,faults workload storm 32 28 1
 assert_consistent
+assert_stacks_exact 1000
 assert_eq threads "$(threads rows comm storm)" 33
 
 cpu=$(threads cpu+cpu_fault+cpu_reclaim+cpu_spin comm storm)

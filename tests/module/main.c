@@ -7,7 +7,8 @@
 #include "plant.h"
 
 static const struct plant *const tables[] = { burn_plants, counted_plants, call_plants,
-					      lock_plants, wait_plants,	   work_plants };
+					      lock_plants, meter_plants,   wait_plants,
+					      work_plants };
 static struct dentry *directory;
 
 static const struct plant *find_plant(const char *name)
@@ -54,6 +55,7 @@ static int __init kstall_test_init(void)
 	directory = debugfs_create_dir(KBUILD_MODNAME, NULL);
 	debugfs_create_file("plant", 0200, directory, NULL, &plant_operations);
 	lock_plants_init(directory);
+	meter_init(directory);
 	return 0;
 }
 module_init(kstall_test_init);
@@ -61,6 +63,7 @@ module_init(kstall_test_init);
 static void __exit kstall_test_exit(void)
 {
 	debugfs_remove(directory);
+	meter_exit();
 }
 module_exit(kstall_test_exit);
 

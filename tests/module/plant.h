@@ -25,6 +25,7 @@ extern const struct plant burn_plants[];
 extern const struct plant counted_plants[];
 extern const struct plant call_plants[];
 extern const struct plant lock_plants[];
+extern const struct plant meter_plants[];
 extern const struct plant wait_plants[];
 extern const struct plant work_plants[];
 
@@ -34,5 +35,7 @@ int plant_run(char *name, unsigned int argument);
 int plant_lock(char *name, unsigned int argument);
 
 void lock_plants_init(struct dentry *directory);
+void meter_init(struct dentry *directory);
+void meter_exit(void);
 
 #endif

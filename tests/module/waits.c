@@ -41,10 +41,36 @@ static noinline void plant_deep(unsigned int depth)
 	barrier(); /* no tail call */
 }
 
+/* Each base-4 digit of @path picks one of four calls, so each path has a stack of its own. */
+static noinline void wait_along(unsigned int path, unsigned int digits)
+{
+	/* The comments differ, which keeps the compiler from merging the calls. */
+#define BRANCH(digit)                                     \
+	do {                                              \
+		if (path % 4 == (digit)) {                \
+			wait_along(path / 4, digits - 1); \
+			asm volatile("/* " #digit " */"); \
+		}                                         \
+	} while (0)
+
+	if (!digits) {
+		plant_blocked(1);
+		return;
+	}
+	BRANCH(0);
+	BRANCH(1);
+	BRANCH(2);
+	BRANCH(3);
+}
+
+/* Blocks under that many distinct stacks, up to 16384. */
+static void plant_varied(unsigned int stacks)
+{
+	while (stacks--)
+		wait_along(stacks, 7);
+}
+
 const struct plant wait_plants[] = {
-	{ "blocked", plant_blocked },
-	{ "killable", plant_killable },
-	{ "idle", plant_idle },
-	{ "deep", plant_deep },
-	{},
+	{ "blocked", plant_blocked }, { "killable", plant_killable }, { "idle", plant_idle },
+	{ "deep", plant_deep },	      { "varied", plant_varied },     {},
 };

@@ -65,3 +65,27 @@ make_scratch() {
 	SCRATCH=$(mktemp -d -t kstall.XXXXXX)
 	trap 'rm -rf "$SCRATCH"' EXIT
 }
+
+# file_header FILE KEY [DEFAULT]: from a line "# KEY: value" in its first comment.
+file_header() {
+	local value
+
+	value=$(sed -n "/^[^#]/q; s/^# $2: //p" "$1")
+	echo "${value:-${3:-}}"
+}
+
+# matches NAME PATTERNS
+matches() {
+	local patterns pattern
+
+	read -ra patterns <<<"${2//,/ }"
+	for pattern in "${patterns[@]}"; do
+		# shellcheck disable=SC2053 # it is meant as a pattern
+		[[ $1 == $pattern ]] && return
+	done
+	return 1
+}
+
+is_selected() {
+	matches "$1" "${T:-*}"
+}

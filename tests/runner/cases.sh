@@ -8,10 +8,7 @@ CASE_TIMEOUT=300
 
 # header CASE KEY [DEFAULT]
 header() {
-	local value
-
-	value=$(sed -n "/^[^#]/q; s/^# $2: //p" "tests/guest/$1.sh")
-	echo "${value:-${3:-}}"
+	file_header "tests/guest/$1.sh" "${@:2}"
 }
 
 # Unless asked for more, only the default kernel runs the cases that need

@@ -21,22 +21,6 @@ start_results() {
 	trap 'stop_jobs; exit 130' INT TERM
 }
 
-# matches NAME PATTERNS
-matches() {
-	local patterns pattern
-
-	read -ra patterns <<<"${2//,/ }"
-	for pattern in "${patterns[@]}"; do
-		# shellcheck disable=SC2053 # it is meant as a pattern
-		[[ $1 == $pattern ]] && return
-	done
-	return 1
-}
-
-is_selected() {
-	matches "$1" "${T:-*}"
-}
-
 # log_of TEST
 log_of() {
 	echo "$LOGS/${1//\//.}.log"

@@ -5,20 +5,7 @@
 # shellcheck source=tests/tool/lib.sh
 . "$(dirname "$0")/lib.sh"
 
-awk -v n=100000 '/^\[threads/ { print; getline; print; exit } { print } END {
-	printf "1 1 1 1 0 %.0f 0 0 0 0 0 0 0 0 0 0 %.0f 0 0 big\n", n * 1e6, n * 1e6
-	print "[stacks]\n# stack_id frames"
-	for (i = 1; i <= n; i++) {
-		printf "%d ", i
-		for (depth = 1; depth < 30; depth++)
-			printf "function_%d_%d;", depth, i % (depth * depth * depth * depth)
-		print "leaf_" i
-	}
-	print "[waits]\n# row stack_id reason count total_ns"
-	for (i = 1; i <= n; i++)
-		print 1, i, "io", 1, 1000000
-	print "kstall-end 0"
-}' "$PLANTED" | recount >big
+awk -v n=100000 -f "$HERE/many-stacks.awk" >big
 
 within_limits() (
 	ulimit -v $((200 * 1000 * 1000 / 1024)) -t 60

@@ -83,3 +83,15 @@ hist_sum() {
 is_idle() {
 	[ "$(status hooks)" = 0 ]
 }
+
+# From here on the kernel's unwinder repeats every stack that kstall finds by itself.
+verify_stacks() {
+	echo 1 >/sys/module/kstall/parameters/verify_stacks
+}
+
+# assert_stacks_exact AT-LEAST
+assert_stacks_exact() {
+	assert_eq wrong_unwinds "$(status wrong_unwinds)" 0
+	assert_ge "stacks verified" \
+		$(($(status reused_stacks) + $(status unwinds) - $(status full_unwinds))) "$1"
+}

@@ -1,0 +1,181 @@
+# SPDX-License-Identifier: GPL-2.0
+# Who measures.  start_NAME returns once the tracer is collecting; stop_NAME ends
+# it, and asserts that it saw the workload, whose figures are in ./truth.
+
+start_bare() {
+	rmmod kstall
+}
+
+stop_bare() {
+	modprobe kstall
+}
+
+start_idle() {
+	record offcpu true
+	wait_until is_idle
+}
+
+stop_idle() {
+	assert_eq hooks "$(status hooks)" 0
+}
+
+start_threads() {
+	setting collect threads
+}
+
+stop_threads() {
+	setting collect none
+	assert_ge "the workload's time" "$(threads total pid "$(truth pid)")" "$(truth elapsed_us)"
+}
+
+start_offcpu() {
+	setting collect offcpu
+}
+
+stop_offcpu() {
+	setting collect none
+	sed -n '/^\[waits\]/,/^\[/p' "$KSTALL/snapshot" | grep -v '^\[' >waits
+	assert_saw_switches "$(column_sum waits count)"
+	assert_eq lost_stacks "$(status lost_stacks)" 0
+	assert_grep ';schedule' "$KSTALL/offcpu"
+}
+
+start_user() {
+	setting collect offcpu,user
+}
+
+stop_user() {
+	stop_offcpu
+	assert_grep '\+0x[0-9a-f]+;' "$KSTALL/offcpu"
+}
+
+start_culprits() {
+	setting collect offcpu,user,offwake,locks
+}
+
+stop_culprits() {
+	stop_user
+	assert_grep ';--;' "$KSTALL/offwake"
+}
+
+start_runq_hist() {
+	echo hist:keys=us.log2 >"$EVENTS/runq/trigger"
+}
+
+stop_runq_hist() {
+	assert_saw_switches "$(hist_sum "$EVENTS/runq/hist" hitcount .)"
+	echo '!hist:keys=us.log2' >>"$EVENTS/runq/trigger"
+}
+
+start_runqlat() {
+	start_peer runqlat
+}
+
+stop_runqlat() {
+	stop_peer
+	assert_saw_switches "$(awk '$2 == "->" { sum += $5 } END { print sum }' peer)"
+}
+
+start_offcputime() {
+	start_peer offcputime
+}
+
+stop_offcputime() {
+	stop_peer
+	assert_grep schedule peer
+}
+
+# start_bpftrace PROBE OUTGOING-PID INCOMING-PID: the usual off-CPU one-liner.
+start_bpftrace() {
+	bpftrace -e "$1 {
+		@start[$2] = nsecs;
+		\$since = @start[$3];
+		if (\$since) { @[kstack, ustack, comm] = sum(nsecs - \$since); delete(@start[$3]); }
+	} END { clear(@start); }" >peer 2>&1 &
+	PEER=$!
+	await_peer ep_poll
+}
+
+start_bt_kprobe() {
+	start_bpftrace 'kprobe:finish_task_switch*' '((struct task_struct *)arg0)->pid' tid
+}
+
+start_bt_tracepoint() {
+	start_bpftrace tracepoint:sched:sched_switch 'args->prev_pid' 'args->next_pid'
+}
+
+stop_bt_kprobe() {
+	stop_offcputime
+}
+
+stop_bt_tracepoint() {
+	stop_offcputime
+}
+
+# start_perf ARGUMENT...: the buffer holds the whole run, so saving it is not counted.
+start_perf() {
+	rm -f perf.data recording
+	perf "$@" -q -a -m 64M -o perf.data -- sh -c 'touch recording; exec sleep 1000' >peer 2>&1 &
+	PEER=$!
+	wait_until test -e recording
+	sleep 1
+}
+
+stop_perf() {
+	kill -INT "$PEER"
+	wait "$PEER" || true # it exits as its command did
+}
+
+start_perf_record() {
+	start_perf record -g -e sched:sched_switch
+}
+
+stop_perf_record() {
+	stop_perf
+	assert_saw_switches "$(perf script -i perf.data -G -F comm | wc -l)"
+}
+
+SYNTHETIC=$TRACING/instances/peer/events
+
+start_synthetic() {
+	echo 'waited u64 us' >"$TRACING/synthetic_events"
+	mkdir "$TRACING/instances/peer"
+	echo 'hist:keys=pid:woken=common_timestamp.usecs' >"$SYNTHETIC/sched/sched_wakeup/trigger"
+	# shellcheck disable=SC2016 # the kernel's variables
+	echo 'hist:keys=next_pid:us=common_timestamp.usecs-$woken:onmatch(sched.sched_wakeup).waited($us)' \
+		>"$SYNTHETIC/sched/sched_switch/trigger"
+	echo hist:keys=us.log2 >"$SYNTHETIC/synthetic/waited/trigger"
+}
+
+stop_synthetic() {
+	assert_saw_switches "$(hist_sum "$SYNTHETIC/synthetic/waited/hist" hitcount .)"
+	for event in synthetic/waited sched/sched_switch sched/sched_wakeup; do
+		: >"$SYNTHETIC/$event/trigger"
+	done
+	rmdir "$TRACING/instances/peer"
+}
+
+assert_saw_switches() {
+	assert_ge "the waits counted" "$1" $(($(truth switches) * 95 / 100))
+}
+
+# libbpf-tools attach their programs, then sleep until they are interrupted.
+start_peer() {
+	"$@" >peer 2>&1 &
+	PEER=$!
+	await_peer nanosleep
+}
+
+# await_peer FUNCTION: until the peer sleeps in it.
+await_peer() {
+	until grep -q "$1" "/proc/$PEER/wchan"; do
+		kill -0 "$PEER" || fail "the peer did not start: $(cat peer)"
+		sleep 1
+	done
+}
+
+stop_peer() {
+	kill -INT "$PEER"
+	wait "$PEER"
+	sleep 1 # the kernel detaches the programs a little later
+}
