@@ -145,7 +145,7 @@ static void detach(unsigned int count)
 int kst_tracker_start(void)
 {
 	/* Events need every thread, however few rows a window is to have. */
-	u32 count = 2 * max_t(u32, kst_config.max_threads, KST_DEFAULT_THREADS);
+	u32 count = max_t(u32, kst_config.max_threads, KST_DEFAULT_THREADS) * 3 / 2;
 
 	if (kst_threads_init(&kst.threads, count)) {
 		detach(0);

@@ -18,9 +18,10 @@ enum kst_tally_id {
 	KST_NR_TALLIES,
 };
 
-/* Those that are booked when an off-CPU interval ends; and with them, when any wait does. */
-#define KST_BLAMING_TALLIES (BIT(KST_WAKES) | BIT(KST_PREEMPTORS) | BIT(KST_FUTEXES))
-#define KST_ANNEX_TALLIES (KST_BLAMING_TALLIES | BIT(KST_LOCK_WAITS) | BIT(KST_SPILLED_LOCKS))
+/* Those that are booked only when a wait ends. */
+#define KST_ANNEX_TALLIES                                                                \
+	(BIT(KST_WAKES) | BIT(KST_PREEMPTORS) | BIT(KST_FUTEXES) | BIT(KST_LOCK_WAITS) | \
+	 BIT(KST_SPILLED_LOCKS))
 
 /*
  * Every key starts with a place: a row, a bucket, a stack and a user stack in one word.

@@ -19,15 +19,17 @@ int kst_ledger_init(struct kst_ledger *ledger, u32 max_threads, u32 max_stacks,
 		[KST_PREEMPTORS] = { KST_PREEMPTOR_SHAPE, max_threads * 2 },
 		[KST_LOCK_WAITS] = { KST_LOCK_SHAPE, max_threads },
 		[KST_SPILLED_LOCKS] = { KST_LOCK_SHAPE, SPILLED_LOCKS },
-		[KST_HOLDERS] = { KST_HOLDER_SHAPE, max_threads / 2 },
+		[KST_HOLDERS] = { KST_HOLDER_SHAPE, max_threads / 4 },
 		[KST_FUTEXES] = { KST_FUTEX_SHAPE, max_threads },
-		[KST_SAMPLES] = { KST_SAMPLE_SHAPE, max(max_stacks, max_threads) * 8 },
+		[KST_SAMPLES] = { KST_SAMPLE_SHAPE, max(max_stacks, max_threads) * 4 },
 	};
 	int err = kst_rows_init(&ledger->rows, max_threads);
 
 	ledger->start = KST_NEVER;
 	ledger->end = KST_NEVER;
-	ledger->blames = tallies & KST_BLAMING_TALLIES;
+	ledger->blames = tallies & BIT(KST_FUTEXES) ? BIT(KST_FUTEX) : 0;
+	if (tallies & (BIT(KST_WAKES) | BIT(KST_PREEMPTORS)))
+		ledger->blames = BIT(KST_NR_BUCKETS) - BIT(KST_FIRST_REASON);
 	ledger->worst_floor = KST_NEVER;
 	for (int i = 0; i < KST_NR_TALLIES && !err; i++)
 		if (tallies & BIT(i))

@@ -27,8 +27,8 @@ struct kst_ledger {
 	u64 start;
 	u64 end;
 	u64 min_ns;
-	/* Whether any tally wants to know who is behind each wait. */
-	bool blames;
+	/* A bit for each reason whose culprits some tally wants. */
+	u32 blames;
 	/* No shorter stall can be among the worst; KST_NEVER if they are not kept. */
 	u64 worst_floor;
 	struct kst_worst *worst;

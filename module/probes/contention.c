@@ -2,8 +2,6 @@
 #include <linux/mm.h>
 #include <linux/sched/task.h>
 
-#include <trace/events/lock.h>
-
 #include "contention.h"
 #include "filter.h"
 #include "output/emit.h"
@@ -63,15 +61,18 @@ static struct kst_queue *held_queue(const struct kst_lock_wait *wait)
 }
 
 static void start_wait(struct kst_lock_wait *wait, struct kst_thread *thread, const void *lock,
-		       unsigned int flags, u64 now, const unsigned long *here)
+		       enum kst_lock_type type, bool reads, u64 now, const unsigned long *here)
 {
+	u32 waiters;
+
 	wait->site.addr = lock;
-	wait->site.names = (union kst_lock_names){ .type = kst_lock_type(flags) };
+	wait->site.names = (union kst_lock_names){ .type = type };
 	wait->start = now;
 	wait->partial = false;
-	wait->reads = flags & LCB_F_READ;
+	wait->reads = reads;
 	wait->selected = thread ? thread->selected : kst_filter_is_off();
-	WRITE_ONCE(wait->queue, kst_queue_enter(queues, lock, &wait->waiters));
+	WRITE_ONCE(wait->queue, kst_queue_enter(queues, lock, &waiters));
+	wait->waiters = waiters;
 	kst_lock_describe(&wait->site, kst_walk_here(here), current->mm);
 	WRITE_ONCE(wait->active, true);
 	/* The walker that claims the wait sees all of it. */
@@ -92,16 +93,16 @@ void kst_contention_sleeps(struct kst_thread *thread, u64 now)
 		cut(queue, &wait->site, now, NULL, NULL, true);
 }
 
-void kst_contention_begin(struct kst_thread *thread, const void *lock, unsigned int flags, u64 now,
-			  const unsigned long *here)
+void kst_contention_begin(struct kst_thread *thread, const void *lock, enum kst_lock_type type,
+			  bool reads, u64 now, const unsigned long *here)
 {
 	struct sleeper *sleeper;
 	struct kst_queue *queue;
 
-	if (kst_lock_spins_only(kst_lock_type(flags))) {
+	if (kst_lock_spins_only(type)) {
 		/* The wait_lock inside another lock is part of the wait for that one. */
 		if (!own_spin()->active && !(thread && thread->lock))
-			start_wait(own_spin(), thread, lock, flags, now, here);
+			start_wait(own_spin(), thread, lock, type, reads, now, here);
 		return;
 	}
 	if (!thread)
@@ -112,7 +113,7 @@ void kst_contention_begin(struct kst_thread *thread, const void *lock, unsigned 
 	}
 
 	sleeper = sleeper_of(thread);
-	start_wait(&sleeper->wait, thread, lock, flags, now, here);
+	start_wait(&sleeper->wait, thread, lock, type, reads, now, here);
 	queue = held_queue(&sleeper->wait);
 	if (!queue)
 		return;

@@ -10,18 +10,18 @@ struct kst_lock_wait {
 	struct kst_lock_site site;
 	struct kst_queue *queue;
 	u64 start;
-	u32 waiters;
+	u32 waiters : 29;
+	u32 selected : 1;
+	u32 reads : 1;
+	u32 partial : 1; /* it began before the hooks were attached */
 	/* 1 until the wait has been booked to a window, by its owner or the walker. */
-	u32 owed;
+	u8 owed;
 	bool active;
-	bool selected;
-	bool reads;
-	bool partial; /* it began before the hooks were attached */
 };
 
 /* In the waiting context. @thread is the current one, or NULL in an interrupt. */
-void kst_contention_begin(struct kst_thread *thread, const void *lock, unsigned int flags, u64 now,
-			  const unsigned long *here);
+void kst_contention_begin(struct kst_thread *thread, const void *lock, enum kst_lock_type type,
+			  bool reads, u64 now, const unsigned long *here);
 void kst_contention_end(struct kst_thread *thread, const void *lock, int ret, u64 now,
 			const unsigned long *here);
 void kst_contention_sleeps(struct kst_thread *thread, u64 now);

@@ -5,19 +5,35 @@
 #include "contention.h"
 #include "probes.h"
 
+static enum kst_lock_type type_of(unsigned int flags)
+{
+	bool two_sided = flags & (LCB_F_READ | LCB_F_WRITE);
+
+	if (flags & LCB_F_MUTEX)
+		return KST_MUTEX;
+	if (flags & LCB_F_SPIN)
+		return two_sided ? KST_RWLOCK : KST_SPINLOCK;
+	if (flags & LCB_F_PERCPU)
+		return KST_PERCPU_RWSEM;
+	if (flags & LCB_F_RT)
+		return KST_RT_MUTEX;
+	return two_sided ? KST_RWSEM : KST_SEMAPHORE;
+}
+
 /* A mutex comes here again each time it changes between spinning and sleeping. */
 static void on_begin(void *data, void *lock, unsigned int flags)
 {
+	enum kst_lock_type type = type_of(flags);
 	struct kst_thread *thread;
 	u64 now;
 
-	kst_probe_enter();
+	preempt_disable_notrace();
 	thread = kst_current();
 	now = kst_now();
 	if (kst_active(KST_LOCKS))
-		kst_contention_begin(thread, lock, flags, now, KST_HERE);
+		kst_contention_begin(thread, lock, type, flags & LCB_F_READ, now, KST_HERE);
 	if (thread) {
-		if (kst_lock_spins_only(kst_lock_type(flags))) {
+		if (kst_lock_spins_only(type)) {
 			thread->spin_depth++;
 		} else {
 			WRITE_ONCE(thread->lock, lock);
@@ -25,7 +41,7 @@ static void on_begin(void *data, void *lock, unsigned int flags)
 		}
 		kst_cause_changed(thread, now, KST_HERE);
 	}
-	kst_probe_exit();
+	preempt_enable_notrace();
 }
 
 static void on_end(void *data, void *lock, int ret)
@@ -33,7 +49,7 @@ static void on_end(void *data, void *lock, int ret)
 	struct kst_thread *thread;
 	u64 now;
 
-	kst_probe_enter();
+	preempt_disable_notrace();
 	thread = kst_current();
 	now = kst_now();
 	if (kst_active(KST_LOCKS))
@@ -48,7 +64,7 @@ static void on_end(void *data, void *lock, int ret)
 		}
 		kst_cause_changed(thread, now, KST_HERE);
 	}
-	kst_probe_exit();
+	preempt_enable_notrace();
 }
 
 static struct kst_hook lock_hooks[] = {

@@ -5,8 +5,6 @@
 #include <linux/rwsem.h>
 #include <linux/uaccess.h>
 
-#include <trace/events/lock.h>
-
 #include "lockinfo.h"
 #include "output/emit.h"
 #include "probes.h"
@@ -30,21 +28,6 @@ const char *kst_lock_type_name(enum kst_lock_type type)
 	};
 
 	return names[type];
-}
-
-enum kst_lock_type kst_lock_type(unsigned int flags)
-{
-	bool two_sided = flags & (LCB_F_READ | LCB_F_WRITE);
-
-	if (flags & LCB_F_MUTEX)
-		return KST_MUTEX;
-	if (flags & LCB_F_SPIN)
-		return two_sided ? KST_RWLOCK : KST_SPINLOCK;
-	if (flags & LCB_F_PERCPU)
-		return KST_PERCPU_RWSEM;
-	if (flags & LCB_F_RT)
-		return KST_RT_MUTEX;
-	return two_sided ? KST_RWSEM : KST_SEMAPHORE;
 }
 
 /* The lock that a sleeper waits for, if its wait began before the hooks. Process context. */

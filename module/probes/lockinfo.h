@@ -17,7 +17,6 @@ struct kst_lock_site {
 };
 
 const char *kst_lock_type_name(enum kst_lock_type type);
-enum kst_lock_type kst_lock_type(unsigned int flags);
 enum kst_lock_type kst_lock_type_in(const struct kst_walk *walk);
 void kst_lock_describe(struct kst_lock_site *site, const struct kst_walk *walk,
 		       const struct mm_struct *mm);

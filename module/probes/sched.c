@@ -77,7 +77,7 @@ end_wait(struct kst_thread *thread, struct task_struct *task, u64 now, enum kst_
 	struct kst_interval wait = kst_ledger_turn(ledger, thread, now, next, KST_CPU);
 
 	if (ledger &&
-	    (ledger->blames ||
+	    (ledger->blames & BIT(wait.bucket) ||
 	     (wait.ns > READ_ONCE(ledger->worst_floor) && kst_is_stall(wait.bucket))) &&
 	    wait.booked_to < READ_ONCE(ledger->end) && kst_is_waiting(wait.bucket))
 		kst_book_stall(ledger, thread, task, wait.bucket, wait.ns, thread->since, false);
