@@ -10,7 +10,8 @@ kstall report run --view functions --json >all.json
 jq '.functions[] | select(.name == "plant_instructions")' all.json >loop.json
 
 assert_near "its instructions" "$(jq .events.instructions loop.json)" 800000000 1
-assert_near "its IPC" "$(jq '.ipc * 1000 | round' loop.json)" 1000 1
-assert_near "the IPC of all" "$(jq '.ipc * 1000 | round' all.json)" 1000 1
+# A first or last sample can weigh a few million of something else, and a ratio has two of each.
+assert_near "its IPC" "$(jq '.ipc * 1000 | round' loop.json)" 1000 2
+assert_near "the IPC of all" "$(jq '.ipc * 1000 | round' all.json)" 1000 2
 kstall report run --view functions >view
-assert_grep '^(0\.99|1\.0[01]) +[0-9,]+ +[0-9,]+  plant_instructions$' view
+assert_grep '^(0\.9[89]|1\.0[0-2]) +[0-9,]+ +[0-9,]+  plant_instructions$' view

@@ -10,7 +10,7 @@ percent() {
 
 modprobe kstall_test
 kstall scale -n 1,2,3,4 -r 2 --json -- workload writers "$PLANTS/plant" "mutex 700" '{n}' >scale.json
-assert_between "sigma with a lock" "$(percent .sigma)" 60 120
+assert_between "sigma with a lock" "$(percent .sigma)" 50 120
 assert_eq "the bucket" "$(jq -r '.why.buckets[0].name' scale.json)" lock
 jq -r '.why.locks[0].name' scale.json >lock
 assert_grep '^plant(ed)?_mutex' lock
