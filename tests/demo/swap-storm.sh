@@ -12,7 +12,7 @@ show_progress() {
 	done
 }
 
-printf '#!/bin/sh\nexec workload storm 32 30 2 >/dev/null\n' >/bin/swap-storm
+printf '#!/bin/sh\nexec workload storm 32 32 3 >/dev/null\n' >/bin/swap-storm
 chmod +x /bin/swap-storm
 
 show "cd $EVENTS"

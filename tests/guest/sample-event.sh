@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # The sample event needs no window, and its stack ids are spelled out.
+# kernels: *
 
 modprobe kstall_test
 setting sample_hz 9973

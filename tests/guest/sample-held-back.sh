@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # Without NMIs, masked time goes under [irqs-off], on the function that masked.
+# kernels: *
 
 sampler=$(expected_sampler)
 if [ "$sampler" = pseudo-nmi ]; then

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Sampling resumes on a CPU that comes back online.
 # machine: icount2
+# kernels: *
 
 setting collect oncpu
 echo 0 >/sys/devices/system/cpu/cpu1/online

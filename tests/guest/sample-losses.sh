@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # Samples that find no room keep their weight, and throttling is counted.
+# kernels: *
 
 LIMIT=/proc/sys/kernel/perf_event_max_sample_rate
 

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # Events are sampled side by side, and one that the CPU lacks is refused by name.
+# kernels: *
 
 assert_eq sampler "$(status sampler)" off
 assert_fails setting sample_event cpu-clock,bogus

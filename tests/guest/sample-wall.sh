@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # The wall table has each thread's waits, and its samples scaled to its CPU time.
+# kernels: *
 
 work() {
 	workload spinner 100

@@ -45,7 +45,7 @@ fake_pmu cpu 0-3 topdown-total-slots:100 topdown-slots-issued:45 topdown-slots-r
 echo config1:21 >pmus/cpu/format/any
 echo event=0x02,any=1 >pmus/cpu/events/topdown-total-slots
 assert_refused 1 "count the whole system" with_fake_pmus kstall stat --topdown -- true
-start_workload counted_twice 0 1000
+start_workload counted_twice 0 10000
 rm pmus/cpu/cpus
 mount --bind pmus "$PMUS"
 trap 'umount "$PMUS"' EXIT

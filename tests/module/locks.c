@@ -148,6 +148,7 @@ static void plant_rwlock(struct visit *visit)
 static const struct {
 	const char *name;
 	void (*take)(struct visit *visit);
+	bool spins;
 } locks[] = {
 	{ "mutex", plant_mutex },
 	{ "mutex-killable", plant_mutex_killable },
@@ -158,9 +159,26 @@ static const struct {
 	{ "percpu-rwsem", plant_percpu_rwsem },
 	{ "percpu-rwsem-read", plant_percpu_rwsem_read },
 	{ "semaphore", plant_semaphore },
-	{ "spinlock", plant_spinlock },
-	{ "rwlock", plant_rwlock },
+	{ "spinlock", plant_spinlock, true },
+	{ "rwlock", plant_rwlock, true },
 };
+
+/*
+ * A holder that spins keeps its CPU, which a contender might need on its way
+ * here, say for a page fault.  So all meet first, where they can sleep.
+ */
+static void meet(void)
+{
+	static atomic_t meetings, present;
+	int meeting = atomic_read(&meetings);
+
+	if (atomic_inc_return(&present) >= atomic_read(&contenders)) {
+		atomic_set(&present, 0);
+		atomic_inc(&meetings);
+	}
+	while (atomic_read(&meetings) == meeting)
+		fsleep(POLL_US);
+}
 
 int plant_lock(char *name, unsigned int argument)
 {
@@ -171,6 +189,8 @@ int plant_lock(char *name, unsigned int argument)
 	for (i = 0; i < ARRAY_SIZE(locks); i++) {
 		if (strcmp(locks[i].name, lock))
 			continue;
+		if (locks[i].spins)
+			meet();
 		atomic_dec_if_positive(&contenders);
 		visit.arrival = ktime_get();
 		locks[i].take(&visit);

@@ -18,7 +18,7 @@ runs_on() {
 	local needs
 
 	is_selected "$2" || return
-	matches "$1" "$(header "$2" kernels '*')" || return
+	matches "$1" "$(header "$2" kernels '6.* latest-*')" || return
 	can_boot "$1" "$(header "$2" machine icount)" || return
 	needs=$(header "$2" needs)
 	$FULL && return

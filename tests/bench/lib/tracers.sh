@@ -148,7 +148,9 @@ start_synthetic() {
 }
 
 stop_synthetic() {
-	assert_saw_switches "$(hist_sum "$SYNTHETIC/synthetic/waited/hist" hitcount .)"
+	# It sees only the waits that follow a wakeup.
+	assert_ge "the waits counted" "$(hist_sum "$SYNTHETIC/synthetic/waited/hist" hitcount .)" \
+		$(($(truth switches) / 2))
 	for event in synthetic/waited sched/sched_switch sched/sched_wakeup; do
 		: >"$SYNTHETIC/$event/trigger"
 	done
