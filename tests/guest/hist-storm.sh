@@ -15,6 +15,7 @@ before=$(vmstat pswpout)
 workload storm 8 112 1000 >/dev/null &
 wait_until is_swapping
 hist fault --by comm -d 3
+cat truth
 # shellcheck disable=SC2046 # a list
 kill $(cat "/proc/$!/task/$!/children")
 assert_ge "the storm's faults" "$(group storm .count)" 100

@@ -9,12 +9,17 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/sysinfo.h>
 #include <unistd.h>
 
 #include "util/message.h"
 
 #define NAME_FORMAT "kstall-%d-%08x"
 #define NAME_PATTERN "^kstall-[0-9]+-[0-9a-f]{8}$"
+
+#define FIRST_ROOM_MIB 32
+#define LAST_ROOM_MIB 1024
 
 static struct tracefs_instance *instance;
 static int pin_fd = -1;
@@ -114,6 +119,38 @@ void instance_remove(void)
 	instance = NULL;
 }
 
+/*
+ * Frees that much memory at one stroke, by taking it first: what is reclaimed bit by bit, others
+ * use up meanwhile. False without swap to spare, where taking it could wake the OOM killer.
+ */
+static bool make_room(size_t mib)
+{
+	size_t bytes = mib << 20;
+	struct sysinfo info;
+	void *memory;
+
+	if (sysinfo(&info) || (u64)info.freeswap * info.mem_unit < 2 * bytes ||
+	    (u64)info.totalram * info.mem_unit < 4 * bytes)
+		return false;
+	note("no memory is available for tracing; pushing %zu MiB out to swap", mib);
+	memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_LOCKED,
+		      -1, 0);
+	return memory != MAP_FAILED && !munmap(memory, bytes);
+}
+
+/* The kernel refuses a ring buffer, without trying to reclaim, while MemAvailable is near 0. */
+static struct tracefs_instance *create(const char *name)
+{
+	for (size_t mib = FIRST_ROOM_MIB;; mib *= 2) {
+		struct tracefs_instance *made = tracefs_instance_create(name);
+
+		if (made || errno != ENOMEM)
+			return made;
+		if (mib > LAST_ROOM_MIB || !make_room(mib))
+			die("the kernel has no memory for a tracefs instance; free some, or set the trigger by hand");
+	}
+}
+
 struct tracefs_instance *instance_get(void)
 {
 	char name[32];
@@ -128,7 +165,7 @@ struct tracefs_instance *instance_get(void)
 
 	g_snprintf(name, sizeof(name), NAME_FORMAT, getpid(), g_random_int());
 	lock = lock_instances();
-	instance = tracefs_instance_create(name);
+	instance = create(name);
 	if (!instance)
 		die("cannot create a tracefs instance: %s; 'kstall doctor' checks tracefs",
 		    strerror(errno));
