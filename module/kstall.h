@@ -43,6 +43,7 @@ struct kst_state {
 	struct kst_depot *depot; /* valid while KST_DEPOT is active */
 	struct kst_label *labels; /* likewise */
 	struct kst_user *user; /* valid while KST_USER is active */
+	struct kst_stream *stream; /* while the tool takes copies of user stacks, or NULL */
 	unsigned long active; /* a bit for each feature */
 };
 

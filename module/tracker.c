@@ -142,10 +142,15 @@ static void detach(unsigned int count)
 	kst.threads = (struct kst_threads){};
 }
 
+/* Events need every thread, however few rows a window is to have. */
+u32 kst_tracker_size(void)
+{
+	return max_t(u32, kst_config.max_threads, KST_DEFAULT_THREADS) * 3 / 2;
+}
+
 int kst_tracker_start(void)
 {
-	/* Events need every thread, however few rows a window is to have. */
-	u32 count = max_t(u32, kst_config.max_threads, KST_DEFAULT_THREADS) * 3 / 2;
+	u32 count = kst_tracker_size();
 
 	if (kst_threads_init(&kst.threads, count)) {
 		detach(0);

@@ -7,6 +7,7 @@
 #include "kstall.h"
 
 /* tracker.c */
+u32 kst_tracker_size(void);
 int kst_tracker_start(void);
 void kst_tracker_settle(void);
 void kst_tracker_forget_stacks(void);

@@ -6,7 +6,7 @@
 #include "probes/probes.h"
 #include "tracker.h"
 #include "unwind/unwind.h"
-#include "user/user.h"
+#include "user/stream.h"
 #include "window.h"
 
 struct kst_window *kst_window;
@@ -153,6 +153,7 @@ void kst_window_close(void)
 	kst_window->closed_at = kst_now();
 	/* After this no fork takes a row, and no probe books past the end. */
 	synchronize_rcu();
+	kst_stream_sleepers();
 	kst_for_each_thread(leave, NULL);
 	WRITE_ONCE(kst.ledger, NULL);
 	synchronize_rcu();

@@ -5,7 +5,7 @@ O ?= .
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
-packages := cminpack glib-2.0 json-c libelf libkmod libtracefs libtraceevent
+packages := cminpack glib-2.0 json-c libdw libelf libkmod libtracefs libtraceevent
 sources := $(wildcard *.c */*.c)
 objects := $(sources:%.c=$(O)/%.o) $(O)/render/flame_script.o
 
@@ -13,7 +13,7 @@ objects := $(sources:%.c=$(O)/%.o) $(O)/render/flame_script.o
 cppflags = -std=gnu11 -D_GNU_SOURCE -I. -I../include \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(packages)))
 warnings := -Wall -Wextra -Werror -Wshadow -Wmissing-prototypes -Wstrict-prototypes
-libraries = $(shell $(PKG_CONFIG) $(if $(filter -static,$(LDFLAGS)),--static) --libs $(packages)) -lm
+libraries = $(shell $(PKG_CONFIG) $(if $(filter -static,$(LDFLAGS)),--static) --libs $(packages)) -liberty -lm
 
 $(O)/kstall: $(objects)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(libraries)

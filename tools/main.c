@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "commands/command.h"
+#include "user/names.h"
 #include "util/message.h"
 #include "util/output.h"
 #include "util/text.h"
@@ -104,15 +105,21 @@ static const struct option_spec specs[NR_OPTIONS] = {
 	[OPT_DURATION] = { "duration", 'd', "SECONDS", parse_seconds, FIELD(target.seconds),
 			   "stop after this long" },
 	[OPT_COLLECT] = { "collect", 0, "LIST", parse_text, FIELD(collect),
-			  "any of threads, offcpu, offwake, locks, faults, oncpu (default: all)" },
+			  "threads,offcpu,offwake,locks,faults,oncpu,user or all" },
 	[OPT_EVENT] = { "event", 'e', "EVENT", parse_text, FIELD(event),
 			"the sampled event, such as cycles or page-faults" },
+	[OPT_UNWIND] = { "unwind", 0, "HOW", parse_text, FIELD(unwind),
+			 "user stacks by auto (default), fp, dwarf or none" },
+	[OPT_SYSROOT] = { "sysroot", 0, "DIR", parse_text, FIELD(sysroot),
+			  "where the recorded machine's programs are" },
+	[OPT_INLINE] = { "inline", 0, NULL, parse_flag, FIELD(inlined),
+			 "show inlined functions in user stacks" },
 	[OPT_BY_THREAD] = { "by-thread", 0, NULL, parse_flag, FIELD(by_thread),
 			    "a table of functions for each thread name" },
 	[OPT_CALLERS] = { "callers", 0, NULL, parse_flag, FIELD(callers),
 			  "list each function's callers" },
 	[OPT_BINARY] = { "binary", 0, "FILE", parse_text, FIELD(binary),
-			 "the vmlinux or module that holds the function" },
+			 "the vmlinux, module or program that holds the function" },
 	[OPT_VIEW] = { "view", 0, "VIEW", parse_text, FIELD(view),
 		       "why (default), threads, locks, worst or functions" },
 	[OPT_KIND] = { "kind", 0, "KIND", parse_text, FIELD(kind),
@@ -299,6 +306,7 @@ static int run_command(int argc, char **argv)
 		return 0;
 	}
 	check_usage(command, &options);
+	user_names_configure(options.sysroot, options.inlined);
 	return command->run(&options);
 }
 

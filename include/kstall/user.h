@@ -25,7 +25,6 @@ enum {
 #define KST_COPY_MAX_BYTES 65536
 #define KST_COPY_REGS 32
 
-/* Who a copy stands for. Each has a weight of its own. */
 enum kst_share {
 	KST_SHARE_BLOCKED,
 	KST_SHARE_QUEUED,
@@ -34,9 +33,8 @@ enum kst_share {
 	KST_NR_SHARES,
 };
 
-/* What the session file yields: a thread's registers, and its stack from @sp upwards. */
-struct kst_copy {
-	__u64 time_ns;
+/* The time or the samples that a copy stands for. */
+struct kst_claim {
 	__u64 weight[KST_NR_SHARES];
 	/* The pid that a waker woke; for a sample, kst_sample_detail(). */
 	__u64 detail;
@@ -44,8 +42,14 @@ struct kst_copy {
 	__u32 tgid;
 	__u32 stack;
 	__u32 user_stack;
+};
+
+/* What the session file yields: a thread's registers, and its stack from @base upwards. */
+struct kst_copy {
+	struct kst_claim claim;
+	__u64 time_ns;
 	__u64 pc;
-	__u64 sp;
+	__u64 base;
 	__u64 regs[KST_COPY_REGS]; /* by their DWARF numbers */
 	__u64 nr_words;
 	__u64 words[];

@@ -25,6 +25,11 @@ static inline bool kst_task_on_cpu(const struct task_struct *task)
 #endif
 }
 
+static inline unsigned long kst_task_switches(const struct task_struct *task)
+{
+	return READ_ONCE(task->nvcsw) + READ_ONCE(task->nivcsw);
+}
+
 /* If true, the task is handling a fault. If false, it may still be. */
 static inline bool kst_task_surely_faults(const struct task_struct *task)
 {

@@ -3,17 +3,20 @@
  * The session file, which is private to the tool. A setting that a process
  * writes while it holds the file open is leased to it: nobody else can change
  * it, and it is put back when the file closes, however the process ends.
+ * Reading it asks for copies of user stacks, and never blocks.
  */
 #include <linux/module.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
 #include "output.h"
+#include "user/stream.h"
 
 struct kst_session {
 	struct list_head node;
 	struct pid *tgid;
 	union kst_name comm;
+	struct kst_ring *ring; /* from the first read on */
 };
 
 static LIST_HEAD(sessions);
@@ -100,7 +103,19 @@ static int session_open(struct inode *inode, struct file *file)
 
 static ssize_t session_read(struct file *file, char __user *buffer, size_t size, loff_t *position)
 {
-	return 0;
+	struct kst_session *session = file->private_data;
+	/* Not under kst_mutex: closing a window waits for this reader. */
+	struct kst_ring *ring = smp_load_acquire(&session->ring);
+
+	if (ring)
+		return kst_ring_read(ring, buffer, size);
+
+	mutex_lock(&kst_mutex);
+	ring = kst_stream_open();
+	if (!IS_ERR(ring))
+		smp_store_release(&session->ring, ring); /* pairs with the acquire above */
+	mutex_unlock(&kst_mutex);
+	return PTR_ERR_OR_ZERO(ring);
 }
 
 static int session_release(struct inode *inode, struct file *file)
@@ -111,6 +126,8 @@ static int session_release(struct inode *inode, struct file *file)
 	for (int i = 0; i < KST_NR_SETTINGS; i++)
 		if (kst_settings[i].holder == session)
 			give_back(&kst_settings[i]);
+	if (session->ring)
+		kst_stream_close();
 	list_del(&session->node);
 	mutex_unlock(&kst_mutex);
 

@@ -133,6 +133,8 @@ static void describe_counters(struct text *text)
 		[KST_LOST_THROTTLES] = "lost_throttles",
 		[KST_LOST_USER_STACKS] = "lost_user_stacks",
 		[KST_LOST_USER_FILES] = "lost_user_files",
+		[KST_LOST_USER_COPIES] = "lost_user_copies",
+		[KST_USER_COPIES] = "user_copies",
 		[KST_IDLE_THROTTLES] = "idle_throttles",
 		[KST_FOLDED_THREADS] = "folded_threads",
 		[KST_UNFINISHED_FAULTS] = "unfinished_faults",

@@ -8,7 +8,7 @@
 #include "compat/sched.h"
 #include "tracker.h"
 #include "unwind/unwind.h"
-#include "user/user.h"
+#include "user/stream.h"
 
 /* hooks.c: probes on the kernel's tracepoints. */
 struct kst_hook {

@@ -141,7 +141,10 @@ static void deliver(struct kst_sample *sample, struct pt_regs *regs,
 		u64 place = kst_place(row, row ? bucket_of(thread) : KST_UNKNOWN, sample->stack);
 		u32 user = kst_active(KST_USER) ? kst_user_sampled(regs) : KST_USER_NONE;
 
-		book(ledger, sample, place | kst_with_user(user));
+		place |= kst_with_user(user);
+		book(ledger, sample, place);
+		if (kst_streaming())
+			kst_stream_sample(regs, place, sample->event, sample->weight);
 	}
 	if (trace_sample_enabled())
 		trace_sample(thread, current, sample, &kst_sampled.event[sample->event],

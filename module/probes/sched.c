@@ -81,6 +81,8 @@ end_wait(struct kst_thread *thread, struct task_struct *task, u64 now, enum kst_
 	     (wait.ns > READ_ONCE(ledger->worst_floor) && kst_is_stall(wait.bucket))) &&
 	    wait.booked_to < READ_ONCE(ledger->end) && kst_is_waiting(wait.bucket))
 		kst_book_stall(ledger, thread, task, wait.bucket, wait.ns, thread->since, false);
+	if (kst_streaming() && kst_is_waiting(wait.bucket))
+		kst_stream_wait(thread, task, wait.bucket, wait.ns, next != KST_RUNQ);
 	if (trace_offcpu_enabled() && kst_is_whole(wait.partial) && kst_is_waiting(wait.bucket))
 		trace_offcpu(thread, task, wait.ns, wait.bucket);
 	return wait;

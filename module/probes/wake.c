@@ -32,6 +32,8 @@ static noinline void note_culprit(struct kst_thread *thread, bool by_interrupt,
 		thread->waker_stack = walk->depth ? kst_walk_store(walk).id : KST_STACK_LOST;
 		thread->waker_user = kst_active(KST_USER) && !by_interrupt ? kst_user_here() :
 									     KST_USER_NONE;
+		if (kst_streaming())
+			kst_stream_waker(thread);
 	}
 	if (READ_ONCE(thread->lock) && kst_active(KST_LOCKS))
 		kst_contention_woken(thread);

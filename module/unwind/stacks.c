@@ -104,7 +104,7 @@ struct kst_walk *kst_walk_handler(const unsigned long *here)
 struct kst_walk *kst_walk_sleeper(struct task_struct *task)
 {
 	static struct kst_walk walk;
-	unsigned long switches = READ_ONCE(task->nvcsw) + READ_ONCE(task->nivcsw);
+	unsigned long switches = kst_task_switches(task);
 
 	/* A task counts its switch before it clears on_cpu; look in the opposite order. */
 	smp_rmb();
@@ -113,7 +113,7 @@ struct kst_walk *kst_walk_sleeper(struct task_struct *task)
 	kst_walk_task(&walk, task);
 	/* The walk's reads come before the checks. */
 	smp_rmb();
-	if (kst_task_on_cpu(task) || switches != READ_ONCE(task->nvcsw) + READ_ONCE(task->nivcsw))
+	if (kst_task_on_cpu(task) || switches != kst_task_switches(task))
 		return NULL;
 	return &walk;
 }

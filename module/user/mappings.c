@@ -51,7 +51,8 @@ static struct kst_spot find_spot(struct kst_user *user, struct vm_area_struct *v
 
 	if (!(vma->vm_flags & VM_EXEC))
 		return (struct kst_spot){ 0, KST_FILE_UNMAPPED };
-	if (vma->vm_start == (unsigned long)vma->vm_mm->context.vdso)
+	/* A 32-bit process has another image, which must not get the names of this one. */
+	if (vma->vm_start == (unsigned long)vma->vm_mm->context.vdso && address > U32_MAX)
 		return (struct kst_spot){ offset, KST_FILE_VDSO };
 	if (!vma->vm_file)
 		return (struct kst_spot){ 0, KST_FILE_JIT };

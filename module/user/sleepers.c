@@ -8,11 +8,6 @@
 #include "regs.h"
 #include "tracker.h"
 
-static unsigned long switches(const struct task_struct *task)
-{
-	return READ_ONCE(task->nvcsw) + READ_ONCE(task->nivcsw);
-}
-
 /* Up to the first page that is not in memory: reading it in would disturb what is measured. */
 static size_t read_words(struct mm_struct *mm, unsigned long address, u64 *words, size_t count)
 {
@@ -55,7 +50,7 @@ static bool read_regs(struct kst_image *image, struct task_struct *task)
 static bool take_image(struct kst_image *image, struct task_struct *task)
 {
 	const struct pt_regs *regs = &image->regs;
-	unsigned long before = switches(task);
+	unsigned long before = kst_task_switches(task);
 	struct mm_struct *mm;
 	bool taken;
 
@@ -72,7 +67,7 @@ static bool take_image(struct kst_image *image, struct task_struct *task)
 	mmput_async(mm);
 	/* The reads come before the checks. */
 	smp_rmb();
-	return taken && !kst_task_on_cpu(task) && switches(task) == before;
+	return taken && !kst_task_on_cpu(task) && kst_task_switches(task) == before;
 }
 
 static struct task_struct *get_sleeper(u32 slot)
@@ -91,7 +86,7 @@ static struct task_struct *get_sleeper(u32 slot)
 }
 
 /* Visits each thread of the window that is off its CPU. @visit may sleep. */
-void kst_for_each_sleeper(kst_image_fn *visit)
+void kst_visit_sleepers(kst_image_fn *visit)
 {
 	struct kst_image *image = kst_alloc(1, sizeof(*image));
 
@@ -123,5 +118,5 @@ static void settle(struct kst_thread *thread, const struct kst_image *image)
 /* Gives a user stack to each thread that was already waiting when the window opened. */
 void kst_user_settle(void)
 {
-	kst_for_each_sleeper(settle);
+	kst_visit_sleepers(settle);
 }

@@ -80,7 +80,7 @@ u32 kst_user_of_image(const struct kst_image *image);
 
 /* sleepers.c */
 typedef void kst_image_fn(struct kst_thread *thread, const struct kst_image *image);
-void kst_for_each_sleeper(kst_image_fn *visit);
+void kst_visit_sleepers(kst_image_fn *visit);
 void kst_user_settle(void);
 
 /* mappings.c */

@@ -12,7 +12,7 @@ declare -A TRIPLET=([amd64]=x86_64-linux-gnu [arm64]=aarch64-linux-gnu)
 # this machine's, and what the tool is built against for it.
 FOREIGN_PACKAGES=(
 	fio e2fsprogs linux-perf trace-cmd jq libc6-dev libglib2.0-dev libjson-c-dev
-	libtracefs-dev libtraceevent-dev libkmod-dev libelf-dev libcminpack-dev
+	libtracefs-dev libtraceevent-dev libkmod-dev libelf-dev libdw-dev libiberty-dev libcminpack-dev
 )
 
 is_native() {
@@ -65,7 +65,7 @@ build_workloads() {
 		O="$BUILD/$1" CC="${TRIPLET[$1]}-gcc"
 }
 
-# build_tool ARCH: leaves build/ARCH/tools/kstall.
+# build_tool ARCH: leaves build/ARCH/tools/kstall, and what it is tried on in build/ARCH/programs.
 build_tool() {
 	local triplet=${TRIPLET[$1]} out=$BUILD/$1/tools root environment=() cc
 
@@ -79,6 +79,7 @@ build_tool() {
 		cc+=" --sysroot=$root -Wl,-rpath-link,$root/usr/lib/$triplet"
 	fi
 	locked "$out" env "${environment[@]}" make -s -j"$(nproc)" -C "$TOP/tools" O="$out" CC="$cc"
+	locked "$out" make -s -C "$TOP/tests/programs" O="$BUILD/$1/programs" CC="$triplet-gcc"
 }
 
 # build_guest KERNEL: everything but the tool.

@@ -47,7 +47,7 @@ stage_base() {
 
 # copy_built FILE DIR: what was not built is left out, and fails the cases that use it.
 copy_built() {
-	[[ ! -e $1 ]] || cp "$1" "$2"
+	[[ ! -e $1 ]] || cp -r "$1" "$2"
 }
 
 # stage_root KERNEL DIR: the caller adds DIR/plan, the script that init runs.
@@ -67,6 +67,7 @@ stage_root() {
 		"$modules/updates"
 	locked "$programs" copy_built "$programs/workload" "$root/bin"
 	locked "$programs/tools" copy_built "$programs/tools/kstall" "$root/bin"
+	locked "$programs/tools" copy_built "$programs/programs" "$root"
 	depmod -b "$root" "${modules##*/}"
 
 	cp "$TOP/tests/qemu/init" "$root"

@@ -37,10 +37,13 @@ WORKLOAD(chain, "MICROSECONDS")
 /* Sleeps with its own frame record pointing at a caller that is data. */
 WORKLOAD(misled, "MICROSECONDS")
 {
-	void *volatile *record = __builtin_frame_address(0);
+	void **record = __builtin_frame_address(0);
 	void *caller = record[1];
 
 	record[1] = map_anonymous(MIB) + 1;
+	/* The compiler does not know that anyone reads the record. */
+	__asm__ volatile("" : : "r"(record) : "memory");
 	outer(number(argv[0]));
 	record[1] = caller;
+	__asm__ volatile("" : : "r"(record) : "memory");
 }

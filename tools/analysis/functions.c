@@ -5,6 +5,7 @@
 
 #include "analysis/outline.h"
 #include "recording/samples.h"
+#include "user/names.h"
 
 static void free_function(void *pointer)
 {
@@ -90,9 +91,11 @@ static struct function *add_stack(struct functions *functions, char **frames, gu
 	return function;
 }
 
-static void add_sample(struct functions *functions, const struct sample *sample)
+static void add_sample(struct functions *functions, const struct recording *recording,
+		       const struct sample *sample)
 {
-	g_auto(GStrv) frames = g_strsplit(sample->stack->frames, ";", -1);
+	g_autofree char *text = whole_stack_text(recording, sample->user, sample->stack);
+	g_auto(GStrv) frames = g_strsplit(text, ";", -1);
 	double weight = (double)sample->weight;
 	struct function *leaf = add_stack(functions, frames, g_strv_length(frames), weight);
 
@@ -128,7 +131,7 @@ struct functions *functions_of_samples(const struct recording *recording, const 
 		if (sample_is_idle(sample))
 			functions->idle += (double)sample->weight;
 		else
-			add_sample(functions, sample);
+			add_sample(functions, recording, sample);
 	}
 	g_ptr_array_sort(functions->ranked, hotter_first);
 	return functions;
@@ -162,7 +165,7 @@ GPtrArray *functions_by_thread(const struct recording *recording, const char *ev
 			g_hash_table_insert(by_comm, (void *)sample->comm, functions);
 			g_ptr_array_add(all, functions);
 		}
-		add_sample(functions, sample);
+		add_sample(functions, recording, sample);
 	}
 	for (guint i = 0; i < all->len; i++)
 		g_ptr_array_sort(((struct functions *)all->pdata[i])->ranked, hotter_first);

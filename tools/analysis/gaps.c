@@ -31,6 +31,10 @@ static const struct loss known_losses[] = {
 	{ "lost_sample_cpus", 0, "CPUs came online and could not be sampled", NULL },
 	{ "lost_throttles", 0,
 	  "times perf stopped the sampler until the next tick; lower sample_hz", NULL },
+	{ "lost_user_stacks", 0, "user stacks found no room in the module", "max_stacks" },
+	{ "lost_user_files", 0, "user frames found no room for their file", NULL },
+	{ "lost_user_copies", 0, "user stacks could not be copied for unwinding", NULL },
+	{ "lost_mappings", 0, "mappings went unseen, so user stacks may be short", NULL },
 	{ "unfinished_faults", 0, "page faults failed, and count as plain CPU time", NULL },
 };
 

@@ -157,7 +157,7 @@ static GPtrArray *find_steps(const char *frames, bool preempted)
 }
 
 /* The first step, and as many of the last as fit. */
-static char *join_steps(const GPtrArray *steps)
+static char *join_steps(const GPtrArray *steps, int width)
 {
 	GString *line = g_string_new(steps->pdata[0]);
 	size_t length = line->len;
@@ -165,7 +165,7 @@ static char *join_steps(const GPtrArray *steps)
 
 	while (from > 1) {
 		length += strlen(ARROW) + strlen(steps->pdata[from - 1]);
-		if (length + (from > 2 ? strlen(GAP) : 0) > OUTLINE_WIDTH && from < steps->len)
+		if (length + (from > 2 ? strlen(GAP) : 0) > (size_t)width && from < steps->len)
 			break;
 		from--;
 	}
@@ -173,7 +173,7 @@ static char *join_steps(const GPtrArray *steps)
 		g_string_append(line, GAP);
 	for (; from < steps->len; from++)
 		g_string_append(g_string_append(line, ARROW), steps->pdata[from]);
-	return text_shorten(g_string_free(line, false), OUTLINE_WIDTH);
+	return text_shorten(g_string_free(line, false), width);
 }
 
 /* A stack of nothing but plumbing is that of a thread on its way back to user space. */
@@ -200,7 +200,7 @@ char *stack_outline(const char *frames, bool preempted)
 			return g_strdup(placeholders[i].meaning);
 
 	steps = find_steps(frames, preempted);
-	outline = steps->len ? join_steps(steps) : g_strdup(describe_return(frames));
+	outline = steps->len ? join_steps(steps, OUTLINE_WIDTH) : g_strdup(describe_return(frames));
 	g_ptr_array_unref(steps);
 	return outline;
 }
@@ -215,4 +215,20 @@ char *stack_place(const char *frames)
 	g_strfreev(steps);
 	g_free(outline);
 	return place;
+}
+
+char *user_stack_outline(const char *frames)
+{
+	g_auto(GStrv) names = g_strsplit(frames, ";", -1);
+	g_autoptr(GPtrArray) steps = g_ptr_array_new();
+	char **name = names;
+
+	/* What starts a program says nothing about it. */
+	for (char **at = names; *at; at++)
+		if (name == names && at[1] &&
+		    (!strcmp(*at, "main") || !strcmp(*at, "start_thread")))
+			name = at;
+	while (*name)
+		g_ptr_array_add(steps, *name++);
+	return steps->len ? join_steps(steps, OUTLINE_WIDTH - (int)strlen("from ")) : g_strdup("");
 }

@@ -16,4 +16,7 @@ char *stack_place(const char *frames);
 /* Whether @frame is entry code or the scheduler. */
 bool frame_is_plumbing(const char *frame);
 
+/* The last of a user stack's @frames that fit on such a line after "from ". To be freed. */
+char *user_stack_outline(const char *frames);
+
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/outline.h"
+#include "user/names.h"
 
 enum activity activity_of(const struct thread *thread, enum kst_bucket bucket)
 {
@@ -79,6 +80,7 @@ static const char *outline_of(struct summary *summary, const struct wait *wait)
 static void add_stacks(struct item *item, struct summary *summary)
 {
 	GHashTable *by_outline = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GHashTable) by_caller = g_hash_table_new(g_str_hash, g_str_equal);
 	const struct wait *wait;
 
 	for_each_row(wait, summary->recording->waits) {
@@ -94,9 +96,16 @@ static void add_stacks(struct item *item, struct summary *summary)
 			share->example = wait;
 		item->nr_waits += wait->count;
 		item->counted_ns += wait->count ? wait->total_ns : 0;
+		if (!wait->user)
+			continue;
+		share = share_for(by_caller, item->callers,
+				  user_stack_text(summary->recording, wait->user));
+		share->ns += wait->total_ns;
+		share->count += wait->count;
 	}
 	g_hash_table_unref(by_outline);
 	g_ptr_array_sort(item->stacks, larger_share_first);
+	g_ptr_array_sort(item->callers, larger_share_first);
 }
 
 static void free_item(void *pointer)
@@ -105,6 +114,7 @@ static void free_item(void *pointer)
 
 	g_ptr_array_unref(item->threads);
 	g_ptr_array_unref(item->stacks);
+	g_ptr_array_unref(item->callers);
 	g_free(item);
 }
 
@@ -116,6 +126,7 @@ static void add_item(struct summary *summary, enum activity activity, enum kst_b
 	item->activity = activity;
 	item->threads = g_ptr_array_new_with_free_func(g_free);
 	item->stacks = g_ptr_array_new_with_free_func(g_free);
+	item->callers = g_ptr_array_new_with_free_func(g_free);
 	add_threads(item, summary->recording);
 	if (!item->ns) {
 		free_item(item);

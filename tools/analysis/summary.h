@@ -32,6 +32,7 @@ struct item {
 	u64 counted_ns; /* the time of those waits: some time has no count */
 	GPtrArray *threads; /* of struct share, largest first */
 	GPtrArray *stacks; /* likewise */
+	GPtrArray *callers; /* likewise, named by their user frames */
 };
 
 struct summary {

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "util/message.h"
+#include "util/text.h"
 
 /* The next section of that type after @section, which may be NULL. */
 static Elf_Scn *next_section(Elf *elf, Elf_Scn *section, Elf64_Word type, GElf_Shdr *header)
@@ -24,15 +25,11 @@ static char *build_id_in(Elf_Data *notes)
 
 	while (notes && (next = gelf_getnote(notes, next, &note, &name, &content))) {
 		const unsigned char *bytes = notes->d_buf;
-		GString *text;
 
 		if (note.n_type != NT_GNU_BUILD_ID || note.n_namesz != sizeof(ELF_NOTE_GNU) ||
 		    memcmp(bytes + name, ELF_NOTE_GNU, sizeof(ELF_NOTE_GNU)) != 0)
 			continue;
-		text = g_string_new(NULL);
-		for (size_t i = 0; i < note.n_descsz; i++)
-			g_string_append_printf(text, "%02x", bytes[content + i]);
-		return g_string_free(text, false);
+		return text_hex(bytes + content, note.n_descsz);
 	}
 	return NULL;
 }
@@ -106,4 +103,21 @@ GArray *elf_file_find_functions(const struct elf_file *binary, const char *name)
 			g_array_append_val(found, range);
 	}
 	return found;
+}
+
+struct code_range elf_file_range_at(const struct elf_file *binary, u64 offset, u64 size)
+{
+	Elf_Scn *section = NULL;
+	GElf_Shdr header;
+
+	while ((section = next_section(binary->elf, section, SHT_PROGBITS, &header))) {
+		const char *name = code_section_name(binary->elf, elf_ndxscn(section));
+
+		if (name && offset - header.sh_offset < header.sh_size)
+			return (struct code_range){ name,
+						    header.sh_addr + offset - header.sh_offset,
+						    size };
+	}
+	die("%s has no code at the offset %#llx; give the program itself, not its debug file",
+	    binary->path, offset);
 }

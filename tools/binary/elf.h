@@ -31,4 +31,7 @@ void elf_file_require_build_id(const struct elf_file *binary, const char *build_
 /* An array of struct code_range, since static functions can share a name. */
 GArray *elf_file_find_functions(const struct elf_file *binary, const char *name);
 
+/* The code that is @offset bytes into the file. */
+struct code_range elf_file_range_at(const struct elf_file *binary, u64 offset, u64 size);
+
 #endif

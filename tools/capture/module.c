@@ -150,6 +150,16 @@ void module_set(const char *setting, const char *value, const char *fix)
 	g_free(path);
 }
 
+size_t module_read_copies(void *buffer, size_t size)
+{
+	ssize_t got = read(lease_fd, buffer, size);
+
+	if (got < 0)
+		die("the module gives no copies of user stacks: %s; record with --unwind fp",
+		    strerror(errno));
+	return got;
+}
+
 void module_release(void)
 {
 	if (lease_fd >= 0)

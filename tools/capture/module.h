@@ -33,6 +33,12 @@ void module_release(void);
 /* The text of a table, to be freed. */
 char *module_read(const char *table);
 
+/*
+ * Fills @buffer with whole struct kst_copy, and returns their size, without waiting. The first call
+ * only asks the module to make them. It needs the lease.
+ */
+size_t module_read_copies(void *buffer, size_t size);
+
 struct status *module_status(void);
 
 #endif

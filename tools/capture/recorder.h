@@ -12,6 +12,7 @@ struct recorder {
 	const char *output; /* NULL: save nothing */
 	bool keep_stdout_clean;
 	const char *events; /* NULL: as the module has it */
+	const char *unwind; /* NULL: auto, if user stacks are collected */
 };
 
 /* Runs the target and saves the snapshot, or dies. @exit_status is what the tool is to exit with. */

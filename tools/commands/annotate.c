@@ -9,6 +9,8 @@
 #include "commands/command.h"
 #include "recording/samples.h"
 #include "render/listing.h"
+#include "user/binary.h"
+#include "user/names.h"
 #include "util/input.h"
 #include "util/message.h"
 #include "util/text.h"
@@ -22,6 +24,7 @@ struct hit {
 	u64 start;
 	u64 offset;
 	u64 size; /* up to the next symbol */
+	const struct user_file *file; /* for user code, whose start is an offset into it */
 };
 
 static bool read_hit(struct hit *hit, const struct sample *sample, const char *name)
@@ -31,10 +34,32 @@ static bool read_hit(struct hit *hit, const struct sample *sample, const char *n
 	if (!g_str_has_prefix(sample->symbol, name) || sample->symbol[strlen(name)] != '+')
 		return false;
 	hit->sample = sample;
+	hit->file = NULL;
 	hit->offset = g_ascii_strtoull(sample->symbol + strlen(name) + 1, &rest, 16);
 	hit->size = *rest == '/' ? g_ascii_strtoull(rest + 1, NULL, 16) : 0;
 	hit->start = g_ascii_strtoull(sample->ip, NULL, 16) - hit->offset;
 	return hit->offset < hit->size;
+}
+
+static bool read_user_hit(struct hit *hit, const struct recording *recording,
+			  const struct sample *sample, const char *name)
+{
+	const struct user_function *function;
+	struct user_frame leaf;
+
+	if (sample->context != KST_IN_USER || !sample->user ||
+	    !user_stack_sound_depth(sample->user))
+		return false;
+	leaf = sample->user->frames[0];
+	function = user_function_at(recording, leaf);
+	*hit = (struct hit){ sample, function->start, leaf.offset - function->start, function->size,
+			     leaf.file };
+	return hit->offset < hit->size && !strcmp(function->name, name);
+}
+
+static bool same_function(const struct hit *a, const struct hit *b)
+{
+	return a->file == b->file && a->start == b->start;
 }
 
 static GArray *find_hits(const struct recording *recording, const char *event, const char *name)
@@ -44,17 +69,21 @@ static GArray *find_hits(const struct recording *recording, const char *event, c
 	struct hit hit;
 
 	for_each_row(sample, recording->samples)
-		if (sample->event == event && read_hit(&hit, sample, name))
+		if (sample->event == event &&
+		    (read_hit(&hit, sample, name) || read_user_hit(&hit, recording, sample, name)))
 			g_array_append_val(hits, hit);
 	if (!hits->len)
-		die("no sample fell in a kernel function '%s'; %s", name,
+		die("no sample fell in a function '%s'; %s", name,
 		    "'kstall report --view functions' lists those that have some");
 	return hits;
 }
 
 static int lower_start_first(const void *a, const void *b)
 {
-	return larger_first(((const struct hit *)b)->start, ((const struct hit *)a)->start);
+	const struct hit *left = a, *right = b;
+
+	return larger_first(right->start, left->start) ?:
+		       larger_first((size_t)left->file, (size_t)right->file);
 }
 
 /* A hit in the hottest of the functions that share the name. */
@@ -66,7 +95,7 @@ static const struct hit *choose_function(GArray *hits, const char *name)
 
 	g_array_sort(hits, lower_start_first);
 	for_each_row(hit, hits) {
-		if (!first || hit->start != first->start) {
+		if (!first || !same_function(hit, first)) {
 			first = hit;
 			weight = 0;
 			count++;
@@ -107,17 +136,35 @@ static char *find_binary(const struct recording *recording, const char *object)
 	    (char *)paths->pdata[paths->len - 1], release);
 }
 
+static void check_build_id(const struct elf_file *binary, const char *build_id, const char *object)
+{
+	if (build_id)
+		elf_file_require_build_id(binary, build_id);
+	else
+		note("the recording has no build id for %s, so %s is taken on trust", object,
+		     binary->path);
+}
+
 static struct elf_file *open_binary(const struct recording *recording, const char *object,
 				    const char *given)
 {
 	g_autofree char *path = given ? g_strdup(given) : find_binary(recording, object);
-	const char *build_id = samples_build_id(recording, object);
 	struct elf_file *binary = elf_file_open(path);
 
-	if (build_id)
-		elf_file_require_build_id(binary, build_id);
-	else
-		note("the recording has no build id for %s, so %s is taken on trust", object, path);
+	check_build_id(binary, samples_build_id(recording, object), object);
+	return binary;
+}
+
+static struct elf_file *open_program(const struct user_file *file, const char *given)
+{
+	g_autofree char *path = given ? g_strdup(given) :
+					g_strconcat(binaries_sysroot(), file->path, NULL);
+	struct elf_file *binary;
+
+	if (!given && *file->path != '/')
+		die("the code of %s is in no file; annotate its callers instead", file->path);
+	binary = elf_file_open(path);
+	check_build_id(binary, file->build_id, file->path);
 	return binary;
 }
 
@@ -155,13 +202,17 @@ static void annotate(const struct recording *recording, const char *event, const
 {
 	g_autoptr(GArray) hits = find_hits(recording, event, name);
 	const struct hit *hit, *chosen = choose_function(hits, name);
-	struct elf_file *binary = open_binary(recording, chosen->sample->object, options->binary);
-	struct listing *listing = listing_new(binary, find_range(binary, chosen, name));
+	struct elf_file *binary =
+		chosen->file ? open_program(chosen->file, options->binary) :
+			       open_binary(recording, chosen->sample->object, options->binary);
+	struct listing *listing = listing_new(
+		binary, chosen->file ? elf_file_range_at(binary, chosen->start, chosen->size) :
+				       find_range(binary, chosen, name));
 	g_autofree char *path = text_clean(g_strdup(binary->path));
 	struct annotation annotation = { name, path, event, 0, listing };
 
 	for_each_row(hit, hits) {
-		if (hit->start != chosen->start)
+		if (!same_function(hit, chosen))
 			continue;
 		listing_add(listing, listing->range.address + hit->offset, hit->sample->weight,
 			    hit->sample->irqs == KST_IRQS_HELD_BACK);
@@ -191,11 +242,12 @@ const struct command annotate_command = {
 	.summary = "show a function's samples beside its instructions",
 	.usage = "FILE SYMBOL [OPTIONS]",
 	.description =
-		"Disassembles a function of the kernel or a module with objdump, and gives each\n"
-		"instruction its share of the samples, and its source line where there is debug\n"
-		"information. The binary must have the build id of the one that ran.",
+		"Disassembles a function of the kernel, a module or a program with objdump, and\n"
+		"gives each instruction its share of the samples, and its source line where\n"
+		"there is debug information. The binary must have the build id that ran.",
 	.example = "kstall annotate run.kstall folio_referenced_one --binary vmlinux",
-	.options = BIT_ULL(OPT_EVENT) | BIT_ULL(OPT_BINARY) | BIT_ULL(OPT_JSON),
+	.options = BIT_ULL(OPT_SYSROOT) | BIT_ULL(OPT_EVENT) | BIT_ULL(OPT_BINARY) |
+		   BIT_ULL(OPT_JSON),
 	.operand = "a recording and a function's name",
 	.min_operands = 2,
 	.max_operands = 2,

@@ -14,10 +14,13 @@ enum option_id {
 	OPT_DURATION,
 	OPT_COLLECT,
 	OPT_EVENT,
+	OPT_UNWIND,
 	OPT_VIEW,
 	OPT_BY_THREAD,
 	OPT_CALLERS,
 	OPT_BINARY,
+	OPT_SYSROOT,
+	OPT_INLINE,
 	OPT_KIND,
 	OPT_HIDE,
 	OPT_SIZES,
@@ -46,8 +49,10 @@ enum option_id {
 
 /* A command with these options also takes "-- COMMAND". */
 #define TARGET_OPTIONS (BIT_ULL(OPT_PIDS) | BIT_ULL(OPT_CGROUP) | BIT_ULL(OPT_DURATION))
-#define RECORDER_OPTIONS \
-	(TARGET_OPTIONS | BIT_ULL(OPT_COLLECT) | BIT_ULL(OPT_EVENT) | BIT_ULL(OPT_OUTPUT))
+#define RECORDER_OPTIONS                                                                    \
+	(TARGET_OPTIONS | BIT_ULL(OPT_COLLECT) | BIT_ULL(OPT_EVENT) | BIT_ULL(OPT_UNWIND) | \
+	 BIT_ULL(OPT_OUTPUT))
+#define NAME_OPTIONS (BIT_ULL(OPT_SYSROOT) | BIT_ULL(OPT_INLINE))
 
 /* An option that was not given is zero. */
 struct options {
@@ -57,6 +62,9 @@ struct options {
 	struct hist_options hist;
 	const char *collect;
 	const char *event;
+	const char *unwind;
+	const char *sysroot;
+	bool inlined;
 	const char *view;
 	bool by_thread;
 	bool callers;

@@ -153,7 +153,7 @@ const struct command diff_command = {
 		"unequal length. Each run is a recording or folded stacks. The kind is oncpu where\n"
 		"both have samples. With -o it also draws a differential flame graph.",
 	.example = "kstall diff old.kstall new.kstall -o change.svg",
-	.options = BIT_ULL(OPT_KIND) | BIT_ULL(OPT_EVENT) | BIT_ULL(OPT_TITLE) |
+	.options = NAME_OPTIONS | BIT_ULL(OPT_KIND) | BIT_ULL(OPT_EVENT) | BIT_ULL(OPT_TITLE) |
 		   BIT_ULL(OPT_OUTPUT) | BIT_ULL(OPT_JSON),
 	.operand = "two recordings or files of folded stacks",
 	.min_operands = 2,

@@ -106,8 +106,8 @@ const struct command flame_command = {
 	.description = "Draws a flame graph as one SVG with zoom, search and tooltips. FILE is a\n"
 		       "recording, folded stacks from any tool, or - for standard input.",
 	.example = "kstall flame run.kstall --hide sleep -o run.svg",
-	.options = BIT_ULL(OPT_KIND) | BIT_ULL(OPT_EVENT) | BIT_ULL(OPT_HIDE) | BIT_ULL(OPT_TITLE) |
-		   BIT_ULL(OPT_FOLDED) | BIT_ULL(OPT_OUTPUT),
+	.options = NAME_OPTIONS | BIT_ULL(OPT_KIND) | BIT_ULL(OPT_EVENT) | BIT_ULL(OPT_HIDE) |
+		   BIT_ULL(OPT_TITLE) | BIT_ULL(OPT_FOLDED) | BIT_ULL(OPT_OUTPUT),
 	.operand = "a recording or folded stacks",
 	.min_operands = 1,
 	.max_operands = 1,

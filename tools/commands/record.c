@@ -9,7 +9,7 @@
 static int run_record(const struct options *options)
 {
 	struct recorder recorder = { &options->target, options->collect, options->output, false,
-				     options->event };
+				     options->event,   options->unwind };
 	struct recording *recording;
 	char *window;
 	int status;

@@ -2,6 +2,7 @@
 /* kstall report: prints a view of a recording. */
 #include <string.h>
 
+#include "analysis/unnamed.h"
 #include "commands/command.h"
 #include "recording/samples.h"
 #include "render/cpu.h"
@@ -44,6 +45,7 @@ static void print_functions(const struct recording *recording, const struct opti
 		functions_print_json(recording, &view);
 	else
 		functions_print(recording, &view);
+	note_user_stack_caveats(recording);
 }
 
 static int run_report(const struct options *options)
@@ -79,7 +81,7 @@ const struct command report_command = {
 		       "  worst      the longest stalls, each with its holder or waker\n"
 		       "  functions  where the samples fell, and what keeps interrupts off",
 	.example = "kstall report run.kstall --view threads",
-	.options = BIT_ULL(OPT_VIEW) | BIT_ULL(OPT_EVENT) | BIT_ULL(OPT_BY_THREAD) |
+	.options = NAME_OPTIONS | BIT_ULL(OPT_VIEW) | BIT_ULL(OPT_EVENT) | BIT_ULL(OPT_BY_THREAD) |
 		   BIT_ULL(OPT_CALLERS) | BIT_ULL(OPT_JSON),
 	.operand = "a recording",
 	.min_operands = 1,

@@ -7,7 +7,7 @@
 static int run_why(const struct options *options)
 {
 	struct recorder recorder = { &options->target, options->collect, options->output,
-				     options->json, options->event };
+				     options->json,    options->event,	 options->unwind };
 	int status;
 	struct recording *recording = recorder_run(&recorder, &status);
 
@@ -28,6 +28,6 @@ const struct command why_command = {
 		"running and idle time. It follows the largest over lock holders and wakers\n"
 		"to their cause. With -o it also saves the recording.",
 	.example = "kstall why -- make -j8",
-	.options = RECORDER_OPTIONS | BIT_ULL(OPT_JSON),
+	.options = BIT_ULL(OPT_INLINE) | RECORDER_OPTIONS | BIT_ULL(OPT_JSON),
 	.run = run_why,
 };

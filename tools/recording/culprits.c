@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "recording/rows.h"
+#include "recording/user.h"
 
 static const struct column wake_columns[] = {
 	{ "row", COLUMN_U64, offsetof(struct wake, wait.row) },
@@ -14,6 +15,8 @@ static const struct column wake_columns[] = {
 	{ "waker_pid", COLUMN_U64, offsetof(struct wake, waker.pid) },
 	{ "waker_comm", COLUMN_TEXT, offsetof(struct wake, waker.comm) },
 	{ "waker_stack_id", COLUMN_U64, offsetof(struct wake, waker_stack_id) },
+	{ "user_stack_id", COLUMN_U64_OR_0, offsetof(struct wake, wait.user_stack_id) },
+	{ "waker_user_stack_id", COLUMN_U64_OR_0, offsetof(struct wake, waker_user_stack_id) },
 	{},
 };
 
@@ -95,7 +98,8 @@ static bool read_wakes(struct recording *recording, GArray *wakes, GError **erro
 		    !add_time(&all_ns, wake->wait.total_ns, error))
 			return false;
 		wake->waker_stack = link_stack(recording, wake->waker_stack_id, "a waker", error);
-		if (!wake->waker_stack)
+		if (!wake->waker_stack || !link_user_stack(recording, wake->waker_user_stack_id,
+							   &wake->waker_user, error))
 			return false;
 	}
 	return true;

@@ -16,6 +16,8 @@ struct wake {
 	struct party waker;
 	u64 waker_stack_id;
 	const struct stack *waker_stack;
+	u64 waker_user_stack_id;
+	const struct user_stack *waker_user; /* or NULL */
 };
 
 /* How the rows about a thread's waits start. */

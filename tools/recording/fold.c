@@ -6,6 +6,7 @@
 
 #include "recording/culprits.h"
 #include "recording/samples.h"
+#include "user/names.h"
 #include "util/input.h"
 #include "util/message.h"
 
@@ -15,10 +16,13 @@ struct key {
 	enum kst_bucket reason; /* KST_UNKNOWN on a CPU */
 	const char *waker; /* or NULL */
 	const struct stack *waker_stack;
+	const struct user_stack *user; /* or NULL, as is the next */
+	const struct user_stack *waker_user;
 };
 
 /* After an error it takes nothing more. */
 struct folder {
+	const struct recording *recording;
 	struct profile *profile;
 	GHashTable *positions; /* of each key's stack in the profile, from 1 */
 	size_t size;
@@ -30,6 +34,7 @@ static guint hash_key(const void *pointer)
 	const struct key *key = pointer;
 	guint hash = g_str_hash(key->comm) * 31 + key->reason + (guint)key->stack->id * 2654435761U;
 
+	hash += g_direct_hash(key->user) * 8191 + g_direct_hash(key->waker_user);
 	return key->waker ? hash ^ (g_str_hash(key->waker) + (guint)key->waker_stack->id * 65599) :
 			    hash;
 }
@@ -38,22 +43,26 @@ static gboolean same_key(const void *a, const void *b)
 {
 	const struct key *left = a, *right = b;
 
-	return left->stack == right->stack && left->reason == right->reason &&
+	return left->user == right->user && left->waker_user == right->waker_user &&
+	       left->stack == right->stack && left->reason == right->reason &&
 	       left->waker_stack == right->waker_stack && !strcmp(left->comm, right->comm) &&
 	       !g_strcmp0(left->waker, right->waker);
 }
 
-static struct folder folder_new(void)
+static struct folder folder_new(const struct recording *recording)
 {
 	return (struct folder){
+		.recording = recording,
 		.profile = profile_new(NULL),
 		.positions = g_hash_table_new_full(hash_key, same_key, g_free, NULL),
 	};
 }
 
-static void append_waker(GString *line, const struct key *key)
+static void append_waker(const struct folder *folder, GString *line, const struct key *key)
 {
-	g_auto(GStrv) frames = g_strsplit(key->waker_stack->frames, ";", -1);
+	g_autofree char *text =
+		whole_stack_text(folder->recording, key->waker_user, key->waker_stack);
+	g_auto(GStrv) frames = g_strsplit(text, ";", -1);
 
 	g_string_append(line, ";" WAKER_DIVIDER);
 	for (guint i = g_strv_length(frames); i > 0; i--)
@@ -64,13 +73,14 @@ static void append_waker(GString *line, const struct key *key)
 static bool add_stack(struct folder *folder, const struct key *key)
 {
 	g_autoptr(GString) line = g_string_new(NULL);
+	g_autofree char *frames = whole_stack_text(folder->recording, key->user, key->stack);
 	struct profile *profile = folder->profile;
 
-	g_string_printf(line, "%s;%s", key->comm, key->stack->frames);
+	g_string_printf(line, "%s;%s", key->comm, frames);
 	if (key->reason != KST_UNKNOWN)
 		g_string_append_printf(line, ";[%s]", kst_bucket_name(key->reason));
 	if (key->waker)
-		append_waker(line, key);
+		append_waker(folder, line, key);
 	folder->size += line->len;
 	if (folder->size >> 20 >= INPUT_MAX_MIB)
 		return fail(&folder->error, "its folded stacks pass the limit of %d MiB; %s",
@@ -112,9 +122,10 @@ static struct profile *folder_finish(struct folder *folder, double unit, GError 
 	return folder->profile;
 }
 
-static struct key plain_key(const char *comm, const struct stack *stack, enum kst_bucket reason)
+static struct key plain_key(const char *comm, const struct stack *stack,
+			    const struct user_stack *user, enum kst_bucket reason)
 {
-	return (struct key){ .comm = comm, .stack = stack, .reason = reason };
+	return (struct key){ .comm = comm, .stack = stack, .user = user, .reason = reason };
 }
 
 static void fold_waits(struct folder *folder, const struct recording *recording)
@@ -124,19 +135,19 @@ static void fold_waits(struct folder *folder, const struct recording *recording)
 	if (!recording->has_waits && !folder->error)
 		fail(&folder->error, "it has no off-CPU stacks; record with offcpu in --collect");
 	for_each_row(wait, recording->waits)
-		fold(folder, plain_key(wait->thread->comm, wait->stack, wait->reason),
+		fold(folder, plain_key(wait->thread->comm, wait->stack, wait->user, wait->reason),
 		     (double)wait->total_ns);
 }
 
 static void fold_sample(struct folder *folder, const struct sample *sample, double scale)
 {
-	fold(folder, plain_key(sample->comm, sample->stack, KST_UNKNOWN),
+	fold(folder, plain_key(sample->comm, sample->stack, sample->user, KST_UNKNOWN),
 	     (double)sample->weight * scale);
 }
 
 struct profile *profile_from_waits(const struct recording *recording, GError **error)
 {
-	struct folder folder = folder_new();
+	struct folder folder = folder_new(recording);
 
 	fold_waits(&folder, recording);
 	return folder_finish(&folder, NSEC_PER_USEC, error);
@@ -145,7 +156,7 @@ struct profile *profile_from_waits(const struct recording *recording, GError **e
 /* A wake is a part of a wait: its time moves from the plain stack to the longer one. */
 struct profile *profile_from_wakes(const struct recording *recording, GError **error)
 {
-	struct folder folder = folder_new();
+	struct folder folder = folder_new(recording);
 	const struct wake *wake;
 
 	if (!recording->has_waits || !snapshot_has(recording->snapshot, "wakes"))
@@ -153,11 +164,13 @@ struct profile *profile_from_wakes(const struct recording *recording, GError **e
 	fold_waits(&folder, recording);
 	for_each_row(wake, recording->culprits->wakes) {
 		const struct wait *wait = &wake->wait;
-		struct key key = plain_key(wait->thread->comm, wait->stack, wait->reason);
+		struct key key =
+			plain_key(wait->thread->comm, wait->stack, wait->user, wait->reason);
 
 		fold(&folder, key, -(double)wait->total_ns);
 		key.waker = wake->waker.comm;
 		key.waker_stack = wake->waker_stack;
+		key.waker_user = wake->waker_user;
 		fold(&folder, key, (double)wait->total_ns);
 	}
 	return folder_finish(&folder, NSEC_PER_USEC, error);
@@ -166,7 +179,7 @@ struct profile *profile_from_wakes(const struct recording *recording, GError **e
 struct profile *profile_from_samples(const struct recording *recording, const char *event,
 				     bool with_idle, GError **error)
 {
-	struct folder folder = folder_new();
+	struct folder folder = folder_new(recording);
 	const struct sample *sample;
 
 	event = samples_event(recording, event, &folder.error);
@@ -209,7 +222,8 @@ static void fold_cpu_time(struct folder *folder, const struct recording *recordi
 			ns += thread->bucket_ns[bucket];
 		sums->cpu_ns += ns;
 		if (!sums->weight)
-			fold(folder, plain_key(thread->comm, &unsampled, KST_UNKNOWN), (double)ns);
+			fold(folder, plain_key(thread->comm, &unsampled, NULL, KST_UNKNOWN),
+			     (double)ns);
 	}
 
 	for_each_row(sample, recording->samples) {
@@ -223,7 +237,7 @@ static void fold_cpu_time(struct folder *folder, const struct recording *recordi
 
 struct profile *profile_from_wall(const struct recording *recording, GError **error)
 {
-	struct folder folder = folder_new();
+	struct folder folder = folder_new(recording);
 
 	fold_cpu_time(&folder, recording, samples_clock(recording, &folder.error));
 	fold_waits(&folder, recording);

@@ -6,6 +6,7 @@
 #include "recording/culprits.h"
 #include "recording/rows.h"
 #include "recording/samples.h"
+#include "recording/user.h"
 #include "util/message.h"
 
 static const struct column thread_columns[] = {
@@ -31,6 +32,7 @@ static const struct column wait_columns[] = {
 	{ "reason", COLUMN_TEXT, offsetof(struct wait, reason_name) },
 	{ "count", COLUMN_U64, offsetof(struct wait, count) },
 	{ "total_ns", COLUMN_U64, offsetof(struct wait, total_ns) },
+	{ "user_stack_id", COLUMN_U64_OR_0, offsetof(struct wait, user_stack_id) },
 	{},
 };
 
@@ -88,6 +90,7 @@ static bool read_sections(struct recording *recording, GError **error)
 	       sort_by_key(recording->threads, "thread row", error) &&
 	       snapshot_read(snapshot, "stacks", stack_columns, recording->stacks, error) &&
 	       sort_by_key(recording->stacks, "stack_id", error) &&
+	       user_stacks_read(recording, error) &&
 	       snapshot_read(snapshot, "waits", wait_columns, recording->waits, error) &&
 	       link_waits(recording, error) && culprits_read(recording, error) &&
 	       samples_read(recording, error);
@@ -128,6 +131,7 @@ void recording_free(struct recording *recording)
 	g_array_unref(recording->waits);
 	culprits_free(recording->culprits);
 	samples_free(recording);
+	g_clear_pointer(&recording->user, user_stacks_free);
 	g_free(recording->text);
 	g_free(recording);
 }

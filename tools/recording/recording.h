@@ -34,6 +34,8 @@ struct wait {
 	struct thread *thread;
 	const struct stack *stack;
 	enum kst_bucket reason;
+	u64 user_stack_id;
+	const struct user_stack *user; /* or NULL */
 };
 
 /* No sum of a recording's times overflows. */
@@ -51,6 +53,7 @@ struct recording {
 	char **events;
 	bool has_samples;
 	struct culprits *culprits;
+	struct user_stacks *user;
 };
 
 /* Takes over @text, also when it fails. */

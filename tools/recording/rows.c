@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "recording/user.h"
 #include "util/message.h"
 
 bool read_with_buckets(struct snapshot *snapshot, const char *section, const struct column *columns,
@@ -54,7 +55,7 @@ bool sort_by_key(GArray *rows, const char *key_name, GError **error)
 	return true;
 }
 
-static void *find_by_key(GArray *rows, u64 key)
+void *find_by_key(GArray *rows, u64 key)
 {
 	if (!rows->len)
 		return NULL;
@@ -87,7 +88,7 @@ bool link_wait(const struct recording *recording, struct wait *wait, GError **er
 	if (!wait->thread)
 		return false;
 	wait->stack = link_stack(recording, wait->stack_id, "a wait", error);
-	if (!wait->stack)
+	if (!wait->stack || !link_user_stack(recording, wait->user_stack_id, &wait->user, error))
 		return false;
 	wait->reason = reason_from_name(wait->reason_name, strlen(wait->reason_name));
 	if (wait->reason == KST_UNKNOWN)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "recording/rows.h"
+#include "recording/user.h"
 #include "util/message.h"
 
 #define NO_SAMPLES "it has no samples; record with oncpu in --collect"
@@ -20,6 +21,7 @@ static const struct column sample_columns[] = {
 	{ "ip", COLUMN_TEXT, offsetof(struct sample, ip) },
 	{ "object", COLUMN_TEXT, offsetof(struct sample, object) },
 	{ "symbol", COLUMN_TEXT, offsetof(struct sample, symbol) },
+	{ "user_stack_id", COLUMN_U64_OR_0, offsetof(struct sample, user_stack_id) },
 	{},
 };
 
@@ -58,8 +60,12 @@ static bool link_sample(const struct recording *recording, struct sample *sample
 	if (!read_words(recording, sample))
 		return fail(error, "a sample has an unknown event, context or irqs" DAMAGED);
 	sample->stack = link_stack(recording, sample->stack_id, "a sample", error);
-	if (!sample->stack)
+	if (!sample->stack ||
+	    !link_user_stack(recording, sample->user_stack_id, &sample->user, error))
 		return false;
+	if (sample->context == KST_IN_USER)
+		sample->user = user_stack_at(recording, sample->user,
+					     g_ascii_strtoull(sample->ip, NULL, 16));
 
 	if (sample->bucket == KST_UNKNOWN && sample->row <= KST_SAMPLE_LOST_ROW) {
 		sample->comm = sample->row == KST_SAMPLE_IDLE_ROW ? IDLE_NAME : "[lost]";

@@ -23,10 +23,12 @@ struct sample {
 	const char *ip; /* in hexadecimal */
 	const char *object; /* "vmlinux", a module's name, or "-" */
 	const char *symbol; /* "name+0xOFFSET/0xSIZE", or "-" */
+	u64 user_stack_id;
 
 	const struct thread *thread; /* NULL for an idle task, and for lost samples */
 	const char *comm;
 	const struct stack *stack;
+	const struct user_stack *user; /* or NULL */
 	enum kst_bucket bucket; /* KST_UNKNOWN without a thread */
 	enum kst_context context;
 	enum kst_irqs irqs;

@@ -198,6 +198,8 @@ static bool read_layout(struct layout *layout, const struct line *line,
 
 		while (i < layout->nr_fields && strcmp(names[i], columns->name) != 0)
 			i++;
+		if (i == layout->nr_fields && columns->type == COLUMN_U64_OR_0)
+			continue;
 		if (i == layout->nr_fields)
 			return fail(error, "line %zu: no column '%s'; " COPY_AGAIN, line->number,
 				    columns->name);

@@ -17,6 +17,7 @@ struct snapshot {
 
 enum column_type {
 	COLUMN_U64,
+	COLUMN_U64_OR_0, /* older recordings lack it */
 	COLUMN_TEXT, /* a clean char *, which points into the snapshot's text */
 };
 

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "analysis/unnamed.h"
 #include "recording/fold.h"
 #include "recording/folded.h"
 #include "util/input.h"
@@ -66,5 +67,6 @@ struct profile *source_profile(struct source *source, const struct selection *se
 					       selection->with_idle, &error);
 	if (!profile)
 		die("%s: %s", source->name, error->message);
+	note_user_stack_caveats(source->recording);
 	return profile;
 }

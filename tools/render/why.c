@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "analysis/gaps.h"
+#include "analysis/outline.h"
+#include "analysis/unnamed.h"
 #include "analysis/summary.h"
 #include "render/chains.h"
 #include "render/cpu.h"
@@ -16,6 +18,7 @@
 
 /* The lines that the stalls and their causes may take, which keeps the whole to about 40. */
 #define STALL_LINES 27
+#define CAVEAT_LINES 2
 #define MAX_STACKS 3
 #define MAX_NAMES 4
 
@@ -159,6 +162,13 @@ static void print_stall(const struct item *item, u64 whole_ns, guint nr_stacks)
 		printf(DETAIL_INDENT "%6s  %s\n", format_share(stack->ns, item->ns).text,
 		       stack->name);
 	}
+	if (item->callers->len) {
+		const struct share *caller = item->callers->pdata[0];
+		g_autofree char *outline = user_stack_outline(caller->name);
+
+		printf(DETAIL_INDENT "%6s  from %s\n", format_share(caller->ns, item->ns).text,
+		       outline);
+	}
 }
 
 /* Each stall gets its first stack; second and third ones go to the largest, while lines last. */
@@ -186,17 +196,20 @@ static void print_stalls(const struct summary *summary)
 	const GPtrArray *stalls = summary->items[ACTIVITY_STALLED];
 	guint nr_stacks[KST_NR_BUCKETS] = {};
 	u64 whole_ns = busy_ns(summary);
+	int extra = summary->recording->user->stacks->len ? 2 : 1;
 	guint nr_major = 0;
 	int spare_lines;
 
 	chains_in_words(causes, summary);
 	spare_lines = STALL_LINES - (int)(stalls->len + causes->len) -
 		      (summary->recording->has_samples ? WHY_CPU_LINES : 0);
+	if (summary->recording->user->stacks->len)
+		spare_lines -= CAVEAT_LINES;
 	for (guint i = 0; i < stalls->len; i++)
 		nr_major += ((const struct item *)stalls->pdata[i])->ns >= whole_ns / MINOR_STALL;
-	/* Beyond the line that every stall has, a major one needs its threads and a stack. */
-	nr_major = MIN(nr_major, (guint)MAX(spare_lines, 0) / 2);
-	allot_stacks(stalls, nr_major, spare_lines - (int)nr_major, nr_stacks);
+	/* Beyond the line that every stall has, a major one needs its threads, its caller and a stack. */
+	nr_major = MIN(nr_major, (guint)MAX(spare_lines, 0) / (extra + 1));
+	allot_stacks(stalls, nr_major, spare_lines - (int)nr_major * extra, nr_stacks);
 
 	for (guint i = 0; i < stalls->len; i++) {
 		const struct item *item = stalls->pdata[i];
@@ -236,6 +249,7 @@ static void print_gaps(const struct recording *recording)
 {
 	const struct status *status = recording->status;
 	GArray *losses = find_losses(status);
+	g_autoptr(GPtrArray) caveats = user_stack_caveats(recording);
 	const struct loss *loss;
 
 	putchar('\n');
@@ -248,6 +262,8 @@ static void print_gaps(const struct recording *recording)
 		if (name)
 			printf("Not shown (%s): %s\n", name, entry->value);
 	}
+	for (guint i = 0; i < MIN(caveats->len, CAVEAT_LINES); i++)
+		puts(caveats->pdata[i]);
 
 	for_each_row(loss, losses) {
 		char *text = loss_describe(loss, status);

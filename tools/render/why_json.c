@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The why view as JSON. */
 #include "analysis/gaps.h"
+#include "analysis/unnamed.h"
 #include "analysis/summary.h"
 #include "render/chains.h"
 #include "render/cpu.h"
 #include "render/json.h"
 #include "render/views.h"
+#include "util/text.h"
 
 /* Of each bucket's threads, and of its stacks. */
 #define MAX_SHARES 20
@@ -37,12 +39,42 @@ static void add_stack(struct json_object *object, const struct share *share)
 	json_set_u64(object, "total_ns", share->ns);
 }
 
+static void add_callers(struct json_object *array, const GPtrArray *callers)
+{
+	for (guint i = 0; i < callers->len; i++) {
+		const struct share *share = callers->pdata[i];
+		struct json_object *object = json_append_object(array);
+
+		json_set_string(object, "frames", share->name);
+		json_set_u64(object, "count", share->count);
+		json_set_u64(object, "total_ns", share->ns);
+	}
+}
+
+static void add_unnamed(struct json_object *array, const struct recording *recording)
+{
+	g_autoptr(GArray) files = find_unnamed(recording);
+	const struct unnamed *unnamed;
+
+	for_each_row(unnamed, files) {
+		struct json_object *object = json_append_object(array);
+		g_autofree char *path = text_clean(g_strdup(unnamed->file->path));
+
+		json_set_string(object, "path", path);
+		json_set_string(object, "build_id", unnamed->file->build_id);
+		json_set_u64(object, "offcpu_ns", unnamed->offcpu_ns);
+		json_set_u64(object, "cpu_ns", unnamed->cpu_ns);
+	}
+}
+
 static void add_item(struct json_object *object, const struct item *item)
 {
 	struct json_object *stacks;
 
 	json_set_string(object, "bucket", kst_bucket_name(item->bucket));
 	json_set_u64(object, "total_ns", item->ns);
+	if (item->callers->len)
+		add_callers(json_set_array(object, "user_stacks"), item->callers);
 	json_set_u64(object, "count", item->nr_waits);
 	add_threads(json_set_array(object, "threads"), item->threads);
 	stacks = json_set_array(object, "stacks");
@@ -93,6 +125,11 @@ void why_print_json(const struct recording *recording)
 	chains_add_json(json_set_array(document, "chains"), summary);
 	why_add_cpu(document, recording);
 	add_gaps(document, status);
+	if (recording->user->stacks->len) {
+		json_set_bool(document, "user_stacks_estimated",
+			      user_stacks_are_estimated(recording));
+		add_unnamed(json_set_array(document, "unnamed"), recording);
+	}
 	json_print(document);
 	summary_free(summary);
 }

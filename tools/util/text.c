@@ -83,3 +83,18 @@ char *text_shorten(char *text, int max_chars)
 		memcpy(g_utf8_offset_to_pointer(text, max_chars - 2), "..", sizeof(".."));
 	return text;
 }
+
+char *text_unescape(const char *text)
+{
+	/* GLib warns of a backslash at the end. */
+	return g_str_has_suffix(text, "\\") ? g_strdup(text) : g_strcompress(text);
+}
+
+char *text_hex(const void *bytes, size_t count)
+{
+	GString *text = g_string_new(NULL);
+
+	for (size_t i = 0; i < count; i++)
+		g_string_append_printf(text, "%02x", ((const guchar *)bytes)[i]);
+	return g_string_free(text, false);
+}

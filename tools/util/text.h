@@ -14,6 +14,12 @@ char *text_next_line(char **cursor);
 /* Cuts the next word off *@cursor; NULL after the last. */
 char *text_next_word(char **cursor);
 
+/* Turns each "\" and three octal digits into its byte. The result is not clean; free it. */
+char *text_unescape(const char *text);
+
+/* Two digits for each byte, to be freed. */
+char *text_hex(const void *bytes, size_t count);
+
 /* Takes decimal digits and nothing else. */
 bool text_to_u64(const char *text, u64 *value);
 

@@ -1,0 +1,58 @@
+# SPDX-License-Identifier: GPL-2.0
+# A planted call chain has its names and reaches main, however its program was built and run.
+# machine: icount
+# needs: tool
+
+. /tests/lib/user.sh
+
+builds="pie fp static stripped lld"
+[ "$(uname -m)" = x86_64 ] || builds="$builds pac"
+for mode in deep signal mangled jit plugin woken spin split; do
+	cp /programs/pie $mode
+done
+cp /programs/fp jit
+cp /programs/pie deleted
+cp /programs/lld other
+cp /programs/static contained
+mkdir /mnt/private
+cp /programs/pie sleeper
+./sleeper plain 900000000 &
+wait_until is_asleep $! sleeper
+
+cat >script <<EOT
+for build in $builds; do /programs/\$build plain; done
+for mode in deep signal mangled jit woken spin split; do ./\$mode \$mode; done
+./plugin plugin /programs/plugin
+./deleted plain & usleep 30000; mv other deleted; wait
+unshare -m sh -c 'mount -t tmpfs none /mnt/private; mv contained /mnt/private; /mnt/private/contained plain'
+EOT
+kstall record -o run -- sh script
+fold offcpu
+for comm in $builds deleted contained; do
+	assert_nap "$comm" "$ROOT;main;outer;inner;nap"
+done
+assert_nap deep "$ROOT;main;deep(;recurse){100};outer;inner;nap"
+assert_nap signal "$ROOT;main;signalled;([^;]+;){2,4}handler;outer;inner;nap"
+assert_nap mangled "$ROOT;main;store::Table::lookup;mycrate::disk::flush;outer;inner;nap"
+assert_nap jit "$ROOT;main;jit;compiled method;outer;inner;nap"
+assert_nap plugin "$ROOT;main;plugin;plugin_entry;outer;inner;nap"
+assert_grep 'split among user stacks is an estimate' caveats
+
+often=$(folded_sum folded '^split;.*;main;split;often;nap;.*\[sleep\]')
+seldom=$(folded_sum folded '^split;.*;main;split;seldom;nap;.*\[sleep\]')
+assert_between "the share of three calls in four" $((100 * often / (often + seldom))) 70 80
+assert_near "their sum" $((often + seldom)) \
+	"$(kstall report run --view threads --json | jq '.threads[] | select(.comm == "split").sleep_ns / 1000 | floor')" 1
+
+fold offwake
+assert_near "the wait with both sides' callers" "$(folded_sum folded \
+	'^woken;.*;main;woken;[^;]*read;.*;--;.*;wake_up;start_thread;(thread_start|_*clone3?);woken ')" 50000 5
+fold oncpu
+assert_ge "the share of samples in burn" \
+	$((100 * $(folded_sum folded "^spin;$ROOT;main;spin;burn[ ;]") / $(folded_sum folded '^spin;'))) 80
+
+# It sleeps through the whole window.
+kstall record -o run -p "$(pidof sleeper)" -d 0.05
+fold offcpu
+assert_near "the whole window" "$(folded_sum folded "^sleeper;$ROOT;main;outer;inner;nap;")" \
+	"$(value window_us run)" 1

@@ -1,0 +1,207 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Known call chains, built in many ways. "chain MODE [ARGUMENT]" sleeps or spins at the end of one. */
+#include <dlfcn.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+/* The Makefile forbids tail calls, so each of these keeps its frame. */
+#define STEP static __attribute__((noipa))
+#define NAP_US 50000
+#define PAGE 4096L
+
+static const char *argument;
+static int ends[2];
+
+STEP void nap(long us)
+{
+	struct timespec length = { us / 1000000, us % 1000000 * 1000 };
+
+	clock_nanosleep(CLOCK_MONOTONIC, 0, &length, NULL);
+}
+
+static inline __attribute__((always_inline)) void folded_in(void)
+{
+	nap(argument ? strtol(argument, NULL, 10) ?: NAP_US : NAP_US);
+}
+
+STEP void inner(void)
+{
+	folded_in();
+}
+
+STEP void outer(void)
+{
+	inner();
+}
+
+STEP void recurse(int depth)
+{
+	if (depth > 1)
+		recurse(depth - 1);
+	else
+		outer();
+}
+
+STEP void deep(void)
+{
+	recurse(100);
+}
+
+STEP void handler(int signo)
+{
+	outer();
+}
+
+STEP void signalled(void)
+{
+	signal(SIGUSR1, handler);
+	raise(SIGUSR1);
+}
+
+/* The two have frames of one size, so the sleeps have the same instruction and stack pointer. */
+STEP void often(void)
+{
+	nap(500);
+}
+
+STEP void seldom(void)
+{
+	nap(500);
+}
+
+STEP void split(void)
+{
+	for (int i = 0; i < 1000; i++) {
+		often();
+		often();
+		often();
+		seldom();
+	}
+}
+
+STEP void burn(void)
+{
+	for (long i = 0; i < 20000000; i++)
+		__asm__ volatile("");
+}
+
+STEP void spin(void)
+{
+	burn();
+}
+
+STEP void *wake_up(void *unused)
+{
+	nap(NAP_US);
+	return write(ends[1], "", 1) == 1 ? NULL : ends;
+}
+
+STEP void woken(void)
+{
+	pthread_t thread;
+	char byte;
+
+	if (pipe(ends) || pthread_create(&thread, NULL, wake_up, NULL) ||
+	    read(ends[0], &byte, 1) != 1)
+		abort();
+	pthread_join(thread, NULL);
+}
+
+STEP void in_rust(void) __asm__("_RNvNtCs1234_7mycrate4disk5flush");
+STEP void in_cxx(void) __asm__("_ZN5store5Table6lookupEi");
+
+STEP void in_rust(void)
+{
+	outer();
+}
+
+STEP void in_cxx(void)
+{
+	in_rust();
+}
+
+STEP void jit(void)
+{
+	/* Makes a frame record, and calls its argument. */
+#ifdef __aarch64__
+	static const unsigned int code[] = { 0xa9bf7bfd, 0x910003fd, 0xd63f0000, 0xa8c17bfd,
+					     0xd65f03c0 };
+#else
+	static const unsigned char code[] = { 0x55, 0x48, 0x89, 0xe5, 0xff, 0xd7, 0x5d, 0xc3 };
+#endif
+	char *page = mmap(NULL, PAGE, PROT_READ | PROT_WRITE | PROT_EXEC,
+			  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	void (*compiled)(void *callee);
+	char path[32];
+	FILE *map;
+
+	memcpy(page, code, sizeof(code));
+	__builtin___clear_cache(page, page + sizeof(code));
+	snprintf(path, sizeof(path), "/tmp/perf-%d.map", getpid());
+	map = fopen(path, "w");
+	fprintf(map, "%lx %zx compiled method\n", (unsigned long)page, sizeof(code));
+	fclose(map);
+	compiled = (void *)page;
+	compiled(outer);
+}
+
+STEP void evict(char *above)
+{
+	if (madvise((void *)((unsigned long)above & -PAGE), 2 * PAGE, MADV_PAGEOUT))
+		abort();
+	outer();
+}
+
+/* Sleeps with two pages in the middle of its stack swapped out. */
+STEP void swapped(void)
+{
+	char pages[8 * PAGE];
+
+	memset(pages, 1, sizeof(pages));
+	evict(pages + 4 * PAGE);
+}
+
+#ifdef PLUGIN
+void plugin_entry(void)
+{
+	outer();
+}
+#endif
+
+STEP void plugin(void)
+{
+#ifndef STATIC
+	void *library = dlopen(argument, RTLD_NOW);
+
+	((void (*)(void))dlsym(library, "plugin_entry"))();
+	dlclose(library);
+#endif
+}
+
+int main(int argc, char **argv)
+{
+	static const struct {
+		const char *name;
+		void (*run)(void);
+	} modes[] = {
+		{ "plain", outer },    { "deep", deep }, { "signal", signalled },
+		{ "split", split },    { "spin", spin }, { "woken", woken },
+		{ "mangled", in_cxx }, { "jit", jit },	 { "swapped", swapped },
+		{ "plugin", plugin },
+	};
+
+	argument = argv[argc > 1 ? 2 : 1];
+	for (size_t i = 0; argc > 1 && i < sizeof(modes) / sizeof(*modes); i++) {
+		if (!strcmp(argv[1], modes[i].name)) {
+			modes[i].run();
+			return 0;
+		}
+	}
+	return 2;
+}

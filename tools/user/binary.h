@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A file of user code, as libdwfl sees it. One Dwfl holds every file once, each at a made-up
+ * address of its own, so memory follows the number of files and not of processes.
+ */
+#ifndef KSTALL_USER_BINARY_H
+#define KSTALL_USER_BINARY_H
+
+#include <elfutils/libdwfl.h>
+#include <sys/stat.h>
+
+#include "util/base.h"
+
+#define VDSO_NAME "[vdso]"
+
+struct binary {
+	char *path; /* as the process saw it */
+	char *build_id; /* in hexadecimal, or NULL */
+	GArray *symbols; /* see symbols.c */
+
+	/* The rest is binary.c's. Without a file, fd is -1. */
+	int fd;
+	struct stat opened;
+	Elf *elf;
+	GArray *segments;
+	Dwfl_Module *module;
+	u64 bias;
+};
+
+/* One address of a program. Without a binary, the offset is the address. */
+struct spot {
+	struct binary *binary;
+	u64 offset;
+};
+
+/* Files and their debug files are looked for below @directory. Call it first, if at all. */
+void binaries_set_sysroot(const char *directory);
+const char *binaries_sysroot(void);
+Dwfl *binaries_dwfl(void);
+
+/* Binaries last until the tool exits. A new one has no file yet. */
+struct binary *binary_new(const char *path, const char *build_id);
+
+/* Takes the file at @where if it is ELF, and has the build id or else @inode (0: any). */
+bool binary_try(struct binary *binary, const char *where, u64 inode);
+
+/* Tries the binary's path below the sysroot. */
+bool binary_find(struct binary *binary);
+
+/* The tool's own, which is that of every 64-bit process. */
+struct binary *binary_vdso(void);
+
+/* NULL if there is no file, or it has been written to since it was opened. */
+Dwfl_Module *binary_module(struct binary *binary);
+
+/* The address in the Dwfl of that @offset into the file, or 0. */
+u64 binary_address(struct binary *binary, u64 offset);
+
+/* The way back; the binary is NULL for an address that is not one of these. */
+struct spot binary_spot(u64 address);
+
+#endif

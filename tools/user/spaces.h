@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What each process had mapped, and when. Times are the monotonic clock's. */
+#ifndef KSTALL_USER_SPACES_H
+#define KSTALL_USER_SPACES_H
+
+#include "user/binary.h"
+
+/* An executable mapping, as the kernel describes it. */
+struct mapped {
+	u64 start;
+	u64 size;
+	u64 offset;
+	const char *path;
+	const char *build_id; /* or NULL, */
+	u64 inode; /* and then this identifies the file */
+};
+
+struct space;
+
+/* These read the mappings of running processes that are not known yet, as of the time 0. */
+void spaces_scan(pid_t tgid);
+void spaces_scan_all(void);
+
+/* In the order of their times. */
+void spaces_note_mapping(pid_t tgid, u64 time_ns, const struct mapped *mapped);
+void spaces_note_fork(pid_t tgid, pid_t parent, u64 time_ns);
+void spaces_note_exec(pid_t tgid, u64 time_ns);
+
+/* NULL if the process is not known. */
+struct space *space_of(pid_t tgid, u64 time_ns);
+
+/* Differs between spaces, and changes with each new mapping. 0 for NULL. */
+u64 space_version(const struct space *space);
+
+/* Where @address was at that time. The binary is NULL unless it was code. */
+struct spot space_locate(struct space *space, u64 time_ns, u64 address);
+
+/* The binary that stands for the code of @tgid that is in no file. Offsets are addresses. */
+struct binary *spaces_jit(pid_t tgid);
+
+/* Gives such a binary the names in its process's perf-PID.map. Others are left alone. */
+void spaces_name_jit(struct binary *binary);
+
+/* The binary that the module knows by this path and build id, which may be NULL. */
+struct binary *spaces_binary(const char *path, const char *build_id);
+
+#endif
