@@ -163,8 +163,8 @@ static struct counter open_counter(struct counters *counters, const char *name,
 	return counter;
 }
 
-/* kernel.perf_event_paranoid can allow users to count their own threads in user mode alone. */
-static bool may_count_kernel(struct counters *counters)
+/* Tries an event that every CPU has, so that a fault of the target's is not put down to the CPU. */
+static void probe_target(struct counters *counters)
 {
 	struct perf_event_attr dummy = { .type = PERF_TYPE_SOFTWARE,
 					 .config = PERF_COUNT_SW_DUMMY };
@@ -172,7 +172,11 @@ static bool may_count_kernel(struct counters *counters)
 
 	if (fd >= 0)
 		close(fd);
-	return fd >= 0 || errno != EACCES;
+	else if (errno == EACCES) /* kernel.perf_event_paranoid may still allow user mode */
+		counters->user_only = true;
+	else if (counters->cgroup_fd >= 0 && (means_unsupported(errno) || errno == EBADF))
+		die("cannot count a cgroup: %s; it needs cgroup v2 and CONFIG_CGROUP_PERF, or use -p",
+		    strerror(errno));
 }
 
 /* Threads times events is soon more than the usual 1,024. The command is forked already. */
@@ -207,7 +211,7 @@ struct counters *counters_new(const struct run *run, const struct pmu *pmu, bool
 	if (!counters->places->len)
 		die("the process has ended; give the pid of one that runs");
 
-	counters->user_only = !may_count_kernel(counters);
+	probe_target(counters);
 	if (hybrid && (target->command || target->pids))
 		counters->clock = open_counter(counters, "task-clock", &(struct counter){});
 	return counters;
