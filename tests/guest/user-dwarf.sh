@@ -44,9 +44,10 @@ assert_between "the share of three calls in four" $((100 * often / (often + seld
 assert_near "their sum" $((often + seldom)) \
 	"$(kstall report run --view threads --json | jq '.threads[] | select(.comm == "split").sleep_ns / 1000 | floor')" 1
 
+# A foreign root has no libc6-dbg, and so no name for start_thread.
 fold offwake
 assert_near "the wait with both sides' callers" "$(folded_sum folded \
-	'^woken;.*;main;woken;[^;]*read;.*;--;.*;wake_up;start_thread;(thread_start|_*clone3?);woken ')" 50000 5
+	'^woken;.*;main;woken;[^;]*read;.*;--;.*;wake_up;(start_thread|libc[^;]+);[^;[]+;woken ')" 50000 5
 fold oncpu
 assert_ge "the share of samples in burn" \
 	$((100 * $(folded_sum folded "^spin;$ROOT;main;spin;burn[ ;]") / $(folded_sum folded '^spin;'))) 80
