@@ -88,7 +88,7 @@ void kst_filter_apply(bool pids_changed)
 	for (int i = 0; i < MAX_PASSES; i++) {
 		struct pass pass = { .pids_changed = pids_changed };
 
-		kst_for_each_thread(reselect, &pass);
+		kst_visit_threads(reselect, &pass);
 		if (!pass.changed)
 			break;
 		/* A sleeper that has just been selected has no stack yet. */

@@ -61,7 +61,7 @@ void kst_untrack(struct kst_thread *thread, struct task_struct *task)
 	kst_janitor_note_death();
 }
 
-void kst_for_each_thread(kst_visit_fn *visit, void *data)
+void kst_visit_threads(kst_visit_fn *visit, void *data)
 {
 	lockdep_assert_held(&kst_mutex);
 
@@ -186,7 +186,7 @@ static void settle(struct kst_thread *thread, struct task_struct *task, void *da
 /* Finds the bucket and stack of each thread that has not switched since the probes began. */
 void kst_tracker_settle(void)
 {
-	kst_for_each_thread(settle, NULL);
+	kst_visit_threads(settle, NULL);
 }
 
 static void forget_stack(struct kst_thread *thread, struct task_struct *task, void *data)
@@ -198,7 +198,7 @@ static void forget_stack(struct kst_thread *thread, struct task_struct *task, vo
 /* Their ids would mean other stacks in the next depot. */
 void kst_tracker_forget_stacks(void)
 {
-	kst_for_each_thread(forget_stack, NULL);
+	kst_visit_threads(forget_stack, NULL);
 }
 
 void kst_tracker_stop(void)

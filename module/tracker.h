@@ -18,7 +18,7 @@ void kst_untrack(struct kst_thread *thread, struct task_struct *task);
 
 /* Called under rcu_read_lock(), which keeps @task from being freed. */
 typedef void kst_visit_fn(struct kst_thread *thread, struct task_struct *task, void *data);
-void kst_for_each_thread(kst_visit_fn *visit, void *data);
+void kst_visit_threads(kst_visit_fn *visit, void *data);
 
 /* Spares a lookup: the thread that the last switch put on this CPU, or NULL if not known. */
 DECLARE_PER_CPU(struct kst_thread *, kst_running);

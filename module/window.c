@@ -154,7 +154,7 @@ void kst_window_close(void)
 	/* After this no fork takes a row, and no probe books past the end. */
 	synchronize_rcu();
 	kst_stream_sleepers();
-	kst_for_each_thread(leave, NULL);
+	kst_visit_threads(leave, NULL);
 	WRITE_ONCE(kst.ledger, NULL);
 	synchronize_rcu();
 	kst_window->sampled = kst_sampled;
@@ -185,7 +185,7 @@ void kst_window_flush(void)
 	u64 now = kst_now();
 
 	if (kst.ledger)
-		kst_for_each_thread(flush, &now);
+		kst_visit_threads(flush, &now);
 	kst_user_place();
 }
 
@@ -203,7 +203,7 @@ static void peek(struct kst_thread *thread, struct task_struct *task, void *anne
 /* Books the waits that are going on in the open window to a reader's @annex. */
 void kst_window_peek(struct kst_ledger *annex)
 {
-	kst_for_each_thread(peek, annex);
+	kst_visit_threads(peek, annex);
 }
 
 void kst_window_set_min_us(void)

@@ -58,7 +58,7 @@ void kst_runlog_book(struct kst_ledger *ledger, struct kst_runlog *log, u32 row,
 	/* Pairs with the release in kst_runlog_push(). */
 	u64 next = smp_load_acquire(&log->count);
 	u64 oldest = next - min(next, (u64)KST_RUNLOG_SIZE - MARGIN);
-	unsigned int steps = 0;
+	unsigned int steps = metered ? KST_RUNLOG_PROBE_STEPS : KST_RUNLOG_MAX_STEPS;
 	u64 now = to;
 
 	from = max(from, kst_runlog_run(log, oldest)->start);
@@ -68,8 +68,7 @@ void kst_runlog_book(struct kst_ledger *ledger, struct kst_runlog *log, u32 row,
 
 		if (start >= to)
 			continue;
-		if (start > from &&
-		    (++steps == KST_RUNLOG_MAX_STEPS || (metered && !take_step(log, now)))) {
+		if (start > from && (!--steps || (metered && !take_step(log, now)))) {
 			book_rest(ledger, log, row, from, to, oldest, next);
 			return;
 		}

@@ -6,6 +6,8 @@
 #include "ledger.h"
 
 #define KST_RUNLOG_SIZE 1024
+/* Exact steps for one wait: in a probe, and for the walker. */
+#define KST_RUNLOG_PROBE_STEPS 8
 #define KST_RUNLOG_MAX_STEPS 64
 
 struct kst_run {

@@ -333,7 +333,7 @@ static void adopt(struct kst_thread *thread, struct task_struct *task, void *dat
 
 void kst_contention_started(void)
 {
-	kst_for_each_thread(adopt, NULL);
+	kst_visit_threads(adopt, NULL);
 }
 
 static void free_tables(void)
@@ -366,7 +366,7 @@ static void unwatch(struct kst_thread *thread, struct task_struct *task, void *d
 
 void kst_contention_stop(void)
 {
-	kst_for_each_thread(unwatch, NULL);
+	kst_visit_threads(unwatch, NULL);
 	synchronize_rcu();
 	free_tables();
 }

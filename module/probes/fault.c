@@ -84,7 +84,7 @@ void kst_faults_stop(void)
 {
 	for (int i = ARRAY_SIZE(counters) - 1; i >= 0; i--)
 		kst_counters_stop(&counters[i]);
-	kst_for_each_thread(forget_fault, NULL);
+	kst_visit_threads(forget_fault, NULL);
 }
 
 int kst_fault_times_start(void)

@@ -109,7 +109,7 @@ static void settle(struct kst_thread *thread, struct task_struct *task, void *da
 /* Counts the threads that were waiting before the probes came. */
 void kst_runq_settle(void)
 {
-	kst_for_each_thread(settle, NULL);
+	kst_visit_threads(settle, NULL);
 }
 
 void kst_runq_stop(void)

@@ -82,5 +82,5 @@ void kst_wakers_stop(void)
 {
 	kst_hooks_detach(&hooks);
 	tracepoint_synchronize_unregister();
-	kst_for_each_thread(forget_waker, NULL);
+	kst_visit_threads(forget_waker, NULL);
 }

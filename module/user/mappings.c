@@ -192,7 +192,7 @@ void kst_user_stop(void)
 	irq_work_sync(&kick);
 	cancel_delayed_work_sync(&work);
 	kst_user_place();
-	kst_for_each_thread(forget, NULL);
+	kst_visit_threads(forget, NULL);
 	kst_user_put(kst.user);
 	kst.user = NULL;
 }

@@ -78,7 +78,7 @@ static u64 preempted_by(const struct kst_ledger *ledger, u32 pid, size_t offset)
 			 pid, offset);
 }
 
-/* Threads 1 and 2 take turns at 3:1, and every ten turns somebody's wait ends. */
+/* Threads 1 and 2 take turns at 3:1, and every six turns somebody's wait ends. */
 static void test_preemptors(u64 unit, bool exact)
 {
 	struct kst_ledger *ledger = open_ledger(64, BIT(KST_PREEMPTORS), 0);
@@ -88,7 +88,7 @@ static void test_preemptors(u64 unit, bool exact)
 	for (int wait = 0; wait < 4000; wait++) {
 		u64 from = now;
 
-		for (u32 turn = 0; turn < 10; turn++) {
+		for (u32 turn = 0; turn < 6; turn++) {
 			kst_runlog_push(log, now, &(struct kst_who){ .pid = 1 + turn % 2 });
 			now += turn % 2 ? unit : 3 * unit;
 		}
