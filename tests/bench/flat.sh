@@ -18,6 +18,7 @@ ring_cost() {
 	assert_eq losses $(($(status lost_stacks) + $(status lost_waits) + $(status lost_threads))) 0 >log
 }
 
+echo 20000 >/proc/sys/kernel/threads-max
 calibrate_meter
 heading "Instructions in probes for each switch, with offcpu,user"
 ring_cost 100 0

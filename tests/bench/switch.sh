@@ -3,7 +3,7 @@
 . /root/lib/compare.sh
 
 run_pipes() {
-	workload pipes 10000
+	workload pipes 5000
 }
 
 compare pipes switches "

@@ -123,7 +123,7 @@ start_perf() {
 
 stop_perf() {
 	kill -INT "$PEER"
-	wait "$PEER" || true # it exits as its command did
+	wait "$PEER" 2>/dev/null || true # it exits as its command did
 }
 
 start_perf_record() {
