@@ -28,11 +28,14 @@ static const struct feature features[KST_NR_FEATURES] = {
 		.stop = kst_tracker_stop,
 	},
 	[KST_DEPOT] = {
-		.start = kst_stacks_start,
+		.start = kst_depot_start,
+		.started = kst_depot_started,
+		.stop = kst_depot_stop,
 	},
 	/* A stack at every switch. */
 	[KST_STACKS] = {
 		.needs = BIT(KST_LEDGER) | BIT(KST_DEPOT),
+		.start = kst_stacks_start,
 		.started = kst_tracker_settle,
 		.stop = kst_stacks_stop,
 	},

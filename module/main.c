@@ -4,7 +4,6 @@
 
 #include <kstall/snapshot.h>
 
-#include "compat/support.h"
 #include "kstall.h"
 #include "output/output.h"
 #include "tracker.h"
@@ -21,11 +20,11 @@ static void teardown(void)
 	mutex_lock(&kst_mutex);
 	kst_ready = false;
 	kst_window_discard();
-	kst_status_thaw();
 	mutex_unlock(&kst_mutex);
 
 	kst_janitor_exit();
 	kst_stacks_exit();
+	WARN(kst_memory_used(), "kstall: leaked %zu bytes\n", kst_memory_used());
 }
 
 static int __init kstall_init(void)

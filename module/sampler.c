@@ -101,6 +101,8 @@ int kst_event_parse(struct kst_event *event, const char *word)
 			"sample_event: '%.40s' is unknown; give cycles, instructions, cache-misses, branch-misses, stalled-cycles-frontend, stalled-cycles-backend, rNNN, cpu-clock or page-faults",
 			word);
 	err = try_event(event);
+	if (err == -ENOMEM)
+		return kst_fail(err, "sample_event: no memory to try %s", event->name);
 	if (err)
 		return kst_fail(err, "sample_event: this CPU can't sample %s (%pe); %s",
 				event->name, ERR_PTR(err), "cpu-clock works everywhere");
@@ -121,7 +123,7 @@ int kst_sampler_start(void)
 	for (unsigned int i = 0; i < kst_sampled.count; i++) {
 		int err = start_event(i, wanted.count ? &wanted.event[i] : &known[0]);
 
-		if (err && !wanted.count) {
+		if (err && err != -ENOMEM && !wanted.count) {
 			kst_sampled.fell_back = true;
 			err = start_event(i, &known[1]);
 		}

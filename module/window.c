@@ -2,6 +2,7 @@
 #include <linux/slab.h>
 
 #include "filter.h"
+#include "output/output.h"
 #include "probes/contention.h"
 #include "probes/probes.h"
 #include "tracker.h"
@@ -31,6 +32,16 @@ static const struct {
 const char *kst_collect_name(enum kst_collect word)
 {
 	return words[word].name;
+}
+
+/* The words that this kernel can collect. */
+unsigned long kst_collect_possible(void)
+{
+	unsigned long all = BIT(KST_NR_COLLECT) - 1;
+
+	if (IS_ENABLED(CONFIG_PERF_EVENTS))
+		return all;
+	return all & ~(BIT(KST_COLLECT_FAULTS) | BIT(KST_COLLECT_ONCPU));
 }
 
 static void free_window(struct kst_window *window)
@@ -159,6 +170,7 @@ void kst_window_close(void)
 	synchronize_rcu();
 	kst_window->sampled = kst_sampled;
 	kst_features_put(kst_window->features);
+	kst_status_freeze();
 }
 
 /* Frees the results of a closed window. */

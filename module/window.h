@@ -32,6 +32,7 @@ struct kst_window {
 extern struct kst_window *kst_window;
 
 const char *kst_collect_name(enum kst_collect word);
+unsigned long kst_collect_possible(void);
 int kst_window_open(unsigned long collect);
 void kst_window_close(void);
 void kst_window_discard(void);

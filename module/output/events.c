@@ -40,9 +40,10 @@ static int add_consumer(struct trace_event_call *call, enum trace_reg type, void
 	if (err)
 		return err;
 	err = trace_event_reg(call, type, data);
-	if (err)
-		kst_features_put(features_of(call));
-	return err;
+	if (!err)
+		return 0;
+	kst_features_put(features_of(call));
+	return kst_fail(err, "can't enable %s: %pe", trace_event_name(call), ERR_PTR(err));
 }
 
 /*

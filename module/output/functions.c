@@ -22,17 +22,20 @@ static bool walks_stacks(const char *symbol)
 	return false;
 }
 
-/* The kernel keeps its own kprobe events out of notrace code, which tracing itself runs on. */
-static bool is_notrace(unsigned long address)
+/*
+ * The kernel keeps its own kprobe events out of notrace code, which tracing
+ * itself runs on. -EINVAL for such code.
+ */
+static int check_traceable(unsigned long address)
 {
 #ifdef CONFIG_DYNAMIC_FTRACE
 	struct ftrace_ops ops = {};
 	int err = ftrace_set_filter_ip(&ops, address, 0, 0);
 
 	ftrace_free_filter(&ops);
-	return err == -EINVAL;
+	return err;
 #else
-	return false;
+	return 0;
 #endif
 }
 
@@ -56,25 +59,28 @@ static int resolve(struct kst_function *function, const char *name)
 		"", ".isra.0", ".constprop.0", ".constprop.0.isra.0", ".isra.0.constprop.0",
 	};
 	unsigned long address;
-	int err = -ENOENT;
+	int err = -ENOENT, traceable;
 
 	for (unsigned int i = 0; i < ARRAY_SIZE(suffixes) && err == -ENOENT; i++) {
 		snprintf(function->symbol, sizeof(function->symbol), "%s%s", name, suffixes[i]);
 		err = locate(function->symbol, &address);
 	}
+	if (!IS_ENABLED(CONFIG_KRETPROBES))
+		return kst_fail(-EOPNOTSUPP, "functions: this kernel has no CONFIG_KRETPROBES");
+	traceable = err ? err : check_traceable(address);
+	if (traceable == -ENOMEM)
+		return kst_fail(-ENOMEM, "functions: no memory to probe %s", name);
 	if (err == -ENOENT)
 		return kst_fail(
 			err,
 			"functions: %s is unknown, inlined, or in a module that is not loaded; look in /proc/kallsyms",
 			name);
-	if (!IS_ENABLED(CONFIG_KRETPROBES))
-		return kst_fail(-EOPNOTSUPP, "functions: this kernel has no CONFIG_KRETPROBES");
 	if (err)
 		return kst_fail(
 			err,
 			"functions: the kernel forbids probes on %s, or it is not code; try its caller",
 			name);
-	if (within_module(address, THIS_MODULE) || walks_stacks(name) || is_notrace(address))
+	if (within_module(address, THIS_MODULE) || walks_stacks(name) || traceable == -EINVAL)
 		return kst_fail(
 			-EINVAL,
 			"functions: %s is notrace, or tracing itself runs on it; try its caller",

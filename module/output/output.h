@@ -92,6 +92,5 @@ void kst_drop_functions(void *data);
 char *kst_status_now(void);
 char *kst_status_of_window(void);
 void kst_status_freeze(void);
-void kst_status_thaw(void);
 
 #endif

@@ -9,6 +9,8 @@
 
 #define MIN_TABLE_SIZE 16
 #define MAX_MIN_US 3600000000ul
+/* Less than a page: sysfs cuts a longer write there, and the rest would come as another. */
+#define MAX_VALUE_LEN 4000
 
 struct kst_config kst_config __read_mostly = {
 	.max_threads = KST_DEFAULT_THREADS,
@@ -17,20 +19,14 @@ struct kst_config kst_config __read_mostly = {
 
 static int apply_collect(const struct kst_setting *setting, const struct kst_value *value)
 {
-	bool was_open = kst_open_ledger();
-	int err = 0;
-
 	/* Given to insmod: kst_settings_start() comes back to it. */
 	if (!kst_ready)
 		return 0;
 
 	if (value->number)
-		err = kst_window_open(value->number);
-	else
-		kst_window_close();
-	if (was_open && !kst_open_ledger())
-		kst_status_freeze();
-	return err;
+		return kst_window_open(value->number);
+	kst_window_close();
+	return 0;
 }
 
 static int apply_pids(const struct kst_setting *setting, const struct kst_value *value)
@@ -153,6 +149,8 @@ static int change(struct kst_setting *setting, const char *text)
 	if (err)
 		return err;
 
+	if (text && strlen(text) > MAX_VALUE_LEN)
+		return kst_fail(-E2BIG, "%s: longer than %d bytes", setting->name, MAX_VALUE_LEN);
 	copy = kstrdup(text ?: "", GFP_KERNEL);
 	if (!copy)
 		return kst_fail(-ENOMEM, "no memory for the value");

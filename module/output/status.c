@@ -19,7 +19,7 @@ struct text {
 };
 
 /* As it was when the window closed; the settings and counters move on. */
-static char *frozen;
+static char frozen[STATUS_SIZE];
 
 static __printf(3, 4) void line(struct text *text, const char *key, const char *format, ...)
 {
@@ -88,6 +88,8 @@ static void describe_sampler(struct text *text)
 
 static void describe_blind_spots(struct text *text)
 {
+	const char *unloaded = kst_function_unloaded();
+
 	if (!kst_tracepoint_exists("contention_begin"))
 		line(text, "missing_locks", "this kernel has no lock contention tracepoints");
 	else if (num_possible_cpus() > 1 && kst_spinlocks_bypass_queue())
@@ -96,14 +98,22 @@ static void describe_blind_spots(struct text *text)
 	if (!IS_ENABLED(CONFIG_KALLSYMS_ALL))
 		line(text, "missing_lock_names",
 		     "static locks are named by their caller; their own names need CONFIG_KALLSYMS_ALL");
-	if (!IS_ENABLED(CONFIG_PERF_EVENTS))
-		line(text, "missing_faults", "cpu_fault needs CONFIG_PERF_EVENTS");
+	if (!IS_ENABLED(CONFIG_PERF_EVENTS)) {
+		line(text, "missing_faults",
+		     "cpu_fault and the fault event need CONFIG_PERF_EVENTS");
+		line(text, "missing_samples", "oncpu and the sample event need CONFIG_PERF_EVENTS");
+	}
+	if (!IS_ENABLED(CONFIG_BLOCK))
+		line(text, "missing_block_io", "the block_io event needs CONFIG_BLOCK");
 	if (!IS_ENABLED(CONFIG_CGROUPS))
 		line(text, "missing_cgroup", "the cgroup filter needs CONFIG_CGROUPS");
 	if (!IS_ENABLED(CONFIG_HIST_TRIGGERS))
 		line(text, "missing_hist", "histograms need CONFIG_HIST_TRIGGERS");
 	if (!IS_ENABLED(CONFIG_KRETPROBES))
 		line(text, "missing_func", "the func event needs CONFIG_KRETPROBES");
+	if (unloaded)
+		line(text, "missing_function",
+		     "the module of %s was unloaded; load it, and write functions again", unloaded);
 	if (!kst_text_known())
 		line(text, "missing_wchan",
 		     "the scheduler's code could not be told from its callers', so wchan names the former");
@@ -150,12 +160,9 @@ static void describe_counters(struct text *text)
 		line(text, names[i], "%llu", kst_counter_read(i));
 }
 
-char *kst_status_now(void)
+static char *describe(char *buffer)
 {
-	struct text text = { kmalloc(STATUS_SIZE, GFP_KERNEL | __GFP_NOWARN) };
-
-	if (!text.buffer)
-		return NULL;
+	struct text text = { buffer };
 
 	line(&text, "version", KST_VERSION);
 	line(&text, "kernel", "%s", init_utsname()->release);
@@ -169,23 +176,24 @@ char *kst_status_now(void)
 	describe_blind_spots(&text);
 	describe_counters(&text);
 	line(&text, "last_error", "%s", kst_last_error());
-	return text.buffer;
+	return buffer;
+}
+
+char *kst_status_now(void)
+{
+	char *buffer = kmalloc(STATUS_SIZE, GFP_KERNEL | __GFP_NOWARN);
+
+	return buffer ? describe(buffer) : NULL;
 }
 
 /* The status that belongs with the tables. */
 char *kst_status_of_window(void)
 {
-	return frozen && !kst_open_ledger() ? kstrdup(frozen, GFP_KERNEL) : kst_status_now();
+	return kst_window && !kst_open_ledger() ? kstrdup(frozen, GFP_KERNEL) : kst_status_now();
 }
 
+/* It takes no memory, so closing a window can't fail. */
 void kst_status_freeze(void)
 {
-	kst_status_thaw();
-	frozen = kst_status_now();
-}
-
-void kst_status_thaw(void)
-{
-	kfree(frozen);
-	frozen = NULL;
+	describe(frozen);
 }

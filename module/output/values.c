@@ -42,7 +42,7 @@ void kst_collect_text(unsigned long collect, char text[KST_COLLECT_TEXT_LEN])
 static unsigned long collect_word(const char *word)
 {
 	if (!strcasecmp(word, "all"))
-		return BIT(KST_NR_COLLECT) - 1;
+		return kst_collect_possible();
 	for (int i = 0; i < KST_NR_COLLECT; i++)
 		if (!strcasecmp(word, kst_collect_name(i)))
 			return BIT(i);
@@ -64,6 +64,8 @@ int kst_parse_collect(const struct kst_setting *setting, char *text, struct kst_
 				-EINVAL,
 				"collect: '%.40s' is not one of %s or all; none stands alone", word,
 				words);
+		if (collect_word(word) & ~kst_collect_possible())
+			return kst_fail(-EOPNOTSUPP, "collect: %s needs CONFIG_PERF_EVENTS", word);
 		value->number |= collect_word(word);
 	}
 	if (!value->number)

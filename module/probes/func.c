@@ -9,6 +9,9 @@
 #include "func.h"
 #include "subject.h"
 
+/* The kernel allocates a record for each call in advance, and may kill for the memory. */
+#define MAX_OPEN_CALLS 65536ul
+
 static struct kst_functions *chosen;
 static bool running;
 
@@ -70,6 +73,15 @@ void kst_functions_count_misses(void)
 		count_misses(&chosen->function[i]);
 }
 
+/* A function whose probe went with its module, or NULL. */
+const char *kst_function_unloaded(void)
+{
+	for (unsigned int i = 0; running && chosen && i < chosen->count; i++)
+		if (chosen->function[i].probe.kp.flags & KPROBE_FLAG_GONE)
+			return chosen->function[i].name;
+	return NULL;
+}
+
 static void detach(struct kst_functions *functions, unsigned int count)
 {
 	struct kretprobe *probes[KST_MAX_FUNCTIONS];
@@ -94,7 +106,7 @@ static int attach(struct kst_functions *functions)
 			.handler = on_return,
 			.data_size = sizeof(struct kst_call),
 			/* Every thread may be asleep in it. */
-			.maxactive = kst_config.max_threads,
+			.maxactive = min(kst_config.max_threads, MAX_OPEN_CALLS),
 		};
 		function->misses_counted = 0;
 		memset(function->last_call, 0, sizeof(function->last_call));

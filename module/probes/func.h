@@ -26,6 +26,7 @@ struct kst_functions {
 /* The caller keeps @functions alive until it has set others, or NULL. */
 int kst_functions_set(struct kst_functions *functions);
 void kst_functions_count_misses(void);
+const char *kst_function_unloaded(void);
 int kst_functions_start(void);
 void kst_functions_stop(void);
 

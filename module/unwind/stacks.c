@@ -19,6 +19,8 @@ struct scratch {
 
 static struct scratch __percpu *scratch;
 static struct kst_stacks *latest;
+/* From its start until all the features that were asked for with it have started too. */
+static struct kst_stacks *pending;
 
 /* Readers drop their references without kst_mutex. */
 static DEFINE_MUTEX(all_lock);
@@ -198,15 +200,14 @@ void kst_stacks_forget(void)
 	kst.labels = NULL;
 }
 
-int kst_stacks_start(void)
+int kst_depot_start(void)
 {
 	struct kst_stacks *stacks = kzalloc(sizeof(*stacks), GFP_KERNEL);
 
 	if (stacks)
 		stacks->labels = kst_alloc(KST_NR_LABELS, sizeof(*stacks->labels));
 	if (!stacks || !stacks->labels ||
-	    kst_depot_init(&stacks->depot, kst_config.max_stacks, AVERAGE_DEPTH) ||
-	    kst_memos_start()) {
+	    kst_depot_init(&stacks->depot, kst_config.max_stacks, AVERAGE_DEPTH)) {
 		free_stacks(stacks);
 		return kst_fail(-ENOMEM, "no memory for %lu stacks: lower max_stacks",
 				kst_config.max_stacks);
@@ -217,14 +218,31 @@ int kst_stacks_start(void)
 	list_add(&stacks->node, &all);
 	mutex_unlock(&all_lock);
 
-	kst_stacks_forget();
-	latest = stacks;
+	pending = stacks;
 	kst.depot = &stacks->depot;
 	kst.labels = stacks->labels;
 	return 0;
 }
 
-/* The depot stays, for those who have its ids. */
+void kst_depot_started(void)
+{
+	kst_stacks_put(latest);
+	latest = pending;
+	pending = NULL;
+}
+
+/* A depot that has been used stays, for those who have its ids. */
+void kst_depot_stop(void)
+{
+	kst_stacks_put(pending);
+	pending = NULL;
+}
+
+int kst_stacks_start(void)
+{
+	return kst_memos_start() ? kst_fail(-ENOMEM, "no memory to remember stacks") : 0;
+}
+
 void kst_stacks_stop(void)
 {
 	kst_memos_stop();

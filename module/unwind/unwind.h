@@ -90,6 +90,9 @@ extern bool kst_verify_stacks;
 
 int kst_stacks_init(void);
 void kst_stacks_exit(void);
+int kst_depot_start(void);
+void kst_depot_started(void);
+void kst_depot_stop(void);
 int kst_stacks_start(void);
 void kst_stacks_stop(void);
 void kst_stacks_forget(void);
