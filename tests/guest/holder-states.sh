@@ -20,7 +20,7 @@ enter holder mutex:running 30
 renice -n 19 -p "$PID"
 enter waiter mutex 0
 usleep 500
-workload starve_running 100
+workload starve_running 400
 await_actors
 setting collect none
 assert_holder holder preempted

@@ -12,7 +12,8 @@ setting collect none
 perf lock contention -i perf.data -F contended,wait_total >perf.txt 2>&1
 cat perf.txt "$KSTALL/locks"
 
-awk '$4 ~ /^rwsem/ && /ext4_/ {
+# perf skips a fixed number of frames to find the caller, which on 6.1 is one too many.
+awk '$4 ~ /^rwsem/ && /ext4_|vfs_write/ {
 	count += $1
 	us += $2 * ($3 == "s" ? 1e6 : $3 == "ms" ? 1e3 : $3 == "us" ? 1 : 1e-3)
 } END { printf "count: %d\ntotal_us: %.0f\n", count, us }' perf.txt >truth

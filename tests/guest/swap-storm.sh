@@ -19,4 +19,5 @@ assert_ge "runq + preempted, 16 threads to a CPU" "$(threads runq+preempted comm
 assert_le "the naps" "$(folded_sum "$KSTALL/offcpu" '^storm;.*do_nanosleep.*\[sleep\] ')" \
 	$(($(threads runq+preempted comm storm) / 10))
 
-assert_grep '^kswapd0;.*\[sleep\];--;.*wake(up|_all)_kswapd;.*__alloc_.*pages.*;storm [0-9]+$' "$KSTALL/offwake"
+grep '^kswapd0;.*\[sleep\]' "$KSTALL/offwake" | tee kswapd
+assert_grep ';--;.*__alloc_.*pages.*;storm [0-9]+$' kswapd

@@ -25,4 +25,8 @@ assert_near "folded sleep" "$(folded_sum folded '^sleeper;.*;do_nanosleep;.*\[sl
 
 cat "$KSTALL/snapshot" >by-hand
 kstall report by-hand >again
-cmp why again || fail "the snapshot table reads differently from the recording"
+# Only the tool has DWARF stacks.
+for file in why again; do
+	grep -Ev '%  from |user stacks|^Names missing' $file >$file.kernel
+done
+diff why.kernel again.kernel || fail "the snapshot table reads differently from the recording"
