@@ -23,13 +23,17 @@ test-full:
 	@tests/install-packages guest test
 	@tests/run --full
 
+stress:
+	@tests/install-packages guest test
+	@STRESS=long T="$${T:-stress-*}" tests/run --full
+
 lint:
 	@tests/install-packages guest test
 	@T='lint-*' tests/run
 
 shell:
 	@tests/install-packages guest
-	@tests/qemu/run $(KERNEL:%=-k %) -n tool
+	@tests/qemu/run $(KERNEL:%=-k %) $(MACHINE:%=-m %) -n tool
 
 demo:
 	@tests/install-packages guest
@@ -44,4 +48,4 @@ clean:
 	if test -d $(KDIR); then $(MAKE) -C $(KDIR) M=$(CURDIR)/module clean; fi
 	$(RM) -r build
 
-.PHONY: all module tools test test-full lint shell demo bench clean
+.PHONY: all module tools test test-full stress lint shell demo bench clean

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Functions of known length, arguments and result, and allocations that have to compact. */
+/* Functions of known length, arguments and result, and allocations that compact or leak. */
 #include <linux/gfp.h>
 #include <linux/hrtimer.h>
 #include <linux/sched.h>
+#include <linux/slab.h>
 
 #include "plant.h"
 
@@ -71,10 +72,14 @@ static void plant_huge(unsigned int count)
 		__free_pages(page, HUGE_ORDER);
 }
 
+/* For kmemleak to find.  Several, since a stale pointer can hide one. */
+static void plant_leak(unsigned int count)
+{
+	while (count--)
+		WARN_ON(!kzalloc(128, GFP_KERNEL));
+}
+
 const struct plant call_plants[] = {
-	{ "outer", plant_outer },
-	{ "recursion", plant_recursion },
-	{ "rename", plant_rename },
-	{ "huge", plant_huge },
-	{},
+	{ "outer", plant_outer }, { "recursion", plant_recursion }, { "rename", plant_rename },
+	{ "huge", plant_huge },	  { "leak", plant_leak },	    {},
 };

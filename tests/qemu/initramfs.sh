@@ -11,8 +11,17 @@ DRIVERS=(
 	configfs null_blk ext4 zram lzo-rle lz4
 )
 
-# Only x86 cases use these.  nmi-arm64 lacks them all, and Debian's arm64 scsi_debug.
+# Only x86 cases use these.  Debian's arm64 kernels lack scsi_debug.
 declare -A ARCH_DRIVERS=([amd64]="nvme sd_mod dm_mod xfs btrfs scsi_debug")
+
+# A kernel that is built here has no modules but those that guests want.
+drivers_of() {
+	if [[ ${KERNEL_RECIPE[$1]} == build_kernel* ]]; then
+		echo virtio_pci "$(sed 's|.*/||; s/\.k\?o$//' "$(kernel_dir "$1")"/lib/modules/*/modules.order)"
+	else
+		echo "${DRIVERS[*]} ${ARCH_DRIVERS[$(kernel_arch "$1")]:-}"
+	fi | xargs
+}
 
 # stage_base KERNEL DRIVER... DIR: the part that no change to this tree affects.
 stage_base() {
@@ -54,10 +63,10 @@ copy_built() {
 stage_root() {
 	local kernel=$1 root=$2 base programs modules drivers
 
-	read -ra drivers <<<"${DRIVERS[*]} ${ARCH_DRIVERS[$(kernel_arch "$kernel")]:-}"
+	fetch_kernel "$kernel"
+	read -ra drivers <<<"$(drivers_of "$kernel")"
 	base=$(kernel_dir "$kernel")/initramfs-$(fingerprint "${drivers[@]}")
 	programs=$BUILD/$(kernel_arch "$kernel")
-	fetch_kernel "$kernel"
 	cached "$base" stage_base "$kernel" "${drivers[@]}"
 	cp -a "$base" "$root"
 	modules=$root/lib/modules/$(kernel_release "$kernel")
@@ -72,7 +81,8 @@ stage_root() {
 
 	cp "$TOP/tests/qemu/init" "$root"
 	cp -r "$TOP/tests/guest" "$root/tests"
-	echo "KERNEL=$kernel" >"$root/etc/guest"
+	install -Dt "$root/pages" "$TOP/README.md" "$TOP/Documentation/guide.md"
+	printf '%s\n' "KERNEL=$kernel" "STRESS=${STRESS:-short}" >"$root/etc/guest"
 }
 
 # pack_root DIR: write the archive to stdout.

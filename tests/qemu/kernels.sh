@@ -9,7 +9,7 @@
 . "$TOP/tests/qemu/source.sh"
 
 export DEFAULT_KERNEL=6.12-amd64
-KERNELS=(6.12-amd64 6.1-amd64 latest-amd64 6.12-arm64 6.1-arm64 nmi-arm64)
+KERNELS=(6.12-amd64 debug-amd64 6.1-amd64 latest-amd64 6.12-arm64 6.1-arm64 nmi-arm64 minimal-arm64)
 
 # How each is made.  Meta packages name the current point release.
 declare -A KERNEL_RECIPE=(
@@ -18,7 +18,9 @@ declare -A KERNEL_RECIPE=(
 	[6.1-arm64]="unpack_kernel bookworm arm64 arm64"
 	[6.12-arm64]="unpack_kernel bookworm arm64 6.12-arm64"
 	[latest-amd64]="unpack_backport trixie-backports amd64 amd64"
-	[nmi-arm64]="build_kernel bookworm 6.12 nmi-arm64 $(config_checksum nmi-arm64)"
+	[nmi-arm64]=$(source_recipe arm64 features nmi)
+	[debug-amd64]=$(source_recipe amd64 features debug)
+	[minimal-arm64]=$(source_recipe arm64)
 )
 
 check_kernel() {

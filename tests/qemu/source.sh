@@ -1,52 +1,69 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# Test kernels that are built here, from Debian's linux-source.
+# Test kernels that are built here, from Debian's linux-source and the fragments in config/.
 
-# unpack_source SUITE VERSION DIR
+SOURCE_PACKAGE=linux-source-6.12
+
+declare -A KBUILD_TARGET=(
+	[amd64]="ARCH=x86_64"
+	[arm64]="ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu-"
+)
+
+# unpack_source DIR
 unpack_source() {
-	apt_open "$1" "$(dpkg --print-architecture)"
-	apt_unpack "$3/package" "linux-source-$2"
+	apt_open bookworm "$(dpkg --print-architecture)"
+	apt_unpack "$1/package" "$SOURCE_PACKAGE"
 	apt_close
-	tar -xf "$3/package/usr/src/linux-source-$2.tar.xz" -C "$3" --strip-components=1
+	tar -xf "$1/package/usr/src/$SOURCE_PACKAGE.tar.xz" -C "$1" --strip-components=1
 	# Only TCP needs this file, and without TCP some 6.12 releases can't link it.
-	sed -i 's/ request_sock\.o//' "$3/net/core/Makefile"
+	sed -i 's/ request_sock\.o//' "$1/net/core/Makefile"
 }
 
-# make_arm64 SOURCE ARGUMENT...
-make_arm64() {
-	quietly make -s -j"$(nproc)" -C "$1" ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu- "${@:2}"
+# config_options FRAGMENT...
+config_options() {
+	(cd "$TOP/tests/qemu/config" && grep -h '^CONFIG_' base "$@" | sort -u)
 }
 
-# configure_source SOURCE CONFIG: Kconfig silently drops what it can't grant.
+# source_recipe ARCH FRAGMENT...: the checksum makes the cache notice a change.
+source_recipe() {
+	echo "build_kernel $(fingerprint "$(config_options "$@")") $*"
+}
+
+# The functions below share the variables of build_kernel.
+
+make_source() {
+	# shellcheck disable=SC2086 # a list
+	quietly make -s -j"$(nproc)" -C "$source" ${KBUILD_TARGET[$arch]} "$@"
+}
+
+# configure_source FRAGMENT...: Kconfig silently drops what it can't grant.
 configure_source() {
-	make_arm64 "$1" KCONFIG_ALLCONFIG="$2" allnoconfig
-	! grep '^CONFIG_' "$2" | grep -vxFf "$1/.config" || die "the kernel refused these options"
+	config_options "$@" >"$source/wanted"
+	make_source KCONFIG_ALLCONFIG=wanted allnoconfig
+	# Any real tracer takes the place of this option.
+	! grep -vxFf "$source/.config" "$source/wanted" | grep -v ENABLE_DEFAULT_TRACERS ||
+		die "the kernel refused these options"
 }
 
-# install_built SOURCE DIR: vmlinux stays too, for annotate.
+# vmlinux stays too, for annotate.
 install_built() {
-	make_arm64 "$1" INSTALL_MOD_PATH="$2" modules_install
-	cp "$1/arch/arm64/boot/Image" "$2/vmlinuz"
-	cp "$1/vmlinux" "$2"
+	make_source INSTALL_MOD_PATH="$dir" modules_install
+	cp "$source/$image" "$dir/vmlinuz"
+	cp "$source/vmlinux" "$dir"
 	# With CC as HOSTCC, kbuild's helper programs stay ones that run here.
-	make_arm64 "$1" run-command \
-		KBUILD_RUN_COMMAND="CC=gcc HOSTCC=gcc scripts/package/install-extmod-build $2/headers"
+	make_source run-command \
+		KBUILD_RUN_COMMAND="CC=gcc HOSTCC=gcc scripts/package/install-extmod-build $dir/headers"
 }
 
-# build_kernel SUITE VERSION NAME CHECKSUM DIR: the checksum of NAME.config is only
-# there to make the cache notice a change.
+# build_kernel CHECKSUM ARCH FRAGMENT... DIR
 build_kernel() {
-	local dir=$5 source=$5/source
+	local arch=$2 dir=${!#} source=${!#}/source image=arch/arm64/boot/Image
 
-	say "Building $3 from linux-source-$2, once; that takes about ten minutes."
-	unpack_source "$1" "$2" "$source"
-	configure_source "$source" "$TOP/tests/qemu/$3.config"
-	make_arm64 "$source" Image modules
-	install_built "$source" "$dir"
+	[[ $arch != amd64 ]] || image=arch/x86/boot/bzImage
+	say "Building ${dir##*/} from $SOURCE_PACKAGE, once; that takes some minutes."
+	unpack_source "$source"
+	configure_source "${@:2:$#-2}"
+	make_source "${image##*/}" modules
+	install_built
 	rm -rf "$source"
-}
-
-# config_checksum NAME: comments don't count.
-config_checksum() {
-	grep '^CONFIG_' "$TOP/tests/qemu/$1.config" | sort | cksum | cut -d ' ' -f 1
 }

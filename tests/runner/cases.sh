@@ -11,19 +11,45 @@ header() {
 	file_header "tests/guest/$1.sh" "${@:2}"
 }
 
-# Unless asked for more, only the default kernel runs the cases that need
-# programs, which take most of the time.
+# suits KERNEL CASE: debug-amd64 runs what 6.12-amd64 does, and minimal-arm64 only what names it.
+suits() {
+	local kernels
+
+	kernels=$(header "$2" kernels '6.* latest-*')
+	can_boot "$1" "$(header "$2" machine icount)" || return
+	case $1 in
+	minimal-*) [[ $kernels == *"$1"* ]] ;;
+	debug-*) matches "$1" "$kernels" || matches "$DEFAULT_KERNEL" "$kernels" ;;
+	*) matches "$1" "$kernels" ;;
+	esac
+}
+
+# Unless asked for more, the cases that take most of the time run on one kernel:
+# the stress on debug-amd64, and those that need programs on the default.
 # runs_on KERNEL CASE
 runs_on() {
 	local needs
 
-	is_selected "$2" || return
-	matches "$1" "$(header "$2" kernels '6.* latest-*')" || return
-	can_boot "$1" "$(header "$2" machine icount)" || return
+	is_selected "$2" && suits "$1" "$2" || return
 	needs=$(header "$2" needs)
 	$FULL && return
 	[[ $needs != *slow* ]] || return
-	[[ ${KERNEL:-}${T:-} || $1 == "$DEFAULT_KERNEL" || ! $needs =~ programs|tool ]]
+	[[ ! ${KERNEL:-}${T:-} ]] || return 0
+	if [[ $1 == debug-* || $2 == stress-* ]]; then
+		[[ $1 == debug-* && $2 == stress-* ]]
+	else
+		[[ $1 == "$DEFAULT_KERNEL" || $1 == minimal-* || ! $needs =~ programs|tool ]]
+	fi
+}
+
+# time_limit CASE: in seconds.  The checkers slow a kernel down several times.
+time_limit() {
+	local seconds
+
+	seconds=$(header "$1" timeout "$CASE_TIMEOUT")
+	[[ $kernel != debug-* ]] || seconds=$((seconds * 4))
+	[[ ${STRESS:-} != long ]] || seconds=$((seconds * 20))
+	echo "$seconds"
 }
 
 queue_cases() {
@@ -63,7 +89,7 @@ read_report() {
 	case $1 in
 	"@@ begin ${pending[0]:-}")
 		in_case=true booted=true started=$SECONDS
-		set_deadline "$(header "${pending[0]}" timeout "$CASE_TIMEOUT")"
+		set_deadline "$(time_limit "${pending[0]}")"
 		;;
 	"@@ end ${pending[0]:-} "*)
 		end_case "${1##* }"
@@ -74,13 +100,15 @@ read_report() {
 }
 
 boot_for_cases() {
-	local dir name log in_case=false booted=false started=$SECONDS why="the guest died"
+	local dir name log leaks in_case=false booted=false started=$SECONDS why="the guest died"
 
 	dir=$(mktemp -d "$SCRATCH/guest.XXX")
 	log=$(log_of "$kernel/${pending[0]}")
 	stage_root "$kernel" "$dir/root"
 	for name in "${pending[@]}"; do
-		echo "run_case $name '$(header "$name" needs)' -eu"
+		# A search for leaks is slow, and finds those of all the cases before it.
+		[[ $name == stress-* || $name == "${pending[-1]}" ]] && leaks=leaks || leaks=''
+		echo "run_case $name '$(header "$name" needs) $leaks' -eu"
 	done >"$dir/root/plan"
 	prepare_guest "$kernel" "$machine" "$dir" "$needs"
 

@@ -52,6 +52,17 @@ WORKLOAD(thread_exec, "")
 	pthread_join(start_thread(nap_and_exec, NULL), NULL);
 }
 
+static void *exec_at_once(void *unused)
+{
+	execl("/proc/self/exe", "workload", "sleeper", "1", "100", NULL);
+	err(1, "exec");
+}
+
+WORKLOAD(thread_exec_now, "")
+{
+	pthread_join(start_thread(exec_at_once, NULL), NULL);
+}
+
 static pthread_barrier_t assembly;
 
 static void *assemble_and_stay(void *name)

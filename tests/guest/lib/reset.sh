@@ -49,7 +49,7 @@ clear_events "$TRACING"
 wait_until unload kstall
 wait_until unload kstall_test
 
-find /sys/fs/cgroup -mindepth 1 -depth -type d -exec rmdir {} + || fail "a cgroup is busy"
+find /sys/fs -path '/sys/fs/cgroup/*' -depth -type d -exec rmdir {} + || fail "a cgroup is busy"
 awk '$2 ~ "^/(mnt|tmp|usr)" { print $2 }' /proc/mounts | tac | xargs -r umount ||
 	fail "a mount is busy"
 wait_until unload null_blk

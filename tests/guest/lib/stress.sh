@@ -1,0 +1,174 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=dash
+# Pests: shell functions that run over and over, all at once, to provoke races.
+
+PARAMETERS=/sys/module/kstall/parameters
+MODULE=/lib/modules/$(uname -r)/updates/kstall.ko
+TABLES="status threads stacks offcpu offwake preemptors locks holders futexes worst oncpu wall snapshot"
+
+# amount SHORT LONG: "make stress" takes the second.
+amount() {
+	if [ "$STRESS" = long ]; then echo "$2"; else echo "$1"; fi
+}
+
+# start_pests NAME...: each round of pest_NAME that succeeds leaves a line in NAME.rounds.
+start_pests() {
+	local name
+
+	rm -f stop
+	for name; do
+		: >"$name.rounds"
+		until [ -e stop ]; do
+			! "pest_$name" >/dev/null 2>&1 || echo >>"$name.rounds"
+			usleep $((RANDOM % 5000))
+		done &
+	done
+	PESTS=$*
+}
+
+has_rounds() {
+	[ "$(wc -l <"$1.rounds")" -ge "$2" ]
+}
+
+# stop_pests ROUNDS: once each has succeeded that often.
+stop_pests() {
+	local name
+
+	for name in $PESTS; do
+		until has_rounds "$name" "$1"; do
+			sleep 1
+		done
+	done
+	touch stop
+	wait
+	for name in $PESTS; do
+		echo "ok: $(wc -l <"$name.rounds") rounds of $name"
+	done
+}
+
+# pick WORD...: sets PICKED.
+pick() {
+	shift $((RANDOM % $#))
+	PICKED=$1
+}
+
+pick_event() {
+	pick offcpu runq slice lock reclaim fault block_io func sample
+}
+
+# Load
+
+pest_forks() {
+	workload forker 8 4 100 && workload thread_exec_now
+}
+
+pest_switches() {
+	workload pipes 20
+}
+
+pest_disk() {
+	dd if=/dev/nullb0 of=/dev/null bs=4096 count=4 iflag=direct
+}
+
+pest_locks() {
+	pick mutex rwsem rt-mutex percpu-rwsem semaphore mmap-lock
+	contend "$PICKED" 1 3
+}
+
+pest_hotplug() {
+	echo 0 >/sys/devices/system/cpu/cpu1/online && echo 1 >/sys/devices/system/cpu/cpu1/online
+}
+
+# Succeeds when the OOM killer has struck.  It needs make_doomed_cgroup.
+pest_oom() {
+	in_cgroup doomed workload toucher 8
+	[ $? = 137 ]
+}
+
+make_doomed_cgroup() {
+	make_cgroup doomed
+	echo 2M >/sys/fs/cgroup/doomed/memory.max
+}
+
+# Users of the module
+
+pest_triggers() {
+	pick_event
+	echo hist:keys=pid >>"$EVENTS/$PICKED/trigger" || return
+	cat "$EVENTS/$PICKED/hist"
+	echo '!hist:keys=pid' >>"$EVENTS/$PICKED/trigger"
+}
+
+pest_instances() {
+	local instance=$TRACING/instances/pest status
+
+	pick_event
+	mkdir -p "$instance" && echo 1 >"$instance/events/kstall/$PICKED/enable"
+	status=$?
+	usleep 2000
+	rmdir "$instance" && return $status
+}
+
+pest_enable() {
+	echo 1 >"$EVENTS/enable"
+	usleep 2000
+	echo 0 >"$EVENTS/enable"
+}
+
+pest_perf() {
+	pick_event
+	workload consumer "$(cat "$EVENTS/$PICKED/id")" 2000
+}
+
+pest_windows() {
+	pick all all none threads offcpu,user locks,offwake oncpu faults
+	echo "$PICKED" >$PARAMETERS/collect
+}
+
+pest_settings() {
+	pick pids=$$ pids= cgroup=/doomed cgroup= min_us=50 min_us=0 sample_hz=9000 sample_hz=10000 \
+		sample_event=cpu-clock,page-faults sample_event= functions=vfs_read,schedule_timeout \
+		functions=plant_run functions= max_stacks=16 max_stacks=512 max_threads=16 max_threads=256
+	echo "${PICKED#*=}" >"$PARAMETERS/${PICKED%=*}"
+}
+
+pest_readers() {
+	# shellcheck disable=SC2086 # a list
+	pick $TABLES
+	cat "$KSTALL/$PICKED"
+}
+
+# What the tool does: lease a window, and take copies of user stacks.
+pest_session() {
+	workload session "$KSTALL" 2000
+}
+
+pest_test_module() {
+	rmmod kstall_test && modprobe kstall_test
+}
+
+# Small tables keep a round short.
+load_module() {
+	insmod "$MODULE" max_threads=256 max_stacks=512 sample_hz=10000 "$@"
+}
+
+# Nearly always refused, while the others are at work.
+pest_rmmod() {
+	! rmmod kstall || load_module
+}
+
+# Whatever came before, the module still gives a right answer.
+assert_still_right() {
+	local name
+
+	echo 0 >"$EVENTS/enable"
+	setting collect none
+	for name in pids cgroup functions; do
+		setting $name ""
+	done
+	setting min_us 0
+	setting max_threads 1024
+	record offcpu workload sleeper 1 200000
+	assert_near "a sleep afterwards" "$(threads sleep comm sleeper)" "$(truth sleep_us)" 10
+	assert_consistent
+}

@@ -1,0 +1,30 @@
+# SPDX-License-Identifier: GPL-2.0
+# Thousands of blocked threads, every event of the kernel, and an OOM kill.
+# machine: icount2
+# kernels: debug-amd64 nmi-arm64
+
+. /tests/lib/stress.sh
+
+threads=$(amount 300 10000)
+echo 20000 >/proc/sys/kernel/threads-max
+setting sample_hz 10000
+setting functions futex_wait
+echo 1 >"$EVENTS/enable"
+setting collect all
+start_workload crowd "$threads"
+assert_eq "members" "$(threads rows comm member)" "$threads"
+
+pest_hotplug
+echo 1 >"$TRACING/events/enable"
+usleep 20000
+echo 0 >"$TRACING/events/enable"
+echo 1 >"$EVENTS/enable"
+
+setting collect all
+make_doomed_cgroup
+pest_oom || fail "the OOM killer did not strike"
+kill -KILL "$PID"
+wait
+setting collect none
+assert_eq "members in the second window" "$(threads rows comm member)" "$threads"
+assert_consistent

@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Users of the module that a shell can't play. */
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/perf_event.h>
+#include <sys/syscall.h>
+
+#include "workload.h"
+
+static char buffer[MIB];
+
+/* Counts a trace event, as perf would. */
+WORKLOAD(consumer, "EVENT_ID MICROSECONDS")
+{
+	struct perf_event_attr attr = { .type = PERF_TYPE_TRACEPOINT, .config = number(argv[0]) };
+
+	CHECK(syscall(SYS_perf_event_open, &attr, -1, 0, -1, 0));
+	sleep_us(number(argv[1]));
+}
+
+/* Leases a window and takes copies of user stacks, as the tool does, and just exits. */
+WORKLOAD(session, "DIRECTORY MICROSECONDS")
+{
+	int session;
+
+	CHECK(chdir(argv[0]));
+	session = CHECK(open("session", O_RDONLY));
+	CHECK(read(session, buffer, sizeof(buffer)));
+	CHECK(write(CHECK(open("collect", O_WRONLY)), "all", 3));
+	sleep_us(number(argv[1]));
+	report("copied", CHECK(read(session, buffer, sizeof(buffer))));
+}
+
+static long read_all(const char *path)
+{
+	int file = open(path, O_RDONLY);
+	long got = file;
+
+	while (got > 0)
+		got = read(file, buffer, sizeof(buffer));
+	return got;
+}
+
+/* Has the kernel fail the Nth allocation of a read, a write, or a load with those parameters. */
+WORKLOAD(failing, "N read|write|load PATH TEXT")
+{
+	int control = CHECK(open("/proc/self/fail-nth", O_RDWR));
+	int file = argv[1][0] == 'r' ? 0 : CHECK(open(argv[2], argv[1][0] == 'w' ? O_WRONLY : 0));
+	char left[16] = "";
+	long result;
+	int error;
+
+	CHECK(write(control, argv[0], strlen(argv[0])));
+	if (argv[1][0] == 'r')
+		result = read_all(argv[2]);
+	else if (argv[1][0] == 'w')
+		result = write(file, argv[3], strlen(argv[3]));
+	else
+		result = syscall(SYS_finit_module, file, argv[3], 0);
+	error = result < 0 ? errno : 0;
+	CHECK(pread(control, left, sizeof(left) - 1, 0));
+	CHECK(write(control, "0", 1));
+
+	report("injected", !strtol(left, NULL, 10));
+	printf("error: %s\n", error ? strerrorname_np(error) : "none");
+}
+
+static size_t scribble(char *text, size_t room)
+{
+	static const char *const words[] = {
+		"all",	     "none",	    "offcpu",
+		"user",	     "oncpu",	    "locks",
+		"cpu-clock", "page-faults", "r11",
+		"r",	     "vfs_read",    "/",
+		"..",	     ",",	    ",",
+		" ",	     "\n",	    "\r\n",
+		"0",	     "1",	    "16",
+		"997",	     "-1",	    "%s%n",
+		"0x10",	     "4294967296",  "99999999999999999999999",
+	};
+	size_t length = 0;
+
+	if (random() % 8 == 0) {
+		for (size_t size = 1 + random() % room; length < size;)
+			text[length++] = random() % 255 + 1;
+		return length;
+	}
+	for (long count = 1 + random() % 3; count; count--)
+		length += sprintf(text + length, "%s", words[random() % (sizeof(words) / 8)]);
+	return length;
+}
+
+static void read_back(int file, char text[static 4097])
+{
+	text[CHECK(pread(file, text, 4096, 0))] = '\0';
+}
+
+/* Writes odd values to a setting.  One that is refused must change nothing. */
+WORKLOAD(scribbler, "SETTING SEED WRITES")
+{
+	int file = CHECK(open(argv[0], O_RDWR));
+	long writes = number(argv[2]), refused = 0;
+	char before[4097], after[4097];
+
+	srandom(number(argv[1]));
+	for (long i = 0; i < writes; i++) {
+		size_t length = scribble(buffer, 8192);
+
+		read_back(file, before);
+		if (pwrite(file, buffer, length, 0) == (ssize_t)length)
+			continue;
+		refused++;
+		read_back(file, after);
+		if (strcmp(before, after))
+			errx(1, "write %ld was refused, and changed '%s' to '%s'", i, before,
+			     after);
+	}
+	report("refused", refused);
+	report("accepted", writes - refused);
+}
