@@ -1,0 +1,27 @@
+# SPDX-License-Identifier: GPL-2.0
+# The guide's commands run, and lead to the causes that it names.
+# machine: tight
+# needs: tool
+# kernels: 6.12-amd64
+
+. /tests/lib/pages.sh
+set -o pipefail
+
+follow guide.md "A swap storm"
+assert_grep 'The largest: runnable, but preempted' transcript
+assert_grep 'page fault > memory reclaim' transcript
+assert_grep '<svg' storm.svg
+
+follow guide.md "A slow disk"
+assert_grep 'The largest: .*I/O' transcript
+assert_grep 'disk: nullb0 .*hitcount: +50 ' transcript
+assert_grep '<svg' disk.svg
+
+follow guide.md "A stalled lock holder"
+assert_grep 'held it, and spent (9[0-9]|100)(\.[0-9])?% of that in io' transcript
+assert_grep '<svg' lock.svg
+
+follow guide.md "Masked interrupts"
+assert_grep '^Warning: 2[0-9].[0-9]% of the profile ran with interrupts masked' transcript
+assert_grep 'burn_locked' transcript
+assert_grep 'irqs-off' masked.svg
