@@ -300,6 +300,9 @@ static int run_command(int argc, char **argv)
 	const struct command *command = find_command(argv[0]);
 	static struct options options;
 
+	/* This build lacks the command, and its description says why. */
+	if (!command->run)
+		die("%s", command->description);
 	parse_options(command, argc, argv, &options);
 	if (options.help) {
 		print_help(command);

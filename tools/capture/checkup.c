@@ -9,6 +9,7 @@
 
 #include "analysis/gaps.h"
 #include "capture/instance.h"
+#include "capture/loader.h"
 #include "capture/module.h"
 #include "util/text.h"
 
@@ -41,17 +42,25 @@ static void check_kernel(GArray *checks)
 
 static bool check_module(GArray *checks)
 {
-	enum module_state state = module_state();
-
-	if (state == MODULE_LOADED)
+	if (module_is_loaded()) {
 		add(checks, "module", VERDICT_OK, "loaded", NULL);
-	else if (state == MODULE_INSTALLED)
+		return true;
+	}
+	switch (loader_find()) {
+	case MODULE_INSTALLED:
 		add(checks, "module", VERDICT_LIMITED, "installed, but not loaded",
 		    "run 'modprobe kstall' to check the rest; 'kstall why' loads it itself");
-	else
+		break;
+	case MODULE_ABSENT:
 		add(checks, "module", VERDICT_FAILED, "neither loaded nor installed",
 		    "build it with 'make module', then run 'insmod module/kstall.ko'");
-	return state == MODULE_LOADED;
+		break;
+	case MODULE_OUT_OF_REACH:
+		add(checks, "module", VERDICT_FAILED,
+		    "not loaded, and a static build can't load it", "run 'insmod kstall.ko'");
+		break;
+	}
+	return false;
 }
 
 static bool check_debugfs(GArray *checks)
@@ -118,8 +127,8 @@ static void check_status(GArray *checks)
 	const char *version = status_get(status, "version") ?: "unknown";
 	bool busy = !g_strcmp0(status_get(status, "window"), "open");
 
-	add(checks, "version", strcmp(version, KST_VERSION) ? VERDICT_LIMITED : VERDICT_OK, version,
-	    "the tool is " KST_VERSION ": install both from one release");
+	add(checks, "version", strcmp(version, KST_VERSION) ? VERDICT_FAILED : VERDICT_OK, version,
+	    "the tool is " KST_VERSION ": " MISMATCH_FIX);
 	add(checks, "unwinder", VERDICT_OK, status_get(status, "kernel_unwinder") ?: "unknown",
 	    NULL);
 	check_sampler(checks, status);

@@ -4,63 +4,22 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <kstall/snapshot.h>
-#include <libkmod.h>
 #include <string.h>
 #include <tracefs.h>
 #include <unistd.h>
 
+#include "capture/loader.h"
 #include "util/input.h"
 #include "util/message.h"
 
-#define MODULE_NAME "kstall"
 #define MODULE_DIR "/sys/module/" MODULE_NAME
 
 /* While this file is open, the settings that we write are leased to us. */
 static int lease_fd = -1;
 
-/* NULL unless modprobe would find it. */
-static struct kmod_module *find_installed(void)
+bool module_is_loaded(void)
 {
-	struct kmod_ctx *context = kmod_new(NULL, NULL);
-	struct kmod_module *module = NULL;
-	struct kmod_list *matches = NULL;
-
-	if (!context)
-		return NULL;
-	kmod_set_log_priority(context, 0);
-	if (!kmod_module_new_from_lookup(context, MODULE_NAME, &matches) && matches)
-		module = kmod_module_get_module(matches);
-	kmod_module_unref_list(matches);
-	kmod_unref(context);
-	return module;
-}
-
-enum module_state module_state(void)
-{
-	struct kmod_module *module;
-
-	if (!access(MODULE_DIR, F_OK))
-		return MODULE_LOADED;
-	module = find_installed();
-	if (!module)
-		return MODULE_ABSENT;
-	kmod_module_unref(module);
-	return MODULE_INSTALLED;
-}
-
-static void insert_module(void)
-{
-	struct kmod_module *module = find_installed();
-	int error;
-
-	if (!module)
-		die("the kstall module is neither loaded nor installed; run 'insmod kstall.ko'");
-	error = kmod_module_probe_insert_module(module, 0, NULL, NULL, NULL, NULL);
-	if (error)
-		die("cannot load the kstall module: %s; dmesg has the kernel's reason",
-		    strerror(error < 0 ? -error : EINVAL));
-	kmod_module_unref(module);
-	note("loaded the kstall module; 'rmmod kstall' removes it");
+	return !access(MODULE_DIR, F_OK);
 }
 
 void require_root(void)
@@ -69,19 +28,41 @@ void require_root(void)
 		die("tracing needs root; run it again with sudo");
 }
 
+/* The lease and the copies of user stacks have no stable format, so the releases must be equal. */
+static char *describe_mismatch(void)
+{
+	g_autofree char *version = g_strstrip(input_read(MODULE_DIR "/version"));
+
+	if (!strcmp(version, KST_VERSION))
+		return NULL;
+	return g_strdup_printf("the loaded module is release %s, but this tool is %s", version,
+			       KST_VERSION);
+}
+
 void module_require(void)
 {
+	char *mismatch;
+
 	require_root();
-	if (module_state() != MODULE_LOADED)
-		insert_module();
+	if (!module_is_loaded())
+		loader_load();
+	mismatch = describe_mismatch();
+	if (mismatch)
+		die("%s; " MISMATCH_FIX, mismatch);
 }
 
 bool module_is_usable(const char *missed)
 {
-	if (!geteuid() && module_state() == MODULE_LOADED)
-		return true;
-	note("no ledger; load the kstall module and run as root to see %s", missed);
-	return false;
+	g_autofree char *mismatch = NULL;
+
+	if (geteuid() || !module_is_loaded()) {
+		note("no ledger; load the kstall module and run as root to see %s", missed);
+		return false;
+	}
+	mismatch = describe_mismatch();
+	if (mismatch)
+		note("no ledger: %s; " MISMATCH_FIX, mismatch);
+	return !mismatch;
 }
 
 static char *table_path(const char *table)

@@ -1,22 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The kernel module: loading it, its settings and its tables. */
+/* The kernel module: whether it is usable, its settings and its tables. */
 #ifndef KSTALL_CAPTURE_MODULE_H
 #define KSTALL_CAPTURE_MODULE_H
 
 #include "recording/status.h"
 #include "util/base.h"
 
-enum module_state {
-	MODULE_ABSENT,
-	MODULE_INSTALLED,
-	MODULE_LOADED,
-};
+#define MODULE_NAME "kstall"
+#define MISMATCH_FIX "install both from one release, then run 'rmmod kstall'"
 
-enum module_state module_state(void);
+bool module_is_loaded(void);
 
 void require_root(void);
 
-/* Dies unless we are root and the module is loaded, or can be. */
+/* Dies unless we are root and the module of our own release is loaded, or can be. */
 void module_require(void);
 
 /* For what can do without the module. If false, it has told the user how to get @missed. */
