@@ -1,0 +1,28 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=dash
+# booted.sh TOOL: the first process of a Debian root in which kstall is installed as TOOL.
+
+export PATH=/usr/local/bin:/usr/sbin:/usr/bin
+mount -t proc proc /proc
+mount -t sysfs sysfs /sys
+mount -t tmpfs tmpfs /tmp
+
+(
+	set -eu
+	cd /tmp
+	. /root/kstall/tests/guest/lib/assert.sh
+	. /root/kstall/tests/guest/lib/tables.sh
+
+	assert_eq kstall "$(command -v kstall)" "$1"
+	assert_no_grep '^kstall ' /proc/modules
+	kstall why -o run -- sleep 2 >screen 2>notes || fail "$(cat notes)"
+	cat screen
+	assert_grep 'loaded the kstall module' notes
+	assert_grep '^kstall ' /proc/modules
+	assert_grep '^  sleep +2\.0. s ' screen
+	kstall flame run --folded >folded
+	assert_near sleep "$(folded_sum folded '^sleep;.*;do_nanosleep;.*\[sleep\] ')" 2000000 1
+)
+echo "@@ end booted $?"
+echo o >/proc/sysrq-trigger
+sleep 60

@@ -1,0 +1,30 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=dash
+# The guest's half of board.sh.
+
+set -eu
+. /tests/lib/tool.sh
+
+# Whatever else this checkout has built stays out of it.
+[ ! -d /sys/module/kstall ] || rmmod kstall
+cp /root/board/kstall /bin/kstall
+assert_eq "files in /usr" "$(ls /usr)" ""
+
+assert_refused 1 "static build has no libkmod.*insmod" kstall why -d 1
+assert_eq "doctor's status" "$(exit_status kstall doctor)" 1
+assert_grep '^failed +module .*static build' stdout
+assert_refused 1 "static build has no cminpack" kstall scale -n 1,2,4,8 -- sleep '{n}'
+
+insmod /root/board/kstall.ko
+kstall doctor
+kstall why -- workload sleeper 10 30000 >screen
+cat screen
+assert_grep '^  sleep +30. ms +sleeper' screen
+
+# The frames from main on are the work of libdw and libelf.
+kstall record -o run --unwind dwarf -- workload sleeper 10 30000
+kstall flame run --folded >folded
+assert_near sleep "$(folded_sum folded '^sleeper;.*;main;.*;do_nanosleep;.*\[sleep\] ')" 300000 1
+
+kstall hist offcpu --where 'reason == "sleep"' --json -- workload sleeper 10 30000 >json
+assert_grep '"count": ?10\b' json
