@@ -36,7 +36,7 @@ unpack_checkpatch() {
 # does not apply in user space.
 lint_checkpatch() {
 	local checkpatch=("$CACHE/checkpatch/checkpatch.pl" --file) status=0
-	local user_space='^(tools|tests/(programs|unit|workloads))/|/userspace\.h$'
+	local user_space='^(tools|tests/(fuzz|programs|unit|workloads))/|/userspace\.h$'
 	local advice=AVOID_EXTERNS,MEMORY_BARRIER,NEW_TYPEDEFS,PREFER_DEFINED_ATTRIBUTE_MACRO
 
 	cached "$CACHE/checkpatch" unpack_checkpatch

@@ -72,7 +72,7 @@ int main(void)
 
 	/* Fewer rows than owners, so that some share one. */
 	ledger = open_ledger(16, BIT(KST_WAITS), 0);
-	CHECK_EQ(kst_depot_init(&depot, STACKS * 3 / 4), 0);
+	CHECK_EQ(kst_depot_init(&depot, STACKS * 3 / 4, 20), 0);
 	CHECK_EQ(kst_threads_init(&table, OWNERS), 0);
 
 	for (int i = 0; i < OWNERS; i++) {

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the fuzz targets share. Whatever is wrong with a result aborts the run. */
+#ifndef KSTALL_TEST_FUZZ_H
+#define KSTALL_TEST_FUZZ_H
+
+#include <stdint.h>
+#include <stdio.h>
+
+#include "recording/profile.h"
+
+/* libFuzzer's interface, which has no header for C. */
+int LLVMFuzzerInitialize(int *argc, char ***argv);
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned int seed);
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
+
+/* Each target has one. It takes over @text, and returns whether the parser accepted it. */
+bool fuzz_text(char *text);
+
+/* @error must name a cause and a fix. Frees it, and returns false. */
+bool refused(GError *error);
+
+/* These check and discard what has been written to stdout. */
+void expect_text(void);
+void expect_svg(void);
+
+/* Draws @profile, writes it folded, and compares it with @other. */
+void use_stacks(struct profile *profile, struct profile *other);
+
+#endif

@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The text of a hist file, through hist --from. */
+#include <string.h>
+
+#include "fuzz.h"
+#include "render/histogram.h"
+
+static void draw(const struct histogram *histogram, enum order order)
+{
+	struct distributions *distributions = distributions_new(histogram, order);
+	struct histogram_view view = { distributions, histogram->field, histogram->field, 0 };
+
+	histogram_print(&view);
+	histogram_print_json(&view);
+	expect_text();
+	histogram_write_svg(&view, stdout);
+	expect_svg();
+	distributions_free(distributions);
+}
+
+static bool read_as(const char *original, const char *field, enum field_kind kind, enum order order)
+{
+	g_autofree char *text = g_strdup(original);
+	GError *error = NULL;
+	struct histogram *histogram = histogram_parse(text, field, kind, &error), *gain;
+
+	if (!histogram)
+		return refused(error);
+	draw(histogram, order);
+	gain = histogram_since(histogram, histogram);
+	g_assert_cmpuint(gain->buckets->len, ==, 0);
+	histogram_free(gain);
+	histogram_free(histogram);
+	return true;
+}
+
+bool fuzz_text(char *text)
+{
+	bool accepted = read_as(text, NULL, FIELD_UNKNOWN, ORDER_DEFAULT);
+
+	/* The length stands in for the options, and for what a live event's format says. */
+	read_as(text, strlen(text) % 2 ? "disk" : NULL, strlen(text) / 2 % FIELD_UNKNOWN,
+		strlen(text) / 6 % 2 ? ORDER_COUNT : ORDER_KEY);
+	g_free(text);
+	return accepted;
+}

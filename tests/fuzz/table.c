@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A table of load and throughput, through scale --from. */
+#include "fuzz.h"
+#include "render/scale.h"
+
+bool fuzz_text(char *text)
+{
+	GError *error = NULL;
+	g_autoptr(GArray) points = loads_parse(text, &error);
+	struct scaling *scaling;
+
+	g_free(text);
+	if (!points)
+		return refused(error);
+	scaling = scaling_new(points);
+	if (scaling->sizes->len >= USL_MIN_SIZES) {
+		scale_print(scaling, NULL);
+		scale_print_json(scaling, NULL);
+		expect_text();
+		scale_plot(stdout, scaling, "title");
+		expect_svg();
+	}
+	scaling_free(scaling);
+	return true;
+}
