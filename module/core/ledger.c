@@ -3,6 +3,7 @@
 #include "ledger.h"
 
 #define FLUSH_TRIES 8
+#define MOVE_TRIES 64
 
 #define SPILLED_LOCKS 512
 
@@ -128,6 +129,24 @@ void kst_ledger_add_wait(struct kst_ledger *ledger, u64 place, u64 ns, u64 count
 {
 	kst_ledger_add(ledger, KST_WAITS, KST_WAIT_SHAPE,
 		       &(struct kst_wait_entry){ place, ns, count });
+}
+
+/*
+ * For an owner that the walker beat to the mark. Returns the mark that was
+ * replaced. The walker needs another whole pass to win again. Owner only.
+ */
+u64 kst_ledger_move_again(struct kst_thread *thread, u64 mark, u64 now, enum kst_bucket next)
+{
+	for (int i = 0; i < MOVE_TRIES; i++) {
+		u64 seen;
+
+		now = max(now, kst_mark_time(mark));
+		seen = cmpxchg(&thread->mark, mark, kst_mark(now, next));
+		if (seen == mark)
+			return mark;
+		mark = seen;
+	}
+	return xchg(&thread->mark, kst_mark(max(now, kst_mark_time(mark)), next));
 }
 
 /* False if the owner moved the thread meanwhile. */

@@ -160,6 +160,8 @@ static __always_inline void kst_ledger_book_wait(struct kst_ledger *ledger, u64 
 	}
 }
 
+u64 kst_ledger_move_again(struct kst_thread *thread, u64 mark, u64 now, enum kst_bucket next);
+
 /*
  * Moves @thread to bucket @next, and returns the mark that it had. A stretch of
  * plain CPU time goes to @cpu_as. If the mark is later than *@time, that moves
@@ -180,9 +182,8 @@ static __always_inline u64 kst_ledger_move(struct kst_ledger *ledger, struct kst
 		kst_history_begin(history);
 	seen = cmpxchg(&thread->mark, mark, kst_mark(now, next));
 	if (unlikely(seen != mark)) {
-		/* The walker came by, as it does once in a pass. */
-		now = max(now, kst_mark_time(seen));
-		mark = xchg(&thread->mark, kst_mark(now, next));
+		mark = kst_ledger_move_again(thread, seen, now, next);
+		now = max(now, kst_mark_time(mark));
 	}
 
 	*time = now;
