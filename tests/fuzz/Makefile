@@ -13,7 +13,7 @@ flags := -std=gnu11 -D_GNU_SOURCE -I$(TOOLS) -I../../include -Wall -Werror -glin
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(packages))) $(sanitizers)
 libraries := $(shell pkg-config --libs $(packages)) -liberty -lm
 
-sources := $(wildcard $(patsubst %,$(TOOLS)/%/*.c,analysis recording render user util))
+sources := $(wildcard $(patsubst %,$(TOOLS)/%/*.c,analysis binary recording render user util))
 objects := $(sources:$(TOOLS)/%.c=$(O)/tools/%.o)
 
 all: $(FORMATS:%=$(O)/%)

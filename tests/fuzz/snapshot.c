@@ -35,7 +35,8 @@ static void print_views(const struct recording *recording)
 
 static void compare_buckets(const struct recording *recording)
 {
-	g_autoptr(GArray) buckets = diff_buckets((const struct recording *[]){ recording, recording });
+	g_autoptr(GArray)
+		buckets = diff_buckets((const struct recording *[]){ recording, recording });
 	struct comparison comparison = { "wall", { "old", "new" }, buckets, buckets, true };
 
 	diff_print(&comparison);

@@ -33,6 +33,7 @@ for comm in $builds deleted contained; do
 done
 assert_nap deep "$ROOT;main;deep(;recurse){100};outer;inner;nap"
 assert_nap signal "$ROOT;main;signalled;([^;]+;){2,4}handler;outer;inner;nap"
+[ "$(uname -m)" != x86_64 ] || assert_grep '^signal;.*;__restore_rt;handler;' folded
 assert_nap mangled "$ROOT;main;store::Table::lookup;mycrate::disk::flush;outer;inner;nap"
 assert_nap jit "$ROOT;main;jit;compiled method;outer;inner;nap"
 assert_nap plugin "$ROOT;main;plugin;plugin_entry;outer;inner;nap"

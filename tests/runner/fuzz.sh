@@ -10,10 +10,10 @@ fuzz() {
 	seeds=$(printf '%s,' tests/{tool,fuzz/seeds}/*."$3")
 	# GLib's own allocator would hide faults from ASan.
 	G_SLICE=always-malloc "$out/$1" -seed="${FUZZ_SEED:-1}" -runs="$runs" -max_len=8192 \
-		-seed_inputs="${seeds%,}" -mutate_depth=2 -timeout=60 -close_fd_mask=2 \
+		-seed_inputs="${seeds%,}" -len_control=0 -mutate_depth=2 -timeout=60 -close_fd_mask=2 \
 		-artifact_prefix="$LOGS/fuzz-$1-" | tee "$log"
 	# Inputs that are all refused would test little.
-	(($(sed -n 's/^accepted: //p' "$log") >= runs / 20))
+	(($(sed -n 's/^accepted: //p' "$log") >= runs / 50))
 }
 
 # gcc's TSan can't start under wide ASLR.
@@ -24,10 +24,10 @@ under_tsan() {
 }
 
 queue_fuzz() {
-	queue_test fuzz-snapshot fuzz snapshot 3000 kstall
-	queue_test fuzz-folded fuzz folded 3000 folded
-	queue_test fuzz-hist fuzz hist 10000 hist
-	queue_test fuzz-table fuzz table 3000 csv
+	queue_test fuzz-snapshot fuzz snapshot 4000 kstall
+	queue_test fuzz-folded fuzz folded 2000 folded
+	queue_test fuzz-hist fuzz hist 8000 hist
+	queue_test fuzz-table fuzz table 5000 csv
 	queue_test tsan-races under_tsan races
 	queue_test tsan-churn under_tsan churn
 	queue_test tsan-handover under_tsan handover

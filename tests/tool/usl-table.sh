@@ -26,6 +26,8 @@ same "quotes and thousands" '"1","950"\n"2","1,800.5"\n"4","3,100"\n"8","4,400"\
 same "points for thousands" '1;950\n2;1.800,5\n4;3.100\n8;4.400\n'
 same "spaces for thousands" '1;950\n2;1 800,5\n4;3\xc2\xa0100\n8;4 400\n'
 same "comments and disorder" '# 2 sockets\n8, 4.4e3\n# 3, 1\n1, 950\n4, 3100\n2, 1800.5\n'
+# shellcheck disable=SC2016 # backticks as text
+same "a Markdown fence" '```csv\n1,950\n2,1800.5\n4,3100\n8,4400\n```\n'
 same "named columns" 'Host,Throughput,p99,Users\na,950,1,1\nb,1800.5,2,2\nc,3100,,4\nd,4400,9,8\n'
 
 assert_refused 1 "no line has a load" from ''

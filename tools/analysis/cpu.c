@@ -37,7 +37,7 @@ static void take_out_interrupts(struct cpu_split *split, const struct recording 
 
 	for (int use = 0; use < CPU_INTERRUPTS; use++) {
 		double share = sampled[use] ? interrupted[use] / sampled[use] : 0;
-		u64 ns = MIN((u64)((double)split->ns[use] * share), split->ns[use]);
+		u64 ns = MIN(saturated((double)split->ns[use] * share), split->ns[use]);
 
 		split->ns[use] -= ns;
 		split->ns[CPU_INTERRUPTS] += ns;

@@ -2,6 +2,7 @@
 #include "analysis/unnamed.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "recording/samples.h"
 #include "render/units.h"
@@ -13,6 +14,9 @@
 #define MAX_FILES_SHOWN 3
 /* A file is not worth a line for less than this part of the first one's time. */
 #define MINOR_FILE 100
+/* A search takes up to a second; a database below --sysroot can be a FIFO. */
+#define MAX_SEARCHES 16
+#define SEARCH_SECONDS 10
 
 struct census {
 	const struct recording *recording;
@@ -83,13 +87,18 @@ GArray *find_unnamed(const struct recording *recording)
 	for_each_row(sample, recording->samples)
 		if (sample->event == recording->events[0])
 			count_stack(&census, sample->user, 0,
-				    (u64)((double)sample->weight * scale));
+				    saturated((double)sample->weight * scale));
 	g_free(counted_in);
 
 	g_array_sort(census.files, most_time_first);
 	while (count && !time_of(&g_array_index(census.files, struct unnamed, count - 1)))
 		count--;
 	return g_array_set_size(census.files, count);
+}
+
+static void limit_search(void *unused G_GNUC_UNUSED)
+{
+	alarm(SEARCH_SECONDS);
 }
 
 /* The Debian package that has @path, or NULL. */
@@ -104,11 +113,13 @@ static char *package_of(const char *path)
 		NULL
 	};
 	g_autofree char *answer = NULL;
+	static int nr_searches;
 
 	if (*path != '/' || strpbrk(path, "*?[\\") || !g_file_test(database, G_FILE_TEST_IS_DIR) ||
+	    nr_searches++ >= MAX_SEARCHES ||
 	    !g_spawn_sync(NULL, (char **)argv, NULL,
-			  G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &answer,
-			  NULL, NULL, NULL) ||
+			  G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, limit_search, NULL,
+			  &answer, NULL, NULL, NULL) ||
 	    !*answer || g_str_has_prefix(answer, "diversion "))
 		return NULL;
 	return g_strndup(answer, strcspn(answer, ":,"));

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "binary/elf.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "binary/bounds.h"
+#include "util/foreign.h"
 #include "util/message.h"
 #include "util/text.h"
 
@@ -27,6 +27,7 @@ static char *build_id_in(Elf_Data *notes)
 		const unsigned char *bytes = notes->d_buf;
 
 		if (note.n_type != NT_GNU_BUILD_ID || note.n_namesz != sizeof(ELF_NOTE_GNU) ||
+		    note.n_descsz > BUILD_ID_MAX_BYTES ||
 		    memcmp(bytes + name, ELF_NOTE_GNU, sizeof(ELF_NOTE_GNU)) != 0)
 			continue;
 		return text_hex(bytes + content, note.n_descsz);
@@ -34,18 +35,23 @@ static char *build_id_in(Elf_Data *notes)
 	return NULL;
 }
 
-struct elf_file *elf_file_open(const char *path)
+struct elf_file *elf_file_open(const char *root, const char *below)
 {
 	struct elf_file *binary = g_new0(struct elf_file, 1);
+	g_autofree char *path = g_strconcat(root, below, NULL);
 	Elf_Scn *section = NULL;
+	GError *error = NULL;
 	GElf_Shdr header;
+	struct stat info;
 
 	binary->path = g_canonicalize_filename(path, NULL);
-	binary->fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	binary->fd = foreign_open(root, below, 0, &info);
 	if (binary->fd < 0)
-		die("cannot open %s: %s; check --binary", path, strerror(errno));
-	elf_version(EV_CURRENT);
-	binary->elf = elf_begin(binary->fd, ELF_C_READ, NULL);
+		die("cannot open %s: %s; check --binary", path, foreign_error());
+	binary->handle = g_strdup_printf("/proc/%d/fd/%d", getpid(), binary->fd);
+	binary->elf = elf_begin_bounded(binary->fd, &info, &error);
+	if (error)
+		die("%s %s", path, error->message);
 	if (!binary->elf || !gelf_getehdr(binary->elf, &binary->header))
 		die("%s is not an ELF file; give vmlinux, not vmlinuz, and decompress a module",
 		    path);
@@ -61,6 +67,7 @@ void elf_file_close(struct elf_file *binary)
 	elf_end(binary->elf);
 	close(binary->fd);
 	g_free(binary->build_id);
+	g_free(binary->handle);
 	g_free(binary->path);
 	g_free(binary);
 }

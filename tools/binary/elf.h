@@ -9,6 +9,7 @@
 
 struct elf_file {
 	char *path; /* absolute */
+	char *handle; /* a path that leads to this very file, in a child process too */
 	char *build_id; /* in hexadecimal, or NULL */
 	GElf_Ehdr header;
 	Elf *elf;
@@ -22,7 +23,8 @@ struct code_range {
 	u64 size;
 };
 
-struct elf_file *elf_file_open(const char *path);
+/* @path is below @root, unless that is "". */
+struct elf_file *elf_file_open(const char *root, const char *path);
 void elf_file_close(struct elf_file *binary);
 
 /* Dies if @build_id is not the binary's. */

@@ -7,6 +7,7 @@
 #include "util/message.h"
 #include "util/text.h"
 
+#define MAX_CODE_MIB 4
 #define SOURCE_MARK "source: "
 #define INSTRUCTION_LINE "^([0-9a-f]+):\\t(.*)"
 #define LOCATION_LINE "^(.+:[0-9]+)( \\(discriminator [0-9]+\\))?$"
@@ -31,21 +32,22 @@ static const char *choose_objdump(const struct elf_file *binary)
 	}
 }
 
-static char *run_objdump(const struct elf_file *binary, struct code_range range)
+static char *run_objdump(const struct elf_file *binary, struct code_range range, bool sources)
 {
 	g_autofree char *section = g_strconcat("--section=", range.section, NULL);
 	g_autofree char *start = g_strdup_printf("--start-address=%#llx", range.address);
 	g_autofree char *stop = g_strdup_printf("--stop-address=%#llx", range.address + range.size);
 	/* In a module, only the relocations say where a call goes. */
-	const char *mode = binary->header.e_type == ET_REL ? "-dlSwzr" : "-dlSwz";
+	const char *mode = binary->header.e_type == ET_REL ? "-dwzr" : "-dwz";
 	const char *const argv[] = { choose_objdump(binary),
 				     mode,
+				     sources ? "-lS" : "--dwarf=no-follow-links",
 				     "--no-show-raw-insn",
 				     ("--source-comment=" SOURCE_MARK),
 				     section,
 				     start,
 				     stop,
-				     binary->path,
+				     sources ? binary->path : binary->handle,
 				     NULL };
 	g_autofree char *complaint = NULL;
 	GError *error = NULL;
@@ -110,11 +112,15 @@ static void clear_instruction(void *element)
 	g_free(instruction->source);
 }
 
-struct listing *listing_new(const struct elf_file *binary, struct code_range range)
+struct listing *listing_new(const struct elf_file *binary, struct code_range range, bool sources)
 {
 	struct listing *listing = g_new0(struct listing, 1);
-	g_autofree char *text = run_objdump(binary, range);
+	g_autofree char *text = NULL;
 
+	if (range.size > MAX_CODE_MIB << 20)
+		die("the function is larger than the limit of %d MiB; use objdump itself",
+		    MAX_CODE_MIB);
+	text = run_objdump(binary, range, sources);
 	listing->range = range;
 	listing->instructions = g_array_new(false, false, sizeof(struct instruction));
 	g_array_set_clear_func(listing->instructions, clear_instruction);

@@ -21,8 +21,11 @@ struct listing {
 	u64 weight;
 };
 
-/* Dies if objdump is missing or fails. */
-struct listing *listing_new(const struct elf_file *binary, struct code_range range);
+/*
+ * Dies if objdump is missing or fails. With @sources, objdump opens the debug and source files that
+ * the binary names, so that is only for the kernel's own.
+ */
+struct listing *listing_new(const struct elf_file *binary, struct code_range range, bool sources);
 void listing_free(struct listing *listing);
 
 /* Charges the instruction that holds @address, which is one of the binary's own. */

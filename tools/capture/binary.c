@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "capture/binary.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <gelf.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "binary/bounds.h"
+#include "util/foreign.h"
 #include "util/message.h"
 
 #define NT_STAPSDT 3
@@ -32,14 +31,17 @@ struct marker_note {
 struct binary *binary_open(const char *path)
 {
 	struct binary *binary = g_new(struct binary, 1);
+	GError *error = NULL;
 	GElf_Ehdr header;
+	struct stat info;
 
-	binary->fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	binary->fd = foreign_open("", path, 0, &info);
 	if (binary->fd < 0)
 		die("cannot open %s: %s; name a program or a library by its path", path,
-		    strerror(errno));
-	elf_version(EV_CURRENT);
-	binary->elf = elf_begin(binary->fd, ELF_C_READ_MMAP, NULL);
+		    foreign_error());
+	binary->elf = elf_begin_bounded(binary->fd, &info, &error);
+	if (error)
+		die("%s %s", path, error->message);
 	if (!gelf_getehdr(binary->elf, &header) || header.e_machine != THIS_MACHINE ||
 	    header.e_ident[EI_CLASS] != ELFCLASS64)
 		die("%s is not 64-bit ELF for this machine; name a program or a library", path);
@@ -71,22 +73,8 @@ static void add_site(const struct binary *binary, GArray *sites, u64 address, u6
 	for_each_row(site, sites)
 		if (site->offset == new.offset)
 			return;
-	if (new.offset)
+	if (new.offset && sites->len <= MAX_SITES)
 		g_array_append_val(sites, new);
-}
-
-static Elf_Scn *find_section(const struct binary *binary, const char *name)
-{
-	Elf_Scn *section = NULL;
-	GElf_Shdr header;
-	size_t names;
-
-	if (elf_getshdrstrndx(binary->elf, &names))
-		return NULL;
-	while ((section = elf_nextscn(binary->elf, section)) && gelf_getshdr(section, &header))
-		if (!g_strcmp0(elf_strptr(binary->elf, names, header.sh_name), name))
-			return section;
-	return NULL;
 }
 
 static bool is_named(const char *symbol, const char *name)
@@ -101,7 +89,8 @@ static bool is_named(const char *symbol, const char *name)
 
 GArray *binary_functions(const struct binary *binary, const char *name)
 {
-	Elf_Scn *table = find_section(binary, ".symtab") ?: find_section(binary, ".dynsym");
+	Elf_Scn *table = elf_section_named(binary->elf, ".symtab") ?:
+				 elf_section_named(binary->elf, ".dynsym");
 	GArray *sites = g_array_new(false, false, sizeof(struct site));
 	Elf_Data *data = elf_getdata(table, NULL);
 	GElf_Shdr header;
@@ -133,7 +122,7 @@ static bool marker_is_named(const char *strings, size_t size, const char *name)
 
 GArray *binary_markers(const struct binary *binary, const char *name)
 {
-	Elf_Data *data = elf_getdata(find_section(binary, ".note.stapsdt"), NULL);
+	Elf_Data *data = elf_getdata(elf_section_named(binary->elf, ".note.stapsdt"), NULL);
 	GArray *sites = g_array_new(false, false, sizeof(struct site));
 	size_t next = 0, owner, start;
 	GElf_Nhdr header;
@@ -153,5 +142,5 @@ GArray *binary_markers(const struct binary *binary, const char *name)
 
 bool binary_is_go(const struct binary *binary)
 {
-	return find_section(binary, ".go.buildinfo");
+	return elf_section_named(binary->elf, ".go.buildinfo");
 }

@@ -17,7 +17,9 @@ struct binary;
 struct binary *binary_open(const char *path);
 void binary_close(struct binary *binary);
 
-/* These return an array of struct site, which may be empty. */
+#define MAX_SITES 64
+
+/* These return an array of struct site, which may be empty. They stop at one above MAX_SITES. */
 
 /* A @name that ends in '*' is a prefix. */
 GArray *binary_functions(const struct binary *binary, const char *name);

@@ -8,7 +8,6 @@
 #include "util/message.h"
 #include "util/text.h"
 
-#define MAX_SITES 64
 /* The kernel never frees an entry, and takes one for each thread and depth of call. */
 #define MIN_PAIRS 8192
 

@@ -10,6 +10,7 @@
 #include "recording/samples.h"
 #include "render/listing.h"
 #include "user/binary.h"
+#include "user/lines.h"
 #include "user/names.h"
 #include "util/input.h"
 #include "util/message.h"
@@ -149,7 +150,7 @@ static struct elf_file *open_binary(const struct recording *recording, const cha
 				    const char *given)
 {
 	g_autofree char *path = given ? g_strdup(given) : find_binary(recording, object);
-	struct elf_file *binary = elf_file_open(path);
+	struct elf_file *binary = elf_file_open("", path);
 
 	check_build_id(binary, samples_build_id(recording, object), object);
 	return binary;
@@ -157,13 +158,11 @@ static struct elf_file *open_binary(const struct recording *recording, const cha
 
 static struct elf_file *open_program(const struct user_file *file, const char *given)
 {
-	g_autofree char *path = given ? g_strdup(given) :
-					g_strconcat(binaries_sysroot(), file->path, NULL);
 	struct elf_file *binary;
 
 	if (!given && *file->path != '/')
 		die("the code of %s is in no file; annotate its callers instead", file->path);
-	binary = elf_file_open(path);
+	binary = given ? elf_file_open("", given) : elf_file_open(binaries_sysroot(), file->path);
 	check_build_id(binary, file->build_id, file->path);
 	return binary;
 }
@@ -197,6 +196,16 @@ static struct code_range find_range(const struct elf_file *binary, const struct 
 	return (struct code_range){ best->section, best->address, best->size ?: hit->size };
 }
 
+static struct listing *list_program(const struct elf_file *binary, const struct hit *hit,
+				    bool given)
+{
+	struct listing *listing =
+		listing_new(binary, elf_file_range_at(binary, hit->start, hit->size), false);
+
+	lines_add(listing, binary, given ? binary->path : hit->file->path, hit->start);
+	return listing;
+}
+
 static void annotate(const struct recording *recording, const char *event, const char *name,
 		     const struct options *options)
 {
@@ -205,9 +214,9 @@ static void annotate(const struct recording *recording, const char *event, const
 	struct elf_file *binary =
 		chosen->file ? open_program(chosen->file, options->binary) :
 			       open_binary(recording, chosen->sample->object, options->binary);
-	struct listing *listing = listing_new(
-		binary, chosen->file ? elf_file_range_at(binary, chosen->start, chosen->size) :
-				       find_range(binary, chosen, name));
+	struct listing *listing =
+		chosen->file ? list_program(binary, chosen, options->binary) :
+			       listing_new(binary, find_range(binary, chosen, name), true);
 	g_autofree char *path = text_clean(g_strdup(binary->path));
 	struct annotation annotation = { name, path, event, 0, listing };
 

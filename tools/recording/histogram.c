@@ -13,6 +13,7 @@
 #define MAX_ENTRIES (2 << 17)
 /* A string key can hold line breaks. */
 #define MAX_ENTRY_LINES 256
+#define MAX_LINE_KIB 64
 
 /*
  * The kernel's buckets know no sign, so a signed field takes two triggers, whose filters end in a
@@ -314,7 +315,8 @@ static bool add_entry(struct parser *parser, const char *line, char **rest, GErr
 	const char *more = line;
 
 	if (parser->histogram->buckets->len == MAX_ENTRIES)
-		return fail(error, "it has more than %d entries; no kernel writes that",
+		return fail(error,
+			    "it has more than the limit of %d entries; no kernel writes that",
 			    MAX_ENTRIES);
 	for (int i = 0; i < MAX_ENTRY_LINES && !strstr(more, CLOSING) && *rest; i++) {
 		more = text_next_line(rest);
@@ -328,6 +330,10 @@ static bool read_line(struct parser *parser, const char *line, char **rest, GErr
 {
 	u64 number;
 
+	if (strlen(line) > MAX_LINE_KIB << 10)
+		return fail(error,
+			    "a line is longer than the limit of %d KiB; no kernel writes that",
+			    MAX_LINE_KIB);
 	if (!parser->open)
 		return !g_str_has_prefix(line, HEADING) || begin_part(parser, line, error);
 	if (*line == '{')
@@ -346,6 +352,7 @@ static bool read_all(struct parser *parser, char *text, GError **error)
 {
 	struct bucket *bucket;
 	const char *line;
+	u64 total = 0;
 
 	while ((line = text_next_line(&text)))
 		if (!read_line(parser, line, &text, error))
@@ -358,6 +365,9 @@ static bool read_all(struct parser *parser, char *text, GError **error)
 
 	/* In a saved file, it may take the last entry to show that the key is not a number. */
 	for_each_row(bucket, parser->histogram->buckets) {
+		if (__builtin_add_overflow(total, bucket->count, &total))
+			return fail(error,
+				    "its counts pass the limit of 64 bits; save the file again");
 		if (parser->histogram->scale == SCALE_NAMES)
 			bucket->low = bucket->high = 0;
 		else

@@ -40,24 +40,41 @@ struct row {
 	char *fields[NR_FIELDS];
 };
 
-static bool is_named(const char *cell, const char *names)
+enum name {
+	LOAD_NAME,
+	RATE_NAME,
+	TIME_NAME,
+};
+
+static bool is_named(const char *cell, enum name name)
 {
-	return g_regex_match_simple(names, cell, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+	static const char *const patterns[] = { LOAD_NAMES, RATE_NAMES, TIME_NAMES };
+	static GRegex *regexes[ARRAY_SIZE(patterns)];
+
+	if (!regexes[name])
+		regexes[name] =
+			g_regex_new(patterns[name], G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+	return g_regex_match(regexes[name], cell, 0, NULL);
 }
 
-/* Leaves out empty rows and rules. */
+/* Leaves out empty rows, rules and Markdown's fences. */
 static bool split_lines(char *text, GArray *lines, GError **error)
 {
 	struct line line = {};
 
-	while ((line.text = text_next_line(&text))) {
+	if (strlen(text) > LOADS_MAX_MIB << 20)
+		return fail(error, "it is larger than the limit of %d MiB; keep only two columns",
+			    LOADS_MAX_MIB);
+	while (text && *text) {
+		line.text = text_next_line(&text);
 		if (++line.number > LOADS_MAX_LINES)
 			return fail(error, "it is longer than the limit of %d lines; %s",
 				    LOADS_MAX_LINES, "average the runs of each load");
 		if (strlen(line.text) > LOADS_MAX_LINE_BYTES)
 			return fail(error, "line %u is longer than the limit of %d bytes; %s",
 				    line.number, LOADS_MAX_LINE_BYTES, "keep only two columns");
-		if (line.text[strspn(line.text, SEPARATORS "\"-=")])
+		if (line.text[strspn(line.text, SEPARATORS "\"-=")] &&
+		    !g_str_has_prefix(line.text, "```"))
 			g_array_append_val(lines, line);
 	}
 	return true;
@@ -70,9 +87,9 @@ static bool find_named_columns(const GPtrArray *header, guint *columns)
 
 	for (guint i = 0; i < header->len; i++) {
 		const char *name = cell_at(header, i);
-		int field = is_named(name, RATE_NAMES) ? RATE : LOAD;
+		int field = is_named(name, RATE_NAME) ? RATE : LOAD;
 
-		if (field == RATE || is_named(name, LOAD_NAMES)) {
+		if (field == RATE || is_named(name, LOAD_NAME)) {
 			columns[field] = i;
 			found[field]++;
 		}
@@ -135,8 +152,8 @@ static bool starts_table(const struct line *line, const struct line *above, stru
 		 is_spoiled_row(header, columns))
 		fail(error, "line %u, '%.40s', is neither a row nor a header; correct or remove it",
 		     above->number, above->text);
-	else if (header->len == cells->len && is_named(rate_name, TIME_NAMES) &&
-		 !is_named(rate_name, RATE_NAMES))
+	else if (header->len == cells->len && is_named(rate_name, TIME_NAME) &&
+		 !is_named(rate_name, RATE_NAME))
 		fail(error, "the column '%.40s' is a time; give work per second", rate_name);
 	return true;
 }

@@ -7,6 +7,7 @@
 
 #define LOADS_MAX_LINES 20000
 #define LOADS_MAX_LINE_BYTES 4096
+#define LOADS_MAX_MIB 4
 #define MAX_LOAD 1e9
 
 struct point {

@@ -112,6 +112,10 @@ static bool split_sections(struct snapshot *snapshot, char *text, GError **error
 		if (++nr_lines > SNAPSHOT_MAX_LINES)
 			return fail(error, "more than the limit of %d lines; record fewer threads",
 				    SNAPSHOT_MAX_LINES);
+		if (strlen(line.text) > SNAPSHOT_MAX_LINE_KIB << 10)
+			return fail(error,
+				    "line %zu is longer than the limit of %d KiB; " COPY_AGAIN,
+				    line.number, SNAPSHOT_MAX_LINE_KIB);
 		if (is_heading(line.text)) {
 			section = add_section(snapshot, &line, error);
 			if (!section)

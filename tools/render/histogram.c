@@ -31,7 +31,7 @@ static struct label format_amount(double amount, const char *unit)
 
 	if (unit && strcmp(unit, "bytes") != 0 && ns >= 0 && ns < (double)G_MAXINT64)
 		return format_duration((u64)ns);
-	if (fabs(amount) < 1000)
+	if (fabs(amount) < 1000 || fabs(amount) >= (double)G_MAXUINT64)
 		g_snprintf(label.text, sizeof(label.text), "%.4g", amount);
 	else
 		label = format_value((s128)round(amount));

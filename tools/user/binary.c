@@ -2,26 +2,28 @@
 #include "user/binary.h"
 
 #include <elfutils/libdwelf.h>
-#include <fcntl.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <unistd.h>
 
+#include "binary/bounds.h"
+#include "user/debuginfo.h"
+#include "util/foreign.h"
 #include "util/text.h"
 
 /* Above every real address, and 64 GiB apart. */
 #define FIRST_SLOT (1ULL << 60)
 #define SLOT_BITS 36
-#define DEBUG_DIR "/usr/lib/debug"
+/* Descriptors that stay free for the tool's own files, however many a process maps. */
+#define SPARE_FDS 64
+#define MAX_FDS 16384
 
 static const char *sysroot = "";
-static char *debug_path;
 static GPtrArray *slots;
 
 void binaries_set_sysroot(const char *directory)
 {
 	sysroot = g_canonicalize_filename(directory, NULL);
-	debug_path = g_strconcat(":.debug:", sysroot, DEBUG_DIR, NULL);
 }
 
 const char *binaries_sysroot(void)
@@ -41,9 +43,8 @@ static int find_elf(Dwfl_Module *module G_GNUC_UNUSED, void **data, const char *
 
 Dwfl *binaries_dwfl(void)
 {
-	/* This looks by build id, then by debuglink, then asks DEBUGINFOD_URLS. */
-	static const Dwfl_Callbacks callbacks = { find_elf, dwfl_standard_find_debuginfo, NULL,
-						  &debug_path };
+	static char *no_path = "";
+	static const Dwfl_Callbacks callbacks = { find_elf, debuginfo_find, NULL, &no_path };
 	static Dwfl *dwfl;
 
 	if (!dwfl) {
@@ -72,7 +73,7 @@ static char *build_id_of(Elf *elf)
 	const void *bytes;
 	ssize_t size = dwelf_elf_gnu_build_id(elf, &bytes);
 
-	return size > 0 ? text_hex(bytes, size) : NULL;
+	return size > 0 && size <= BUILD_ID_MAX_BYTES ? text_hex(bytes, size) : NULL;
 }
 
 static bool adopt(struct binary *binary, Elf *elf)
@@ -95,24 +96,20 @@ static bool adopt(struct binary *binary, Elf *elf)
 	return true;
 }
 
-bool binary_try(struct binary *binary, const char *where, u64 inode)
+bool binary_may_keep(int fd)
+{
+	return fd < MIN(sysconf(_SC_OPEN_MAX) - SPARE_FDS, MAX_FDS);
+}
+
+bool binary_try(struct binary *binary, const char *root, const char *where, u64 inode)
 {
 	struct stat *info = &binary->opened;
-	int fd;
+	int fd = binary->elf ? -1 : foreign_open(root, where, 0, info);
 
-	if (binary->elf)
-		return true;
-	/* Opening a device can have effects. */
-	if (stat(where, info) || !S_ISREG(info->st_mode))
-		return false;
-	fd = open(where, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	if (fd < 0)
-		return false;
-
-	/* Read, not mapped: a file that shrinks would raise SIGBUS. */
-	elf_version(EV_CURRENT);
-	if (!fstat(fd, info) && (binary->build_id || !inode || info->st_ino == inode) &&
-	    adopt(binary, elf_begin(fd, ELF_C_READ, NULL)))
+		return binary->elf;
+	if (binary_may_keep(fd) && (binary->build_id || !inode || info->st_ino == inode) &&
+	    adopt(binary, elf_begin_bounded(fd, info, NULL)))
 		binary->fd = fd;
 	else
 		close(fd);
@@ -121,10 +118,9 @@ bool binary_try(struct binary *binary, const char *where, u64 inode)
 
 bool binary_find(struct binary *binary)
 {
-	g_autofree char *path = g_strconcat(sysroot, binary->path, NULL);
-
 	/* Without a build id, nothing would show that it is the file that ran. */
-	return binary->build_id && binary_try(binary, path, 0);
+	return binary->build_id && *binary->path == '/' &&
+	       binary_try(binary, sysroot, binary->path, 0);
 }
 
 struct binary *binary_vdso(void)

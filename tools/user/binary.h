@@ -17,6 +17,7 @@ struct binary {
 	char *path; /* as the process saw it */
 	char *build_id; /* in hexadecimal, or NULL */
 	GArray *symbols; /* see symbols.c */
+	bool dwarf_sought, has_dwarf; /* see debuginfo.c */
 
 	/* The rest is binary.c's. Without a file, fd is -1. */
 	int fd;
@@ -41,8 +42,11 @@ Dwfl *binaries_dwfl(void);
 /* Binaries last until the tool exits. A new one has no file yet. */
 struct binary *binary_new(const char *path, const char *build_id);
 
-/* Takes the file at @where if it is ELF, and has the build id or else @inode (0: any). */
-bool binary_try(struct binary *binary, const char *where, u64 inode);
+/* Takes the file at @where, below @root or "", if it has the build id or else @inode (0: any). */
+bool binary_try(struct binary *binary, const char *root, const char *where, u64 inode);
+
+/* Whether @fd, which has just been opened, may stay open for good. */
+bool binary_may_keep(int fd);
 
 /* Tries the binary's path below the sysroot. */
 bool binary_find(struct binary *binary);

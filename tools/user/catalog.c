@@ -2,11 +2,15 @@
 #include "user/catalog.h"
 
 #include <kstall/user.h>
+#include <string.h>
 
+#include "user/demangle.h"
 #include "user/spaces.h"
 #include "user/symbols.h"
 
 #define FIRST_ID (KST_USER_LOST + 1)
+/* Later frames get no name, so that the recording stays one that can be read. */
+#define MAX_SYMBOL_BYTES (128 << 20)
 
 struct catalog {
 	GHashTable *trace_ids;
@@ -36,7 +40,7 @@ struct catalog *catalog_new(void)
 /* As the module escapes a path. */
 static void append_last_field(GString *out, const char *text)
 {
-	for (; *text; text++) {
+	for (const char *end = text + strnlen(text, NAME_MAX_BYTES); text < end; text++) {
 		if (g_ascii_isgraph(*text) && *text != '\\' && *text != ';')
 			g_string_append_c(out, *text);
 		else
@@ -66,7 +70,8 @@ static void add_frame(struct catalog *catalog, struct spot spot)
 	struct symbol symbol;
 
 	g_string_append(catalog->stacks, frame);
-	if (!g_hash_table_add(catalog->named, frame) || !symbol_at(spot, &symbol))
+	if (!g_hash_table_add(catalog->named, frame) || catalog->symbols->len > MAX_SYMBOL_BYTES ||
+	    !symbol_at(spot, &symbol))
 		return;
 	g_string_append_printf(catalog->symbols, "%u %llu %llu %llu ", file, spot.offset,
 			       symbol.start, symbol.size);

@@ -7,10 +7,14 @@
 #include "util/message.h"
 #include "util/text.h"
 
+/* Names are repeated in each stack. Past this, a stack is shown by its leaf. */
+#define MAX_TEXT_BYTES (256 << 20)
+
 struct user_names {
 	GHashTable *functions; /* of struct known */
 	GHashTable *texts; /* by stack */
 	GStringChunk *strings;
+	size_t text_bytes;
 };
 
 struct known {
@@ -49,7 +53,7 @@ static struct user_names *names_of(const struct recording *recording)
 
 	if (names)
 		return names;
-	names = g_new(struct user_names, 1);
+	names = g_new0(struct user_names, 1);
 	names->functions = g_hash_table_new_full(hash_frame, same_frame, g_free, NULL);
 	names->texts = g_hash_table_new(NULL, NULL);
 	names->strings = g_string_chunk_new(1 << 16);
@@ -153,8 +157,11 @@ guint user_stack_sound_depth(const struct user_stack *stack)
 static char *spell(const struct recording *recording, const struct user_stack *stack)
 {
 	guint depth = user_stack_sound_depth(stack);
+	struct user_names *names = names_of(recording);
 	GString *text;
 
+	if (names->text_bytes > MAX_TEXT_BYTES)
+		depth = MIN(depth, 1);
 	if (!depth)
 		return g_strdup(stack->depth ? "[unmapped]" : "[lost]");
 	text = g_string_new(stack->whole && depth == stack->depth ? "" : TRUNCATED_FRAME ";");
@@ -162,6 +169,7 @@ static char *spell(const struct recording *recording, const struct user_stack *s
 		g_string_append(text, user_function_at(recording, stack->frames[depth])->frames);
 		g_string_append(text, depth ? ";" : "");
 	}
+	names->text_bytes += text->len;
 	return g_string_free(text, false);
 }
 

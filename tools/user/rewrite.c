@@ -13,6 +13,9 @@
 #include "user/spaces.h"
 #include "util/text.h"
 
+/* Of a sleeper's stacks with its waker's, for one row. */
+#define MAX_PAIRS 1024
+
 struct rewriter {
 	struct unwinding unwinding;
 	struct recording *recording;
@@ -185,8 +188,10 @@ static void put_piece(struct rewriter *rewriter, const char *column, struct rest
 		      double share, bool last)
 {
 	double part = last ? 1 : MIN(share / rest->share, 1);
-	u64 amount = last ? rest->amount : MIN((u64)((double)rest->amount * part), rest->amount);
-	u64 count = last ? rest->count : MIN((u64)((double)rest->count * part + 0.5), rest->count);
+	u64 amount = last ? rest->amount :
+			    MIN(saturated((double)rest->amount * part), rest->amount);
+	u64 count = last ? rest->count :
+			   MIN(saturated((double)rest->count * part + 0.5), rest->count);
 	g_autofree char *line = NULL;
 
 	*rest = (struct rest){ rest->amount - amount, rest->count - count, rest->share - share };
@@ -198,6 +203,29 @@ static void put_piece(struct rewriter *rewriter, const char *column, struct rest
 	g_string_append_printf(rewriter->out, "%s\n", line);
 }
 
+/* Each side keeps its shares, in no more rows than the two have pieces. */
+static void pair_in_order(struct rewriter *rewriter, const char *column, struct rest *rest,
+			  GArray *own, GArray *wakers)
+{
+	struct piece *piece = (void *)own->data, *last_piece = piece + own->len - 1;
+	struct piece *waker = (void *)wakers->data, *last_waker = waker + wakers->len - 1;
+
+	while (piece <= last_piece) {
+		double share = MIN(piece->share, waker->share);
+
+		set(rewriter, "user_stack_id", piece->id);
+		set(rewriter, "waker_user_stack_id", waker->id);
+		put_piece(rewriter, column, rest, share,
+			  piece == last_piece && waker == last_waker);
+		piece->share -= share;
+		waker->share -= share;
+		if (waker == last_waker || (piece < last_piece && piece->share <= waker->share))
+			piece++;
+		else
+			waker++;
+	}
+}
+
 /* A sleeper's callers and its waker's are copied apart, and so count as independent. */
 static void split_row(struct rewriter *rewriter, bool is_sample)
 {
@@ -205,9 +233,13 @@ static void split_row(struct rewriter *rewriter, bool is_sample)
 	struct rest rest = { get(rewriter, column), get(rewriter, "count"), 1 };
 	g_autoptr(GArray) own = is_sample ? split_sample(rewriter) : split_sleeper(rewriter);
 	g_autoptr(GArray) wakers = split_waker(rewriter);
-	guint left = own->len * wakers->len;
+	u64 left = (u64)own->len * wakers->len;
 	const struct piece *piece, *waker;
 
+	if (left > MAX_PAIRS) {
+		pair_in_order(rewriter, column, &rest, own, wakers);
+		return;
+	}
 	for_each_row(piece, own) {
 		for_each_row(waker, wakers) {
 			set(rewriter, "user_stack_id", piece->id);

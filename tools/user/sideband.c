@@ -182,7 +182,7 @@ void sideband_drain(struct sideband *sideband)
 
 u64 sideband_close(struct sideband *sideband)
 {
-	u64 nr_lost = sideband->nr_lost;
+	u64 nr_lost = sideband->nr_lost + spaces_nr_lost();
 
 	for (guint i = 0; i < sideband->rings->len; i++) {
 		munmap(sideband->rings->pdata[i], getpagesize() + RING_BYTES);

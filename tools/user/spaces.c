@@ -4,7 +4,7 @@
 #include <signal.h>
 #include <string.h>
 
-#include "user/symbols.h"
+#include "user/jitmap.h"
 #include "util/text.h"
 
 #define DELETED " (deleted)"
@@ -15,6 +15,11 @@
  * in between are dropped once they have ended, so that memory does not grow with the run.
  */
 #define SPACES_KEPT 16384
+
+/* A process can map, and pass on to its children, as much as it likes. */
+#define MAX_SPACE_MAPPINGS 16384
+#define MAX_MAPPINGS 4000000
+#define MAX_BINARIES 65536
 
 struct mapping {
 	u64 start;
@@ -31,6 +36,7 @@ struct space {
 	GArray *mappings; /* oldest first */
 	struct space *earlier; /* with the same id */
 	u64 version;
+	uid_t owner; /* when it last mapped code that is in no file */
 };
 
 /* The latest process to map a binary, through which its file can be reached. */
@@ -48,6 +54,7 @@ static GHashTable *leads; /* by binary */
 static GQueue recent = G_QUEUE_INIT;
 static guint nr_spaces;
 static u64 last_version;
+static u64 nr_mappings, nr_lost;
 
 static void init(void)
 {
@@ -77,6 +84,7 @@ static void drop_if_ended(struct space *space)
 	for (; later; later = later->earlier)
 		if (later->earlier == space)
 			later->earlier = space->earlier;
+	nr_mappings -= space->mappings->len;
 	g_array_unref(space->mappings);
 	g_free(space);
 }
@@ -85,9 +93,14 @@ static struct space *add_space(pid_t tgid, u64 born_ns, GArray *inherited)
 {
 	struct space *space = g_new(struct space, 1);
 
-	*space = (struct space){ tgid, born_ns, NULL, NULL, ++last_version };
+	if (inherited && nr_mappings + inherited->len > MAX_MAPPINGS) {
+		nr_lost += inherited->len;
+		inherited = NULL;
+	}
+	*space = (struct space){ tgid, born_ns, NULL, NULL, ++last_version, 0 };
 	space->mappings = inherited ? g_array_copy(inherited) :
 				      g_array_new(false, false, sizeof(struct mapping));
+	nr_mappings += space->mappings->len;
 	for (int i = 0; i < 2 && recent.length > SPACES_KEPT; i++)
 		drop_if_ended(g_queue_pop_head(&recent));
 	space->earlier = latest(tgid);
@@ -102,16 +115,17 @@ static struct space *add_space(pid_t tgid, u64 born_ns, GArray *inherited)
 static void open_file(struct binary *binary)
 {
 	struct lead *lead = g_hash_table_lookup(leads, binary);
-	g_autofree char *mapping = NULL, *rooted = NULL;
+	g_autofree char *mapping = NULL, *root = NULL;
 
 	if (!lead || lead->tried || binary->elf)
 		return;
 	lead->tried = true;
 	mapping =
 		g_strdup_printf("/proc/%d/map_files/%llx-%llx", lead->tgid, lead->start, lead->end);
-	rooted = g_strdup_printf("/proc/%d/root%s", lead->tgid, binary->path);
-	if (!binary_try(binary, mapping, lead->inode) && !binary_try(binary, rooted, lead->inode))
-		binary_try(binary, binary->path, lead->inode);
+	root = g_strdup_printf("/proc/%d/root", lead->tgid);
+	if (!binary_try(binary, "", mapping, lead->inode) &&
+	    !binary_try(binary, root, binary->path, lead->inode))
+		binary_try(binary, "", binary->path, lead->inode);
 }
 
 static struct binary *binary_for(pid_t tgid, const struct mapped *mapped)
@@ -128,6 +142,10 @@ static struct binary *binary_for(pid_t tgid, const struct mapped *mapped)
 
 	identity = g_strdup_printf("%s %llu %s", mapped->build_id ?: "-", mapped->inode, path);
 	binary = g_hash_table_lookup(by_identity, identity);
+	if (!binary && g_hash_table_size(leads) == MAX_BINARIES) {
+		nr_lost++;
+		return NULL;
+	}
 	if (!binary) {
 		binary = binary_new(path, mapped->build_id);
 		g_hash_table_insert(by_identity, g_steal_pointer(&identity), binary);
@@ -168,15 +186,32 @@ static bool is_known(const struct space *space, const struct mapping *new)
 	return false;
 }
 
+/* Keeps what it knew if the process has gone. */
+static void note_owner(struct space *space)
+{
+	g_autofree char *path = g_strdup_printf("/proc/%d", space->tgid);
+	struct stat info;
+
+	if (!stat(path, &info))
+		space->owner = info.st_uid;
+}
+
 void spaces_note_mapping(pid_t tgid, u64 time_ns, const struct mapped *mapped)
 {
 	struct space *space = latest(tgid) ?: add_space(tgid, 0, NULL);
-	struct mapping mapping = { mapped->start, mapped->size, mapped->offset, time_ns,
-				   binary_for(tgid, mapped) };
+	struct mapping mapping = { mapped->start, mapped->size, mapped->offset, time_ns, NULL };
 
+	if (space->mappings->len >= MAX_SPACE_MAPPINGS || nr_mappings >= MAX_MAPPINGS) {
+		nr_lost++;
+		return;
+	}
+	mapping.binary = binary_for(tgid, mapped);
 	if (!is_known(space, &mapping)) {
 		g_array_append_val(space->mappings, mapping);
+		nr_mappings++;
 		space->version = ++last_version;
+		if (!mapping.binary)
+			note_owner(space);
 	}
 	/* A new process may soon be gone, and its file or its mount namespace with it. */
 	if (time_ns && mapping.binary)
@@ -186,8 +221,9 @@ void spaces_note_mapping(pid_t tgid, u64 time_ns, const struct mapped *mapped)
 void spaces_note_fork(pid_t tgid, pid_t parent, u64 time_ns)
 {
 	const struct space *from = space_of(parent, time_ns);
+	uid_t owner = from ? from->owner : 0;
 
-	add_space(tgid, time_ns, from ? from->mappings : NULL);
+	add_space(tgid, time_ns, from ? from->mappings : NULL)->owner = owner;
 }
 
 void spaces_note_exec(pid_t tgid, u64 time_ns)
@@ -204,7 +240,8 @@ void spaces_scan(pid_t tgid)
 	if (latest(tgid) || !g_file_get_contents(path, &text, NULL, NULL))
 		return;
 	cursor = text;
-	for (char *line; (line = text_next_line(&cursor));) {
+	/* A file's name can hold any other kind of line end. */
+	for (char *line; (line = strsep(&cursor, "\n"));) {
 		char *range = text_next_word(&line), *rights = text_next_word(&line);
 		char *offset = text_next_word(&line), *device = text_next_word(&line);
 		char *inode = text_next_word(&line);
@@ -229,6 +266,11 @@ void spaces_scan_all(void)
 	for (const char *name; proc && (name = g_dir_read_name(proc));)
 		if (text_to_u64(name, &tgid))
 			spaces_scan((pid_t)tgid);
+}
+
+u64 spaces_nr_lost(void)
+{
+	return nr_lost;
 }
 
 struct space *space_of(pid_t tgid, u64 time_ns)
@@ -307,20 +349,23 @@ static char *contained_map(pid_t tgid)
 	if (!line)
 		return NULL;
 	*strchrnul(line + 1, '\n') = '\0';
-	return g_strdup_printf("/proc/%d/root/tmp/perf-%s.map", tgid, strrchr(line, '\t') + 1);
+	return g_strdup_printf("/tmp/perf-%s.map", strrchr(line, '\t') + 1);
 }
 
 void spaces_name_jit(struct binary *binary)
 {
-	pid_t tgid;
-	g_autofree char *inside = NULL, *outside = NULL;
+	g_autofree char *root = NULL, *inside = NULL, *outside = NULL;
+	struct space process = {};
 
 	if (!g_str_has_prefix(binary->path, JIT_PREFIX))
 		return;
-	tgid = (pid_t)g_ascii_strtoll(binary->path + strlen(JIT_PREFIX), NULL, 10);
-	inside = contained_map(tgid);
-	outside = g_strdup_printf("/tmp/perf-%d.map", tgid);
+	process.tgid = (pid_t)g_ascii_strtoll(binary->path + strlen(JIT_PREFIX), NULL, 10);
+	process.owner = latest(process.tgid) ? latest(process.tgid)->owner : 0;
+	note_owner(&process);
+	root = g_strdup_printf("/proc/%d/root", process.tgid);
+	inside = contained_map(process.tgid);
+	outside = g_strdup_printf("/tmp/perf-%d.map", process.tgid);
 	if (inside)
-		symbols_read_jit(binary, inside);
-	symbols_read_jit(binary, outside);
+		jitmap_read(binary, root, inside, process.owner);
+	jitmap_read(binary, "", outside, process.owner);
 }

@@ -26,6 +26,9 @@ void spaces_note_mapping(pid_t tgid, u64 time_ns, const struct mapped *mapped);
 void spaces_note_fork(pid_t tgid, pid_t parent, u64 time_ns);
 void spaces_note_exec(pid_t tgid, u64 time_ns);
 
+/* How many mappings were left out for being past a limit. */
+u64 spaces_nr_lost(void);
+
 /* NULL if the process is not known. */
 struct space *space_of(pid_t tgid, u64 time_ns);
 

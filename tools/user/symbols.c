@@ -2,16 +2,22 @@
 #include "user/symbols.h"
 
 #include <dwarf.h>
-#include <fcntl.h>
-#include <libiberty/demangle.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
+#include "binary/bounds.h"
+#include "user/debuginfo.h"
+#include "user/demangle.h"
 #include "util/text.h"
 
-#define MAX_JIT_MAP_BYTES (256 << 20)
+#define MAX_MINI_BYTES (256 << 20)
+#define MAX_INLINED 64
+
+/* glibc's way back from a signal handler on x86 has no size: a nop, and then two instructions. */
+#define TRAMPOLINE "__restore_rt"
+#define TRAMPOLINE_BYTES 10
 
 static int compare_symbols(const void *a, const void *b)
 {
@@ -20,18 +26,58 @@ static int compare_symbols(const void *a, const void *b)
 	return larger_first(right->start, left->start) ?: right->rank - left->rank;
 }
 
+void symbols_sort(GArray *symbols)
+{
+	g_array_sort(symbols, compare_symbols);
+}
+
 /* Of read, __read and __GI___libc_read, programmers know the first. */
 static int rank_of(const char *name, const GElf_Sym *symbol)
 {
-	return (int)MIN(strspn(name, "_"), 9) * 2000 +
-	       (GELF_ST_BIND(symbol->st_info) == STB_LOCAL) * 1000 + (int)strnlen(name, 999);
+	size_t underscores = 0;
+
+	while (underscores < 9 && name[underscores] == '_')
+		underscores++;
+	return (int)underscores * 2000 + (GELF_ST_BIND(symbol->st_info) == STB_LOCAL) * 1000 +
+	       (int)strnlen(name, 999);
+}
+
+/* What RLIMIT_DATA counts, and the stack. */
+static u64 data_bytes(void)
+{
+	g_autofree char *text = NULL;
+	char *cursor;
+	u64 pages = 0;
+
+	g_file_get_contents("/proc/self/statm", &text, NULL, NULL);
+	cursor = text;
+	for (int field = 0; cursor && field < 6; field++)
+		pages = g_ascii_strtoull(cursor, &cursor, 10);
+	return pages * getpagesize();
+}
+
+/* libdwfl unpacks MiniDebugInfo until it runs out of memory, and then does without. */
+static int load_table(struct binary *binary)
+{
+	struct rlimit before, lower;
+	int count;
+
+	if (!elf_section_named(binary->elf, ".gnu_debugdata") || getrlimit(RLIMIT_DATA, &before))
+		return dwfl_module_getsymtab(binary->module);
+	lower = before;
+	lower.rlim_cur = MIN(before.rlim_cur, data_bytes() + MAX_MINI_BYTES);
+	setrlimit(RLIMIT_DATA, &lower);
+	count = dwfl_module_getsymtab(binary->module);
+	setrlimit(RLIMIT_DATA, &before);
+	return count;
 }
 
 /* libdwfl's own search reads the whole table for each address. */
-static GArray *read_table(Dwfl_Module *module)
+static GArray *read_table(struct binary *binary)
 {
 	GArray *symbols = g_array_new(false, false, sizeof(struct symbol));
-	int count = dwfl_module_getsymtab(module);
+	Dwfl_Module *module = binary->module;
+	int count = load_table(binary);
 
 	for (int i = 1; i < count; i++) {
 		GElf_Word section;
@@ -40,6 +86,10 @@ static GArray *read_table(Dwfl_Module *module)
 		const char *name =
 			dwfl_module_getsym_info(module, i, &entry, &start, &section, NULL, NULL);
 
+		if (name && !entry.st_size && !strcmp(name, TRAMPOLINE)) {
+			start--;
+			entry.st_size = TRAMPOLINE_BYTES;
+		}
 		if (name && *name && entry.st_size && section != SHN_UNDEF &&
 		    GELF_ST_TYPE(entry.st_info) != STT_OBJECT &&
 		    GELF_ST_TYPE(entry.st_info) != STT_TLS) {
@@ -49,7 +99,7 @@ static GArray *read_table(Dwfl_Module *module)
 			g_array_append_val(symbols, symbol);
 		}
 	}
-	g_array_sort(symbols, compare_symbols);
+	symbols_sort(symbols);
 	return symbols;
 }
 
@@ -61,7 +111,7 @@ bool symbol_at(struct spot spot, struct symbol *symbol)
 	guint low = 0, high;
 
 	if (!binary->symbols && binary_module(binary))
-		binary->symbols = read_table(binary->module);
+		binary->symbols = read_table(binary);
 	if (!binary->symbols)
 		return false;
 
@@ -97,13 +147,13 @@ void symbols_inlined_at(struct spot spot, GPtrArray *names)
 	Dwarf_Addr bias;
 	int count = 0;
 
-	unit = address && binary_module(binary) ?
+	unit = address && debuginfo_has_dwarf(binary) ?
 		       dwfl_module_addrdie(binary->module, address, &bias) :
 		       NULL;
 	/* The first call follows an inlined function to its definition; the second to its callers. */
 	if (unit && dwarf_getscopes(unit, address - bias, &innermost) > 0)
 		count = dwarf_getscopes_die(innermost, &scopes);
-	while (count-- > 0)
+	while (count-- > 0 && names->len < MAX_INLINED)
 		if (dwarf_tag(&scopes[count]) == DW_TAG_inlined_subroutine &&
 		    name_of(&scopes[count]))
 			g_ptr_array_add(names, (void *)name_of(&scopes[count]));
@@ -111,51 +161,12 @@ void symbols_inlined_at(struct spot spot, GPtrArray *names)
 	free(scopes);
 }
 
-/* The file is a program's, in a directory that anyone can write to. */
-static FILE *open_jit_map(const char *path)
-{
-	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
-	struct stat info;
-
-	if (fd < 0)
-		return NULL;
-	if (!fstat(fd, &info) && S_ISREG(info.st_mode) && info.st_size <= MAX_JIT_MAP_BYTES)
-		return fdopen(fd, "r");
-	close(fd);
-	return NULL;
-}
-
-/* Each line is "START SIZE NAME". Of two for one address, the later counts. */
-void symbols_read_jit(struct binary *binary, const char *path)
-{
-	FILE *file = binary->symbols ? NULL : open_jit_map(path);
-	g_autofree char *line = NULL;
-	size_t room = 0;
-
-	if (!file)
-		return;
-	binary->symbols = g_array_new(false, false, sizeof(struct symbol));
-	while (getline(&line, &room, file) > 0) {
-		struct symbol symbol = { .rank = -(int)binary->symbols->len };
-		char *rest;
-
-		symbol.start = g_ascii_strtoull(line, &rest, 16);
-		symbol.size = g_ascii_strtoull(rest, &rest, 16);
-		if (!symbol.size || !g_ascii_isspace(*rest) || !*g_strstrip(rest))
-			continue;
-		symbol.name = g_strdup(rest);
-		g_array_append_val(binary->symbols, symbol);
-	}
-	fclose(file);
-	g_array_sort(binary->symbols, compare_symbols);
-}
-
 char *symbol_display(const char *name)
 {
-	/* A symbol's version, as in "read@@GLIBC_2.2.5", is not part of its name. */
-	g_autofree char *bare = g_strndup(
-		name, !*name || strchr(name, ' ') ? strlen(name) : strcspn(name + 1, "@") + 1);
-	char *text = cplus_demangle(bare, DMGL_AUTO | DMGL_ANSI) ?: g_steal_pointer(&bare);
+	g_autofree char *bare = g_strndup(name, strnlen(name, NAME_MAX_BYTES));
 
-	return text_clean(g_strdelimit(text, ";", '_'));
+	/* A symbol's version, as in "read@@GLIBC_2.2.5", is not part of its name. */
+	if (*bare && !strchr(bare, ' '))
+		*strchrnul(bare + 1, '@') = '\0';
+	return text_clean(g_strdelimit(g_strdup(demangle(bare) ?: bare), ";", '_'));
 }

@@ -18,8 +18,8 @@ bool symbol_at(struct spot spot, struct symbol *symbol);
 /* Appends the mangled names of the functions that are inlined at @spot, outermost first. */
 void symbols_inlined_at(struct spot spot, GPtrArray *names);
 
-/* Makes the symbols of a perf-PID.map the binary's, whose offsets are then addresses. */
-void symbols_read_jit(struct binary *binary, const char *path);
+/* Puts a binary's symbols in the order that symbol_at() needs. */
+void symbols_sort(GArray *symbols);
 
 /* @name as a frame shows it: demangled, clean and without ';'. To be freed. */
 char *symbol_display(const char *name);

@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+/* In all traces together. Past that, a new one keeps only its leaf. */
+#define MAX_SPOTS 4000000
+
 static guint hash_trace(const void *pointer)
 {
 	const struct trace *trace = pointer;
@@ -24,6 +27,7 @@ static gboolean same_trace(const void *a, const void *b)
 const struct trace *trace_intern(const struct spot *spots, guint depth, bool whole)
 {
 	static GHashTable *all;
+	static u64 nr_spots;
 	struct trace *trace = g_malloc(sizeof(*trace) + depth * sizeof(*spots));
 	const struct trace *known;
 
@@ -37,6 +41,11 @@ const struct trace *trace_intern(const struct spot *spots, guint depth, bool who
 		g_free(trace);
 		return known;
 	}
+	if (depth > 1 && nr_spots + depth > MAX_SPOTS) {
+		g_free(trace);
+		return trace_intern(spots, 1, false);
+	}
+	nr_spots += depth;
 	g_hash_table_add(all, trace);
 	return trace;
 }

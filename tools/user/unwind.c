@@ -5,6 +5,7 @@
  */
 #include "user/unwind.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -279,10 +280,11 @@ static void attach(struct walk *walk)
 		.set_initial_registers = set_registers,
 	};
 	/* It only tells libdwfl the architecture. */
-	struct binary *self = binary_new("kstall", NULL);
+	int self = open("/proc/self/exe", O_RDONLY | O_CLOEXEC);
 
-	if (!binary_try(self, "/proc/self/exe", 0) ||
-	    !dwfl_attach_state(binaries_dwfl(), self->elf, ANY_THREAD, &callbacks, walk))
+	elf_version(EV_CURRENT);
+	if (!dwfl_attach_state(binaries_dwfl(), elf_begin(self, ELF_C_READ, NULL), ANY_THREAD,
+			       &callbacks, walk))
 		die("libdwfl cannot unwind here: %s; record with --unwind fp", dwfl_errmsg(-1));
 }
 

@@ -33,6 +33,12 @@ static inline int heavier_first(double a, double b)
 	return (a < b) - (a > b);
 }
 
+/* A plain cast is undefined past either end. */
+static inline u64 saturated(double value)
+{
+	return value >= 0x1p64 ? G_MAXUINT64 : value > 0 ? (u64)value : 0;
+}
+
 /* 0 where there is no whole. */
 static inline double fraction(double part, double whole)
 {

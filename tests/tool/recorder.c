@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Plays a hostile process to the parts of the tool that otherwise run only while it records. */
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "recording/culprits.h"
+#include "recording/user.h"
+#include "user/jitmap.h"
+#include "user/rewrite.h"
+#include "user/shares.h"
+#include "user/spaces.h"
+#include "user/symbols.h"
+#include "user/trace.h"
+
+/* Above every real pid. */
+#define NO_PID 0x10000000
+#define PAGE 4096ULL
+
+static const char *jit_name(const char *path, u64 address)
+{
+	struct spot spot = { binary_new("[jit]", NULL), address };
+	struct symbol symbol;
+
+	jitmap_read(spot.binary, "root", path, geteuid());
+	return symbol_at(spot, &symbol) ? symbol.name : NULL;
+}
+
+static void check_jit_maps(void)
+{
+	static const char *const ignored[] = { "/tmp/linked", "/tmp/symlink", "/tmp/huge",
+					       "/tmp/fifo", "/outside/good" };
+
+	g_assert_cmpstr(jit_name("/tmp/good", 0x2000), ==, "last");
+	g_assert_cmpstr(jit_name("/inside/good", 0x2000), ==, "last");
+	g_assert_cmpuint(strlen(jit_name("/tmp/good", 0x1000)), <, 4096);
+	for (size_t i = 0; i < ARRAY_SIZE(ignored); i++)
+		g_assert_cmpstr(jit_name(ignored[i], 0x1000), ==, NULL);
+}
+
+static void check_forged_line(void)
+{
+	const char *name = "a\r1000-2000 r-xp 0 0:0 0 forged";
+	int fd = memfd_create(name, 0);
+	u64 address = (u64)mmap(NULL, PAGE, PROT_READ | PROT_EXEC, MAP_PRIVATE, fd, 0);
+	struct space *space;
+
+	spaces_scan(getpid());
+	space = space_of(getpid(), 0);
+	g_assert_null(space_locate(space, 0, 0x1000).binary);
+	g_assert_true(g_str_has_suffix(space_locate(space, 0, address).binary->path, name));
+}
+
+static void check_descriptors(void)
+{
+	int held = 0;
+
+	for (int i = 0; i < 200; i++)
+		held += binary_try(binary_new("copy", NULL), "", "/proc/self/exe", 0);
+	g_assert_cmpint(held, >, 0);
+	g_assert_cmpint(open("/dev/null", O_RDONLY), >=, 0);
+}
+
+static void check_mappings(void)
+{
+	/* Each in turn in a file and in none, so that every one is news. */
+	for (u64 i = 0; i < 16384 + 5; i++)
+		spaces_note_mapping(NO_PID, 0,
+				    &(struct mapped){ PAGE, PAGE, 0, i % 2 ? "/file" : "", NULL,
+						      1 });
+	g_assert_cmpuint(spaces_nr_lost(), ==, 5);
+	for (int child = 1; child <= 250; child++)
+		spaces_note_fork(NO_PID + child, NO_PID, 1);
+	g_assert_nonnull(space_locate(space_of(NO_PID + 200, 1), 1, PAGE).binary);
+	g_assert_null(space_locate(space_of(NO_PID + 250, 1), 1, PAGE).binary);
+	g_assert_cmpuint(spaces_nr_lost(), >, 16384);
+}
+
+/* In place of the unwinder: a waker has 500 stacks, a sleeper 400, and all weigh the same. */
+const GArray *shares_of(struct site_key key)
+{
+	static GArray *sides[2];
+	bool is_waker = key.share == KST_SHARE_WAKER;
+
+	if (sides[is_waker])
+		return sides[is_waker];
+	sides[is_waker] = g_array_new(false, false, sizeof(struct part));
+	for (u64 i = 0; i < (is_waker ? 500 : 400); i++) {
+		struct part part = { trace_intern(&(struct spot){ binary_vdso(), i }, 1, true), 1 };
+
+		g_array_append_val(sides[is_waker], part);
+	}
+	return sides[is_waker];
+}
+
+/* The snapshot at @path has one wake, of 200 ms. */
+static void check_pairs(const char *path)
+{
+	u64 sleeper_ns[400] = {}, waker_ns[500] = {}, total_ns = 0;
+	struct recording *recording;
+	const struct wake *wake;
+	char *text;
+
+	g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+	text = rewrite_snapshot(text, (struct unwinding){ UNWIND_DWARF, 0 });
+	recording = recording_parse_or_die(text, path);
+	g_assert_cmpuint(recording->culprits->wakes->len, <, 400 + 500);
+	for_each_row(wake, recording->culprits->wakes)
+	{
+		sleeper_ns[wake->wait.user->frames[0].offset] += wake->wait.total_ns;
+		waker_ns[wake->waker_user->frames[0].offset] += wake->wait.total_ns;
+		total_ns += wake->wait.total_ns;
+	}
+	g_assert_cmpuint(total_ns, ==, 200 * NSEC_PER_MSEC);
+	for (int i = 0; i < 500; i++) {
+		g_assert_cmpfloat_with_epsilon((double)sleeper_ns[i % 400], 500000, 10);
+		g_assert_cmpfloat_with_epsilon((double)waker_ns[i], 400000, 10);
+	}
+	recording_free(recording);
+}
+
+static void check_traces(void)
+{
+	static struct spot spots[1000];
+	const struct trace *first = trace_intern(spots, ARRAY_SIZE(spots), true), *trace;
+
+	do {
+		spots[1].offset++;
+		trace = trace_intern(spots, ARRAY_SIZE(spots), true);
+	} while (trace->whole && spots[1].offset < 5000);
+	g_assert_cmpuint(spots[1].offset, ==, 4000);
+	g_assert_cmpuint(trace->depth, ==, 1);
+	spots[1].offset = 0;
+	g_assert_true(trace_intern(spots, ARRAY_SIZE(spots), true) == first);
+}
+
+int main(int argc, char **argv)
+{
+	check_jit_maps();
+	check_forged_line();
+	check_mappings();
+	check_traces();
+	check_pairs(argv[1]);
+	check_descriptors();
+	return 0;
+}

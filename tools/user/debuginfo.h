@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Finds a binary's debug files. libdwfl would open whatever path the binary names, and map it. So
+ * the files are chosen and opened here, and libdwfl only checks their build id or checksum.
+ */
+#ifndef KSTALL_USER_DEBUGINFO_H
+#define KSTALL_USER_DEBUGINFO_H
+
+#include "user/binary.h"
+
+/* For Dwfl_Callbacks, whose debuginfo_path must be "". */
+int debuginfo_find(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
+		   const char *file_name, const char *link, GElf_Word crc, char **found_name);
+
+/* Whether the binary's DWARF is all at hand. Nothing but its unwind tables may be read if not. */
+bool debuginfo_has_dwarf(struct binary *binary);
+
+#endif

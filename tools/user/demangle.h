@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef KSTALL_USER_DEMANGLE_H
+#define KSTALL_USER_DEMANGLE_H
+
+#include "util/base.h"
+
+/* Of a name, mangled or not. */
+#define NAME_MAX_BYTES 4096
+
+/* NULL unless @name is of C++ or Rust, and within the limits. It lasts until the next call. */
+const char *demangle(const char *name);
+
+#endif

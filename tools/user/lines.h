@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The source lines of a program. objdump would print those of any file that the program names. */
+#ifndef KSTALL_USER_LINES_H
+#define KSTALL_USER_LINES_H
+
+#include "binary/listing.h"
+
+/* Fills in the locations and sources of code that starts @offset bytes into @program. */
+void lines_add(struct listing *listing, const struct elf_file *program, const char *recorded_path,
+	       u64 offset);
+
+#endif

@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/foreign.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <linux/openat2.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#define NOT_PLAIN EMEDIUMTYPE
+#define RESOLVE_TRIES 16
+
+static int locate_below(const char *root, const char *path, int flags)
+{
+	struct open_how how = { .flags = flags,
+				.resolve = RESOLVE_IN_ROOT | RESOLVE_NO_MAGICLINKS };
+	int top = open(root, O_PATH | O_DIRECTORY | O_CLOEXEC), place = -1;
+
+	if (top < 0)
+		return -1;
+	/* A rename anywhere makes the kernel doubt a "..". */
+	for (int i = 0; i < RESOLVE_TRIES; i++) {
+		place = (int)syscall(SYS_openat2, top, path, &how, sizeof(how));
+		if (place >= 0 || errno != EAGAIN)
+			break;
+	}
+	close(top);
+	return place;
+}
+
+/* Reading one of the kernel's own files can have effects. Most of them have no size. */
+static bool is_plain(int place, struct stat *info)
+{
+	struct statfs system;
+
+	return !fstat(place, info) && S_ISREG(info->st_mode) && info->st_size &&
+	       !fstatfs(place, &system) && system.f_type != PROC_SUPER_MAGIC &&
+	       system.f_type != SYSFS_MAGIC;
+}
+
+int foreign_open(const char *root, const char *path, int flags, struct stat *info)
+{
+	int place, fd = -1;
+	char link[32];
+
+	/* This only finds the file, which can then not be swapped between the look and the opening. */
+	flags |= O_PATH | O_CLOEXEC;
+	place = *root ? locate_below(root, path, flags) : open(path, flags);
+	if (place < 0)
+		return -1;
+	g_snprintf(link, sizeof(link), "/proc/self/fd/%d", place);
+	/* Without O_NONBLOCK, it would wait for the holder of a lease. */
+	if (is_plain(place, info))
+		fd = open(link, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	else
+		errno = NOT_PLAIN;
+	close(place);
+	return fd;
+}
+
+const char *foreign_error(void)
+{
+	return errno == NOT_PLAIN ? "it is empty, or not a regular file" : strerror(errno);
+}
+
+bool foreign_is_trusted(const struct stat *info)
+{
+	return (!info->st_uid || info->st_uid == geteuid()) && !(info->st_mode & S_IWOTH);
+}
