@@ -13,13 +13,21 @@
 
 #define DEBUG_DIR "/usr/lib/debug"
 
-static bool is_within_bounds(int fd, const struct stat *info)
+static bool unwinding;
+
+void debuginfo_set_unwinding(bool is_unwinding)
+{
+	unwinding = is_unwinding;
+}
+
+static bool is_usable(int fd, const struct stat *info)
 {
 	Elf *elf = elf_begin_bounded(fd, info, NULL);
-	bool is_elf = elf_kind(elf) == ELF_K_ELF;
+	bool usable = elf_kind(elf) == ELF_K_ELF &&
+		      (!unwinding || elf_section_named(elf, ".debug_frame"));
 
 	elf_end(elf);
-	return is_elf;
+	return usable;
 }
 
 /* Its owner could change the file after it was weighed, or shrink it under libdwfl's mapping. */
@@ -30,7 +38,7 @@ static int private_copy(int fd, const struct stat *info)
 
 	while (done < info->st_size && sendfile(copy, fd, &done, info->st_size - done) > 0)
 		;
-	if (done == info->st_size && is_within_bounds(copy, info))
+	if (done == info->st_size && is_usable(copy, info))
 		return copy;
 	close(copy);
 	return -1;
@@ -43,7 +51,7 @@ static int open_candidate(const char *path)
 
 	if (fd < 0)
 		return -1;
-	if (is_within_bounds(fd, &info)) {
+	if (is_usable(fd, &info)) {
 		if (foreign_is_trusted(&info))
 			return fd;
 		copy = private_copy(fd, &info);
@@ -74,7 +82,7 @@ static int first_match(struct binary *binary, const GPtrArray *paths, GElf_Word 
 		if (match >= 0)
 			return match;
 	}
-	return offer(binary, -1, crc);
+	return unwinding ? -1 : offer(binary, -1, crc);
 }
 
 static GPtrArray *paths_by_id(const char *build_id)

@@ -12,6 +12,12 @@
 int debuginfo_find(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
 		   const char *file_name, const char *link, GElf_Word crc, char **found_name);
 
+/*
+ * Where .eh_frame has a gap, libdwfl unpacks a whole debug file in search of .debug_frame, and
+ * stacks pile up meanwhile. So while unwinding, it gets only local files that have that section.
+ */
+void debuginfo_set_unwinding(bool is_unwinding);
+
 /* Whether the binary's DWARF is all at hand. Nothing but its unwind tables may be read if not. */
 bool debuginfo_has_dwarf(struct binary *binary);
 

@@ -15,9 +15,22 @@
 #define MAX_MINI_BYTES (256 << 20)
 #define MAX_INLINED 64
 
-/* glibc's way back from a signal handler on x86 has no size: a nop, and then two instructions. */
-#define TRAMPOLINE "__restore_rt"
-#define TRAMPOLINE_BYTES 10
+/* On x86, glibc gives no size to its loader's entry and its way back from a signal handler. */
+static void give_size(const char *name, GElf_Addr *start, GElf_Xword *size)
+{
+	static const struct {
+		const char *name;
+		int before;
+		int bytes;
+	} known[] = { { "__restore_rt", 1, 10 }, { "_start", 0, 8 }, { "_dl_start_user", 0, 48 } };
+
+	for (size_t i = 0; i < ARRAY_SIZE(known); i++) {
+		if (!strcmp(name, known[i].name)) {
+			*start -= known[i].before;
+			*size = known[i].bytes;
+		}
+	}
+}
 
 static int compare_symbols(const void *a, const void *b)
 {
@@ -86,10 +99,8 @@ static GArray *read_table(struct binary *binary)
 		const char *name =
 			dwfl_module_getsym_info(module, i, &entry, &start, &section, NULL, NULL);
 
-		if (name && !entry.st_size && !strcmp(name, TRAMPOLINE)) {
-			start--;
-			entry.st_size = TRAMPOLINE_BYTES;
-		}
+		if (name && !entry.st_size)
+			give_size(name, &start, &entry.st_size);
 		if (name && *name && entry.st_size && section != SHN_UNDEF &&
 		    GELF_ST_TYPE(entry.st_info) != STT_OBJECT &&
 		    GELF_ST_TYPE(entry.st_info) != STT_TLS) {

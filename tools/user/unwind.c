@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "user/debuginfo.h"
 #include "user/spaces.h"
 #include "util/message.h"
 
@@ -306,10 +307,12 @@ const struct trace *unwind(const struct kst_copy *copy, struct memo **memo)
 	walk.depth = 0;
 	walk.nr_clues = 0;
 	walk.last_address = 0;
+	debuginfo_set_unwinding(true);
 	do {
 		walk.restarts = false;
 		dwfl_getthread_frames(binaries_dwfl(), ANY_THREAD, take_frame, &walk);
 	} while (walk.restarts);
+	debuginfo_set_unwinding(false);
 
 	trace = trace_intern(walk.spots, walk.depth, is_outermost(walk.last_address));
 	g_free(*memo);
