@@ -4,6 +4,7 @@
 
 POSTGRES=/usr/lib/postgresql/15/bin
 ROOT_FRAME=';(start_thread|_*clone3?|__libc_start_main[^;]*);'
+FIO="fio --name=bench --filename=/dev/nullb0 --direct=1 --rw=randread --thread --numjobs=4"
 
 # What all tasks have run, the tracer and kernel workers included.
 instructions() {
@@ -25,19 +26,28 @@ reach() {
 	percent "$(folded_sum folded "^$2(;.*)?$ROOT_FRAME")" "$(folded_sum folded "^$2;")"
 }
 
+# print_reach COMM WHEN
+print_reach() {
+	echo "$1, $2: whole stacks for $(reach offcpu "$1") of off-CPU and $(reach oncpu "$1") of on-CPU time"
+	echo "Copies of stacks: $(value user_copies run.kstall) taken, $(value lost_user_copies run.kstall) lost"
+}
+
+# watch COMM PIDS: while they are at work.
+watch() {
+	time -f %M -o peak kstall record -o run.kstall -d 1.5 -p "$2" >log 2>&1
+	echo
+	print_reach "$1" "at work"
+	echo "Peak memory of the tool: $(($(cat peak) / 1024)) MB"
+}
+
 # compare_unwinders COMM COMMAND...
 compare_unwinders() {
 	local comm="$1" bare ours peer
 
 	shift
-	# The first run reads the programs from the host.
-	spent "$@" >/dev/null
-	ours=$(spent time -f %M -o peak kstall record -o run.kstall -- "$@")
-	echo
-	echo "$comm: whole stacks for $(reach offcpu "$comm") of off-CPU and $(reach oncpu "$comm") of on-CPU time"
-	echo "Peak memory of the tool or the command: $(($(cat peak) / 1024)) MB"
-
 	bare=$(spent "$@")
+	ours=$(spent kstall record -o run.kstall -- "$@")
+	print_reach "$comm" "from start to exit"
 	peer=$(spent perf record -e sched:sched_switch --call-graph dwarf -o perf.data -- "$@")
 	heading "Added to its $bare million instructions"
 	print_ratio "million instructions" $((ours - bare)) "perf dwarf" $((peer - bare))
@@ -45,11 +55,31 @@ compare_unwinders() {
 	rm perf.data
 }
 
+# The clock leaps while the guest waits for the host, so a first run reads the files.
+# shellcheck disable=SC2086 # a command
 compare_on_fio() {
 	make_disk 200
-	compare_unwinders fio fio --name=bench --filename=/dev/nullb0 --direct=1 --rw=randread \
-		--ioengine=psync --thread --numjobs=4 --number_ios=2000
+	spent kstall record -o run.kstall -- $FIO --number_ios=100 >/dev/null
+	$FIO --time_based --runtime=1h >/dev/null &
+	wait_until sh -c "grep -qs blkdev_read_iter /proc/$!/task/*/stack"
+	watch fio $!
+	kill $!
+	wait $! || true
+	compare_unwinders fio $FIO --number_ios=2000
 	rmmod null_blk
+}
+
+# serve PGBENCH-OPTION...: write a script that starts the server, loads it and stops it.
+serve() {
+	cat >serve <<-EOT
+		set -e
+		cd /tmp/db
+		export PGHOST=/tmp/db PGDATABASE=postgres PGUSER=bench
+		$POSTGRES/pg_ctl -s -D data -l log start \\
+			-o "-k /tmp/db -h '' -c shared_buffers=4MB -c timezone=UTC0 -c log_timezone=UTC0"
+		$POSTGRES/pgbench -n -f work.sql -c 4 $* || [ -e /tmp/enough ]
+		$POSTGRES/pg_ctl -s -D data stop
+	EOT
 }
 
 compare_on_postgres() {
@@ -58,20 +88,22 @@ compare_on_postgres() {
 	mv /root/data db
 	chown -R nobody db
 	echo 'update t set n = n + 1 where id = 1 + :client_id % 2; select sum(n) from t;' >db/work.sql
-	cat >serve <<-EOT
-		set -e
-		cd /tmp/db
-		export PGHOST=/tmp/db PGDATABASE=postgres PGUSER=bench
-		$POSTGRES/pg_ctl -s -D data -l log start \\
-			-o "-k /tmp/db -h '' -c shared_buffers=4MB -c timezone=UTC0 -c log_timezone=UTC0"
-		$POSTGRES/pgbench -n -f work.sql -c 4 -t 100
-		$POSTGRES/pg_ctl -s -D data stop
-	EOT
+	serve -t 10
+	spent kstall record -o run.kstall -- su nobody -c "sh /tmp/serve" >/dev/null
+
+	serve -t 1000000
+	su nobody -c "sh /tmp/serve" >/dev/null 2>&1 &
+	wait_until sh -c "ps | grep -q '[U]PDATE'"
+	watch postgres "$(pidof postgres | tr ' ' ,)"
+	touch enough
+	kill "$(pidof pgbench)"
+	wait
+
+	serve -t 250
 	compare_unwinders postgres su nobody -c "sh /tmp/serve"
 	rm -r db
 }
 
-spent kstall record -o run.kstall -- true >/dev/null
 spent perf version >/dev/null
 compare_on_fio
 compare_on_postgres
