@@ -189,22 +189,37 @@ static const struct file_operations reader_fops = {
 	.release = reader_release,
 };
 
+/* The load goes on: events need no debugfs, and an earlier file may be open by now. */
+static void check_created(const char *name, const struct dentry *file)
+{
+	if (IS_ERR(file))
+		pr_warn("kstall: cannot create %s in debugfs: %pe\n", name, file);
+}
+
+static void add_file(const char *name, const void *data, const struct file_operations *fops)
+{
+	check_created(name, debugfs_create_file(name, 0400, directory, (void *)data, fops));
+}
+
 void kst_debugfs_init(void)
 {
 	directory = debugfs_create_dir(KBUILD_MODNAME, NULL);
+	check_created("its directory", directory);
+	if (IS_ERR(directory))
+		return;
 
 	for (unsigned int i = 0; i < ARRAY_SIZE(tables); i++)
-		debugfs_create_file(tables[i]->name, 0400, directory, (void *)tables[i],
-				    &reader_fops);
-	debugfs_create_file("snapshot", 0400, directory, NULL, &reader_fops);
-	debugfs_create_file("session", 0400, directory, NULL, &kst_session_fops);
+		add_file(tables[i]->name, tables[i], &reader_fops);
+	add_file("snapshot", NULL, &reader_fops);
+	add_file("session", NULL, &kst_session_fops);
 
 	for (int i = 0; i < KST_NR_SETTINGS; i++) {
+		const char *name = kst_settings[i].name;
 		char target[64];
 
 		snprintf(target, sizeof(target), "/sys/module/" KBUILD_MODNAME "/parameters/%s",
-			 kst_settings[i].name);
-		debugfs_create_symlink(kst_settings[i].name, directory, target);
+			 name);
+		check_created(name, debugfs_create_symlink(name, directory, target));
 	}
 }
 

@@ -21,7 +21,7 @@ bool kst_build_id(char text[KST_BUILD_ID_LEN], const void *notes, ssize_t size)
 		if (length <= size && note.n_type == NOTE_BUILD_ID && note.n_descsz &&
 		    note.n_descsz <= KST_BUILD_ID_LEN / 2 && note.n_namesz == sizeof("GNU") &&
 		    !memcmp(name, "GNU", sizeof("GNU"))) {
-			*bin2hex(text, name + name_size, note.n_descsz) = '\0';
+			snprintf(text, KST_BUILD_ID_LEN, "%*phN", note.n_descsz, name + name_size);
 			return true;
 		}
 		notes += length;

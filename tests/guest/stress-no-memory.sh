@@ -6,8 +6,9 @@
 
 . /tests/lib/stress.sh
 
-echo 0 >/sys/kernel/debug/failslab/verbose
-echo N >/sys/kernel/debug/failslab/ignore-gfp-wait
+FAILSLAB=/sys/kernel/debug/failslab
+echo 0 >$FAILSLAB/verbose
+echo N >$FAILSLAB/ignore-gfp-wait
 
 keep_results() {
 	record offcpu workload sleeper 1 1000
@@ -47,6 +48,16 @@ after_failed_write() {
 	! setting min_us forget 2>/dev/null
 }
 
+after_load() {
+	[ "$(find "$KSTALL" | wc -l)" = "$FILES" ] ||
+		dmesg | tail -n 1 | grep -q 'kstall: cannot create .* in debugfs' ||
+		fail "allocation $n cost a file, without a word"
+	echo none >"$PARAMETERS/collect"
+	wait_until rmmod kstall
+	echo "unloaded" >/dev/kmsg
+}
+
+FILES=$(find "$KSTALL" | wc -l)
 rmmod kstall
 load_module
 keep_results
@@ -68,4 +79,15 @@ for table in $TABLES; do
 	exhaust read "$KSTALL/$table" "" : :
 done
 check_results
+
+# While loading, only the allocations that the module's code asks for.
+rmmod kstall
+echo 0xffffffffa0000000 >$FAILSLAB/require-start
+echo 0xffffffffff000000 >$FAILSLAB/require-end
+exhaust load "$MODULE" "max_threads=256 max_stacks=512 pids=1 collect=threads,offcpu" \
+	'assert_no_grep "^kstall " /proc/modules >log' after_load
+echo 0 >$FAILSLAB/require-start
+echo 0xffffffffffffffff >$FAILSLAB/require-end
+
+load_module
 assert_still_right
