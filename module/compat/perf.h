@@ -9,6 +9,7 @@
 #define KST_WITH_PERF(expression) (expression)
 #else
 #define KST_WITH_PERF(...) 0
+#define perf_event_create_kernel_counter(...) ((struct perf_event *)ERR_PTR(-EOPNOTSUPP))
 #endif
 
 #define kst_counter_context(counter) KST_WITH_PERF((counter)->overflow_handler_context)

@@ -1,13 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Keeps a perf counter on every CPU. Offlining detaches it, so it is made anew each time. */
+/*
+ * Keeps a perf counter on every CPU. Offlining detaches it, so it is made anew
+ * each time. A worker does that: making or releasing a software counter takes
+ * the hotplug lock, which would deadlock in a hotplug callback.
+ */
+#include <linux/cpu.h>
 #include <linux/cpuhotplug.h>
 
 #include "compat/perf.h"
 #include "probes.h"
 
-/* Under kst_mutex, which the hotplug callbacks must not take. */
+/* The started ones. Changing the list takes kst_mutex as well. */
+static LIST_HEAD(sets);
+static DEFINE_MUTEX(sets_mutex);
+
 static enum cpuhp_state hotplug_state;
-static unsigned int hotplug_users;
+/* CPUs that the worker has yet to see. */
+static struct cpumask arrived;
 
 /* A hybrid x86 takes raw events only for its big cores, unless they name the other PMU. */
 static u32 pmu_type_of(unsigned int cpu)
@@ -39,54 +48,77 @@ static struct perf_event *create(struct kst_counters *counters, unsigned int cpu
 	return event;
 }
 
-static int cpu_arrives(unsigned int cpu, struct hlist_node *node)
+/* If not, it is offline, on its way there, or will get its counters from the worker. */
+static bool is_settled(unsigned int cpu)
 {
-	struct kst_counters *counters = hlist_entry(node, struct kst_counters, node);
-	struct perf_event *event = create(counters, cpu);
-
-	if (!IS_ERR(event)) {
-		*per_cpu_ptr(counters->events, cpu) = event;
-		return 0;
-	}
-	if (!READ_ONCE(counters->started))
-		return PTR_ERR(event);
-	/* Not a reason to keep the CPU from coming online. */
-	kst_count(counters->lost);
-	return 0;
+	return cpu_active(cpu) && !cpumask_test_cpu(cpu, &arrived);
 }
 
-static int cpu_leaves(unsigned int cpu, struct hlist_node *node)
+static void release(struct kst_counters *counters, unsigned int cpu)
 {
-	struct kst_counters *counters = hlist_entry(node, struct kst_counters, node);
 	struct perf_event *event = xchg(per_cpu_ptr(counters->events, cpu), NULL);
 
 	if (event)
 		perf_event_release_kernel(event);
+}
+
+static int renew(struct kst_counters *counters, unsigned int cpu)
+{
+	struct perf_event *event;
+
+	release(counters, cpu);
+	if (!is_settled(cpu))
+		return 0;
+	event = create(counters, cpu);
+	if (IS_ERR(event))
+		return is_settled(cpu) ? PTR_ERR(event) : 0;
+	*per_cpu_ptr(counters->events, cpu) = event;
 	return 0;
 }
 
-static int get_hotplug_state(void)
+static void welcome_cpus(struct work_struct *work)
 {
-	if (!hotplug_users) {
-		int state = cpuhp_setup_state_multi(CPUHP_AP_ONLINE_DYN, "kstall:online",
-						    cpu_arrives, cpu_leaves);
+	struct kst_counters *counters;
+	unsigned int cpu;
 
-		if (state < 0)
-			return state;
-		hotplug_state = state;
+	/* Wait for the end of the hotplug that asked for this. */
+	cpus_read_lock();
+	cpus_read_unlock();
+
+	mutex_lock(&sets_mutex);
+	for_each_cpu_and(cpu, &arrived, cpu_active_mask) {
+		cpumask_clear_cpu(cpu, &arrived);
+		list_for_each_entry(counters, &sets, node)
+			if (renew(counters, cpu))
+				kst_count(counters->lost);
 	}
-	hotplug_users++;
+	mutex_unlock(&sets_mutex);
+}
+
+static DECLARE_WORK(welcome, welcome_cpus);
+
+static int cpu_arrives(unsigned int cpu)
+{
+	cpumask_set_cpu(cpu, &arrived);
+	schedule_work(&welcome);
 	return 0;
 }
 
-static void put_hotplug_state(void)
+static int watch_cpus(void)
 {
-	if (!--hotplug_users)
-		cpuhp_remove_multi_state(hotplug_state);
+	int state;
+
+	cpumask_clear(&arrived);
+	state = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN, "kstall:online", cpu_arrives, NULL);
+	if (state < 0)
+		return state;
+	hotplug_state = state;
+	return 0;
 }
 
 int kst_counters_start(struct kst_counters *counters)
 {
+	unsigned int cpu;
 	int err;
 
 	counters->attr.size = sizeof(counters->attr);
@@ -94,33 +126,43 @@ int kst_counters_start(struct kst_counters *counters)
 	counters->events = alloc_percpu(struct perf_event *);
 	if (!counters->events)
 		return -ENOMEM;
-
-	err = get_hotplug_state();
-	if (err)
-		goto free_events;
-	err = cpuhp_state_add_instance(hotplug_state, &counters->node);
-	if (err)
-		goto put_state;
-
-	WRITE_ONCE(counters->started, true);
+	err = list_empty(&sets) ? watch_cpus() : 0;
+	if (err) {
+		free_percpu(counters->events);
+		return err;
+	}
+	counters->started = true;
 	kst_nr_hooks++;
-	return 0;
 
-put_state:
-	put_hotplug_state();
-free_events:
-	free_percpu(counters->events);
+	mutex_lock(&sets_mutex);
+	list_add(&counters->node, &sets);
+	for_each_online_cpu(cpu)
+		err = err ?: renew(counters, cpu);
+	mutex_unlock(&sets_mutex);
+
+	if (err)
+		kst_counters_stop(counters);
 	return err;
 }
 
 /* No handler is running on return. Does nothing unless they were started. */
 void kst_counters_stop(struct kst_counters *counters)
 {
+	unsigned int cpu;
+
 	if (!counters->started)
 		return;
-	cpuhp_state_remove_instance(hotplug_state, &counters->node);
-	put_hotplug_state();
+	mutex_lock(&sets_mutex);
+	list_del(&counters->node);
+	mutex_unlock(&sets_mutex);
+
+	for_each_possible_cpu(cpu)
+		release(counters, cpu);
 	free_percpu(counters->events);
+	if (list_empty(&sets)) {
+		cpuhp_remove_state_nocalls(hotplug_state);
+		cancel_work_sync(&welcome);
+	}
 	counters->started = false;
 	kst_nr_hooks--;
 }

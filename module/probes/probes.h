@@ -74,7 +74,7 @@ struct kst_counters {
 	enum kst_counter lost;
 
 	struct perf_event *__percpu *events;
-	struct hlist_node node;
+	struct list_head node;
 	bool started;
 };
 

@@ -41,7 +41,7 @@ exhaust() {
 # The kernel's own allocations come first, before the module hears of the write.
 after_failed_write() {
 	cat "$KSTALL/status" >now
-	grep -Eq '^last_error: .*(no memory|ENOMEM)' now || [ "$n" -le "$OUTSIDE" ] ||
+	grep -Eq '^last_error: .*(no memory|ENOMEM|: -12$)' now || [ "$n" -le "$OUTSIDE" ] ||
 		fail "allocation $n left $(grep last_error now)"
 	grep -qx 'hooks: 0' now || fail "allocation $n left hooks behind"
 	check_results
