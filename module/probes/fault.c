@@ -3,6 +3,7 @@
  * Brackets page faults with perf's software counters, since no tracepoint marks
  * a fault's end. The handlers run in the faulting thread, with preemption off.
  */
+#include "compat/perf.h"
 #include "output/emit.h"
 #include "probes.h"
 
@@ -16,8 +17,8 @@ static void report(struct kst_thread *thread, u64 now, const struct perf_event *
 
 	if (kst_is_whole(!start))
 		trace_fault(thread, max_t(s64, now - start, 0),
-			    event->attr.config == PERF_COUNT_SW_PAGE_FAULTS_MAJ,
-			    data->sample_flags & PERF_SAMPLE_ADDR ? data->addr : 0);
+			    kst_counter_config(event) == PERF_COUNT_SW_PAGE_FAULTS_MAJ,
+			    kst_overflow_address(data));
 }
 
 static void on_begin(struct perf_event *event, struct perf_sample_data *data, struct pt_regs *regs)

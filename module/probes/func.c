@@ -6,6 +6,7 @@
  */
 #include <linux/err.h>
 
+#include "compat/kprobes.h"
 #include "func.h"
 #include "subject.h"
 

@@ -15,9 +15,12 @@ start_workload crowd "$threads"
 assert_eq "members" "$(threads rows comm member)" "$threads"
 
 pest_hotplug
-echo 1 >"$TRACING/events/enable"
+# Enabling all of the debug kernel's events takes minutes.
+others=$TRACING/events
+[ "$KERNEL" != debug-amd64 ] || others=$others/$(amount sched .)
+echo 1 >"$others/enable"
 usleep 20000
-echo 0 >"$TRACING/events/enable"
+echo 0 >"$others/enable"
 echo 1 >"$EVENTS/enable"
 
 setting collect all
