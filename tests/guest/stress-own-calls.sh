@@ -26,9 +26,11 @@ xargs -n 16 <accepted | while read -r names; do
 	echo 1 >"$EVENTS/enable"
 	workload session "$KSTALL" 1000
 	setting collect all
-	pest_forks && pest_switches && pest_disk && pest_locks
-	cat "$KSTALL/snapshot"
+	for pest in forks switches disk locks; do
+		"pest_$pest"
+	done >log
+	cat "$KSTALL/snapshot" >snapshot
 	setting collect none
 	echo 0 >"$EVENTS/enable"
-done >log 2>&1
+done
 assert_still_right

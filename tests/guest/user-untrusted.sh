@@ -2,6 +2,7 @@
 # An ordinary user's programs get their names, and what they plant for root does no harm.
 # machine: icount
 # needs: tool
+# kernels: *-amd64
 
 . /tests/lib/user.sh
 

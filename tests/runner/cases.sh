@@ -1,10 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# Guest cases: one boot for all that share a kernel and a machine, and another
+# Guest cases: one boot for many that share a kernel and a machine, and another
 # for the rest whenever a case takes its guest down.
 
 BOOT_TIMEOUT=300
 CASE_TIMEOUT=300
+# More would leave one job running long after the others.
+CASES_PER_BOOT=50
 
 # header CASE KEY [DEFAULT]
 header() {
@@ -53,7 +55,7 @@ time_limit() {
 }
 
 queue_cases() {
-	local kernel=$1 file name machine
+	local kernel=$1 file name machine cases first
 	local -A cases_of=()
 
 	for file in tests/guest/*.sh; do
@@ -64,8 +66,10 @@ queue_cases() {
 		cases_of[$machine]+=" $name"
 	done
 	for machine in "${!cases_of[@]}"; do
-		# shellcheck disable=SC2086 # a list
-		queue run_cases "$kernel" "$machine" ${cases_of[$machine]}
+		read -ra cases <<<"${cases_of[$machine]}"
+		for ((first = 0; first < ${#cases[@]}; first += CASES_PER_BOOT)); do
+			queue run_cases "$kernel" "$machine" "${cases[@]:first:CASES_PER_BOOT}"
+		done
 	done
 }
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Users of the module that a shell can't play. */
-#include <errno.h>
 #include <fcntl.h>
 #include <linux/perf_event.h>
 #include <sys/syscall.h>
@@ -29,40 +28,6 @@ WORKLOAD(session, "DIRECTORY MICROSECONDS")
 	CHECK(write(CHECK(open("collect", O_WRONLY)), "all", 3));
 	sleep_us(number(argv[1]));
 	report("copied", CHECK(read(session, buffer, sizeof(buffer))));
-}
-
-static long read_all(const char *path)
-{
-	int file = open(path, O_RDONLY);
-	long got = file;
-
-	while (got > 0)
-		got = read(file, buffer, sizeof(buffer));
-	return got;
-}
-
-/* Has the kernel fail the Nth allocation of a read, a write, or a load with those parameters. */
-WORKLOAD(failing, "N read|write|load PATH TEXT")
-{
-	int control = CHECK(open("/proc/self/fail-nth", O_RDWR));
-	int file = argv[1][0] == 'r' ? 0 : CHECK(open(argv[2], argv[1][0] == 'w' ? O_WRONLY : 0));
-	char left[16] = "";
-	long result;
-	int error;
-
-	CHECK(write(control, argv[0], strlen(argv[0])));
-	if (argv[1][0] == 'r')
-		result = read_all(argv[2]);
-	else if (argv[1][0] == 'w')
-		result = write(file, argv[3], strlen(argv[3]));
-	else
-		result = syscall(SYS_finit_module, file, argv[3], 0);
-	error = result < 0 ? errno : 0;
-	CHECK(pread(control, left, sizeof(left) - 1, 0));
-	CHECK(write(control, "0", 1));
-
-	report("injected", !strtol(left, NULL, 10));
-	printf("error: %s\n", error ? strerrorname_np(error) : "none");
 }
 
 static size_t scribble(char *text, size_t room)
