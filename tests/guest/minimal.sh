@@ -15,7 +15,8 @@ assert_eq collect "$(status collect)" threads,offcpu,offwake,locks,user
 assert_near sleep "$(folded_sum "$KSTALL/offcpu" '^sleeper;.*nanosleep.*\[sleep\]')" 200000 1
 assert_consistent
 record locks contend mutex 10 2
-assert_near "a mutex" "$(column_sum "$KSTALL/locks" total_us type mutex)" 10000 5
+assert_near "a mutex" "$(column_sum "$KSTALL/locks" total_us caller plant_mutex)" \
+	"$(truth total_wait_us)" 10
 
 refused collect oncpu CONFIG_PERF_EVENTS
 refused collect faults CONFIG_PERF_EVENTS

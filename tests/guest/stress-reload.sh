@@ -8,7 +8,7 @@
 cycles=$(amount 8 1000)
 make_disk 100
 rmmod kstall
-start_pests forks switches disk locks
+start_pests 1 forks switches disk locks
 
 for _ in $(seq "$cycles"); do
 	load_module collect=all functions=vfs_read
@@ -22,7 +22,7 @@ for _ in $(seq "$cycles"); do
 	echo >>cycles
 done
 
-stop_pests 1
+stop_pests
 assert_eq cycles "$(wc -l <cycles)" "$cycles"
 load_module
 assert_still_right

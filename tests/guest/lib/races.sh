@@ -12,9 +12,9 @@ race() {
 	rmmod kstall
 	load_module
 
-	start_pests forks switches disk locks hotplug oom test_module \
+	start_pests "$1" forks switches disk locks hotplug oom test_module \
 		triggers instances enable perf windows settings readers session rmmod
-	stop_pests "$1"
+	stop_pests
 
 	[ -d "$KSTALL" ] || load_module
 	assert_still_right

@@ -6,44 +6,54 @@ PARAMETERS=/sys/module/kstall/parameters
 MODULE=/lib/modules/$(uname -r)/updates/kstall.ko
 TABLES="status threads stacks offcpu offwake preemptors locks holders futexes worst oncpu wall snapshot"
 
+# The debug kernel would do little else than take 10,000 samples a second.
+SLOWNESS=1
+[ "$KERNEL" != debug-amd64 ] || SLOWNESS=10
+SAMPLE_HZ=$((10000 / SLOWNESS))
+
 # amount SHORT LONG: "make stress" takes the second.
 amount() {
 	if [ "$STRESS" = long ]; then echo "$2"; else echo "$1"; fi
 }
 
-# start_pests NAME...: each round of pest_NAME that succeeds leaves a line in NAME.rounds.
-start_pests() {
-	local name
+# pester ROUNDS NAME: once it has succeeded that often, it leaves more of the machine to the others.
+pester() {
+	local rounds=0 pause=5
 
-	rm -f stop
+	until [ -e stop ]; do
+		! "pest_$2" >/dev/null 2>&1 || rounds=$((rounds + 1))
+		if [ "$rounds" -ge "$1" ]; then
+			: >"$2.enough"
+			pause=$((100 * SLOWNESS))
+		fi
+		usleep $((RANDOM % pause * 1000))
+	done
+	echo "ok: $rounds rounds of $2"
+}
+
+# start_pests ROUNDS NAME...
+start_pests() {
+	local rounds=$1 name
+
+	shift
+	rm -f stop ./*.enough
 	for name; do
-		: >"$name.rounds"
-		until [ -e stop ]; do
-			! "pest_$name" >/dev/null 2>&1 || echo >>"$name.rounds"
-			usleep $((RANDOM % 5000))
-		done &
+		pester "$rounds" "$name" &
 	done
 	PESTS=$*
 }
 
-has_rounds() {
-	[ "$(wc -l <"$1.rounds")" -ge "$2" ]
-}
-
-# stop_pests ROUNDS: once each has succeeded that often.
+# Waits until each has had its rounds.
 stop_pests() {
 	local name
 
 	for name in $PESTS; do
-		until has_rounds "$name" "$1"; do
-			sleep 1
+		until [ -e "$name.enough" ]; do
+			usleep 100000
 		done
 	done
 	touch stop
 	wait
-	for name in $PESTS; do
-		echo "ok: $(wc -l <"$name.rounds") rounds of $name"
-	done
 }
 
 # pick WORD...: sets PICKED.
@@ -126,7 +136,7 @@ pest_windows() {
 }
 
 pest_settings() {
-	pick pids=$$ pids= cgroup=/doomed cgroup= min_us=50 min_us=0 sample_hz=9000 sample_hz=10000 \
+	pick pids=$$ pids= cgroup=/doomed cgroup= min_us=50 min_us=0 sample_hz=997 sample_hz=$SAMPLE_HZ \
 		sample_event=cpu-clock,page-faults sample_event= functions=vfs_read,schedule_timeout \
 		functions=plant_run functions= max_stacks=16 max_stacks=512 max_threads=16 max_threads=256
 	echo "${PICKED#*=}" >"$PARAMETERS/${PICKED%=*}"
@@ -149,7 +159,7 @@ pest_test_module() {
 
 # Small tables keep a round short.
 load_module() {
-	insmod "$MODULE" max_threads=256 max_stacks=512 sample_hz=10000 "$@"
+	insmod "$MODULE" max_threads=256 max_stacks=512 sample_hz=$SAMPLE_HZ "$@"
 }
 
 # Nearly always refused, while the others are at work.
