@@ -32,7 +32,9 @@ trap 'rmmod nvme' EXIT
 wait_until test -b /dev/nvme0n1
 wait_until dd if=/dev/nvme0n1 of=/dev/null count=1
 
-for setup in vdb:none nvme0n1:none vdb:mq-deadline; do
+setups="vdb:none nvme0n1:none"
+! grep -q mq-deadline /sys/block/vdb/queue/scheduler || setups="$setups vdb:mq-deadline"
+for setup in $setups; do
 	disk=${setup%:*}
 	queue=/sys/block/$disk/queue
 	echo "${setup#*:}" >"$queue/scheduler"

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Waits for a CPU, and for the futexes that bring them about. */
+#include <sched.h>
 #include "workload.h"
 
 #define SETTLE_US (5 * US_PER_MS)
@@ -101,6 +102,8 @@ static void *play(void *argument)
 	int me = (long)argument, other = !me;
 
 	set_name("player");
+	/* Schedstat leaves out the wait after a wakeup that preempts. */
+	CHECK(sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){}));
 	pin(0, me);
 	rally.tids[me] = gettid();
 	pthread_barrier_wait(&rally.barrier);
@@ -130,13 +133,14 @@ static void run_rally(char **argv)
 {
 	rally.rounds = number(argv[0]);
 	rally.work_us = number(argv[1]);
+	for (long i = 0; i < number(argv[2]); i++)
+		start_thread(keep_busy, (void *)(i % 2));
+	sleep_us(30 * US_PER_MS);
 	rally.served_us = now_us();
 	pthread_barrier_init(&rally.barrier, NULL, 3);
 	start_thread(play, (void *)0L);
 	start_thread(play, (void *)1L);
 	pthread_barrier_wait(&rally.barrier);
-	for (long i = 0; i < number(argv[2]); i++)
-		start_thread(keep_busy, (void *)(i % 2));
 	pthread_barrier_wait(&rally.barrier);
 	futex_set(&flag, 1);
 	report("handover_us", rally.handover_us);
