@@ -9,11 +9,12 @@
 
 #define NAME_BYTES "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_."
 
-/* A return hook on these would change the stack while they walk it. */
+/* A return hook on these would change the stack while they walk or switch it. */
 static bool walks_stacks(const char *symbol)
 {
 	static const char *const prefixes[] = {
-		"unwind_", "stack_trace_", "arch_stack_walk", "rethook_", "kretprobe_", "orc_",
+		"unwind_",    "stack_trace_", "arch_stack_walk", "rethook_",
+		"kretprobe_", "orc_",	      "switch_to",
 	};
 
 	for (unsigned int i = 0; i < ARRAY_SIZE(prefixes); i++)

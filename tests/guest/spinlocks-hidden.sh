@@ -4,6 +4,7 @@
 # needs: tool
 # kernels: 6.12-amd64
 
+grep -q ' pv_ops$' /proc/kallsyms || skip "without CONFIG_PARAVIRT, the kernel hides nothing"
 record locks contend spinlock 5 2
 assert_grep '^missing_spinlocks: ' "$KSTALL/status"
 kstall doctor | tee doctor

@@ -233,6 +233,11 @@ const struct plant lock_plants[] = {
 
 void lock_plants_init(struct dentry *directory)
 {
+	/* The cases nest these in any order, and interrupt the last one's holder on purpose. */
+	lockdep_set_novalidate_class(&planted_mutex);
+	lockdep_set_novalidate_class(&planted_rwsem);
+	lockdep_set_novalidate_class(&planted_irq_lock);
+
 	debugfs_create_atomic_t("contenders", 0600, directory, &contenders);
 	debugfs_create_u64("last_wait_us", 0400, directory, &last_wait_us);
 	debugfs_create_u64("total_wait_us", 0600, directory, &total_wait_us);

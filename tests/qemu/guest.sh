@@ -75,6 +75,8 @@ prepare_guest() {
 	: >"$dir/report"
 
 	read -ra QEMU <<<"${ARCH_COMMAND[$arch]} ${MACHINE_OPTIONS[$machine]}"
+	# The checkers take about this much more for themselves.
+	[[ $kernel/$machine != debug-*/tight ]] || QEMU+=(-m 300)
 	QEMU+=(
 		-nodefaults -nic none -display none -no-reboot
 		-kernel "$(kernel_dir "$kernel")/vmlinuz" -initrd "$dir/initramfs"

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Waits for a CPU, and for the futexes that bring them about. */
 #include <sched.h>
+
 #include "workload.h"
 
 #define SETTLE_US (5 * US_PER_MS)
