@@ -20,6 +20,13 @@ static enum kst_lock_type type_of(unsigned int flags)
 	return two_sided ? KST_RWSEM : KST_SEMAPHORE;
 }
 
+/* With lockdep a mutex has no fast path, so the kernel reports contention for a free one too. */
+static bool is_false_alarm(struct mutex *lock, enum kst_lock_type type)
+{
+	return IS_ENABLED(CONFIG_DEBUG_LOCK_ALLOC) && type == KST_MUTEX &&
+	       !atomic_long_read(&lock->owner);
+}
+
 /* A mutex comes here again each time it changes between spinning and sleeping. */
 static void on_begin(void *data, void *lock, unsigned int flags)
 {
@@ -27,6 +34,8 @@ static void on_begin(void *data, void *lock, unsigned int flags)
 	struct kst_thread *thread;
 	u64 now;
 
+	if (is_false_alarm(lock, type))
+		return;
 	preempt_disable_notrace();
 	thread = kst_current();
 	now = kst_now();

@@ -25,11 +25,15 @@ exhaust write $PARAMETERS/collect all none
 for pair in pids=1 cgroup=/ functions=vfs_read sample_event=cpu-clock; do
 	exhaust write "$PARAMETERS/${pair%=*}" "${pair#*=}" ' '
 done
+# The kernel itself warns if it had no memory to follow thread names.
+echo 0 >"$TRACING/options/record-cmd"
 setting functions vfs_statx
 exhaust write "$EVENTS/func/enable" 1 0
 for event in reclaim block_io; do
 	exhaust write "$EVENTS/$event/enable" 1 0
 done
+
+echo 1 >"$TRACING/options/record-cmd"
 
 record all contend mutex 1 2
 for table in $TABLES; do
