@@ -6,7 +6,7 @@
 #include <linux/kprobes.h>
 
 #ifndef CONFIG_KPROBES
-#define get_kretprobe(instance) ((struct kretprobe *)NULL)
+#define get_kretprobe(...) ((struct kretprobe *)NULL)
 #endif
 
 #endif

@@ -61,8 +61,9 @@ static __always_inline u32 kst_tally_home(const struct kst_tally *tally, struct 
 {
 	u64 hash = 0;
 
+	/* The analyzer can't see a structure's fields as words. */
 	for (int i = 0; i < shape.keys; i++)
-		hash = kst_hash_add(hash, key[i]);
+		hash = kst_hash_add(hash, key[i]); /* NOLINT(*.CallAndMessage) */
 	return kst_hash_slot(kst_hash_add(hash, 0), tally->mask);
 }
 
@@ -83,7 +84,7 @@ static __always_inline atomic64_t *kst_tally_find(struct kst_tally *tally, struc
 		bool found = first == key[0];
 
 		for (int i = 1; found && i < shape.keys; i++)
-			found = READ_ONCE(entry[i]) == key[i];
+			found = READ_ONCE(entry[i]) == key[i]; /* NOLINT(*.UndefinedBinary*) */
 		if (likely(found) ||
 		    (first == KST_TALLY_FREE && kst_tally_claim(tally, entry, key)))
 			return (atomic64_t *)(entry + shape.keys);

@@ -228,7 +228,7 @@ void kst_contention_end(struct kst_thread *thread, const void *lock, int ret, u6
 	if (!wait->active || wait->site.addr != lock)
 		return;
 
-	if (held_queue(wait))
+	if (thread && held_queue(wait))
 		verdict = leave_holder(thread, wait->queue, ret, now);
 	if (xchg(&wait->owed, 0) && ledger && (thread ? row : wait->selected))
 		book(ledger, wait, row, now);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Spells stacks out, folded. Process context. */
-#include <linux/jhash.h>
 #include <linux/module.h>
+#include <linux/siphash.h>
 #include <linux/slab.h>
 
 #include "unwind.h"
@@ -110,16 +110,12 @@ u64 kst_stack_text_hash(struct kst_stacks *stacks, u32 id, char *buffer)
 {
 	struct kst_stack *stack = id < KST_FIRST_STACK ? NULL : kst_depot_stack(&stacks->depot, id);
 	const char *text;
-	size_t length;
-	u64 high;
 
 	if (!stack)
 		return id;
 	if (!READ_ONCE(stack->text_hash)) {
 		text = kst_stack_text(stacks, id, KST_ROOT_FIRST, buffer);
-		length = strlen(text);
-		high = jhash(text, length, 1);
-		WRITE_ONCE(stack->text_hash, high * BIT_ULL(32) + jhash(text, length, 2));
+		WRITE_ONCE(stack->text_hash, siphash(text, strlen(text), &(siphash_key_t){}));
 	}
 	return READ_ONCE(stack->text_hash);
 }

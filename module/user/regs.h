@@ -119,7 +119,7 @@ static inline bool kst_memory_is_own(const struct pt_regs *regs)
 /* Where a copy of the stack starts. An epilogue's registers are still found in the red zone. */
 static inline unsigned long kst_stack_base(const struct pt_regs *regs)
 {
-	return ALIGN_DOWN(regs->sp, sizeof(u64)) - KST_RED_ZONE;
+	return ALIGN_DOWN(regs->sp, sizeof(u64)) - KST_RED_ZONE; /* NOLINT(*.NullDereference) */
 }
 
 /* How much of it is worth copying. C libraries keep a thread's own data just above its stack. */

@@ -6,7 +6,7 @@
 #include "render/flame.h"
 
 /* The real script is the same for every input. */
-const char flame_script[] = "";
+const char flame_script[] = { 0 };
 
 static void compare(struct profile *const profiles[NR_SIDES])
 {

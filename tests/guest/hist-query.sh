@@ -6,6 +6,7 @@
 
 . /tests/lib/hist.sh
 
+need_filtered_uprobes
 PATH=$PATH:/usr/lib/postgresql/15/bin
 
 as_nobody() {

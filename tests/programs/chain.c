@@ -113,8 +113,8 @@ STEP void woken(void)
 	pthread_join(thread, NULL);
 }
 
-STEP void in_rust(void) __asm__("_RNvNtCs1234_7mycrate4disk5flush");
-STEP void in_cxx(void) __asm__("_ZN5store5Table6lookupEi");
+#define in_rust _RNvNtCs1234_7mycrate4disk5flush
+#define in_cxx _ZN5store5Table6lookupEi
 
 STEP void in_rust(void)
 {

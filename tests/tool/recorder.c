@@ -106,8 +106,8 @@ static void check_pairs(const char *path)
 	text = rewrite_snapshot(text, (struct unwinding){ UNWIND_DWARF, 0 });
 	recording = recording_parse_or_die(text, path);
 	g_assert_cmpuint(recording->culprits->wakes->len, <, 400 + 500);
-	for_each_row(wake, recording->culprits->wakes)
-	{
+	for (guint i = 0; i < recording->culprits->wakes->len; i++) {
+		wake = &g_array_index(recording->culprits->wakes, typeof(*wake), i);
 		sleeper_ns[wake->wait.user->frames[0].offset] += wake->wait.total_ns;
 		waker_ns[wake->waker_user->frames[0].offset] += wake->wait.total_ns;
 		total_ns += wake->wait.total_ns;

@@ -19,6 +19,7 @@
 static char text[NAME_MAX_BYTES + 1];
 static size_t length;
 static sigjmp_buf way_out;
+static gint64 spent_us;
 
 static void append(const char *piece, size_t size, void *unused G_GNUC_UNUSED)
 {
@@ -54,9 +55,7 @@ static bool spell(const char *name)
 
 const char *demangle(const char *name)
 {
-	static const struct sigaction action = { .sa_handler = give_up, .sa_flags = SA_NODEFER };
-	static gint64 spent_us;
-	struct sigaction before;
+	struct sigaction before, action = { .sa_handler = give_up, .sa_flags = SA_NODEFER };
 	bool spelled;
 
 	if (*name != '_' || !g_ascii_isupper(name[1]) || spent_us > TOTAL_SECONDS * G_USEC_PER_SEC)

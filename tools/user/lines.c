@@ -58,13 +58,11 @@ static void place(struct instruction *instruction, const char *before, Dwfl_Line
 {
 	int number = 0;
 	const char *file = dwfl_lineinfo(line, NULL, &number, NULL, NULL, NULL);
+	const char *directory = dwfl_line_comp_dir(line) ?: "";
 	g_autofree char *path = NULL;
 
 	if (file && number > 0)
-		path = g_build_filename(*file == '/'		 ? "" :
-					dwfl_line_comp_dir(line) ?:
-								   "",
-					file, NULL);
+		path = g_build_filename(*file == '/' ? "" : directory, file, NULL);
 	if (!path || strlen(path) >= PATH_MAX) {
 		instruction->location = g_strdup(before);
 		return;

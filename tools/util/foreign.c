@@ -68,5 +68,5 @@ const char *foreign_error(void)
 
 bool foreign_is_trusted(const struct stat *info)
 {
-	return (!info->st_uid || info->st_uid == geteuid()) && !(info->st_mode & S_IWOTH);
+	return (!info->st_uid || info->st_uid == geteuid()) && !(info->st_mode & 0002);
 }

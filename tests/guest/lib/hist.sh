@@ -54,3 +54,8 @@ fill_cache() {
 vmstat() {
 	awk -v pattern="^($1)\$" '$1 ~ pattern { sum += $2 } END { print sum + 0 }' /proc/vmstat
 }
+
+need_filtered_uprobes() {
+	[ "$KERNEL" != debug-amd64 ] ||
+		skip "the kernel's own pid filter trips DEBUG_PREEMPT in any uprobe event"
+}
