@@ -17,7 +17,7 @@ version = $(call defined,KST_VERSION,include/kstall/snapshot.h)
 release = $(call defined,UTS_RELEASE,$(KDIR)/include/generated/utsrelease.h)
 
 # The module includes ../include, so a copy of its source needs both directories.
-module_sources = $(shell find module include -name Kbuild -o -name '*.[chS]' ! -name '*.mod.c')
+module_sources = $(shell find module include -name 'Kbuild*' -o -name '*.[chS]' ! -name '*.mod.c')
 
 bindir = $(DESTDIR)$(PREFIX)/bin
 datadir = $(DESTDIR)$(PREFIX)/share

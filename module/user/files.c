@@ -20,8 +20,8 @@ static void parse_first_page(const void *page, char *build_id)
 	struct elf64_hdr header = *(const struct elf64_hdr *)page;
 	struct elf64_phdr segment;
 
-	if (memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 || header.e_ident[EI_CLASS] != ELFCLASS64 ||
-	    header.e_phoff > PAGE_SIZE)
+	if (memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 ||
+	    header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_phoff > PAGE_SIZE)
 		return;
 	for (size_t at = header.e_phoff; header.e_phnum-- && at + sizeof(segment) <= PAGE_SIZE;
 	     at += sizeof(segment)) {

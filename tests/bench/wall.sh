@@ -16,7 +16,7 @@ run_pairs() {
 	awk -v start="$start" '{ printf "elapsed_us: %d\nswitches: 80000\n", ($1 - start) * 1e6 }' /proc/uptime
 }
 
-UNITS=switches
+export UNITS=switches
 for _ in 1 2 3 4 5; do
 	for tracer in bare user offcputime; do
 		cost pairs $tracer

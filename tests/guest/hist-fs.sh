@@ -9,11 +9,11 @@ make_disk 2000
 file_systems="ext4 xfs btrfs"
 [ "$KERNEL" != debug-amd64 ] || file_systems=ext4 # its only one
 for fs in $file_systems; do
-	modprobe $fs
+	modprobe "$fs"
 	dd if=/dev/zero of=/dev/nullb0 bs=128k count=1 oflag=direct
 	"/usr/sbin/mkfs.$fs" -q /dev/nullb0
-	mount -t $fs /dev/nullb0 /mnt
-	hist fs $fs -- sh -c 'workload fsyncer /mnt/file 10; dd if=/mnt/file of=/dev/null bs=4k count=7'
+	mount -t "$fs" /dev/nullb0 /mnt
+	hist fs "$fs" -- sh -c 'workload fsyncer /mnt/file 10; dd if=/mnt/file of=/dev/null bs=4k count=7'
 	for expected in read:7 write:10 open:2 sync:10; do
 		assert_eq "$fs ${expected%:*}" \
 			"$(json ".groups[] | select(.key | test(\"${expected%:*}\")).count")" "${expected#*:}"

@@ -28,10 +28,10 @@ workload sleeper 1 1000
 assert_grep 'comm=sleeper .*reason=sleep' "$TRACING/trace"
 echo 0 >"$EVENTS/offcpu/enable"
 
-kstall doctor >doctor || true
+kstall doctor >advice || true
 for option in PERF_EVENTS KRETPROBES CGROUPS HIST_TRIGGERS KALLSYMS_ALL; do
 	assert_grep "^missing_.*CONFIG_$option" "$KSTALL/status"
-	assert_grep "CONFIG_$option" doctor
+	assert_grep "CONFIG_$option" advice
 done
 kstall why -o run.kstall -- workload sleeper 10 20000
 kstall flame run.kstall --kind offcpu --folded >folded

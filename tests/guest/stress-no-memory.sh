@@ -21,7 +21,7 @@ sizes="max_threads=128 max_stacks=64"
 reload $sizes
 record offcpu workload sleeper 1 1000
 
-exhaust write $PARAMETERS/collect all none
+exhaust write "$PARAMETERS/collect" all none
 for pair in pids=1 cgroup=/ functions=vfs_read sample_event=cpu-clock; do
 	exhaust write "$PARAMETERS/${pair%=*}" "${pair#*=}" ' '
 done

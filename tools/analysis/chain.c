@@ -116,7 +116,7 @@ GArray *find_chains(const struct summary *summary)
 		struct lead lead = first_lead(recording, item);
 		struct chain chain = {};
 
-		if (item->ns < summary->ns[ACTIVITY_STALLED] / MINOR_CHAIN ||
+		if (!lead.thread || item->ns < summary->ns[ACTIVITY_STALLED] / MINOR_CHAIN ||
 		    is_explained(chains, &lead))
 			continue;
 		follow(&chain, recording, locks, lead);

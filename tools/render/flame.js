@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 // Zoom, search and the legend's switches for the SVG that flame.c writes. Names from the profile
 // reach this script only as the text of elements, and leave it only as textContent.
+/* exported flameGraph */
 "use strict";
 
 function flameGraph(config) {

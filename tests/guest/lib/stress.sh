@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=dash
+# shellcheck disable=SC3028,SC2119,SC2120 # busybox has RANDOM, and cases pass arguments
 # Pests: shell functions that run over and over, all at once, to provoke races.
 
 PARAMETERS=/sys/module/kstall/parameters
