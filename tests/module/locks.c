@@ -213,16 +213,21 @@ static void contend_in_interrupt(void *unused)
 	spin_unlock(&planted_irq_lock);
 }
 
-/* Keeps an interrupt on every other CPU spinning for a lock. */
+/*
+ * Keeps an interrupt on every other CPU spinning for a lock.  This CPU gets no
+ * such interrupt, which lockdep cannot know.
+ */
 static void plant_interrupts(unsigned int ms)
 {
 	atomic_set(&interrupts_due, num_online_cpus() - 1);
+	lockdep_off();
 	spin_lock(&planted_irq_lock);
 	smp_call_function(contend_in_interrupt, NULL, false);
 	while (atomic_read(&interrupts_due))
 		cpu_relax();
 	spin_for(ms);
 	spin_unlock(&planted_irq_lock);
+	lockdep_on();
 	kick_all_cpus_sync();
 }
 
@@ -233,10 +238,9 @@ const struct plant lock_plants[] = {
 
 void lock_plants_init(struct dentry *directory)
 {
-	/* The cases nest these in any order, and interrupt the last one's holder on purpose. */
+	/* The cases nest these in either order. */
 	lockdep_set_novalidate_class(&planted_mutex);
 	lockdep_set_novalidate_class(&planted_rwsem);
-	lockdep_set_novalidate_class(&planted_irq_lock);
 
 	debugfs_create_atomic_t("contenders", 0600, directory, &contenders);
 	debugfs_create_u64("last_wait_us", 0400, directory, &last_wait_us);
