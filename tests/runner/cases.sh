@@ -54,13 +54,20 @@ time_limit() {
 	echo "$seconds"
 }
 
+# cases_for KERNEL
+cases_for() {
+	local name
+
+	for name in $(basename -s .sh tests/guest/*.sh); do
+		! runs_on "$1" "$name" || echo "$name"
+	done
+}
+
 queue_cases() {
-	local kernel=$1 file name machine cases first
+	local kernel=$1 name machine cases first
 	local -A cases_of=()
 
-	for file in tests/guest/*.sh; do
-		name=$(basename "$file" .sh)
-		runs_on "$kernel" "$name" || continue
+	for name in $(cases_for "$kernel"); do
 		machine=$(header "$name" machine icount)
 		check_machine "$machine"
 		cases_of[$machine]+=" $name"
