@@ -3,10 +3,14 @@
 
 . /tests/lib/locks.sh
 
+# Under the checkers, opening a window would outlast these holds.
+slowness=1
+[ -z "$CHECKERS_SKEW" ] || slowness=30
+
 # open_mid_wait: the window has the last 60 ms or so of a wait of 100 ms.
 open_mid_wait() {
 	expect_contenders 2
-	enter holder mutex:blocked 100
+	enter holder mutex:blocked $((100 * slowness))
 	enter waiter mutex 0
 	usleep 20000
 	record locks await_actors
@@ -28,7 +32,7 @@ assert_near "the holders, with the hooks already on" "$(total holders total_us)"
 
 setting collect locks
 expect_contenders 2
-enter holder mutex:blocked 200
+enter holder mutex:blocked $((200 * slowness))
 enter waiter mutex-killable 0
 usleep 50000
 kill -KILL "$PID"
