@@ -70,10 +70,12 @@ static void kick_fn(struct irq_work *kick)
 static DEFINE_IRQ_WORK(kick, kick_fn);
 
 /* The three notes are for probes. */
-void kst_janitor_note_fork(void)
+void kst_janitor_note_fork(const struct task_struct *task)
 {
 	struct kst_ledger *ledger = kst_open_ledger();
 
+	if (kst_threads_littered(&kst.threads, task))
+		irq_work_queue(&kick);
 	/* A round reads whole tables, so it has to gain a share of them. */
 	if (ledger && atomic_read(&unfolded) > ledger->rows.count / 32 &&
 	    kst_ledger_crowded(ledger))

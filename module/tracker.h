@@ -54,7 +54,7 @@ static inline struct kst_who kst_who_is(const struct kst_thread *thread,
 }
 
 /* janitor.c */
-void kst_janitor_note_fork(void);
+void kst_janitor_note_fork(const struct task_struct *task);
 void kst_janitor_note_death(void);
 void kst_janitor_note_migration(void);
 void kst_janitor_exit(void);

@@ -52,6 +52,25 @@ struct kst_thread *kst_threads_claim(struct kst_threads *threads, const void *ta
 	return NULL;
 }
 
+/*
+ * Whether the dead are about to crowd out @task. The kernel hands the same few
+ * addresses to one task after another, so they pile up in one place while the
+ * table is nearly empty. Any context.
+ */
+bool kst_threads_littered(const struct kst_threads *threads, const void *task)
+{
+	const unsigned long *keys = &threads->keys[kst_threads_home(threads, task)];
+	u32 dead = 0, free = 0;
+
+	for (int probe = 0; probe < KST_THREAD_PROBES; probe++) {
+		unsigned long key = READ_ONCE(keys[probe]);
+
+		dead += key == KST_KEY_DEAD;
+		free += key == KST_KEY_FREE;
+	}
+	return 2 * dead > free;
+}
+
 void kst_threads_publish(struct kst_threads *threads, struct kst_thread *thread, const void *task)
 {
 	/* Whoever finds the key sees the thread filled in. */

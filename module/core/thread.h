@@ -82,6 +82,7 @@ void kst_threads_destroy(struct kst_threads *threads);
 struct kst_thread *kst_threads_search(const struct kst_threads *threads, const void *task,
 				      u32 home);
 struct kst_thread *kst_threads_claim(struct kst_threads *threads, const void *task);
+bool kst_threads_littered(const struct kst_threads *threads, const void *task);
 void kst_threads_publish(struct kst_threads *threads, struct kst_thread *thread, const void *task);
 bool kst_threads_bury(struct kst_threads *threads, struct kst_thread *thread, const void *task);
 

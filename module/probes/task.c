@@ -17,7 +17,7 @@ static void on_newtask(void *data, struct task_struct *task, kst_clone_flags_t f
 	kst_probe_enter();
 	if (task->pid && !kst_thread_of(task) && !kst_track(task, kst_current(), KST_RUNQ))
 		kst_count(KST_LOST_UNTRACKED);
-	kst_janitor_note_fork();
+	kst_janitor_note_fork(task);
 	kst_probe_exit();
 }
 
