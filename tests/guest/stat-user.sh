@@ -7,10 +7,6 @@
 . /tests/lib/tool.sh
 . /tests/lib/stat.sh
 
-as_nobody() {
-	/usr/bin/setpriv --reuid 65534 --regid 65534 --clear-groups "$@"
-}
-
 paranoia=$(cat /proc/sys/kernel/perf_event_paranoid)
 trap 'echo "$paranoia" >/proc/sys/kernel/perf_event_paranoid' EXIT
 echo 2 >/proc/sys/kernel/perf_event_paranoid

@@ -13,7 +13,8 @@ percent() {
 modprobe kstall_test
 setting sample_hz 9973
 kstall why -o run.kstall -- workload writer "$PLANTS/plant" "locked 100" >summary
-assert_grep '^  (cycles|cpu-clock) +7[0-9].[0-9]%  burn_open +writer$' summary
+assert_between "burn_open's share" \
+	"$(sed -En 's/^  (cycles|cpu-clock) +([0-9]+).[0-9]%  burn_open +writer$/\2/p' summary)" 70 79
 kstall report run.kstall --view functions --json >view.json
 assert_between "burn_locked's masked share" \
 	"$(percent view.json '(.functions[] | select(.name == "burn_locked").irqs_off_share)')" 20 30
@@ -27,7 +28,10 @@ kstall doctor >said
 assert_grep "^ok +sampler +.*, by $(expected_sampler)\$" said
 case $(expected_sampler) in
 pseudo-nmi) assert_no_grep 'Warning|nmi\)' summary ;;
-*) assert_grep '^Warning: 2[0-9].[0-9]% of the profile ran with interrupts masked' summary ;;
+*)
+	assert_between "the share in the warning" \
+		"$(sed -En 's/^Warning: ([0-9]+).[0-9]% of the profile ran with interrupts masked.*/\1/p' summary)" 20 29
+	;;
 esac
 [ "$(expected_sampler)" != irq ] ||
 	assert_grep 'CONFIG_ARM64_PSEUDO_NMI=y and irqchip.gicv3_pseudo_nmi=1' said

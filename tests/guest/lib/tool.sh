@@ -33,3 +33,7 @@ thread_us() {
 window_is() {
 	[ "$(status window)" = "$1" ]
 }
+
+as_nobody() {
+	/usr/bin/setpriv --reuid 65534 --regid 65534 --clear-groups "$@"
+}
