@@ -5,13 +5,10 @@
 # timeout: 900
 
 . /tests/lib/hist.sh
+. /tests/lib/tool.sh
 
 need_filtered_uprobes
 PATH=$PATH:/usr/lib/postgresql/15/bin
-
-as_nobody() {
-	/usr/bin/setpriv --reuid=65534 --regid=65534 --clear-groups "$@"
-}
 
 # watch_server PID COMMAND...
 watch_server() {

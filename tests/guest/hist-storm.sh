@@ -16,8 +16,7 @@ workload storm 8 112 1000 >/dev/null &
 wait_until is_swapping
 hist fault --by comm -d 3
 cat truth
-# shellcheck disable=SC2046 # a list
-kill $(cat "/proc/$!/task/$!/children")
+killall storm
 assert_ge "the storm's faults" "$(group storm .count)" 100
 assert_ge "the slowest, in us" "$(group storm '.buckets[-1].low')" 1000
 assert_eq dropped "$(json .dropped)" 0

@@ -122,8 +122,14 @@ static long read_table(const struct trial *trial)
 
 static void after_read(const struct trial *trial, long nth, bool failed)
 {
-	if (!failed && strcmp(buffer, results))
-		errx(1, "allocation %ld changed the text, without an error", nth);
+	size_t same = 0;
+
+	if (failed || !strcmp(buffer, results))
+		return;
+	while (buffer[same] == results[same])
+		same++;
+	errx(1, "allocation %ld gave no error, but at byte %zu '%.200s' became '%.200s'", nth, same,
+	     results + same, buffer + same);
 }
 
 WORKLOAD(exhaust_read, "PATH")
