@@ -12,7 +12,8 @@
 
 struct object {
 	char name[OBJECT_NAME_LEN];
-};
+	char build_id[KST_BUILD_ID_LEN];
+} __aligned(sizeof(u64));
 
 #define OBJECT_SHAPE ((struct kst_shape){ .keys = sizeof(struct object) / sizeof(u64) })
 
@@ -79,23 +80,6 @@ static int list_functions(struct kst_view *view, struct kst_list *starts)
 	return 0;
 }
 
-static int list_objects(struct kst_view *view, struct kst_list *lines)
-{
-	struct kst_list starts = {};
-	const u64 *start;
-	int err;
-
-	err = list_functions(view, &starts) ?:
-		      kst_list_init(lines, sizeof(struct object), starts.count);
-	if (!err) {
-		kst_list_for_each(start, &starts)
-			strscpy(kst_list_add(lines), locate(*start, view->buffer), OBJECT_NAME_LEN);
-		kst_list_merge(lines, OBJECT_SHAPE);
-	}
-	kst_free(starts.items);
-	return err;
-}
-
 /* The kernel exports neither its build id nor a module's, except through sysfs. */
 static ssize_t read_notes(const char *object, char *buffer)
 {
@@ -115,13 +99,44 @@ static ssize_t read_notes(const char *object, char *buffer)
 	return size;
 }
 
+/* An object may lack an id, but not for want of memory. */
+static int read_build_ids(struct kst_view *view, struct kst_list *objects)
+{
+	struct object *object;
+
+	kst_list_for_each(object, objects) {
+		ssize_t size = read_notes(object->name, view->buffer);
+
+		if (size == -ENOMEM)
+			return -ENOMEM;
+		strscpy(object->build_id, NONE, sizeof(object->build_id));
+		kst_build_id(object->build_id, view->buffer, size);
+	}
+	return 0;
+}
+
+static int list_objects(struct kst_view *view, struct kst_list *lines)
+{
+	struct kst_list starts = {};
+	const u64 *start;
+	int err;
+
+	err = list_functions(view, &starts) ?:
+		      kst_list_init(lines, sizeof(struct object), starts.count);
+	if (!err) {
+		kst_list_for_each(start, &starts)
+			strscpy(kst_list_add(lines), locate(*start, view->buffer), OBJECT_NAME_LEN);
+		kst_list_merge(lines, OBJECT_SHAPE);
+	}
+	kst_free(starts.items);
+	return err ?: read_build_ids(view, lines);
+}
+
 static void show_object(struct seq_file *out, struct kst_view *view, const void *item)
 {
 	const struct object *object = item;
-	char build_id[KST_BUILD_ID_LEN] = NONE;
 
-	kst_build_id(build_id, view->buffer, read_notes(object->name, view->buffer));
-	seq_printf(out, "%s %s", object->name, build_id);
+	seq_printf(out, "%s %s", object->name, object->build_id);
 }
 
 const struct kst_section kst_objects_section = {
