@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # A kernel without perf, kprobes, cgroups or hist triggers loses only what needs them, and says so.
 # kernels: minimal-arm64
-# needs: tool
+# needs: tool slow
 
 # refused SETTING VALUE OPTION
 refused() {

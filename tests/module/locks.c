@@ -219,6 +219,10 @@ static void contend_in_interrupt(void *unused)
  */
 static void plant_interrupts(unsigned int ms)
 {
+	/* QEMU runs the next CPU at each, so a contender is in its wait before it is interrupted. */
+	for (int turn = 0; turn < 1000; turn++)
+		cpu_relax();
+
 	atomic_set(&interrupts_due, num_online_cpus() - 1);
 	lockdep_off();
 	spin_lock(&planted_irq_lock);

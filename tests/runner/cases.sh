@@ -40,7 +40,7 @@ runs_on() {
 	if [[ $1 == debug-* || $2 == stress-* ]]; then
 		[[ $1 == debug-* && $2 == stress-* ]]
 	else
-		[[ $1 == "$DEFAULT_KERNEL" || $1 == minimal-* || ! $needs =~ programs|tool ]]
+		[[ $1 == "$DEFAULT_KERNEL" || ! $needs =~ programs|tool ]]
 	fi
 }
 
