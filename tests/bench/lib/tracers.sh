@@ -93,7 +93,7 @@ start_bpftrace() {
 		if (\$since) { @[kstack, ustack, comm] = sum(nsecs - \$since); delete(@start[$3]); }
 	} END { clear(@start); }" >peer 2>&1 &
 	PEER=$!
-	await_peer ep_poll
+	await_peer 'ep_\?poll'
 }
 
 start_bt_kprobe() {
@@ -170,10 +170,12 @@ start_peer() {
 
 # await_peer FUNCTION: until the peer sleeps in it.
 await_peer() {
-	until grep -q "$1" "/proc/$PEER/wchan"; do
-		kill -0 "$PEER" || fail "the peer did not start: $(cat peer)"
+	for _ in $(seq 300); do
+		! grep -q "$1" "/proc/$PEER/wchan" || return 0
+		kill -0 "$PEER" || break
 		sleep 1
 	done
+	fail "the peer did not start, and is in '$(cat "/proc/$PEER/wchan")': $(cat peer)"
 }
 
 stop_peer() {
