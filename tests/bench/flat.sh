@@ -2,11 +2,11 @@
 # Whether a switch gets dearer with more threads, or a fuller table of stacks.
 . /root/lib/compare.sh
 
-# ring_cost THREADS STACKS
+# ring_cost THREADS STACKS: ten rounds or more, since a thread's first wait also adds its entry.
 ring_cost() {
 	setting collect offcpu,user
 	plant varied "$2" >log
-	start_workload ring "$1" $((20000 / $1))
+	start_workload ring "$1" $(($1 > 2000 ? 10 : 20000 / $1))
 	start_meter
 	go
 	wait_until grep -q '^done:' truth

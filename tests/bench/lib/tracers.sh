@@ -93,7 +93,7 @@ start_bpftrace() {
 		if (\$since) { @[kstack, ustack, comm] = sum(nsecs - \$since); delete(@start[$3]); }
 	} END { clear(@start); }" >peer 2>&1 &
 	PEER=$!
-	await_peer 'ep_\?poll'
+	await_peer 'ep_poll\|epoll'
 }
 
 start_bt_kprobe() {
