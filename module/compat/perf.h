@@ -24,7 +24,7 @@
 #define kst_counter_left(counter) KST_WITH_PERF(local64_read(&(counter)->hw.period_left))
 #define kst_counter_expiry(counter) KST_WITH_PERF(hrtimer_get_expires(&(counter)->hw.hrtimer))
 #define kst_overflow_address(data) \
-	KST_WITH_PERF((data)->sample_flags &PERF_SAMPLE_ADDR ? (data)->addr : 0)
+	KST_WITH_PERF(((data)->sample_flags & PERF_SAMPLE_ADDR) ? (data)->addr : 0)
 #define kst_overflow_period(data) KST_WITH_PERF((data)->period)
 /* Perf's MAX_INTERRUPTS: it stops the counter until the next tick. */
 #define kst_counter_is_throttled(counter) KST_WITH_PERF((counter)->hw.interrupts == ~0ull)
