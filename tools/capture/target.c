@@ -2,8 +2,8 @@
 #include "capture/target.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -36,7 +36,7 @@ static void hold_signals(struct run *run)
 }
 
 /* If the tool dies first, the gate closes and the command never starts. */
-static G_GNUC_NORETURN void exec_behind_gate(const struct run *run, int gate)
+static G_GNUC_NORETURN void exec_behind_gate(const struct run *run, int gate, int errors)
 {
 	char **command = run->target->command;
 	char go;
@@ -44,32 +44,36 @@ static G_GNUC_NORETURN void exec_behind_gate(const struct run *run, int gate)
 	sigprocmask(SIG_SETMASK, &run->old_mask, NULL);
 	if (read(gate, &go, 1) == 1) {
 		execvp(command[0], command);
-		send(gate, &errno, sizeof(errno), MSG_NOSIGNAL);
+		if (write(errors, &errno, sizeof(errno)) < 0)
+			_exit(127);
 	}
 	_exit(1);
 }
 
 static void fork_command(struct run *run, bool keep_stdout_clean)
 {
-	int ends[2];
+	int gate[2], errors[2];
 
-	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
-		die("cannot make a socket pair: %s; check 'ulimit -n'", strerror(errno));
+	/* Not a socket pair: a board's kernel may have no sockets. */
+	if (pipe2(gate, O_CLOEXEC) || pipe2(errors, O_CLOEXEC))
+		die("cannot make a pipe: %s; check 'ulimit -n'", strerror(errno));
 	run->child = fork();
 	if (run->child < 0)
 		die("cannot fork: %s; check free memory and 'ulimit -u'", strerror(errno));
 	if (!run->child) {
-		close(ends[0]);
+		close(gate[1]);
 		if (keep_stdout_clean)
 			dup2(STDERR_FILENO, STDOUT_FILENO);
 		if (run->target->output_fd) {
 			dup2(run->target->output_fd, STDOUT_FILENO);
 			dup2(run->target->output_fd, STDERR_FILENO);
 		}
-		exec_behind_gate(run, ends[1]);
+		exec_behind_gate(run, gate[0], errors[1]);
 	}
-	close(ends[1]);
-	run->gate = ends[0];
+	close(gate[0]);
+	close(errors[1]);
+	run->gate = gate[1];
+	run->errors = errors[0];
 }
 
 void target_prepare(struct run *run, const struct target *target, bool keep_stdout_clean)
@@ -117,11 +121,12 @@ void target_start(struct run *run)
 		return;
 	}
 
-	send(run->gate, "", 1, MSG_NOSIGNAL);
-	if (read(run->gate, &error, sizeof(error)) == sizeof(error))
+	if (write(run->gate, "", 1) == 1 &&
+	    read(run->errors, &error, sizeof(error)) == sizeof(error))
 		die("cannot run %s: %s; check its name and PATH", run->target->command[0],
 		    strerror(error));
 	close(run->gate);
+	close(run->errors);
 }
 
 static bool reap_child(struct run *run)

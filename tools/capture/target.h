@@ -23,7 +23,8 @@ struct target {
 struct run {
 	const struct target *target;
 	pid_t child; /* 0 if there is none, or no longer */
-	int gate; /* a socket: the child waits on it, and reports a failed exec */
+	int gate; /* a pipe on which the child waits */
+	int errors; /* and one on which it reports a failed exec */
 	int status;
 	gint64 deadline_us;
 	sigset_t signals;
