@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -179,17 +178,6 @@ static void probe_target(struct counters *counters)
 		    strerror(errno));
 }
 
-/* Threads times events is soon more than the usual 1,024. The command is forked already. */
-static void raise_file_limit(void)
-{
-	struct rlimit limit;
-
-	if (getrlimit(RLIMIT_NOFILE, &limit))
-		return;
-	limit.rlim_cur = limit.rlim_max;
-	setrlimit(RLIMIT_NOFILE, &limit);
-}
-
 struct counters *counters_new(const struct run *run, const struct pmu *pmu, bool hybrid)
 {
 	struct counters *counters = g_new0(struct counters, 1);
@@ -200,7 +188,8 @@ struct counters *counters_new(const struct run *run, const struct pmu *pmu, bool
 	counters->all = g_array_new(false, false, sizeof(struct counter));
 	counters->cgroup_fd = target->cgroup ? open_cgroup(target->cgroup) : ANY;
 	counters->on_exec = target->command;
-	raise_file_limit();
+	/* Threads times events is soon more than the usual 1,024. */
+	target_raise_own_file_limit();
 
 	if (target->command)
 		add_places(counters, run->child, hybrid);

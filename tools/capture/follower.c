@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "capture/follower.h"
 
-#include <sys/resource.h>
+#include <sys/stat.h>
 
 #include "capture/module.h"
 #include "user/shares.h"
@@ -53,17 +53,6 @@ static void *follow(void *data)
 	return NULL;
 }
 
-/* Each mapped file is held open, in case it is deleted. */
-static void allow_more_files(void)
-{
-	struct rlimit limit;
-
-	if (getrlimit(RLIMIT_NOFILE, &limit))
-		return;
-	limit.rlim_cur = limit.rlim_max;
-	setrlimit(RLIMIT_NOFILE, &limit);
-}
-
 /* Elsewhere, perf and /proc number processes differently from the module. */
 static bool sees_all_pids(void)
 {
@@ -87,7 +76,8 @@ struct follower *follower_start(const struct run *run, enum unwinder unwinder)
 	}
 
 	follower->unwinding.unwinder = unwinder;
-	allow_more_files();
+	/* Each mapped file is held open, in case it is deleted. */
+	target_raise_own_file_limit();
 	if (unwinder != UNWIND_FP)
 		module_read_copies(NULL, 0);
 	follower->sideband = sideband_open();

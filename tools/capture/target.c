@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -82,6 +83,16 @@ void target_prepare(struct run *run, const struct target *target, bool keep_stdo
 	hold_signals(run);
 	if (target->command)
 		fork_command(run, keep_stdout_clean);
+}
+
+void target_raise_own_file_limit(void)
+{
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit))
+		return;
+	limit.rlim_cur = limit.rlim_max;
+	setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 char *target_pid_list(const struct target *target)

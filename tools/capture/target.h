@@ -43,6 +43,9 @@ static inline bool target_is_everything(const struct target *target)
  */
 void target_prepare(struct run *run, const struct target *target, bool keep_stdout_clean);
 
+/* Call it after target_prepare(), so that the command keeps the usual limit. */
+void target_raise_own_file_limit(void);
+
 /* The pids of -p, joined by commas, to be freed. */
 char *target_pid_list(const struct target *target);
 
