@@ -12,29 +12,34 @@ done
 [ ! -d /usr/lib/debug ] || mount -t tmpfs tmpfs /usr/lib/debug
 export PATH="$PWD/local:$PATH" LD_LIBRARY_PATH="$PWD/local"
 
-# startup_us COMMAND FUNCTION: the median of three.
-startup_us() {
+# startup COMMAND FUNCTION: the median of three, with its time on a CPU and waiting for one.
+startup() {
 	for _ in 1 2 3; do
 		workload startup "$@" >truth
 		sleep 1
-		truth startup_us
+		echo "$(truth startup_us) $(truth cpu_us) $(truth runq_us)"
 	done | sort -n | sed -n 2p
 }
 
-# compare_start JOB OURS PEER
+# compare_start PEER ARGUMENTS...
 compare_start() {
-	local ours peer
+	local peer=$1 theirs arguments total cpu runq
 
-	ours=$(startup_us "$2" sigtimedwait)
-	peer=$(startup_us "$3" nanosleep)
-	print_ratio "$1" "$ours" "$3" "$peer"
+	shift
+	theirs=$(startup "$peer" nanosleep)
+	for arguments; do
+		startup "kstall $arguments" sigtimedwait >median
+		read -r total cpu runq <median
+		print_ratio "${arguments% -o *}" "$total" "$peer" "${theirs%% *}"
+		echo "    on a CPU $cpu, waiting for one $runq; it leaves $(status memory_kb) KiB of tables"
+	done
 }
 
 heading "Microseconds to start"
-compare_start "kstall hist runq" "kstall hist runq" runqlat
-compare_start "kstall record" "kstall record -o run.kstall" offcputime
+compare_start runqlat "hist runq"
+compare_start offcputime "record -o run.kstall"
 
 workload storm 4 36 1000000 >/dev/null &
 sleep 1
 heading "Microseconds to start, during a swap storm"
-compare_start "kstall record" "kstall record -o run.kstall" offcputime
+compare_start offcputime "record -o run.kstall" "record --collect offcpu,user -o run.kstall"

@@ -6,16 +6,27 @@
 
 #include "workload.h"
 
-static bool waits_in(pid_t pid, const char *function)
+/* The text lasts until the next call. */
+static const char *proc_file(pid_t pid, const char *name)
 {
-	char path[32], wchan[64] = "";
+	static char text[64];
+	char path[32];
 	int fd;
 
-	snprintf(path, sizeof(path), "/proc/%d/wchan", pid);
+	snprintf(path, sizeof(path), "/proc/%d/%s", pid, name);
 	fd = CHECK(open(path, O_RDONLY));
-	CHECK(read(fd, wchan, sizeof(wchan) - 1));
+	text[CHECK(read(fd, text, sizeof(text) - 1))] = '\0';
 	close(fd);
-	return strstr(wchan, function);
+	return text;
+}
+
+/* Of its main thread. */
+static void report_schedstat(pid_t pid)
+{
+	char *rest;
+
+	report("cpu_us", strtol(proc_file(pid, "schedstat"), &rest, 10) / 1000);
+	report("runq_us", strtol(rest, NULL, 10) / 1000);
 }
 
 /* Interrupts the command once it sleeps in that kernel function. */
@@ -28,12 +39,13 @@ WORKLOAD(startup, "COMMAND FUNCTION")
 		execl("/bin/sh", "sh", "-c", "exec $0 >/dev/null 2>&1", argv[0], NULL);
 		err(1, "exec");
 	}
-	while (!waits_in(pid, argv[1])) {
+	while (!strstr(proc_file(pid, "wchan"), argv[1])) {
 		if (waitpid(pid, NULL, WNOHANG))
 			errx(1, "'%s' ended early", argv[0]);
 		sleep_us(US_PER_MS);
 	}
 	report("startup_us", now_us() - start);
+	report_schedstat(pid);
 	kill(pid, SIGINT);
 	waitpid(pid, NULL, 0);
 }
