@@ -8,12 +8,12 @@ only_spinners() {
 	[ "$(pidof spinner | wc -w)" = "$1" ] && grep -q " $(($1 + 1))/" /proc/loadavg
 }
 
-# assert_queue LENGTH: in nearly all samples.
+# assert_queue LENGTH: in nearly all samples.  Another task joins the queue for about 20.
 assert_queue() {
 	wait_until only_spinners $(($1 + 1))
-	kstall hist runqlen -d 0.1 --json >json
+	kstall hist runqlen -d 0.4 --json >json
 	jq -Mc .buckets json
-	assert_ge samples "$(jq .count json)" 95
+	assert_ge samples "$(jq .count json)" 380
 	assert_ge "the percentage of samples with $1 waiting" \
 		"$(jq "100 * (.buckets[] | select(.low == $1 and .high == $1).count) / .count | floor" json)" 80
 }
