@@ -4,9 +4,14 @@
 # machine: swap
 # needs: slow
 # kernels: 6.1-amd64 6.12-arm64
+# timeout: 900
 
+# The first processes exit before the last are full, so alone they might all fit.
+dd if=/dev/zero of=ballast bs=1M count=400 2>/dev/null
 verify_stacks
-record offcpu,offwake,faults workload storm 32 28 1
+stalls=$(vmstat 'allocstall_.*')
+record offcpu,offwake,faults workload storm 32 30 1
+assert_ge "the kernel's count of direct reclaims" $(($(vmstat 'allocstall_.*') - stalls)) 1
 assert_consistent
 assert_stacks_exact 1000
 assert_eq threads "$(threads rows comm storm)" 33

@@ -50,11 +50,6 @@ fill_cache() {
 	in_cgroup "$1" dd if=/dev/nullb0 of=/dev/null bs=64k count=$(($2 * 16)) 2>/dev/null
 }
 
-# vmstat PATTERN: the sum of the counters whose whole name matches.
-vmstat() {
-	awk -v pattern="^($1)\$" '$1 ~ pattern { sum += $2 } END { print sum + 0 }' /proc/vmstat
-}
-
 need_filtered_uprobes() {
 	[ "$KERNEL" != debug-amd64 ] ||
 		skip "the kernel's own pid filter trips DEBUG_PREEMPT in any uprobe event"

@@ -28,6 +28,11 @@ in_cgroup() {
 	sh -c 'echo $$ >"/sys/fs/cgroup/$0/cgroup.procs" && exec "$@"' "$@"
 }
 
+# vmstat PATTERN: the sum of the counters whose whole name matches.
+vmstat() {
+	awk -v pattern="^($1)\$" '$1 ~ pattern { sum += $2 } END { print sum + 0 }' /proc/vmstat
+}
+
 # is_asleep PID COMM: the process has become COMM, and waits.
 is_asleep() {
 	grep -q "($2) [SD] " "/proc/$1/stat"
