@@ -15,7 +15,7 @@ assert_refused 1 "cannot write absent/run" kstall record -o absent/run -- touch 
 assert_refused 2 "add -o FILE" kstall record -d 1
 assert_refused 2 "both -p and a command" kstall why -p 1 -- touch ran
 assert_refused 2 "put -- before" kstall why touch ran
-assert_refused 1 "needs root" su nobody -c "$(which kstall) why -d 1"
+assert_refused 1 "needs root" as_nobody kstall why -d 1
 
 setting collect threads
 assert_refused 1 "window" kstall record -o old -- touch ran

@@ -18,8 +18,7 @@ kstall doctor >stdout
 assert_grep '^limited +window +in use' stdout
 assert_grep "^ok +unwinder +$(status kernel_unwinder)" stdout
 setting collect none
-assert_eq "doctor's status without root" \
-	"$(exit_status su nobody -c "$(which kstall) doctor --json")" 1
+assert_eq "doctor's status without root" "$(exit_status as_nobody kstall doctor --json)" 1
 assert_eq user "$(verdict user)" failed
 
 rmmod kstall

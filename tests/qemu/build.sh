@@ -11,7 +11,7 @@ declare -A TRIPLET=([amd64]=x86_64-linux-gnu [arm64]=aarch64-linux-gnu)
 # What cases that need "programs" find in a guest of another architecture than
 # this machine's, and what the tool is built against for it.
 FOREIGN_PACKAGES=(
-	fio e2fsprogs linux-perf trace-cmd jq libc6-dev libglib2.0-dev libjson-c-dev
+	fio e2fsprogs linux-perf trace-cmd jq util-linux libc6-dev libglib2.0-dev libjson-c-dev
 	libtracefs-dev libtraceevent-dev libkmod-dev libelf-dev libdw-dev libiberty-dev libcminpack-dev
 )
 
