@@ -26,8 +26,13 @@ echo 1 >"$EVENTS/enable"
 setting collect all
 make_doomed_cgroup
 pest_oom || fail "the OOM killer did not strike"
+assert_eq "members in the second window" "$(threads rows comm member)" "$threads"
+alive=$(threads total comm member)
 kill -KILL "$PID"
 wait
 setting collect none
-assert_eq "members in the second window" "$(threads rows comm member)" "$threads"
+# A large crowd leaves little room, so its dead are folded.
+assert_ge "dead members, listed or folded" \
+	$(($(threads rows comm member) + $(status folded_threads))) "$threads"
+assert_ge "their time" "$(threads total comm member)" "$alive"
 assert_consistent
