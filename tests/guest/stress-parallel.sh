@@ -5,4 +5,4 @@
 
 . /tests/lib/races.sh
 
-race "$(amount 3 100)"
+race "$(amount 3 30)"

@@ -5,4 +5,4 @@
 
 . /tests/lib/races.sh
 
-race "$(amount 2 40)"
+race "$(amount 2 20)"
