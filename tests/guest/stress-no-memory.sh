@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# Each slab allocation fails in turn: see tests/workloads/exhaust.c.
+# Each slab and per-CPU allocation fails in turn: see tests/workloads/exhaust.c.
 # kernels: debug-amd64
 # needs: slow
 # timeout: 600
@@ -9,6 +9,8 @@
 FAILSLAB=/sys/kernel/debug/failslab
 echo 0 >$FAILSLAB/verbose
 echo N >$FAILSLAB/ignore-gfp-wait
+# A slab cache's tries for a large page would count too, and come at random.
+echo 99 >/sys/kernel/debug/fail_page_alloc/min-order
 
 # exhaust ACTION PATH ARGUMENT...
 exhaust() {
@@ -47,10 +49,23 @@ echo 0xffffffffa0000000 >$FAILSLAB/require-start
 echo 0xffffffffff000000 >$FAILSLAB/require-end
 workload exhaust_load "$MODULE" "$sizes" >truth
 assert_ge "allocations in a load" "$(truth allocations)" "$files"
-echo 0 >$FAILSLAB/require-start
-echo 0xffffffffffffffff >$FAILSLAB/require-end
 assert_eq "warnings about files" "$(dmesg | grep -c 'kstall: cannot create .* in debugfs')" \
 	"$(grep '^files:' truth | grep -vcx "files: $files")"
 
+# Now the per-CPU ones alone: no slab allocation comes from an empty range.
+echo 0 >$FAILSLAB/require-start
+echo 0 >$FAILSLAB/require-end
+plant fail-percpu 1
+workload exhaust_load "$MODULE" "$sizes" >truth
+assert_eq "failed loads" "$(truth errors)" 1
 load_module
+record offcpu workload sleeper 1 1000
+exhaust write "$PARAMETERS/collect" all none
+assert_eq "failed windows" "$(truth errors)" "$(truth allocations)"
+# Remembered stacks, the counters of minor and of major faults, and the sampler's.
+assert_ge "per-CPU allocations" "$(truth allocations)" 4
+exhaust write "$PARAMETERS/sample_event" cpu-clock ' '
+plant fail-percpu 0
+echo 0xffffffffffffffff >$FAILSLAB/require-end
+
 assert_still_right

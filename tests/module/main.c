@@ -7,8 +7,8 @@
 #include "plant.h"
 
 static const struct plant *const tables[] = { burn_plants, counted_plants, call_plants,
-					      lock_plants, meter_plants,   wait_plants,
-					      work_plants };
+					      lock_plants, meter_plants,   percpu_plants,
+					      wait_plants, work_plants };
 static struct dentry *directory;
 
 static const struct plant *find_plant(const char *name)
@@ -64,6 +64,7 @@ static void __exit kstall_test_exit(void)
 {
 	debugfs_remove(directory);
 	meter_exit();
+	percpu_plants_exit();
 }
 module_exit(kstall_test_exit);
 

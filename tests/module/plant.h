@@ -26,6 +26,7 @@ extern const struct plant counted_plants[];
 extern const struct plant call_plants[];
 extern const struct plant lock_plants[];
 extern const struct plant meter_plants[];
+extern const struct plant percpu_plants[];
 extern const struct plant wait_plants[];
 extern const struct plant work_plants[];
 
@@ -37,5 +38,6 @@ int plant_lock(char *name, unsigned int argument);
 void lock_plants_init(struct dentry *directory);
 void meter_init(struct dentry *directory);
 void meter_exit(void);
+void percpu_plants_exit(void);
 
 #endif
