@@ -18,10 +18,13 @@ void kst_walk_code_changed(void)
 {
 }
 
-/* Every bit above a kernel address's own is set, unless a signature took its place. */
+/*
+ * A signature reaches down to the address size that the CPU runs with, which can be less than
+ * the one that the kernel was built for. Code always lies within the smallest.
+ */
 static unsigned long strip_pac(unsigned long address)
 {
-	return address | PAGE_OFFSET;
+	return address | _PAGE_OFFSET(VA_BITS_MIN);
 }
 
 /* True if the chain led to the record that ends a task's stack. */
@@ -32,17 +35,24 @@ static bool follow(struct kst_walk *walk, void *stack, const unsigned long *reco
 	const unsigned long *floor = stack;
 
 	while (record != last) {
-		unsigned long frame;
+		const struct pt_regs *regs = (void *)record - offsetof(struct pt_regs, stackframe);
+		unsigned long frame, next;
 
 		if (record < floor || record > last || (unsigned long)record % sizeof(long))
 			return false;
+		next = READ_ONCE_NOCHECK(record[0]);
 		frame = READ_ONCE_NOCHECK(record[1]);
+		/* Newer kernels leave an exception's record empty; it lies among the registers. */
+		if (!next && !frame && (void *)regs >= (void *)floor) {
+			next = READ_ONCE_NOCHECK(regs->regs[29]);
+			frame = READ_ONCE_NOCHECK(regs->pc);
+		}
 		if (!frame)
 			return false;
 		if (!kst_walk_add(walk, strip_pac(frame)))
 			break;
 		floor = record + 2;
-		record = (void *)READ_ONCE_NOCHECK(record[0]);
+		record = (void *)next;
 	}
 	return true;
 }

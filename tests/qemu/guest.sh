@@ -24,6 +24,7 @@ declare -A MACHINE_OPTIONS=(
 	[icount]="$ICOUNT -m 1024 -smp 1"
 	[icount2]="$ICOUNT -m 1024 -smp 2"
 	[bare]="$ICOUNT -m 1024 -smp 1"
+	[pauth]="$ICOUNT -m 1024 -smp 1"
 	[lockdown]="$ICOUNT -m 1024 -smp 1"
 	[tight]="$ICOUNT -m 192 -smp 1"
 	[smp]="$SERIAL -m 1024 -smp 4 $(null_disk 20) $(null_disk 2) $NVME"
@@ -37,6 +38,8 @@ declare -A ARCH_COMMAND=(
 	[amd64]="qemu-system-x86_64 -M q35 -cpu max,-hypervisor,-la57"
 	[arm64]="qemu-system-aarch64 -M virt,gic-version=3 -cpu cortex-a72"
 )
+# Like most arm64 CPUs that are sold, this has pointer authentication and 48-bit addresses.
+PAUTH_CPU=max,lpa2=off,pauth-impdef=on,sve=off
 declare -A ARCH_CMDLINE=(
 	[amd64]="console=ttyS0 no_timer_check tsc=reliable"
 	[arm64]="console=ttyAMA0"
@@ -75,6 +78,7 @@ prepare_guest() {
 	: >"$dir/report"
 
 	read -ra QEMU <<<"${ARCH_COMMAND[$arch]} ${MACHINE_OPTIONS[$machine]}"
+	[[ $arch != arm64 || ($machine != pauth && ! ${PAUTH:-}) ]] || QEMU+=(-cpu "$PAUTH_CPU")
 	# The checkers take about this much more for themselves.
 	[[ $kernel/$machine != debug-*/tight ]] || QEMU+=(-m 300)
 	QEMU+=(

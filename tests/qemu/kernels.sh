@@ -9,7 +9,10 @@
 . "$TOP/tests/qemu/source.sh"
 
 export DEFAULT_KERNEL=6.12-amd64
-KERNELS=(6.12-amd64 debug-amd64 6.1-amd64 latest-amd64 6.12-arm64 6.1-arm64 nmi-arm64 minimal-arm64)
+KERNELS=(
+	6.12-amd64 debug-amd64 6.1-amd64 latest-amd64
+	6.12-arm64 6.1-arm64 latest-arm64 nmi-arm64 minimal-arm64
+)
 
 # How each is made.  Meta packages name the current point release.
 declare -A KERNEL_RECIPE=(
@@ -18,6 +21,7 @@ declare -A KERNEL_RECIPE=(
 	[6.1-arm64]="unpack_kernel bookworm arm64 arm64"
 	[6.12-arm64]="unpack_kernel bookworm arm64 6.12-arm64"
 	[latest-amd64]="unpack_backport trixie-backports amd64 amd64"
+	[latest-arm64]="unpack_backport trixie-backports arm64 arm64"
 	[nmi-arm64]=$(source_recipe arm64 features nmi)
 	[debug-amd64]=$(source_recipe amd64 features debug)
 	[minimal-arm64]=$(source_recipe arm64)
@@ -78,11 +82,17 @@ unpack_kernel() {
 
 # unpack_backport SUITE ARCH FLAVOUR DIR: a kernel of a later Debian, with its compiler.
 unpack_backport() {
-	local suite=$1 arch=$2 flavour=$3 dir=$4 root=$4/toolchain
+	local suite=$1 arch=$2 flavour=$3 dir=$4 root=$4/toolchain headers tools
 
 	apt_open "$suite" "$arch"
 	unpack_image "$flavour" "$dir"
-	apt_unpack_closure "$root" "linux-headers-$flavour" \
+	mapfile -t headers < <(apt_depends "linux-headers-$flavour" 'linux-(base|headers)-[0-9]')
+	mapfile -t tools < <(apt_depends "linux-headers-$flavour" 'linux-kbuild-|gcc-[0-9]+-.*-gnu$')
+	apt_unpack "$root" "${headers[@]}"
+	apt_close
+
+	apt_open "$suite" "$(dpkg --print-architecture)"
+	apt_unpack_closure "$root" "${tools[@]}" \
 		make binutils bash dash coreutils diffutils findutils grep mawk sed
 	apt_close
 

@@ -68,3 +68,14 @@ WORKLOAD(storm, "PROCESSES MEGABYTES_EACH PASSES")
 	reap_children();
 	report("elapsed_us", now_us() - start);
 }
+
+/* A major fault inside a system call: the kernel is the first to touch the page. */
+WORKLOAD(relay, "FILE")
+{
+	char *file = mmap(NULL, 1, PROT_READ, MAP_SHARED, CHECK(open(argv[0], O_RDONLY)), 0);
+	int ends[2];
+
+	CHECK(madvise(file, 1, MADV_RANDOM));
+	CHECK(pipe(ends));
+	CHECK(write(ends[1], file, 1));
+}
