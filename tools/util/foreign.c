@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/foreign.h"
 
+#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/magic.h>
 #include <linux/openat2.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/sendfile.h>
 #include <sys/syscall.h>
 #include <sys/vfs.h>
 #include <unistd.h>
@@ -69,4 +72,25 @@ const char *foreign_error(void)
 bool foreign_is_trusted(const struct stat *info)
 {
 	return (!info->st_uid || info->st_uid == geteuid()) && !(info->st_mode & 0002);
+}
+
+bool foreign_is_elf(int fd)
+{
+	Elf32_Ehdr header;
+
+	return pread(fd, &header, sizeof(header), 0) == sizeof(header) &&
+	       !memcmp(header.e_ident, ELFMAG, SELFMAG) && header.e_type != ET_CORE;
+}
+
+int foreign_copy(int fd, off_t size)
+{
+	int copy = memfd_create("copy", MFD_CLOEXEC);
+	off_t done = 0;
+
+	while (done < size && sendfile(copy, fd, &done, size - done) > 0)
+		;
+	if (done == size)
+		return copy;
+	close(copy);
+	return -1;
 }

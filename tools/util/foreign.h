@@ -20,4 +20,10 @@ const char *foreign_error(void);
 /* Whether only root and the user who runs the tool can have chosen the file's content. */
 bool foreign_is_trusted(const struct stat *info);
 
+/* Whether it starts like an ELF file other than a core dump. */
+bool foreign_is_elf(int fd);
+
+/* A file in memory with the first @size bytes of @fd, or -1. */
+int foreign_copy(int fd, off_t size);
+
 #endif
