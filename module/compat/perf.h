@@ -28,5 +28,7 @@
 #define kst_overflow_period(data) KST_WITH_PERF((data)->period)
 /* Perf's MAX_INTERRUPTS: it stops the counter until the next tick. */
 #define kst_counter_is_throttled(counter) KST_WITH_PERF((counter)->hw.interrupts == ~0ull)
+/* Forgets the overflows since the last tick, by which perf decides to throttle. */
+#define kst_counter_forgive(counter) ((void)KST_WITH_PERF((counter)->hw.interrupts = 0))
 
 #endif

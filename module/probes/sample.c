@@ -178,6 +178,9 @@ void kst_take_sample(const struct kst_overflow *overflow)
 	/* Perf measures the rate in ticks, and an idle CPU has none. */
 	if (unlikely(kst_counter_is_throttled(overflow->counter)))
 		kst_count(current->pid ? KST_LOST_THROTTLES : KST_IDLE_THROTTLES);
+	/* Triggers count samples, so none may be missing; and a clock's rate can't run away. */
+	else if (trace_sample_enabled() && kst_event_is_clock(event))
+		kst_counter_forgive(overflow->counter);
 
 	thread = kst_thread_of(current);
 	if (thread)
