@@ -9,7 +9,16 @@
 #include "probes/contention.h"
 #include "sampler.h"
 
-/* An interval whose start was not seen gets no event, since its length would be wrong. */
+/* The census of a cut event whose interval has ended, but began before the hooks. */
+#define KST_BEGAN_BEFORE 0
+
+/* The clock can step back between CPUs by a few nanoseconds. */
+static inline u64 kst_since(u64 start)
+{
+	return max_t(s64, kst_now() - start, 0);
+}
+
+/* An interval whose start was not seen gets only a cut event, since its length is not known. */
 static inline bool kst_is_whole(bool partial)
 {
 	if (unlikely(partial))
@@ -86,6 +95,16 @@ struct kst_call {
 #define KST_THREAD_FORMAT "comm=%s pid=%d tgid=%d cgroup_id=%llu selected=%u"
 #define KST_THREAD_ARGS \
 	__entry->comm, __entry->pid, __entry->tgid, __entry->cgroup_id, __entry->selected
+
+/* An event has a twin, NAME_cut, for the intervals of which only a part was seen. */
+/* clang-format off */
+#define KST_INTERVAL_EVENT(name, proto, args, fields, assign, print)				\
+	TRACE_EVENT(name, PARAMS(proto), PARAMS(args), PARAMS(fields), PARAMS(assign),		\
+		    PARAMS(print));								\
+	TRACE_EVENT(name##_cut, PARAMS(u32 census, proto), PARAMS(census, args),		\
+		    PARAMS(fields __field(u32, census)),					\
+		    PARAMS(__entry->census = census; assign), PARAMS(print))
+/* clang-format on */
 
 #include "events.h"
 

@@ -5,6 +5,7 @@
 
 #include "kstall.h"
 
+/* Each stands for its cut event too. */
 static const struct {
 	const char *name;
 	unsigned long features;
@@ -23,7 +24,7 @@ static const struct {
 static unsigned long features_of(struct trace_event_call *call)
 {
 	for (unsigned int i = 0; i < ARRAY_SIZE(needs); i++)
-		if (!strcmp(needs[i].name, trace_event_name(call)))
+		if (str_has_prefix(trace_event_name(call), needs[i].name))
 			return needs[i].features;
 	return 0;
 }

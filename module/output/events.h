@@ -9,7 +9,7 @@
 #include <linux/tracepoint.h>
 
 /* clang-format off */
-TRACE_EVENT(offcpu,
+KST_INTERVAL_EVENT(offcpu,
 	TP_PROTO(const struct kst_thread *thread, const struct task_struct *task, u64 ns,
 		 enum kst_bucket reason),
 	TP_ARGS(thread, task, ns, reason),
@@ -38,7 +38,7 @@ TRACE_EVENT(offcpu,
 		  __entry->stack_id, __entry->waker_comm, __entry->waker_pid)
 );
 
-TRACE_EVENT(runq,
+KST_INTERVAL_EVENT(runq,
 	TP_PROTO(const struct kst_thread *thread, const struct task_struct *task, u64 ns,
 		 bool preempted, const struct kst_who *prev),
 	TP_ARGS(thread, task, ns, preempted, prev),
@@ -63,7 +63,7 @@ TRACE_EVENT(runq,
 		  __entry->prev_comm, __entry->prev_pid)
 );
 
-TRACE_EVENT(slice,
+KST_INTERVAL_EVENT(slice,
 	TP_PROTO(const struct kst_thread *thread, const struct task_struct *task, u64 ns,
 		 bool preempted),
 	TP_ARGS(thread, task, ns, preempted),
@@ -81,7 +81,7 @@ TRACE_EVENT(slice,
 		  KST_THREAD_ARGS, __entry->us, __entry->preempted)
 );
 
-TRACE_EVENT(lock,
+KST_INTERVAL_EVENT(lock,
 	TP_PROTO(const struct kst_thread *thread, const struct task_struct *task, u64 ns,
 		 const struct kst_lock_wait *wait, const struct kst_verdict *verdict),
 	TP_ARGS(thread, task, ns, wait, verdict),
@@ -156,10 +156,10 @@ TRACE_EVENT(sample,
 		  __entry->held_back, __entry->runq_len)
 );
 
-TRACE_EVENT(reclaim,
-	TP_PROTO(const struct kst_thread *thread, u64 ns, const char *kind, int order,
-		 unsigned long nr_reclaimed),
-	TP_ARGS(thread, ns, kind, order, nr_reclaimed),
+KST_INTERVAL_EVENT(reclaim,
+	TP_PROTO(const struct kst_thread *thread, const struct task_struct *task, u64 ns,
+		 const char *kind, int order, unsigned long nr_reclaimed),
+	TP_ARGS(thread, task, ns, kind, order, nr_reclaimed),
 	TP_STRUCT__entry(
 		KST_THREAD_FIELDS
 		__field(u32, order)
@@ -168,7 +168,7 @@ TRACE_EVENT(reclaim,
 		__field(u64, nr_reclaimed)
 	),
 	TP_fast_assign(
-		KST_ASSIGN_THREAD(thread, current);
+		KST_ASSIGN_THREAD(thread, task);
 		KST_ASSIGN_TIME(ns);
 		strscpy_pad(__entry->kind, kind, KST_WORD_LEN);
 		__entry->order = order;
@@ -179,9 +179,10 @@ TRACE_EVENT(reclaim,
 		  __entry->nr_reclaimed)
 );
 
-TRACE_EVENT(fault,
-	TP_PROTO(const struct kst_thread *thread, u64 ns, bool major, u64 addr),
-	TP_ARGS(thread, ns, major, addr),
+KST_INTERVAL_EVENT(fault,
+	TP_PROTO(const struct kst_thread *thread, const struct task_struct *task, u64 ns,
+		 bool major, u64 addr),
+	TP_ARGS(thread, task, ns, major, addr),
 	TP_STRUCT__entry(
 		KST_THREAD_FIELDS
 		__field(u32, major)
@@ -189,7 +190,7 @@ TRACE_EVENT(fault,
 		__field(u64, addr)
 	),
 	TP_fast_assign(
-		KST_ASSIGN_THREAD(thread, current);
+		KST_ASSIGN_THREAD(thread, task);
 		KST_ASSIGN_TIME(ns);
 		__entry->major = major;
 		__entry->addr = addr;
@@ -199,7 +200,7 @@ TRACE_EVENT(fault,
 );
 
 #ifdef CONFIG_BLOCK
-TRACE_EVENT(block_io,
+KST_INTERVAL_EVENT(block_io,
 	TP_PROTO(const struct kst_subject *subject, u64 ns, u64 queue_ns, const char *disk,
 		 const char *op, u32 bytes),
 	TP_ARGS(subject, ns, queue_ns, disk, op, bytes),
@@ -225,7 +226,7 @@ TRACE_EVENT(block_io,
 );
 #endif
 
-TRACE_EVENT(func,
+KST_INTERVAL_EVENT(func,
 	TP_PROTO(const struct kst_subject *subject, u64 ns, const char *name,
 		 const struct kst_call *began, s64 retval),
 	TP_ARGS(subject, ns, name, began, retval),

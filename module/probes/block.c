@@ -32,10 +32,14 @@ struct ticket {
 	u32 bytes;
 	u8 op;
 	u8 stage;
+	bool needs_no_request; /* so it is on its device once it is queued */
+	bool began_before; /* the hooks did, so its owner is not known */
+	char disk[KST_DISK_NAME_LEN];
 };
 
 static struct kst_inflight table;
 static struct ticket *tickets;
+static u64 timed_since;
 
 static struct ticket *find(const void *object)
 {
@@ -61,6 +65,8 @@ static struct ticket *give(const void *object, const struct ticket *model, enum 
 
 static void drop(struct ticket *ticket)
 {
+	/* A census may find the slot taken again before it is filled. */
+	WRITE_ONCE(ticket->stage, THROTTLED);
 	kst_inflight_remove(&table, ticket - tickets);
 }
 
@@ -84,12 +90,32 @@ static const char *op_name(enum req_op op)
 	}
 }
 
-static void report(const struct ticket *ticket, const struct gendisk *disk, u64 now)
+/* @census is 0 for I/O that has ended. */
+static void report(u32 census, const struct ticket *ticket)
 {
-	/* The clock can step back between CPUs by a few nanoseconds. */
-	trace_block_io(&ticket->owner, max_t(s64, now - ticket->issued, 0),
-		       max_t(s64, ticket->issued - ticket->submitted, 0), disk->disk_name,
-		       op_name((__force enum req_op)ticket->op), ticket->bytes);
+	u64 ns = kst_since(ticket->issued);
+	u64 queue_ns = max_t(s64, ticket->issued - ticket->submitted, 0);
+	const char *op = op_name((__force enum req_op)ticket->op);
+
+	if (census || ticket->began_before)
+		trace_block_io_cut(census, &ticket->owner, ns, queue_ns, ticket->disk, op,
+				   ticket->bytes);
+	else
+		trace_block_io(&ticket->owner, ns, queue_ns, ticket->disk, op, ticket->bytes);
+}
+
+void kst_block_census(u32 census)
+{
+	for (u32 slot = 0; slot <= table.mask; slot++) {
+		struct ticket copy;
+
+		kst_relax(slot);
+		if (!READ_ONCE(table.keys[slot]))
+			continue;
+		copy = tickets[slot];
+		if (copy.stage >= ISSUED || (copy.stage == QUEUED && copy.needs_no_request))
+			report(census, &copy);
+	}
 }
 
 static struct ticket *admit(const struct bio *bio, enum stage stage)
@@ -123,6 +149,9 @@ static void on_queue(void *data, struct bio *bio)
 		ticket->issued = kst_now();
 		ticket->bytes = bio->bi_iter.bi_size;
 		ticket->op = (__force u8)(only_flushes ? REQ_OP_FLUSH : bio_op(bio));
+		ticket->needs_no_request = !queue_is_mq(bio->bi_bdev->bd_disk->queue);
+		if (ticket->needs_no_request)
+			memcpy(ticket->disk, bio->bi_bdev->bd_disk->disk_name, KST_DISK_NAME_LEN);
 	}
 	kst_probe_exit();
 }
@@ -144,8 +173,10 @@ static void on_bio_complete(void *data, struct request_queue *queue, struct bio 
 	if (!ticket)
 		return;
 	/* Where there are requests, a bio gets here only if it never became one. */
-	if (ticket->stage == QUEUED && !queue_is_mq(queue))
-		report(ticket, bio->bi_bdev->bd_disk, kst_now());
+	if (ticket->stage == QUEUED && !queue_is_mq(queue)) {
+		memcpy(ticket->disk, bio->bi_bdev->bd_disk->disk_name, KST_DISK_NAME_LEN);
+		report(0, ticket);
+	}
 	drop(ticket);
 }
 
@@ -187,6 +218,32 @@ static struct ticket *ticket_of_flush(const struct request *flush)
 	return waiter ? give(flush, waiter, QUEUED) : NULL;
 }
 
+/* NULL unless the request is older than the hooks. */
+static struct ticket *adopt(struct request *request)
+{
+	struct ticket early = {
+		.owner = { .who.comm.text = "[unknown]", .selected = kst_filter_is_off() },
+		.submitted = timed_since,
+		.began_before = true,
+	};
+
+	if (blk_rq_is_passthrough(request) || !request->start_time_ns ||
+	    request->start_time_ns >= timed_since)
+		return NULL;
+	return give(request, &early, QUEUED);
+}
+
+static void issue(struct ticket *ticket, const struct request *request, u64 now)
+{
+	ticket->issued = now;
+	ticket->bytes = blk_rq_bytes(request);
+	ticket->op = (__force u8)req_op(request);
+	ticket->needs_no_request = false;
+	if (request->q->disk)
+		memcpy(ticket->disk, request->q->disk->disk_name, KST_DISK_NAME_LEN);
+	ticket->stage = ISSUED;
+}
+
 static void on_issue(void *data, struct request *request)
 {
 	struct ticket *ticket;
@@ -194,24 +251,22 @@ static void on_issue(void *data, struct request *request)
 	if (blk_rq_is_passthrough(request))
 		return;
 	ticket = is_cache_flush(request) ? ticket_of_flush(request) : ticket_of(request);
-	if (!ticket) {
-		kst_count(KST_SKIPPED_EVENTS);
-		return;
-	}
+	if (!kst_is_whole(!ticket))
+		ticket = adopt(request);
 	/* A requeued request starts again, unless the device has done some of it. */
-	if (ticket->stage == PARTLY_DONE)
-		return;
-	ticket->stage = ISSUED;
-	ticket->issued = kst_now();
-	ticket->bytes = blk_rq_bytes(request);
-	ticket->op = (__force u8)req_op(request);
+	if (ticket && ticket->stage != PARTLY_DONE)
+		issue(ticket, request, kst_now());
 }
 
 static void on_complete(void *data, struct request *request, blk_status_t error, unsigned int bytes)
 {
 	struct ticket *ticket = find(request) ?: ticket_of(request);
-	u64 now = kst_now();
 
+	if (!ticket && (bytes || is_cache_flush(request))) {
+		ticket = adopt(request);
+		if (ticket)
+			issue(ticket, request, timed_since);
+	}
 	if (!ticket)
 		return;
 	if (bytes < blk_rq_bytes(request)) {
@@ -220,12 +275,12 @@ static void on_complete(void *data, struct request *request, blk_status_t error,
 		return;
 	}
 	if (ticket->stage >= ISSUED)
-		report(ticket, request->q->disk, now);
+		report(0, ticket);
 
 	/* A write that goes with a flush completes twice, and may yet need its owner. */
 	if (request->rq_flags & RQF_FLUSH_SEQ && !is_cache_flush(request)) {
 		ticket->stage = QUEUED;
-		ticket->submitted = now;
+		ticket->submitted = kst_now();
 	} else {
 		drop(ticket);
 	}
@@ -252,6 +307,7 @@ int kst_block_start(void)
 {
 	int err;
 
+	timed_since = kst_now();
 	if (!kst_inflight_init(&table, kst.threads.mask + 1))
 		tickets = kst_alloc(table.mask + 1, sizeof(*tickets));
 	err = tickets ? kst_hooks_attach(&hooks) :

@@ -238,6 +238,9 @@ void kst_contention_end(struct kst_thread *thread, const void *lock, int ret, u6
 			wait->site.stack = kst_walk_store(kst_walk_here(here)).id;
 		emit(thread, wait, now, verdict);
 	}
+	if (trace_lock_cut_enabled() && wait->partial && thread)
+		trace_lock_cut(KST_BEGAN_BEFORE, thread, current, kst_since(wait->start), wait,
+			       &verdict);
 
 	if (wait->queue)
 		kst_queue_leave(wait->queue);
@@ -296,6 +299,18 @@ void kst_contention_explain(struct kst_thread *thread, u64 now, struct kst_stall
 	stall->holder_state = verdict.state;
 	if (READ_ONCE(wait->active))
 		stall->lock_label = wait->site.names.name;
+}
+
+void kst_contention_census(u32 census, struct kst_thread *thread, struct task_struct *task)
+{
+	struct kst_lock_wait wait = sleeper_of(thread)->wait;
+	struct kst_verdict verdict;
+
+	if (!wait.active || (!READ_ONCE(thread->lock) && kst_thread_bucket(thread) != KST_LOCK))
+		return;
+	kst_contention_sync(thread);
+	verdict = judge(thread, kst_now());
+	trace_lock_cut(census, thread, task, kst_since(wait.start), &wait, &verdict);
 }
 
 /* Starts to keep a history for @thread. The walker, or the owner of an unpublished thread. */

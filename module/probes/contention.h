@@ -30,6 +30,7 @@ void kst_contention_sleeps(struct kst_thread *thread, u64 now);
 void kst_contention_woken(struct kst_thread *thread);
 
 /* Walker. */
+void kst_contention_census(u32 census, struct kst_thread *thread, struct task_struct *task);
 void kst_contention_sync(struct kst_thread *thread);
 void kst_contention_join(struct kst_thread *thread);
 void kst_contention_unfinished(struct kst_ledger *ledger, struct kst_thread *thread, u64 now,

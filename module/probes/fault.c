@@ -9,16 +9,29 @@
 
 /* When each thread's last fault began, or 0. Owner, while KST_FAULT_TIMES is active. */
 static u64 *starts;
+static u64 timed_since;
 
 static void report(struct kst_thread *thread, u64 now, const struct perf_event *event,
 		   const struct perf_sample_data *data)
 {
-	u64 start = starts[kst_slot_of(thread)];
+	bool major = kst_counter_config(event) == PERF_COUNT_SW_PAGE_FAULTS_MAJ;
+	u64 start = starts[kst_slot_of(thread)], addr = kst_overflow_address(data);
 
 	if (kst_is_whole(!start))
-		trace_fault(thread, max_t(s64, now - start, 0),
-			    kst_counter_config(event) == PERF_COUNT_SW_PAGE_FAULTS_MAJ,
-			    kst_overflow_address(data));
+		trace_fault(thread, current, max_t(s64, now - start, 0), major, addr);
+	else
+		trace_fault_cut(KST_BEGAN_BEFORE, thread, current, kst_since(timed_since), major,
+				addr);
+}
+
+void kst_faults_census(u32 census, const struct kst_thread *thread, struct task_struct *task)
+{
+	u64 start = READ_ONCE(thread->in_fault) ? READ_ONCE(starts[kst_slot_of(thread)]) : 0;
+
+	if (!start && kst_thread_bucket(thread) == KST_FAULT)
+		start = READ_ONCE(thread->since);
+	if (start)
+		trace_fault_cut(census, thread, task, kst_since(start), false, 0);
 }
 
 static void on_begin(struct perf_event *event, struct perf_sample_data *data, struct pt_regs *regs)
@@ -42,6 +55,9 @@ static void on_end(struct perf_event *event, struct perf_sample_data *data, stru
 	struct kst_thread *thread = kst_current();
 	u64 now = kst_now();
 
+	if (thread && !thread->in_fault && kst_active(KST_FAULT_TIMES) &&
+	    !starts[kst_slot_of(thread)])
+		report(thread, now, event, data);
 	if (!thread || !thread->in_fault)
 		return;
 	thread->in_fault = false;
@@ -90,6 +106,7 @@ void kst_faults_stop(void)
 
 int kst_fault_times_start(void)
 {
+	timed_since = kst_now();
 	starts = kst_alloc_per_thread(sizeof(*starts));
 	return starts ? 0 : -ENOMEM;
 }

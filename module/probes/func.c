@@ -13,6 +13,23 @@
 /* The kernel allocates a record for each call in advance, and may kill for the memory. */
 #define MAX_OPEN_CALLS 65536ul
 
+/* How many of a thread's nested calls a census follows. */
+#define MAX_NESTING 64
+
+/*
+ * The data of a kretprobe's instance, whose memory lasts while the probe is attached.
+ * A thread can die inside a call, so a link holds only if @pid is the thread's.
+ */
+struct open_call {
+	struct kst_call call;
+	const struct kst_function *function;
+	struct open_call *outer;
+	struct open_call **innermost; /* its thread's, or NULL */
+	pid_t pid;
+};
+
+/* For each slot of the thread table. Owner; the walker reads them. */
+static struct open_call **innermost;
 static struct kst_functions *chosen;
 static bool running;
 
@@ -23,10 +40,48 @@ static struct kst_function *function_of(struct kretprobe_instance *instance)
 	return probe ? container_of(probe, struct kst_function, probe) : NULL;
 }
 
+static void push(struct open_call *open, const struct kst_function *function)
+{
+	struct kst_thread *thread = in_task() ? kst_thread_of(current) : NULL;
+	struct open_call *outer;
+
+	WRITE_ONCE(open->pid, 0);
+	open->innermost = thread ? &innermost[kst_slot_of(thread)] : NULL;
+	if (!thread)
+		return;
+	outer = *open->innermost;
+	WRITE_ONCE(open->outer, outer && READ_ONCE(outer->pid) == current->pid ? outer : NULL);
+	WRITE_ONCE(open->function, function);
+	WRITE_ONCE(open->pid, current->pid);
+	/* The walker that finds the call sees all of it. */
+	smp_store_release(open->innermost, open);
+}
+
+static void pop(struct open_call *open)
+{
+	WRITE_ONCE(open->pid, 0);
+	if (open->innermost)
+		WRITE_ONCE(*open->innermost, open->outer);
+}
+
+void kst_functions_census(u32 census, const struct kst_thread *thread, struct task_struct *task)
+{
+	/* Pairs with the release in push(). */
+	const struct open_call *open = smp_load_acquire(&innermost[kst_slot_of(thread)]);
+	struct kst_subject subject = kst_subject_of(thread, task);
+
+	for (int i = 0; open && i < MAX_NESTING && READ_ONCE(open->pid) == task->pid; i++) {
+		trace_func_cut(census, &subject, kst_since(READ_ONCE(open->call.start)),
+			       READ_ONCE(open->function)->name, &open->call, 0);
+		open = READ_ONCE(open->outer);
+	}
+}
+
 static int on_call(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
 	struct kst_function *function = function_of(instance);
-	struct kst_call *call = (void *)instance->data;
+	struct open_call *open = (void *)instance->data;
+	struct kst_call *call = &open->call;
 	u64 last;
 
 	if (!function)
@@ -37,6 +92,7 @@ static int on_call(struct kretprobe_instance *instance, struct pt_regs *regs)
 	last = atomic64_xchg(&function->last_call[kst_subject_now().selected], call->start);
 	call->first = !last;
 	call->interval_ns = last ? max_t(s64, call->start - last, 0) : 0;
+	push(open, function);
 	return 0;
 }
 
@@ -49,13 +105,15 @@ static s64 signed_result(unsigned long value)
 static int on_return(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
 	struct kst_function *function = function_of(instance);
-	const struct kst_call *call = (void *)instance->data;
-	u64 ns = max_t(s64, kst_now() - call->start, 0);
+	struct open_call *open = (void *)instance->data;
+	u64 ns = kst_since(open->call.start);
 	struct kst_subject subject = kst_subject_now();
 
-	if (function)
-		trace_func(&subject, ns, function->name, call,
-			   signed_result(regs_return_value(regs)));
+	if (!function)
+		return 0;
+	pop(open);
+	trace_func(&subject, ns, function->name, &open->call,
+		   signed_result(regs_return_value(regs)));
 	return 0;
 }
 
@@ -90,6 +148,7 @@ static void detach(struct kst_functions *functions, unsigned int count)
 	for (unsigned int i = 0; i < count; i++)
 		probes[i] = &functions->function[i].probe;
 	unregister_kretprobes(probes, count);
+	memset(innermost, 0, (kst.threads.mask + 1) * sizeof(*innermost));
 	for (unsigned int i = 0; i < count; i++)
 		count_misses(&functions->function[i]);
 	kst_nr_hooks -= count;
@@ -105,7 +164,7 @@ static int attach(struct kst_functions *functions)
 			.kp.symbol_name = function->symbol,
 			.entry_handler = on_call,
 			.handler = on_return,
-			.data_size = sizeof(struct kst_call),
+			.data_size = sizeof(struct open_call),
 			/* Every thread may be asleep in it. */
 			.maxactive = min(kst_config.max_threads, MAX_OPEN_CALLS),
 		};
@@ -148,9 +207,13 @@ int kst_functions_set(struct kst_functions *functions)
 
 int kst_functions_start(void)
 {
-	int err = attach(chosen);
+	int err;
 
+	innermost = kst_alloc_per_thread(sizeof(*innermost));
+	err = innermost ? attach(chosen) : -ENOMEM;
 	running = !err;
+	if (err)
+		kst_free(innermost);
 	return err;
 }
 
@@ -158,4 +221,5 @@ void kst_functions_stop(void)
 {
 	detach_chosen();
 	running = false;
+	kst_free(innermost);
 }

@@ -27,6 +27,7 @@ struct kst_functions {
 int kst_functions_set(struct kst_functions *functions);
 void kst_functions_count_misses(void);
 const char *kst_function_unloaded(void);
+void kst_functions_census(u32 census, const struct kst_thread *thread, struct task_struct *task);
 int kst_functions_start(void);
 void kst_functions_stop(void);
 

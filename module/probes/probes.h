@@ -119,4 +119,9 @@ void kst_episodes_stop(void);
 int kst_block_start(void);
 void kst_block_stop(void);
 
+/* These fire the cut events of what is under way. Walker. */
+void kst_faults_census(u32 census, const struct kst_thread *thread, struct task_struct *task);
+void kst_episodes_census(u32 census, const struct kst_thread *thread, struct task_struct *task);
+void kst_block_census(u32 census);
+
 #endif

@@ -28,7 +28,9 @@ struct episodes {
 	u8 order[NR_KINDS];
 };
 
+static const char *const names[NR_KINDS] = { "direct", "memcg", "node", "compact" };
 static struct episodes *all_episodes;
+static u64 timed_since;
 
 static struct episodes *episodes_of(const struct kst_thread *thread)
 {
@@ -48,14 +50,31 @@ static void note_order(enum kind kind, int order)
 
 static void report(struct kst_thread *thread, enum kind kind, u64 now, unsigned long nr_reclaimed)
 {
-	static const char *const names[NR_KINDS] = { "direct", "memcg", "node", "compact" };
 	struct episodes *episodes = episodes_of(thread);
 
+	if (episodes && !episodes->start[kind])
+		trace_reclaim_cut(KST_BEGAN_BEFORE, thread, current, kst_since(timed_since),
+				  names[kind], 0, nr_reclaimed);
 	if (!episodes || !kst_is_whole(!episodes->start[kind]))
 		return;
-	trace_reclaim(thread, max_t(s64, now - episodes->start[kind], 0), names[kind],
+	trace_reclaim(thread, current, max_t(s64, now - episodes->start[kind], 0), names[kind],
 		      episodes->order[kind], nr_reclaimed);
 	episodes->start[kind] = 0;
+}
+
+void kst_episodes_census(u32 census, const struct kst_thread *thread, struct task_struct *task)
+{
+	struct episodes episodes = *episodes_of(thread);
+
+	for (int kind = 0; kind < NR_KINDS; kind++)
+		if (episodes.start[kind])
+			trace_reclaim_cut(census, thread, task, kst_since(episodes.start[kind]),
+					  names[kind], episodes.order[kind], 0);
+	if (!memchr_inv(episodes.start, 0, sizeof(episodes.start)) &&
+	    kst_thread_bucket(thread) == KST_RECLAIM)
+		trace_reclaim_cut(census, thread, task,
+				  kst_since(max(READ_ONCE(thread->since), timed_since)), "unknown",
+				  0, 0);
 }
 
 static void begin(enum kind kind, const unsigned long *here)
@@ -168,6 +187,7 @@ struct kst_hooks kst_reclaim_hooks = KST_HOOKS(reclaim_hooks, true);
 
 int kst_episodes_start(void)
 {
+	timed_since = kst_now();
 	all_episodes = kst_alloc_per_thread(sizeof(*all_episodes));
 	return all_episodes ? 0 : -ENOMEM;
 }

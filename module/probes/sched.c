@@ -65,6 +65,8 @@ static __always_inline void switch_out(struct kst_thread *thread, struct task_st
 		kst_contention_sleeps(thread, now);
 	if (trace_slice_enabled() && kst_is_whole(slice.partial))
 		trace_slice(thread, task, slice.ns, bucket == KST_PREEMPTED);
+	if (trace_slice_cut_enabled() && slice.partial)
+		trace_slice_cut(KST_BEGAN_BEFORE, thread, task, slice.ns, bucket == KST_PREEMPTED);
 	if (unlikely(dead))
 		kst_untrack(thread, task);
 }
@@ -85,6 +87,8 @@ end_wait(struct kst_thread *thread, struct task_struct *task, u64 now, enum kst_
 		kst_stream_wait(thread, task, wait.bucket, wait.ns, next != KST_RUNQ);
 	if (trace_offcpu_enabled() && kst_is_whole(wait.partial) && kst_is_waiting(wait.bucket))
 		trace_offcpu(thread, task, wait.ns, wait.bucket);
+	if (trace_offcpu_cut_enabled() && wait.partial && kst_is_waiting(wait.bucket))
+		trace_offcpu_cut(KST_BEGAN_BEFORE, thread, task, wait.ns, wait.bucket);
 	return wait;
 }
 
@@ -97,6 +101,12 @@ static __always_inline void switch_in(struct kst_thread *thread, struct task_str
 		struct kst_who before = kst_who_is(prev, current);
 
 		trace_runq(thread, task, wait.ns, wait.bucket == KST_PREEMPTED, &before);
+	}
+	if (trace_runq_cut_enabled() && wait.partial && kst_is_queued(wait.bucket)) {
+		struct kst_who before = kst_who_is(prev, current);
+
+		trace_runq_cut(KST_BEGAN_BEFORE, thread, task, wait.ns,
+			       wait.bucket == KST_PREEMPTED, &before);
 	}
 }
 

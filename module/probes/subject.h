@@ -15,20 +15,25 @@ static inline struct kst_who kst_who_interrupts(void)
 	return (struct kst_who){ .comm.text = "[irq]" };
 }
 
+/* @thread is that of @task, or NULL. */
+static inline struct kst_subject kst_subject_of(const struct kst_thread *thread,
+						const struct task_struct *task)
+{
+	return (struct kst_subject){
+		.who = kst_who_is(thread, task),
+		.tgid = task->tgid,
+		.cgroup_id = kst_cgroup_id(task),
+		.selected = thread ? READ_ONCE(thread->selected) : kst_filter_is_off(),
+	};
+}
+
 /* Whoever is running: a thread, an idle task or an interrupt. Probes. */
 static inline struct kst_subject kst_subject_now(void)
 {
-	struct kst_thread *thread = kst_current();
-
 	if (!in_task())
 		return (struct kst_subject){ .who = kst_who_interrupts(),
 					     .selected = kst_filter_is_off() };
-	return (struct kst_subject){
-		.who = kst_who_is(thread, current),
-		.tgid = current->tgid,
-		.cgroup_id = kst_cgroup_id(current),
-		.selected = thread ? READ_ONCE(thread->selected) : kst_filter_is_off(),
-	};
+	return kst_subject_of(kst_current(), current);
 }
 
 #endif

@@ -211,6 +211,7 @@ void kst_debugfs_init(void)
 	for (unsigned int i = 0; i < ARRAY_SIZE(tables); i++)
 		add_file(tables[i]->name, tables[i], &reader_fops);
 	add_file("snapshot", NULL, &reader_fops);
+	add_file("census", NULL, &kst_census_fops);
 	add_file("session", NULL, &kst_session_fops);
 
 	for (int i = 0; i < KST_NR_SETTINGS; i++) {

@@ -119,6 +119,9 @@ u64 kst_user_leaf(const struct kst_view *view, u32 id, u64 ip);
 void kst_show_user(struct seq_file *out, const struct kst_view *view, u32 id, u64 leaf,
 		   enum kst_order order);
 
+/* census.c */
+extern const struct file_operations kst_census_fops;
+
 /* The tables, and the sections of the snapshot. */
 extern const struct kst_section kst_status_table, kst_status_section;
 extern const struct kst_section kst_threads_table, kst_threads_section;
