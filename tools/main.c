@@ -329,6 +329,6 @@ int main(int argc, char **argv)
 	else
 		status = run_command(argc - 1, argv + 1);
 
-	output_flush_stdout();
+	output_close_stdout();
 	return status;
 }

@@ -33,6 +33,14 @@ kstall flame input --folded -o link
 [ -L link ] || fail "the link was replaced"
 assert_same "the link's target" kept expected
 
+mkdir links
+ln -s ../new links/dangling
+kstall flame input --folded -o links/dangling
+[ -L links/dangling ] || fail "the dangling link was replaced"
+assert_same "the dangling link's target" new expected
+ln -s absent/x astray
+assert_refused 1 "cannot write astray" kstall flame input -o astray
+
 mkfifo fifo
 cat fifo >got &
 kstall flame input --folded -o fifo

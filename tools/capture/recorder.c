@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "capture/recorder.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "capture/follower.h"
 #include "capture/instance.h"
@@ -78,46 +80,89 @@ static void require_sampling(void)
 {
 	struct status *status = module_status();
 
-	if (!strstr(status_get(status, "collect") ?: "", "oncpu"))
+	if (!strstr(status_get(status, "collect") ?: "", "oncpu")) {
+		module_release();
 		die_usage("--event is for the sampler; add oncpu to --collect");
+	}
 	status_free(status);
 }
 
-/* Finishes @follower, if there is one, and leaves what it did in @unwinding. */
-static char *close_window(struct follower *follower, struct unwinding *unwinding)
+static char *close_window(void)
 {
-	char *snapshot;
-
 	module_set("collect", "none", COLLECT_FIX);
-	if (follower)
-		*unwinding = follower_finish(follower);
-	snapshot = module_read("snapshot");
-	module_release();
-	return snapshot;
+	return module_read("snapshot");
 }
 
 struct recording *recorder_read_window(void)
 {
-	return recording_parse_or_die(close_window(NULL, NULL), "the module's snapshot");
+	char *snapshot = close_window();
+
+	module_release();
+	return recording_parse_or_die(snapshot, "the module's snapshot");
 }
 
-struct recording *recorder_run(const struct recorder *recorder, int *exit_status)
+/* Returns whether @output, which may be NULL, has it. If no file does, the module keeps it. */
+static bool save(struct output *output, const char *snapshot)
+{
+	bool saved = output && output_save(output, snapshot);
+	g_autofree char *spare = saved ? NULL : output_save_anywhere(snapshot);
+
+	if (spare)
+		note("the recording is in %s", spare);
+	if (saved || spare)
+		module_release();
+	else
+		note("no temporary directory has room either; try the module's snapshot table");
+	return saved;
+}
+
+/* The run whose data is nowhere but in the module yet. */
+static struct {
+	pid_t recorder; /* 0 if there is none */
+	struct output *output;
+} unsaved;
+
+/* Whatever the tool dies of, the module's own snapshot lacks only the names of user frames. */
+static void save_at_exit(void)
+{
+	g_autofree char *snapshot = NULL;
+	struct recording *recording;
+
+	if (unsaved.recorder != getpid())
+		return;
+	snapshot = module_read("snapshot");
+	/* Only a snapshot that can be read may replace an earlier one. */
+	recording = recording_parse(g_strdup(snapshot), NULL);
+	if (save(recording ? unsaved.output : NULL, snapshot))
+		note("saved the recording, without names for its user frames");
+	if (recording)
+		recording_free(recording);
+}
+
+static struct output *prepare_output(const struct recorder *recorder)
+{
+	struct output *output = output_prepare(recorder->output, OUTPUT_PRIVATE);
+
+	if (recorder->json && output_is_stdout(output))
+		die_usage("--json and the recording can't share standard output; give -o a file");
+	return output;
+}
+
+struct recorded recorder_run(const struct recorder *recorder)
 {
 	struct unwinding unwinding = { choose_unwinder(recorder), 0 };
 	g_autofree char *collect = collect_list(recorder, unwinding.unwinder);
+	struct output *output = recorder->output ? prepare_output(recorder) : NULL;
+	bool takes_stdout = output && output_is_stdout(output);
 	struct follower *follower = NULL;
-	struct output *output = NULL;
-	struct recording *recording;
+	struct recorded result = {};
 	struct run run;
 	char *snapshot;
 
 	module_require();
-	if (recorder->output)
-		output = output_prepare(recorder->output, OUTPUT_PRIVATE);
 	instance_sweep();
 
-	target_prepare(&run, recorder->target,
-		       recorder->keep_stdout_clean || (output && output_is_stdout(output)));
+	target_prepare(&run, recorder->target, recorder->json || takes_stdout);
 	if (recorder->events)
 		module_set("sample_event", recorder->events, "check --event");
 	take_window(&run);
@@ -127,19 +172,29 @@ struct recording *recorder_run(const struct recorder *recorder, int *exit_status
 	if (recorder->events)
 		require_sampling();
 	target_start(&run);
+	unsaved = (typeof(unsaved)){ getpid(), output };
+	atexit(save_at_exit);
 	target_wait(&run, 0);
-	snapshot = close_window(follower, &unwinding);
-	*exit_status = target_finish(&run);
-	if (unwinding.unwinder != UNWIND_NONE)
-		snapshot = rewrite_snapshot(snapshot, unwinding);
 
-	/* Only a snapshot that can be read may replace an earlier one. */
-	recording = recording_parse_or_die(output ? g_strdup(snapshot) : snapshot,
-					   "the module's snapshot");
-	if (output) {
-		fputs(snapshot, output_begin(output));
-		output_commit(output);
-		g_free(snapshot);
+	snapshot = close_window();
+	if (follower)
+		unwinding = follower_finish(follower);
+	result.exit_status = target_finish(&run);
+	if (follower)
+		snapshot = rewrite_snapshot(snapshot, unwinding);
+	result.recording = recording_parse_or_die(output ? g_strdup(snapshot) : snapshot,
+						  "the module's snapshot");
+	unsaved.recorder = 0;
+	if (!output) {
+		module_release();
+		return result;
 	}
-	return recording;
+
+	result.saved = save(output, snapshot);
+	if (!result.saved)
+		result.exit_status = EXIT_FAILURE;
+	if (takes_stdout)
+		dup2(STDERR_FILENO, STDOUT_FILENO);
+	g_free(snapshot);
+	return result;
 }

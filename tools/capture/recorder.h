@@ -10,13 +10,19 @@ struct recorder {
 	const struct target *target;
 	const char *collect; /* NULL: all */
 	const char *output; /* NULL: save nothing */
-	bool keep_stdout_clean;
+	bool json; /* is to be printed afterwards */
 	const char *events; /* NULL: as the module has it */
 	const char *unwind; /* NULL: auto, if user stacks are collected */
 };
 
-/* Runs the target and saves the snapshot, or dies. @exit_status is what the tool is to exit with. */
-struct recording *recorder_run(const struct recorder *recorder, int *exit_status);
+struct recorded {
+	struct recording *recording;
+	int exit_status; /* that the tool is to end with */
+	bool saved; /* where it was asked for; otherwise the user has been told where it is */
+};
+
+/* Runs the target and saves the snapshot. If that takes stdout, later output goes to stderr. */
+struct recorded recorder_run(const struct recorder *recorder);
 
 /* For a command that drives the run itself: before target_start(), and after target_wait(). */
 void recorder_open_window(const struct run *run, const char *collect);

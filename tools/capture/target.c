@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -19,21 +20,30 @@ static gint64 deadline_after(double seconds)
 	return seconds ? g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC) : NEVER;
 }
 
-static void hold_signals(struct run *run)
+/* The signals that end a run, and the mask that a command is to inherit. */
+static sigset_t signals, old_mask;
+
+/* They stay blocked until the tool exits, so that none of them can cost a result. */
+static void hold_signals(void)
 {
-	struct sigaction hangup;
+	/* Faults, job control, and what ends no process. */
+	static const int others[] = { SIGSEGV, SIGBUS,	SIGFPE,	 SIGILL,  SIGTRAP,  SIGSYS,
+				      SIGTSTP, SIGTTIN, SIGTTOU, SIGCONT, SIGWINCH, SIGURG };
+	struct sigaction action;
 
-	sigemptyset(&run->signals);
-	sigaddset(&run->signals, SIGINT);
-	sigaddset(&run->signals, SIGTERM);
-	sigaddset(&run->signals, SIGPIPE);
-	sigaddset(&run->signals, SIGCHLD);
-	/* Under nohup, a hangup is not meant for us. */
-	if (!sigaction(SIGHUP, NULL, &hangup) && hangup.sa_handler != SIG_IGN)
-		sigaddset(&run->signals, SIGHUP);
-
+	if (sigismember(&signals, SIGCHLD))
+		return;
 	signal(SIGCHLD, SIG_DFL);
-	sigprocmask(SIG_BLOCK, &run->signals, &run->old_mask);
+	/* What is ignored, as a hangup is under nohup, is not meant for us. */
+	for (int signo = 1; signo < NSIG; signo++)
+		if (!sigaction(signo, NULL, &action) && action.sa_handler == SIG_DFL)
+			sigaddset(&signals, signo);
+	for (size_t i = 0; i < ARRAY_SIZE(others); i++)
+		sigdelset(&signals, others[i]);
+	/* A script's background jobs start with SIGINT ignored, and it still stops them with that. */
+	sigaddset(&signals, SIGINT);
+	sigaddset(&signals, SIGTERM);
+	sigprocmask(SIG_BLOCK, &signals, &old_mask);
 }
 
 /* If the tool dies first, the gate closes and the command never starts. */
@@ -42,7 +52,7 @@ static G_GNUC_NORETURN void exec_behind_gate(const struct run *run, int gate, in
 	char **command = run->target->command;
 	char go;
 
-	sigprocmask(SIG_SETMASK, &run->old_mask, NULL);
+	sigprocmask(SIG_SETMASK, &old_mask, NULL);
 	if (read(gate, &go, 1) == 1) {
 		execvp(command[0], command);
 		if (write(errors, &errno, sizeof(errno)) < 0)
@@ -80,7 +90,7 @@ static void fork_command(struct run *run, bool keep_stdout_clean)
 void target_prepare(struct run *run, const struct target *target, bool keep_stdout_clean)
 {
 	*run = (struct run){ .target = target };
-	hold_signals(run);
+	hold_signals();
 	if (target->command)
 		fork_command(run, keep_stdout_clean);
 }
@@ -133,9 +143,11 @@ void target_start(struct run *run)
 	}
 
 	if (write(run->gate, "", 1) == 1 &&
-	    read(run->errors, &error, sizeof(error)) == sizeof(error))
+	    read(run->errors, &error, sizeof(error)) == sizeof(error)) {
+		module_release();
 		die("cannot run %s: %s; check its name and PATH", run->target->command[0],
 		    strerror(error));
+	}
 	close(run->gate);
 	close(run->errors);
 }
@@ -158,7 +170,7 @@ static bool sleep_until(struct run *run, gint64 deadline_us)
 		gint64 left_us = MAX(deadline_us - g_get_monotonic_time(), 0);
 		struct timespec left = { left_us / G_USEC_PER_SEC,
 					 left_us % G_USEC_PER_SEC * 1000 };
-		int signo = sigtimedwait(&run->signals, NULL, deadline_us == NEVER ? NULL : &left);
+		int signo = sigtimedwait(&signals, NULL, deadline_us == NEVER ? NULL : &left);
 
 		if (signo < 0 && errno == EAGAIN)
 			return true;
@@ -171,6 +183,9 @@ bool target_wait(struct run *run, double seconds)
 {
 	gint64 pause_us = deadline_after(seconds);
 
+	/* Nobody gets the interim results any more. */
+	if (ferror(stdout))
+		return false;
 	return sleep_until(run, MIN(pause_us, run->deadline_us)) && pause_us < run->deadline_us;
 }
 
@@ -185,10 +200,5 @@ int target_finish(struct run *run)
 	if (run->child)
 		note("%s (pid %d) is still running after SIGTERM", run->target->command[0],
 		     run->child);
-
-	/* timeout(1) signals us and then our group: the second one must not cost the result. */
-	while (sigtimedwait(&run->signals, NULL, &(struct timespec){}) > 0)
-		;
-	sigprocmask(SIG_SETMASK, &run->old_mask, NULL);
 	return status;
 }

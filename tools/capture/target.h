@@ -27,8 +27,6 @@ struct run {
 	int errors; /* and one on which it reports a failed exec */
 	int status;
 	gint64 deadline_us;
-	sigset_t signals;
-	sigset_t old_mask;
 };
 
 static inline bool target_is_everything(const struct target *target)
@@ -37,9 +35,9 @@ static inline bool target_is_everything(const struct target *target)
 }
 
 /*
- * Holds back the signals that end a run, and forks the command, which waits. Call it before opening
- * anything that must close when the tool dies. With @keep_stdout_clean, the command's standard
- * output goes to stderr.
+ * Holds back, for good, the signals that end a run, and forks the command, which waits. Call it
+ * before opening anything that must close when the tool dies. With @keep_stdout_clean, the command's
+ * standard output goes to stderr.
  */
 void target_prepare(struct run *run, const struct target *target, bool keep_stdout_clean);
 
@@ -58,7 +56,7 @@ void target_start(struct run *run);
 /* Returns false when the run ends, or true after @seconds (0: no limit) if it goes on. */
 bool target_wait(struct run *run, double seconds);
 
-/* Ends a command that outlived the run, lets signals in again, and returns our exit status. */
+/* Ends a command that outlived the run, and returns our exit status. */
 int target_finish(struct run *run);
 
 #endif

@@ -10,20 +10,20 @@ static int run_record(const struct options *options)
 {
 	struct recorder recorder = { &options->target, options->collect, options->output, false,
 				     options->event,   options->unwind };
-	struct recording *recording;
+	struct recorded result;
 	char *window;
-	int status;
 
 	if (!options->output)
 		die_usage("record needs a file to write; add -o FILE");
-	recording = recorder_run(&recorder, &status);
+	result = recorder_run(&recorder);
 
-	window = describe_window(recording->status);
-	note("wrote %s: %s", options->output, window);
-	note_losses(recording->status);
+	window = describe_window(result.recording->status);
+	if (result.saved)
+		note("wrote %s: %s", options->output, window);
+	note_losses(result.recording->status);
 	g_free(window);
-	recording_free(recording);
-	return status;
+	recording_free(result.recording);
+	return result.exit_status;
 }
 
 const struct command record_command = {

@@ -8,15 +8,14 @@ static int run_why(const struct options *options)
 {
 	struct recorder recorder = { &options->target, options->collect, options->output,
 				     options->json,    options->event,	 options->unwind };
-	int status;
-	struct recording *recording = recorder_run(&recorder, &status);
+	struct recorded result = recorder_run(&recorder);
 
 	if (options->json)
-		why_print_json(recording);
+		why_print_json(result.recording);
 	else
-		why_print(recording);
-	recording_free(recording);
-	return status;
+		why_print(result.recording);
+	recording_free(result.recording);
+	return result.exit_status;
 }
 
 const struct command why_command = {

@@ -20,49 +20,72 @@ struct output {
 	sigset_t old_mask;
 };
 
-static G_GNUC_NORETURN void die_unwritable(const struct output *output)
+static void forget_draft(struct output *output)
+{
+	g_clear_pointer(&output->draft, g_free);
+	sigprocmask(SIG_SETMASK, &output->old_mask, NULL);
+}
+
+static void remove_draft(struct output *output)
+{
+	if (!output->draft)
+		return;
+	unlink(output->draft);
+	forget_draft(output);
+}
+
+static G_GNUC_NORETURN void die_unwritable(struct output *output)
 {
 	const char *cause = strerror(errno);
 
-	if (output->draft)
-		unlink(output->draft);
+	remove_draft(output);
 	die("cannot write %s: %s; choose another place with -o", output->name, cause);
 }
 
 /* Signals wait while a draft exists, so that none can leave it behind. */
-static void create_draft(struct output *output)
+static bool create_draft(struct output *output)
 {
-	char *directory = g_path_get_dirname(output->destination);
-	char *draft = g_build_filename(directory, ".kstall-XXXXXX", NULL);
+	g_autofree char *directory = g_path_get_dirname(output->destination);
 	sigset_t all;
 	int fd;
 
-	g_free(directory);
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &output->old_mask);
-
-	fd = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, (int)output->mode);
+	output->draft = g_build_filename(directory, ".kstall-XXXXXX", NULL);
+	fd = g_mkstemp_full(output->draft, O_WRONLY | O_CLOEXEC, (int)output->mode);
 	if (fd < 0)
-		die_unwritable(output);
-	output->draft = draft;
-	output->stream = fdopen(fd, "w");
-	if (!output->stream)
-		die_unwritable(output);
+		forget_draft(output);
+	output->stream = fd < 0 ? NULL : fdopen(fd, "w");
+	return output->stream;
 }
 
-static void forget_draft(struct output *output)
+static bool is_same_file(const struct stat *a, const struct stat *b)
 {
-	g_free(output->draft);
-	output->draft = NULL;
-	sigprocmask(SIG_SETMASK, &output->old_mask, NULL);
+	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
 static bool is_stdout(const struct stat *file)
 {
 	struct stat out;
 
-	return !fstat(STDOUT_FILENO, &out) && out.st_dev == file->st_dev &&
-	       out.st_ino == file->st_ino;
+	return !fstat(STDOUT_FILENO, &out) && is_same_file(&out, file);
+}
+
+/* The kernel follows the link, since it knows which links root must not trust. */
+static char *follow_dangling_link(const char *path)
+{
+	int fd = open(path, O_WRONLY | O_CREAT | O_NONBLOCK | O_CLOEXEC, OUTPUT_PRIVATE);
+	struct stat created, found;
+	char *target;
+
+	if (fd < 0)
+		return NULL;
+	target = realpath(path, NULL);
+	if (target && (fstat(fd, &created) || lstat(target, &found) || created.st_size ||
+		       !is_same_file(&created, &found) || unlink(target)))
+		g_clear_pointer(&target, free);
+	close(fd);
+	return target;
 }
 
 static void prepare_file(struct output *output, const char *path)
@@ -71,7 +94,8 @@ static void prepare_file(struct output *output, const char *path)
 
 	if (stat(path, &file)) {
 		if (errno == ENOENT)
-			output->destination = strdup(path);
+			output->destination = lstat(path, &file) ? strdup(path) :
+								   follow_dangling_link(path);
 	} else if (is_stdout(&file)) {
 		output->stream = stdout;
 	} else if (!S_ISREG(file.st_mode)) {
@@ -94,11 +118,9 @@ struct output *output_prepare(const char *path, mode_t mode)
 
 	output->name = path;
 	prepare_file(output, path);
-	if (output->destination) {
-		create_draft(output);
+	if (output->destination && create_draft(output)) {
 		fclose(output->stream);
-		unlink(output->draft);
-		forget_draft(output);
+		remove_draft(output);
 	} else if (!output->stream) {
 		die_unwritable(output);
 	}
@@ -119,29 +141,100 @@ bool output_replaces(const struct output *output, const char *path)
 	return same;
 }
 
+static bool begin(struct output *output)
+{
+	struct stat file;
+
+	if (output->destination)
+		return create_draft(output);
+	/* The shell has made this file, with its own idea of who may read it. */
+	if (output->mode == OUTPUT_PRIVATE && !fstat(fileno(output->stream), &file) &&
+	    S_ISREG(file.st_mode) && fchmod(fileno(output->stream), file.st_mode & S_IRWXU))
+		note("cannot make %s private: %s", output->name, strerror(errno));
+	return true;
+}
+
 FILE *output_begin(struct output *output)
 {
-	if (output->destination)
-		create_draft(output);
+	if (!begin(output))
+		die_unwritable(output);
 	return output->stream;
 }
 
-void output_commit(struct output *output)
+/* Frees @output if it succeeds. */
+static bool commit(struct output *output)
 {
 	if (fflush(output->stream) || ferror(output->stream))
-		die_unwritable(output);
+		return false;
 	if (output->destination) {
 		if (fsync(fileno(output->stream)) || rename(output->draft, output->destination))
-			die_unwritable(output);
+			return false;
 		forget_draft(output);
 	}
 	if (output->stream != stdout)
 		fclose(output->stream);
 	free(output->destination);
 	g_free(output);
+	return true;
+}
+
+void output_commit(struct output *output)
+{
+	if (!commit(output))
+		die_unwritable(output);
+}
+
+bool output_save(struct output *output, const char *text)
+{
+	int error;
+
+	if (begin(output) && fputs(text, output->stream) >= 0 && commit(output))
+		return true;
+	error = errno;
+	remove_draft(output);
+	if (output->stream == stdout)
+		clearerr(stdout);
+	else if (output->stream)
+		fclose(output->stream);
+	note("cannot write %s: %s", output->name, strerror(error));
+	free(output->destination);
+	g_free(output);
+	return false;
+}
+
+char *output_save_anywhere(const char *text)
+{
+	const char *const places[] = { g_get_tmp_dir(), "/var/tmp", "/dev/shm" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
+		char *path = g_build_filename(places[i], "kstall-XXXXXX.kstall", NULL);
+		int fd = g_mkstemp_full(path, O_WRONLY | O_CLOEXEC, OUTPUT_PRIVATE);
+
+		if (fd >= 0) {
+			bool whole = dprintf(fd, "%s", text) == (int)strlen(text) && !fsync(fd);
+
+			close(fd);
+			if (whole)
+				return path;
+			unlink(path);
+		}
+		g_free(path);
+	}
+	return NULL;
 }
 
 void output_flush_stdout(void)
 {
+	fflush(stdout);
+}
+
+void output_close_stdout(void)
+{
+	/* Only another write tells why an earlier one failed. */
+	if (ferror(stdout))
+		putchar('\n');
+	/* A reader that has seen enough is no error to speak of. */
+	if (fflush(stdout) && errno == EPIPE)
+		exit(128 + SIGPIPE);
 	output_commit(output_prepare(NULL, OUTPUT_PUBLIC));
 }
