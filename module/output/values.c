@@ -52,6 +52,7 @@ static unsigned long collect_word(const char *word)
 int kst_parse_collect(const struct kst_setting *setting, char *text, struct kst_value *value)
 {
 	char words[KST_COLLECT_TEXT_LEN];
+	unsigned long excluded = 0;
 	const char *word;
 
 	if (!strcasecmp(text, "none"))
@@ -59,6 +60,10 @@ int kst_parse_collect(const struct kst_setting *setting, char *text, struct kst_
 
 	kst_collect_text(collect_word("all"), words);
 	while ((word = kst_next_word(&text))) {
+		if (*word == '-' && collect_word(word + 1)) {
+			excluded |= collect_word(word + 1);
+			continue;
+		}
 		if (!collect_word(word))
 			return kst_fail(
 				-EINVAL,
@@ -68,6 +73,7 @@ int kst_parse_collect(const struct kst_setting *setting, char *text, struct kst_
 			return kst_fail(-EOPNOTSUPP, "collect: %s needs CONFIG_PERF_EVENTS", word);
 		value->number |= collect_word(word);
 	}
+	value->number &= ~excluded;
 	if (!value->number)
 		return kst_fail(-EINVAL, "collect: name any of %s, or all, or none", words);
 	kst_collect_text(value->number, words);

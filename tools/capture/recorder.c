@@ -12,7 +12,6 @@
 #include "util/output.h"
 
 #define COLLECT_FIX "check --collect"
-#define ALL_BUT_USER "threads,offcpu,offwake,locks,faults,oncpu"
 
 static bool collects(const struct recorder *recorder, const char *word)
 {
@@ -26,6 +25,8 @@ static enum unwinder choose_unwinder(const struct recorder *recorder)
 {
 	enum unwinder unwinder = 0;
 
+	if (!recorder->unwind && collects(recorder, "-user"))
+		return UNWIND_NONE;
 	if (!recorder->unwind)
 		return collects(recorder, "all") || collects(recorder, "user") ? UNWIND_AUTO :
 										 UNWIND_NONE;
@@ -36,19 +37,19 @@ static enum unwinder choose_unwinder(const struct recorder *recorder)
 		if (++unwinder == NR_UNWINDERS)
 			die_usage("unknown unwinder '%s'; choose auto, fp, dwarf or none",
 				  recorder->unwind);
-	if (unwinder == UNWIND_NONE && collects(recorder, "user"))
-		die_usage("--unwind none contradicts user in --collect; leave one of them out");
+	if (collects(recorder, unwinder == UNWIND_NONE ? "user" : "-user"))
+		die_usage("--unwind %s contradicts user in --collect; leave one of them out",
+			  recorder->unwind);
 	return unwinder;
 }
 
 static char *collect_list(const struct recorder *recorder, enum unwinder unwinder)
 {
-	if (collects(recorder, "all"))
-		return g_strdup(unwinder == UNWIND_NONE ? ALL_BUT_USER :
-				recorder->collect	?:
-							  "all");
-	return g_strconcat(recorder->collect,
-			   recorder->unwind && unwinder != UNWIND_NONE ? ",user" : "", NULL);
+	const char *list = recorder->collect ?: "all";
+
+	if (unwinder != UNWIND_NONE)
+		return g_strconcat(list, ",user", NULL);
+	return g_strconcat(list, collects(recorder, "all") ? ",-user" : "", NULL);
 }
 
 static void take_window(const struct run *run)
