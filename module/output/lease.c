@@ -3,6 +3,7 @@
  * The session file, which is private to the tool. A setting that a process
  * writes while it holds the file open is leased to it: nobody else can change
  * it, and it is put back when the file closes, however the process ends.
+ * So are the results of the last window, which are set aside meanwhile.
  * Reading it asks for copies of user stacks, and never blocks.
  */
 #include <linux/module.h>
@@ -11,6 +12,7 @@
 
 #include "output.h"
 #include "user/stream.h"
+#include "window.h"
 
 struct kst_session {
 	struct list_head node;
@@ -20,6 +22,11 @@ struct kst_session {
 };
 
 static LIST_HEAD(sessions);
+
+/* Whether the latest window is one whose results a tool has delivered, so that nobody needs them. */
+static bool delivered;
+/* Any other, while collect is leased. */
+static struct kst_window *aside;
 
 static struct kst_session *own_session(void)
 {
@@ -58,15 +65,41 @@ int kst_lease_check(const struct kst_setting *setting)
 	return check_holder(setting, own);
 }
 
+/* The tool takes its lease by writing "none", so the window is closed and still whole. */
+static void set_window_aside(void)
+{
+	if (!kst_window || delivered || kst_open_ledger())
+		return;
+	kst_status_set_aside();
+	swap(aside, kst_window);
+}
+
+static void put_window_back(void)
+{
+	if (aside) {
+		kst_window_discard();
+		swap(aside, kst_window);
+		kst_status_put_back();
+	} else if (!(current->flags & PF_EXITING)) {
+		/* The tool closes the file once its results are safe. If it dies, it does not. */
+		delivered = true;
+	}
+}
+
 /* Takes over the value that the current process has just replaced. */
 void kst_lease_retire(struct kst_setting *setting, struct kst_value *old)
 {
+	bool is_collect = setting == &kst_settings[KST_SET_COLLECT];
 	struct kst_session *own = own_session();
 
+	if (is_collect && kst_open_ledger())
+		delivered = false;
 	if (own && !setting->holder) {
 		setting->holder = own;
 		/* A window is never opened again: that would clear its results. */
-		if (setting != &kst_settings[KST_SET_COLLECT])
+		if (is_collect)
+			set_window_aside();
+		else
 			swap(setting->saved, *old);
 	}
 	kst_value_free(setting, old);
@@ -83,6 +116,8 @@ static void give_back(struct kst_setting *setting)
 	swap(setting->value, setting->saved);
 	kst_value_free(setting, &setting->saved);
 	setting->holder = NULL;
+	if (setting == &kst_settings[KST_SET_COLLECT])
+		put_window_back();
 }
 
 static int session_open(struct inode *inode, struct file *file)

@@ -92,5 +92,7 @@ void kst_drop_functions(void *data);
 char *kst_status_now(void);
 char *kst_status_of_window(void);
 void kst_status_freeze(void);
+void kst_status_set_aside(void);
+void kst_status_put_back(void);
 
 #endif

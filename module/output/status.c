@@ -21,6 +21,12 @@ struct text {
 /* As it was when the window closed; the settings and counters move on. */
 static char frozen[STATUS_SIZE];
 
+/* What belongs to a window that a lease has set aside. */
+static struct {
+	char frozen[STATUS_SIZE];
+	u64 counters[KST_NR_COUNTERS];
+} aside;
+
 static __printf(3, 4) void line(struct text *text, const char *key, const char *format, ...)
 {
 	va_list args;
@@ -196,4 +202,19 @@ char *kst_status_of_window(void)
 void kst_status_freeze(void)
 {
 	describe(frozen);
+}
+
+void kst_status_set_aside(void)
+{
+	memcpy(aside.frozen, frozen, sizeof(frozen));
+	for (int i = 0; i < KST_NR_COUNTERS; i++)
+		aside.counters[i] = kst_counter_read(i);
+}
+
+void kst_status_put_back(void)
+{
+	memcpy(frozen, aside.frozen, sizeof(frozen));
+	/* The user of an event relies on counters that only grow. */
+	for (int i = 0; i < KST_NR_COUNTERS && !kst_active(KST_LEDGER); i++)
+		kst_count_many(i, aside.counters[i] - kst_counter_read(i));
 }

@@ -22,7 +22,7 @@ bool module_is_usable(const char *missed);
 /*
  * Writes a setting, or dies with the module's reason, followed by @fix where the value is at fault.
  * The setting is ours from then on. The module puts it back at module_release() or when the tool
- * ends, however it ends.
+ * ends, however it ends. Only module_release() lets the next run replace the results of our window.
  */
 void module_set(const char *setting, const char *value, const char *fix);
 void module_release(void);
