@@ -5,6 +5,7 @@
 
 #include "filter.h"
 #include "output.h"
+#include "probes/spinlock.h"
 #include "window.h"
 
 #define MIN_TABLE_SIZE 16
@@ -219,5 +220,7 @@ int kst_settings_start(void)
 {
 	struct kst_setting *collect = &kst_settings[KST_SET_COLLECT];
 
+	/* First, so that no window sees its trial. */
+	kst_spinlocks_check();
 	return collect->apply(collect, &collect->value);
 }

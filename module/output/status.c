@@ -5,10 +5,11 @@
 
 #include <kstall/snapshot.h>
 
-#include "compat/spinlock.h"
 #include "output.h"
 #include "probes/func.h"
 #include "probes/probes.h"
+#include "probes/spinlock.h"
+#include "tracker.h"
 #include "window.h"
 
 #define STATUS_SIZE SZ_16K
@@ -98,7 +99,7 @@ static void describe_blind_spots(struct text *text)
 
 	if (!kst_tracepoint_exists("contention_begin"))
 		line(text, "missing_locks", "this kernel has no lock contention tracepoints");
-	else if (num_possible_cpus() > 1 && kst_spinlocks_bypass_queue())
+	else if (num_possible_cpus() > 1 && kst_spinlocks_hidden)
 		line(text, "missing_spinlocks",
 		     "an x86 guest without paravirtual spinlocks hides their contention, which counts as cpu; start QEMU with -cpu max,-hypervisor");
 	if (!IS_ENABLED(CONFIG_KALLSYMS_ALL))

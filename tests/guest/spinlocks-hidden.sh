@@ -12,3 +12,12 @@ assert_grep '^limited +spinlocks' doctor
 assert_no_grep '^ok +spinlocks' doctor
 kstall report "$KSTALL/snapshot" --view locks 2>stderr
 assert_grep missing_spinlocks stderr
+
+# A guest can also have the native lock, which is traced.
+native=/sys/module/kstall_test/parameters/native_spinlocks
+trap 'echo 0 >$native' EXIT
+awk '$3 == "virt_spin_lock_key" { print $1 }' /proc/kallsyms >$native
+reload
+assert_no_grep '^missing_spinlocks: ' "$KSTALL/status"
+kstall doctor >doctor
+assert_grep '^ok +spinlocks' doctor
