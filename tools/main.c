@@ -193,7 +193,8 @@ static void print_help(const struct command *command)
 	       command->description);
 	if (takes(command, OPT_PIDS))
 		puts("TARGET is -p PID[,PID], --cgroup PATH or -- COMMAND; without one, the whole\n"
-		     "system. The run ends after -d SECONDS, when COMMAND ends, or at Ctrl-C.\n");
+		     "system. The run ends after -d SECONDS, when COMMAND or the last process of -p\n"
+		     "ends, or at Ctrl-C.\n");
 
 	puts("Options:");
 	for (int id = 0; id < NR_OPTIONS; id++) {

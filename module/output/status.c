@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The status table: the settings, what this kernel can't show, and what was lost. */
+#include <linux/pid_namespace.h>
 #include <linux/slab.h>
 #include <linux/utsname.h>
 
 #include <kstall/snapshot.h>
 
+#include "filter.h"
 #include "output.h"
 #include "probes/func.h"
 #include "probes/probes.h"
@@ -13,6 +15,7 @@
 #include "window.h"
 
 #define STATUS_SIZE SZ_16K
+#define MAX_TRANSLATED 3
 
 struct text {
 	char *buffer;
@@ -50,6 +53,33 @@ static void describe_window(struct text *text)
 	line(text, "window_us", "%llu", kst_to_us(kst_window_length()));
 	for (int i = KST_SET_COLLECT + 1; i < KST_NR_SETTINGS; i++)
 		line(text, kst_settings[i].name, "%s", kst_setting_text(&kst_settings[i]));
+}
+
+static void count_in_pids(struct kst_thread *thread, struct task_struct *task, void *count)
+{
+	*(unsigned int *)count += READ_ONCE(thread->in_pids);
+}
+
+static void describe_pids(struct text *text)
+{
+	const struct kst_pids *pids = kst_settings[KST_SET_PIDS].value.data;
+	char pairs[MAX_TRANSLATED * sizeof(", 4194304 is 4194304")] = "";
+	unsigned int alive = 0;
+	int length = 0;
+
+	if (pids && kst_active(KST_LEDGER)) {
+		kst_visit_threads(count_in_pids, &alive);
+		line(text, "pids_alive", "%u", alive);
+	}
+
+	if (task_active_pid_ns(current) == &init_pid_ns)
+		return;
+	for (unsigned int i = 0; pids && i < pids->count && i < MAX_TRANSLATED; i++)
+		if (pid_vnr(pids->tgids[i]))
+			length += scnprintf(pairs + length, sizeof(pairs) - length, "%c %d is %d",
+					    length ? ',' : ':', pid_vnr(pids->tgids[i]),
+					    pid_nr(pids->tgids[i]));
+	line(text, "pid_numbers", "the host's, not those of the pid namespace%s", pairs);
 }
 
 /* What it would take to see inside code that masks interrupts. */
@@ -176,6 +206,7 @@ static char *describe(char *buffer)
 	line(&text, "arch", "%s", init_utsname()->machine);
 	line(&text, "cpus", "%u", num_online_cpus());
 	describe_window(&text);
+	describe_pids(&text);
 	line(&text, "kernel_unwinder", "%s", kst_unwinder_name());
 	describe_sampler(&text);
 	line(&text, "memory_kb", "%zu", kst_memory_used() / SZ_1K);

@@ -88,6 +88,12 @@ void note_losses(const struct status *status)
 	g_array_unref(losses);
 }
 
+void note_pid_numbers(const struct status *status)
+{
+	if (status_get(status, "pid_numbers"))
+		note("pids are %s", status_get(status, "pid_numbers"));
+}
+
 const char *blind_spot_name(const struct status_entry *entry)
 {
 	return g_str_has_prefix(entry->key, MISSING) ? entry->key + strlen(MISSING) : NULL;

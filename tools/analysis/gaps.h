@@ -21,6 +21,9 @@ char *loss_describe(const struct loss *loss, const struct status *status);
 /* Tells the user of each loss on stderr. */
 void note_losses(const struct status *status);
 
+/* Says so if the recording was made in a pid namespace, whose numbers it does not use. */
+void note_pid_numbers(const struct status *status);
+
 /* The name of what the kernel can't show, if @entry is about such a thing; else NULL. */
 const char *blind_spot_name(const struct status_entry *entry);
 

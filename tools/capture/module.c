@@ -22,6 +22,13 @@ bool module_is_loaded(void)
 	return !access(MODULE_DIR, F_OK);
 }
 
+bool module_is_in_use(void)
+{
+	g_autofree char *users = NULL;
+
+	return g_file_get_contents(MODULE_DIR "/refcnt", &users, NULL, NULL) && *users != '0';
+}
+
 void require_root(void)
 {
 	if (geteuid())
@@ -139,6 +146,11 @@ size_t module_read_copies(void *buffer, size_t size)
 		die("the module gives no copies of user stacks: %s; record with --unwind fp",
 		    strerror(errno));
 	return got;
+}
+
+bool module_is_leased(void)
+{
+	return lease_fd >= 0;
 }
 
 void module_release(void)

@@ -11,6 +11,9 @@
 
 bool module_is_loaded(void);
 
+/* Whether anyone has a window or an event of the module's. It needs no root. */
+bool module_is_in_use(void);
+
 void require_root(void);
 
 /* Dies unless we are root and the module of our own release is loaded, or can be. */
@@ -25,6 +28,7 @@ bool module_is_usable(const char *missed);
  * ends, however it ends. Only module_release() lets the next run replace the results of our window.
  */
 void module_set(const char *setting, const char *value, const char *fix);
+bool module_is_leased(void);
 void module_release(void);
 
 /* The text of a table, to be freed. */

@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "capture/family.h"
 #include "capture/module.h"
 #include "util/message.h"
 
@@ -136,6 +137,8 @@ void target_start(struct run *run)
 	int error;
 
 	run->deadline_us = deadline_after(run->target->seconds);
+	if (run->target->pids)
+		family_watch(run->target->pids);
 	if (!run->child) {
 		if (!run->target->seconds)
 			note("tracing; Ctrl-C ends the run");
@@ -154,10 +157,12 @@ void target_start(struct run *run)
 
 static bool reap_child(struct run *run)
 {
+	struct rusage usage;
 	int status;
 
-	if (!run->child || waitpid(run->child, &status, WNOHANG) != run->child)
+	if (!run->child || wait4(run->child, &status, WNOHANG, &usage) != run->child)
 		return false;
+	run->usage = usage;
 	run->child = 0;
 	run->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 	return true;
@@ -174,6 +179,10 @@ static bool sleep_until(struct run *run, gint64 deadline_us)
 
 		if (signo < 0 && errno == EAGAIN)
 			return true;
+		if (family_has_ended()) {
+			note("the target has ended");
+			return false;
+		}
 		if (signo == SIGCHLD ? reap_child(run) : signo > 0)
 			return false;
 	}

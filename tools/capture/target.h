@@ -8,6 +8,7 @@
 #define KSTALL_CAPTURE_TARGET_H
 
 #include <signal.h>
+#include <sys/resource.h>
 #include <sys/types.h>
 
 #include "util/base.h"
@@ -26,6 +27,7 @@ struct run {
 	int gate; /* a pipe on which the child waits */
 	int errors; /* and one on which it reports a failed exec */
 	int status;
+	struct rusage usage; /* of the command and the children that it waited for */
 	gint64 deadline_us;
 };
 

@@ -2,6 +2,7 @@
 /* kstall report: prints a view of a recording. */
 #include <string.h>
 
+#include "analysis/gaps.h"
 #include "analysis/unnamed.h"
 #include "commands/command.h"
 #include "recording/samples.h"
@@ -66,6 +67,8 @@ static int run_report(const struct options *options)
 		view->print_json(recording);
 	else
 		view->print(recording);
+	if (view->print && view->print != why_print)
+		note_pid_numbers(recording->status);
 	recording_free(recording);
 	return 0;
 }

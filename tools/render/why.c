@@ -69,11 +69,14 @@ static void print_heading(const struct summary *summary)
 {
 	char *window = describe_window(summary->recording->status);
 	const GPtrArray *stalls = summary->items[ACTIVITY_STALLED];
+	const char *numbers = status_get(summary->recording->status, "pid_numbers");
 	const struct item *worst;
 
 	printf("%s thread%s over %s\n", format_count(summary->nr_threads).text,
 	       plural(summary->nr_threads), window);
 	g_free(window);
+	if (numbers)
+		printf("Pids are %s.\n", numbers);
 
 	if (!summary->nr_threads) {
 		puts("No thread matched the target while the window was open.");

@@ -110,6 +110,8 @@ void why_print_json(const struct recording *recording)
 	json_set_string(document, "kernel", status_get(status, "kernel"));
 	json_set_string(document, "arch", status_get(status, "arch"));
 	json_set_u64(document, "cpus", status_get_u64(status, "cpus"));
+	if (status_get(status, "pid_numbers"))
+		json_set_string(document, "pid_numbers", status_get(status, "pid_numbers"));
 	json_set_u64(document, "threads", summary->nr_threads);
 
 	for (int activity = 0; activity < NR_ACTIVITIES; activity++) {

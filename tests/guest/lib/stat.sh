@@ -24,7 +24,7 @@ stat_until_done() {
 	wait_until grep -q Ctrl-C progress
 	go
 	wait "$PID"
-	kill -TERM "$stat"
+	kill -TERM "$stat" || true # with -p, it ends by itself
 	wait "$stat"
 }
 
