@@ -19,6 +19,7 @@ _kstall_value() {
 	--view:*) _kstall_offer 'why threads locks worst functions' ;;
 	--kind:*) _kstall_offer 'offcpu offwake oncpu wall' ;;
 	--unwind:*) _kstall_offer 'auto fp dwarf none' ;;
+	--job:*) _kstall_offer 'divided multiplied' ;;
 	--sort:*) _kstall_offer 'count key' ;;
 	--collect:*) _kstall_offer_list 'threads offcpu offwake locks faults oncpu user all' ;;
 	--hide:*) _kstall_offer_list 'runq preempted lock reclaim fault futex io blocked sleep' ;;

@@ -6,7 +6,7 @@
 
 . /tests/lib/stat.sh
 
-kstall stat --json -- workload counted 200000000 0 >stat.json
+kstall stat --ledger --json -- workload counted 200000000 0 >stat.json
 assert_near instructions "$(counted instructions)" 200000000 1
 assert_eq "their state" "$(counted instructions state)" counted
 assert_near IPC "$(thousandths ipc)" 1000 1

@@ -6,7 +6,7 @@
 . /tests/lib/tool.sh
 . /tests/lib/stat.sh
 
-kstall stat --json -- sh -c 'workload spinner 200; workload counted 0 5000' >stat.json
+kstall stat --ledger --json -- sh -c 'workload spinner 200; workload counted 0 5000' >stat.json
 assert_between "the command's faults" "$(counted page-faults)" 5000 5300
 assert_near "its clock" "$(counted task-clock)" "$(jq .ledger.cpu_ns stat.json)" 5
 assert_between "its shell's sleep" "$(jq .ledger.sleep_ns stat.json)" 200000000 300000000
@@ -31,7 +31,7 @@ start_workload counted_twice 0 5000
 stat_until_done
 assert_between "everyone's faults" "$(counted page-faults)" 10000 11000
 
-assert_eq "the command's status" "$(exit_status kstall stat -- sh -c 'exit 7')" 7
+assert_eq "the command's status" "$(exit_status kstall stat --ledger -- sh -c 'exit 7')" 7
 assert_grep '^  cache-misses +not supported$' stdout
 assert_grep '^  cpu +[0-9.]+ .s ' stdout
 assert_refused 1 "neither top-down nor stall events" kstall stat --topdown -- touch ran

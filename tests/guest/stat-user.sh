@@ -11,7 +11,7 @@ paranoia=$(cat /proc/sys/kernel/perf_event_paranoid)
 trap 'echo "$paranoia" >/proc/sys/kernel/perf_event_paranoid' EXIT
 echo 2 >/proc/sys/kernel/perf_event_paranoid
 
-as_nobody kstall stat --json -- workload counted 0 5000 >stat.json 2>stderr
+as_nobody kstall stat --ledger --json -- workload counted 0 5000 >stat.json 2>stderr
 assert_near faults "$(counted page-faults)" 5000 2
 assert_eq "user mode only, and the ledger" "$(jq -c '[.user_only, .ledger]' stat.json)" "[true,null]"
 assert_grep "no ledger" stderr

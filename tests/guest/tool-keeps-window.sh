@@ -37,6 +37,7 @@ record all workload sleeper 1 300000
 setting max_stacks 16384
 assert_ge "stacks lost by hand" "$(status lost_stacks)" 1
 assert_kept kstall stat -- true
+assert_kept kstall stat --ledger -- true
 assert_kept kstall record -o run -- workload sleeper 1 200000
 assert_near "the tool's own result" "$(thread_us run sleeper sleep)" 200000 1
 assert_kept kstall scale -n 1,2,3,4 -r 1 --metric '\d+' -- echo '{n}'

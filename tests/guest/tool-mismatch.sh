@@ -19,7 +19,7 @@ assert_refused 1 "$explanation" kstall why -- touch ran
 assert_refused 1 "$explanation" kstall hist runq -- touch ran
 [ ! -e ran ] || fail "the command of a refused run was started"
 
-assert_eq "stat's status" "$(exit_status kstall stat -- true)" 0
+assert_eq "stat's status" "$(exit_status kstall stat --ledger -- true)" 0
 assert_grep "no ledger: .*$explanation" stderr
 assert_eq "doctor's status" "$(exit_status kstall doctor)" 1
 assert_grep "^failed +version +$other; the tool is $ours" stdout

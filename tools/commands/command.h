@@ -26,8 +26,10 @@ enum option_id {
 	OPT_SIZES,
 	OPT_REPEATS,
 	OPT_METRIC,
+	OPT_JOB,
 	OPT_TABLE,
 	OPT_TOPDOWN,
+	OPT_LEDGER,
 	OPT_NO_LEDGER,
 	OPT_TITLE,
 	OPT_FOLDED,
@@ -74,8 +76,10 @@ struct options {
 	GArray *sizes; /* of int */
 	int repeats;
 	const char *metric;
+	const char *job;
 	const char *table;
 	bool topdown;
+	bool ledger;
 	bool no_ledger;
 	const char *title;
 	const char *output;

@@ -110,9 +110,11 @@ static int measure(const struct options *options, const GPtrArray *pmus, struct 
 
 	target_prepare(&run, &options->target, options->json);
 	meters = open_meters(&run, pmus, options->topdown);
-	has_ledger = !options->no_ledger && module_is_usable("where the threads' time goes");
+	has_ledger = options->ledger && module_is_usable("where the threads' time goes");
 	if (has_ledger)
 		recorder_open_window(&run, "threads");
+	else if (module_is_in_use())
+		note("the module's probes are in use elsewhere, and are part of these counts");
 
 	start_us = g_get_monotonic_time();
 	for_each_row(meter, meters)
@@ -139,6 +141,8 @@ static int run_stat(const struct options *options)
 
 	if (options->target.cgroup && (options->target.pids || options->target.command))
 		die_usage("counters can follow a cgroup or processes, not both; give one of them");
+	if (options->ledger && options->no_ledger)
+		die_usage("--ledger contradicts --no-ledger; leave one of them out");
 
 	status = measure(options, pmus, &result);
 	if (options->json)
@@ -160,11 +164,11 @@ const struct command stat_command = {
 	.summary = "count cycles, instructions and misses, and give IPC and top-down",
 	.usage = "[OPTIONS] [TARGET]",
 	.description =
-		"Counts cycles, instructions, and cache and branch misses. With the module loaded,\n"
-		"it adds the ledger's split of the same time. For each function's IPC, use\n"
+		"Counts cycles, instructions, and cache and branch misses. It attaches none of the\n"
+		"module's probes unless --ledger asks for them. For each function's IPC, use\n"
 		"'kstall record -e cycles,instructions' and 'kstall report --view functions'.",
 	.example = "kstall stat --topdown -- gzip -k big.log",
-	.options = TARGET_OPTIONS | BIT_ULL(OPT_TOPDOWN) | BIT_ULL(OPT_NO_LEDGER) |
-		   BIT_ULL(OPT_JSON),
+	.options = TARGET_OPTIONS | BIT_ULL(OPT_TOPDOWN) | BIT_ULL(OPT_LEDGER) |
+		   BIT_ULL(OPT_NO_LEDGER) | BIT_ULL(OPT_JSON),
 	.run = run_stat,
 };
