@@ -50,6 +50,19 @@ edited 's/^0xa0 102 middle 5 7360000000 0 0 0 0 0 0 7360000000/0xa0 105 starved 
 	check "a preempted holder" "front starved hog cpu" \
 		'starved \(pid 105\) and 1 other held it, and spent 92.0% of that preempted.* an estimated 75.0%'
 
+# first_lock BUCKET: that of the chain from front's time in the bucket, in the recording on stdin.
+first_lock() {
+	kstall report - --json | jq -r ".chains[].hops[0] | select(.comm == \"front\" and .bucket == \"$1\").lock.name"
+}
+
+# Of front's 2 s of spinning, 1 ms is for a spinlock. It sleeps for one mutex, and spins for another.
+edited 's/^(1 101 100 1 0 10000000000) 2000000000 0 0 0/\1 0 0 0 2000000000/
+	/^0 spinlock/a 1 spinlock 0xc0 bystander poke 1 1000000 1000000 2\n1 mutex 0xd0 hot_mutex bump 9 1999000000 1000000000 1' >spinning
+assert_eq "what it spun for" "$(first_lock cpu_spin <spinning)" hot_mutex
+assert_eq "what it slept for" "$(first_lock lock <spinning)" table_mutex
+assert_eq "what it spun for, if that was mostly the spinlock" \
+	"$(sed '/bystander/s/1 1000000 /1 1500000000 /' spinning | first_lock cpu_spin)" bystander
+
 # Twenty threads, each stalled in every way, and each blocked until the next wakes it.
 awk '/^\[threads/ { print; getline; print; exit } { print } END {
 	for (i = 1; i <= 20; i++)

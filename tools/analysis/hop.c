@@ -76,18 +76,65 @@ static bool has_frame(const struct stack *stack, const char *name)
 	return found;
 }
 
-static const struct lock_wait *largest_lock_wait(const GArray *waits, const struct lead *lead)
+static bool only_spins(const struct lock_wait *wait)
 {
+	return !strcmp(wait->type, "spinlock") || !strcmp(wait->type, "rwlock");
+}
+
+/* The part of @thread's waits for mutexes in @caller during which it kept its CPU. */
+static double spun_share(const struct recording *recording, const struct thread *thread,
+			 const char *caller)
+{
+	double total_ns = 0, off_ns = recording->has_waits ? 0 : thread->bucket_ns[KST_LOCK];
+	const struct lock_wait *lock;
+	const struct wait *wait;
+
+	for_each_row(lock, recording->culprits->lock_waits)
+		if (lock->waited.thread == thread && !only_spins(lock) &&
+		    !strcmp(lock->caller, caller))
+			total_ns += lock->waited.total_ns;
+	for_each_row(wait, recording->waits)
+		if (wait->thread == thread && has_frame(wait->stack, caller) &&
+		    (wait->reason == KST_LOCK || strstr(wait->stack->frames, "mutex_lock")))
+			off_ns += wait->total_ns;
+	return fraction(MAX(total_ns - off_ns, 0), total_ns);
+}
+
+/* A mutex's waiter spins while the holder runs, so its wait is part cpu_spin and part lock. */
+static const struct lock_wait *largest_lock_wait(const struct recording *recording,
+						 const struct lead *lead)
+{
+	g_autoptr(GHashTable) shares = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+	double spinlock_ns = 0, mutex_spin_ns, largest_ns = 0;
+	const GArray *waits = recording->culprits->lock_waits;
 	const struct lock_wait *wait, *largest = NULL;
+	bool spins = lead->bucket == KST_CPU_SPIN;
+
+	for_each_row(wait, waits)
+		if (wait->waited.thread == lead->thread && only_spins(wait))
+			spinlock_ns += wait->waited.total_ns;
+	mutex_spin_ns = MAX(lead->thread->bucket_ns[KST_CPU_SPIN] - spinlock_ns, 0);
 
 	for_each_row(wait, waits) {
-		bool spins = !strcmp(wait->type, "spinlock") || !strcmp(wait->type, "rwlock");
+		double ns = wait->waited.total_ns, spun_ns = only_spins(wait) ? ns : 0, *share;
 
-		if (wait->waited.thread != lead->thread || spins != (lead->bucket == KST_CPU_SPIN))
+		if (wait->waited.thread != lead->thread ||
+		    only_spins(wait) != (spins && spinlock_ns >= mutex_spin_ns))
 			continue;
-		if ((!largest || wait->waited.total_ns > largest->waited.total_ns) &&
-		    (!lead->stack || has_frame(lead->stack, wait->caller)))
+		if (mutex_spin_ns && !strcmp(wait->type, "mutex")) {
+			share = g_hash_table_lookup(shares, wait->caller);
+			if (!share) {
+				share = g_new(double, 1);
+				*share = spun_share(recording, lead->thread, wait->caller);
+				g_hash_table_insert(shares, (void *)wait->caller, share);
+			}
+			spun_ns = MIN(ns * *share, mutex_spin_ns);
+		}
+		ns = spins ? spun_ns : ns - spun_ns;
+		if (ns > largest_ns && (!lead->stack || has_frame(lead->stack, wait->caller))) {
 			largest = wait;
+			largest_ns = ns;
+		}
 	}
 	return largest;
 }
@@ -131,7 +178,7 @@ static bool find_holder(struct hop *hop, const struct recording *recording, cons
 {
 	const struct lock *lock;
 
-	hop->lock = largest_lock_wait(recording->culprits->lock_waits, &hop->lead);
+	hop->lock = largest_lock_wait(recording, &hop->lead);
 	if (!hop->lock)
 		return false;
 	lock = find_lock(locks, hop->lock);
