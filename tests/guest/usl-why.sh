@@ -26,7 +26,7 @@ kstall scale -n 1,2,4,8 -r 1 -- "$@" >text
 assert_grep '^  lock +\+1\.[78]. s  plant(ed)?_mutex' text
 assert_grep '^  stack +\+1\.[78]. s  write\(\) > .*plant_mutex.* \[lock\]$' text
 
-kstall scale -n 1,2,4,8 -r 1 -- workload nappers '{n}' 500000 >text
+kstall scale -n 1,2,4,8 -r 1 --job multiplied -- workload nappers '{n}' 500000 >text
 assert_grep '^  sleep( +5[01]. ms){4}$' text
 assert_grep "^No bucket's cost per unit of work grows" text
 

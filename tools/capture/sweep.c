@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "analysis/gaps.h"
+#include "analysis/usl.h"
 #include "capture/recorder.h"
 #include "recording/loads.h"
 #include "util/message.h"
@@ -21,7 +22,7 @@
 struct trial {
 	int n;
 	int status;
-	double seconds;
+	struct effort effort;
 	GString *output; /* with a metric */
 	struct recording *recording; /* with a ledger */
 };
@@ -63,6 +64,11 @@ static GString *read_tail(int fd)
 	return g_string_set_size(tail, size);
 }
 
+static double to_seconds(struct timeval time)
+{
+	return (double)time.tv_sec + (double)time.tv_usec / G_USEC_PER_SEC;
+}
+
 /* Returns false if a signal ended the run. */
 static bool run_trial(const struct sweep *sweep, struct trial *trial)
 {
@@ -81,7 +87,12 @@ static bool run_trial(const struct sweep *sweep, struct trial *trial)
 	start_us = g_get_monotonic_time();
 	target_start(&run);
 	target_wait(&run, 0);
-	trial->seconds = (double)(g_get_monotonic_time() - start_us) / G_USEC_PER_SEC;
+	trial->effort = (struct effort){
+		.n = trial->n,
+		.seconds = (double)(g_get_monotonic_time() - start_us) / G_USEC_PER_SEC,
+		.cpu_seconds = to_seconds(run.usage.ru_utime) + to_seconds(run.usage.ru_stime),
+		.waits = (double)run.usage.ru_nvcsw,
+	};
 	completed = !run.child;
 
 	if (sweep->growth)
@@ -128,7 +139,8 @@ static double read_metric(const GRegex *metric, const struct trial *trial)
 static void add_trial(const struct sweep *sweep, guint size, const struct trial *trial,
 		      GArray *points)
 {
-	struct point point = { trial->n, trial->n / trial->seconds };
+	struct point point = { trial->n, 1 / trial->effort.seconds };
+	guint total = sweep->sizes->len * sweep->repeats;
 
 	if (trial->status)
 		die_with(trial->status, "%s ended with status %d at n=%d; %s", sweep->command[0],
@@ -136,19 +148,52 @@ static void add_trial(const struct sweep *sweep, guint size, const struct trial 
 	if (sweep->metric)
 		point.throughput = read_metric(sweep->metric, trial);
 	g_array_append_val(points, point);
-	note("run %u of %u, n=%d: %.4g per second", points->len, sweep->sizes->len * sweep->repeats,
-	     trial->n, point.throughput);
+	if (sweep->metric)
+		note("run %u of %u, n=%d: %.4g per second", points->len, total, trial->n,
+		     point.throughput);
+	else
+		note("run %u of %u, n=%d: %.4g s, with %.4g s of CPU time", points->len, total,
+		     trial->n, trial->effort.seconds, trial->effort.cpu_seconds);
 
 	if (trial->recording) {
-		growth_add(sweep->growth, size, point.throughput * trial->seconds,
+		growth_add(sweep->growth, size, point.throughput * trial->effort.seconds,
 			   trial->recording);
 		note_losses(trial->recording->status);
 	}
 }
 
-/* Each round has every size, so that a machine that warms up or tires affects them alike. */
-void sweep_run(const struct sweep *sweep, GArray *points)
+static void keep_least(struct effort *least, struct effort effort)
 {
+	if (!least->n)
+		*least = effort;
+	least->seconds = MIN(least->seconds, effort.seconds);
+	least->cpu_seconds = MIN(least->cpu_seconds, effort.cpu_seconds);
+	least->waits = MIN(least->waits, effort.waits);
+}
+
+/* So far, each run counts as one unit of work. */
+static void weigh_runs(struct sweep *sweep, const struct effort *efforts, GArray *points)
+{
+	guint count = MIN(points->len, sweep->sizes->len);
+	struct point *point;
+
+	if (!sweep->job && count >= USL_MIN_SIZES) {
+		sweep->job = job_classify(efforts, count);
+		if (!sweep->job)
+			die("cannot tell from these runs how the work depends on n; add --job divided if every run does the same work, --job multiplied if every worker does, or --metric");
+	}
+	if (sweep->job != JOB_MULTIPLIED)
+		return;
+	for_each_row(point, points)
+		point->throughput *= point->n;
+	for (guint size = 0; sweep->growth && size < count; size++)
+		sweep->growth->work[size] *= efforts[size].n;
+}
+
+/* Each round has every size, so that a machine that warms up or tires affects them alike. */
+void sweep_run(struct sweep *sweep, GArray *points)
+{
+	g_autofree struct effort *efforts = g_new0(struct effort, sweep->sizes->len);
 	bool completed = true;
 
 	for (guint i = 0; completed && i < sweep->sizes->len * sweep->repeats; i++) {
@@ -156,13 +201,17 @@ void sweep_run(const struct sweep *sweep, GArray *points)
 		struct trial trial = { .n = g_array_index(sweep->sizes, int, size) };
 
 		completed = run_trial(sweep, &trial);
-		if (completed)
+		if (completed) {
 			add_trial(sweep, size, &trial, points);
-		else
+			keep_least(&efforts[size], trial.effort);
+		} else {
 			note("interrupted; using the %u runs that finished", points->len);
+		}
 		if (trial.recording)
 			recording_free(trial.recording);
 		if (trial.output)
 			g_string_free(trial.output, true);
 	}
+	if (!sweep->metric)
+		weigh_runs(sweep, efforts, points);
 }

@@ -4,6 +4,7 @@
 #define KSTALL_CAPTURE_SWEEP_H
 
 #include "analysis/growth.h"
+#include "analysis/job.h"
 
 #define SIZE_PLACEHOLDER "{n}"
 
@@ -11,11 +12,12 @@ struct sweep {
 	char **command;
 	GArray *sizes; /* of int: ascending and distinct */
 	int repeats;
-	GRegex *metric; /* NULL: a run of size n does n units of work */
+	GRegex *metric; /* NULL: throughput is work over the elapsed time */
+	enum job job; /* says how much work that is; sweep_run() finds out if it is not known */
 	struct growth *growth; /* takes each run's ledger; NULL: keep none */
 };
 
 /* Appends a struct point for each run. Dies if a run fails, and ends early at Ctrl-C. */
-void sweep_run(const struct sweep *sweep, GArray *points);
+void sweep_run(struct sweep *sweep, GArray *points);
 
 #endif

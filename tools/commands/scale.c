@@ -54,8 +54,18 @@ static GRegex *compile_metric(const char *pattern)
 	return regex;
 }
 
-/* Sets @growth if there is a ledger for every size. */
-static GArray *measure(const struct options *options, struct growth **growth)
+static enum job find_job(const struct options *options)
+{
+	if (options->metric)
+		die_usage("--metric gives the throughput itself; leave out --job");
+	for (enum job job = JOB_DIVIDED; job <= JOB_MULTIPLIED; job++)
+		if (!g_ascii_strcasecmp(options->job, job_name(job)))
+			return job;
+	die_usage("bad --job '%s'; give divided or multiplied", options->job);
+}
+
+/* Sets @job unless there is a metric, and @growth if there is a ledger for every size. */
+static GArray *measure(const struct options *options, enum job *job, struct growth **growth)
 {
 	GArray *points = g_array_new(false, false, sizeof(struct point));
 	struct sweep sweep = { .repeats = options->repeats ?: DEFAULT_REPEATS };
@@ -64,10 +74,13 @@ static GArray *measure(const struct options *options, struct growth **growth)
 	sweep.sizes = check_sizes(options->sizes);
 	if (options->metric)
 		sweep.metric = compile_metric(options->metric);
+	if (options->job)
+		sweep.job = find_job(options);
 	if (!options->no_ledger && module_is_usable("what limits the throughput"))
 		sweep.growth = growth_new(sweep.sizes->len);
 
 	sweep_run(&sweep, points);
+	*job = sweep.job;
 
 	if (sweep.metric)
 		g_regex_unref(sweep.metric);
@@ -86,8 +99,9 @@ static GArray *read_table(const struct options *options, const struct output *pi
 	GError *error = NULL;
 	GArray *points;
 
-	if (options->target.command || options->sizes || options->repeats || options->metric)
-		die_usage("--from runs nothing; leave out the command, -n, -r and --metric");
+	if (options->target.command || options->sizes || options->repeats || options->metric ||
+	    options->job)
+		die_usage("--from runs nothing; leave out the command, -n, -r, --metric and --job");
 	if (picture && output_replaces(picture, options->table))
 		die_usage("-o names the input, %s; choose another name", options->table);
 
@@ -110,6 +124,7 @@ static int run_scale(const struct options *options)
 {
 	struct output *picture = NULL;
 	struct growth *growth = NULL;
+	enum job job = JOB_UNKNOWN;
 	struct scaling *scaling;
 	bool print = true;
 	GArray *points;
@@ -122,15 +137,15 @@ static int run_scale(const struct options *options)
 	if (!print && options->json)
 		die_usage("--json and the picture can't share standard output; give -o a file");
 
-	points = options->table ? read_table(options, picture) : measure(options, &growth);
+	points = options->table ? read_table(options, picture) : measure(options, &job, &growth);
 	scaling = scaling_new(points);
 	if (scaling->sizes->len < USL_MIN_SIZES)
 		die("%s", scaling->problem);
 
 	if (options->json)
-		scale_print_json(scaling, growth);
+		scale_print_json(scaling, job, growth);
 	else if (print)
-		scale_print(scaling, growth);
+		scale_print(scaling, job, growth);
 	if (picture)
 		draw(picture, scaling, options->title);
 	if (scaling->problem)
@@ -150,13 +165,13 @@ const struct command scale_command = {
 	.usage = "-n SIZES [OPTIONS] -- COMMAND {n}\n       kstall scale --from FILE [OPTIONS]",
 	.description =
 		"Runs the command with each size in place of {n}, and fits Amdahl's law and the\n"
-		"Universal Scalability Law. Throughput is n over the elapsed time, which suits a\n"
-		"command whose n workers do the same work each; for any other, use --metric.\n"
+		"Universal Scalability Law. Without --metric, the runs show whether the workers\n"
+		"divide one job or do one each, and throughput is jobs over the elapsed time.\n"
 		"With the module loaded, it names the bucket, lock and stack whose cost grows.\n"
 		"-o draws the runs and both laws as an SVG.",
 	.example = "kstall scale -n 1,2,4,8 --metric 'ops/s: ([0-9.]+)' -- ./bench --threads {n}",
 	.options = BIT_ULL(OPT_SIZES) | BIT_ULL(OPT_REPEATS) | BIT_ULL(OPT_METRIC) |
-		   BIT_ULL(OPT_TABLE) | BIT_ULL(OPT_NO_LEDGER) | BIT_ULL(OPT_TITLE) |
-		   BIT_ULL(OPT_OUTPUT) | BIT_ULL(OPT_JSON),
+		   BIT_ULL(OPT_JOB) | BIT_ULL(OPT_TABLE) | BIT_ULL(OPT_NO_LEDGER) |
+		   BIT_ULL(OPT_TITLE) | BIT_ULL(OPT_OUTPUT) | BIT_ULL(OPT_JSON),
 	.run = run_scale,
 };

@@ -164,8 +164,12 @@ static void print_culprits(const struct growth *growth)
 	table_print(table, 2);
 }
 
-void scale_print(const struct scaling *scaling, const struct growth *growth)
+void scale_print(const struct scaling *scaling, enum job job, const struct growth *growth)
 {
+	if (job == JOB_DIVIDED)
+		puts("The workers divide one job, so throughput is 1 over the elapsed time.\n");
+	else if (job == JOB_MULTIPLIED)
+		puts("Each worker does a job of its own, so throughput is n over the elapsed time.\n");
 	print_sizes(scaling);
 	if (scaling->supported) {
 		putchar('\n');

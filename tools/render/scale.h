@@ -6,10 +6,11 @@
 #include <stdio.h>
 
 #include "analysis/growth.h"
+#include "analysis/job.h"
 #include "analysis/usl.h"
 
-void scale_print(const struct scaling *scaling, const struct growth *growth);
-void scale_print_json(const struct scaling *scaling, const struct growth *growth);
+void scale_print(const struct scaling *scaling, enum job job, const struct growth *growth);
+void scale_print_json(const struct scaling *scaling, enum job job, const struct growth *growth);
 
 /* @title is clean text. */
 void scale_plot(FILE *stream, const struct scaling *scaling, const char *title);

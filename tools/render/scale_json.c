@@ -84,11 +84,12 @@ static void set_growth(struct json_object *object, const struct growth *growth)
 	}
 }
 
-void scale_print_json(const struct scaling *scaling, const struct growth *growth)
+void scale_print_json(const struct scaling *scaling, enum job job, const struct growth *growth)
 {
 	struct json_object *document = json_object_new_object();
 
 	set_fits(document, scaling);
+	json_set_string(document, "job", job_name(job));
 	add_sizes(json_set_array(document, "sizes"), scaling->sizes);
 	if (growth)
 		set_growth(json_set_object(document, "why"), growth);
