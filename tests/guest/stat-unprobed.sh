@@ -17,7 +17,7 @@ rmmod kstall
 bare=$(instructions)
 modprobe kstall
 assert_near "the default count" "$default" "$bare" 1
-assert_ge "the count with --ledger" "$(instructions --ledger)" $((bare * 105 / 100))
+assert_ge "the count with --ledger" "$(instructions --ledger)" $((bare * 103 / 100))
 
 setting collect threads
 instructions

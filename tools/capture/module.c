@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <kstall/snapshot.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <tracefs.h>
 #include <unistd.h>
@@ -15,7 +16,7 @@
 #define MODULE_DIR "/sys/module/" MODULE_NAME
 
 /* While this file is open, the settings that we write are leased to us. */
-static int lease_fd = -1;
+static atomic_int lease_fd = -1;
 
 bool module_is_loaded(void)
 {
@@ -142,10 +143,11 @@ size_t module_read_copies(void *buffer, size_t size)
 {
 	ssize_t got = read(lease_fd, buffer, size);
 
-	if (got < 0)
+	/* A run that fails to start gives up its lease under the reader. */
+	if (got < 0 && lease_fd >= 0)
 		die("the module gives no copies of user stacks: %s; record with --unwind fp",
 		    strerror(errno));
-	return got;
+	return MAX(got, 0);
 }
 
 bool module_is_leased(void)
@@ -155,7 +157,8 @@ bool module_is_leased(void)
 
 void module_release(void)
 {
-	if (lease_fd >= 0)
-		close(lease_fd);
-	lease_fd = -1;
+	int fd = atomic_exchange(&lease_fd, -1);
+
+	if (fd >= 0)
+		close(fd);
 }
