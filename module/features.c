@@ -45,7 +45,6 @@ static const struct feature features[KST_NR_FEATURES] = {
 	},
 	[KST_WAKERS] = {
 		.needs = BIT(KST_LEDGER),
-		.start = kst_wakers_start,
 		.stop = kst_wakers_stop,
 	},
 	[KST_BLAME] = {

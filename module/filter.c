@@ -59,7 +59,6 @@ struct pass {
 
 static void reselect(struct kst_thread *thread, struct task_struct *task, void *data)
 {
-	struct kst_ledger *ledger = kst_open_ledger();
 	struct pass *pass = data;
 	bool selected;
 
@@ -70,15 +69,12 @@ static void reselect(struct kst_thread *thread, struct task_struct *task, void *
 	pass->changed |= selected != thread->selected;
 	WRITE_ONCE(thread->selected, selected);
 
-	if (!ledger)
+	if (!kst_open_ledger())
 		return;
-	if (selected && !thread->row) {
+	if (selected && !thread->row)
 		kst_window_join(thread);
-	} else if (!selected && thread->row) {
-		if (thread->row >= KST_FIRST_ROW)
-			WRITE_ONCE(ledger->rows.row[thread->row].exited, true);
+	else if (!selected && thread->row)
 		kst_window_leave(thread, task, kst_now());
-	}
 }
 
 /* Brings every thread's selection, and its place in the window, up to date. */

@@ -9,10 +9,8 @@
 
 static struct kst_hooks *const hooks[] = {
 	/* Deaths must be seen before the first thread is added. */
-	&kst_sched_hooks,
-	&kst_task_hooks,
-	&kst_lock_hooks,
-	&kst_reclaim_hooks,
+	&kst_sched_hooks, &kst_wake_hooks, &kst_hotplug_hooks,
+	&kst_task_hooks,  &kst_lock_hooks, &kst_reclaim_hooks,
 };
 
 /*
@@ -52,7 +50,7 @@ struct kst_thread *kst_track(struct task_struct *task, const struct kst_thread *
 void kst_untrack(struct kst_thread *thread, struct task_struct *task)
 {
 	struct kst_ledger *ledger = kst_open_ledger();
-	u32 row = READ_ONCE(thread->row);
+	u32 row = READ_ONCE(thread->own_row);
 
 	if (!kst_threads_bury(&kst.threads, thread, task))
 		return;

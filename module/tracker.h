@@ -49,7 +49,7 @@ static inline struct kst_who kst_who_is(const struct kst_thread *thread,
 	if (likely(thread))
 		return thread->who;
 	if (!task->pid)
-		return (struct kst_who){ .comm.text = "[idle]" };
+		return KST_IDLE;
 	return (struct kst_who){ kst_name_printable(task->comm), task->pid };
 }
 

@@ -153,6 +153,7 @@ static void leave(struct kst_thread *thread, struct task_struct *task, void *dat
 {
 	if (thread->row)
 		kst_window_leave(thread, task, kst.ledger->end);
+	WRITE_ONCE(thread->own_row, KST_NO_ROW);
 }
 
 void kst_window_close(void)

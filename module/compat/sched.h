@@ -12,6 +12,11 @@ static inline bool kst_task_runnable(const struct task_struct *task)
 	if (READ_ONCE(task->se.sched_delayed))
 		return false;
 #endif
+#ifdef CONFIG_SCHED_PROXY_EXEC
+	/* A mutex's waiter stays queued, so that the holder can run in its place. */
+	if (READ_ONCE(task->blocked_on) && !task_is_running(task))
+		return false;
+#endif
 	return READ_ONCE(task->on_rq);
 }
 
@@ -28,6 +33,11 @@ static inline bool kst_task_on_cpu(const struct task_struct *task)
 static inline unsigned long kst_task_switches(const struct task_struct *task)
 {
 	return READ_ONCE(task->nvcsw) + READ_ONCE(task->nivcsw);
+}
+
+static inline u32 kst_task_faults(const struct task_struct *task)
+{
+	return task->min_flt + task->maj_flt;
 }
 
 /* If true, the task is handling a fault. If false, it may still be. */

@@ -197,11 +197,16 @@ struct kst_interval kst_ledger_flush(struct kst_ledger *ledger, struct kst_threa
 	return so_far;
 }
 
-/* Gives @thread a row from @now on. The walker, or the owner of an unpublished thread. */
+/*
+ * Gives @thread a row from @now on: the one that it had, if it comes back.
+ * The walker, or the owner of an unpublished thread.
+ */
 void kst_ledger_join(struct kst_ledger *ledger, struct kst_thread *thread, u64 now)
 {
-	u32 row = kst_rows_take(&ledger->rows, thread);
+	u32 row = thread->own_row ?: kst_rows_take(&ledger->rows, thread);
 
+	WRITE_ONCE(thread->own_row, row);
+	kst_rows_label(&ledger->rows, row, thread);
 	if (row != KST_LOST_ROW)
 		ledger->rows.row[row].joined = now;
 	kst_ledger_flush(ledger, thread, now, false);

@@ -164,8 +164,8 @@ u64 kst_ledger_move_again(struct kst_thread *thread, u64 mark, u64 now, enum kst
 
 /*
  * Moves @thread to bucket @next, and returns the mark that it had. A stretch of
- * plain CPU time goes to @cpu_as. If the mark is later than *@time, that moves
- * up to it. Owner only.
+ * cpu or cpu_fault goes to @cpu_as, since only its end tells which it was. If
+ * the mark is later than *@time, that moves up to it. Owner only.
  */
 static __always_inline u64 kst_ledger_move(struct kst_ledger *ledger, struct kst_thread *thread,
 					   u64 *time, enum kst_bucket next, enum kst_bucket cpu_as)
@@ -188,7 +188,7 @@ static __always_inline u64 kst_ledger_move(struct kst_ledger *ledger, struct kst
 
 	*time = now;
 	bucket = kst_mark_bucket(mark);
-	if (bucket == KST_CPU)
+	if (bucket <= KST_CPU_FAULT)
 		bucket = cpu_as;
 	if (unlikely(history))
 		kst_history_end(history, now, bucket, READ_ONCE(thread->stack));
@@ -225,14 +225,16 @@ static __always_inline struct kst_interval kst_ledger_turn(struct kst_ledger *le
 }
 
 /*
- * The bucket of a running thread. A fault is not among them, since one that
+ * The bucket of a running thread. An exception is not among them, since one that
  * fails has no end: its time counts as cpu_fault only in hindsight.
  */
 static inline enum kst_bucket kst_running_bucket(const struct kst_thread *thread)
 {
 	if (thread->spin_depth || thread->lock_spins)
 		return KST_CPU_SPIN;
-	return thread->reclaim_depth ? KST_CPU_RECLAIM : KST_CPU;
+	if (thread->reclaim_depth)
+		return KST_CPU_RECLAIM;
+	return thread->fault == KST_FAULT_GUP ? KST_CPU_FAULT : KST_CPU;
 }
 
 /* The bucket of a thread that blocks, where @innermost is all that its task shows. */

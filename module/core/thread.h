@@ -29,6 +29,13 @@ struct kst_who {
 };
 
 #define KST_NOBODY ((struct kst_who){ .comm.text = "[none]" })
+#define KST_IDLE ((struct kst_who){ .comm.text = "[idle]" })
+
+enum kst_fault {
+	KST_NO_FAULT,
+	KST_FAULT_TRAP, /* an exception, which may have failed since: that has no end */
+	KST_FAULT_GUP, /* a call of get_user_pages(), which may turn out to take none */
+};
 
 struct kst_thread {
 	/* The time booked so far, and the bucket since then; see ledger.h. Owner and walker. */
@@ -46,7 +53,7 @@ struct kst_thread {
 	u8 spin_depth;
 	u8 reclaim_depth;
 	bool lock_spins;
-	bool in_fault;
+	u8 fault; /* an enum kst_fault */
 	/* The hooks were attached after the interval at @since began. Owner. */
 	bool partial;
 
@@ -67,6 +74,13 @@ struct kst_thread {
 	u32 waker_user;
 	/* The user stack that goes with @stack. Owner; the walker fills in a missing one. */
 	u32 user;
+
+	/* When its waker let it go, until a CPU has queued it; else 0. Waker, then owner. */
+	u64 woken;
+	/* Its row in the open window, which it keeps while it is not selected. As @row. */
+	u32 own_row;
+	/* The kernel's count of its faults when @fault began. Owner. */
+	u32 faults_before;
 } ____cacheline_aligned;
 
 struct kst_threads {

@@ -139,6 +139,9 @@ static void describe_blind_spots(struct text *text)
 		line(text, "missing_faults",
 		     "cpu_fault and the fault event need CONFIG_PERF_EVENTS");
 		line(text, "missing_samples", "oncpu and the sample event need CONFIG_PERF_EVENTS");
+	} else if (kst_gup_is_hidden()) {
+		line(text, "missing_gup_faults",
+		     "faults in MAP_POPULATE, mlock() and KVM count as cpu; they need a kretprobe on __get_user_pages");
 	}
 	if (!IS_ENABLED(CONFIG_BLOCK))
 		line(text, "missing_block_io", "the block_io event needs CONFIG_BLOCK");
@@ -165,6 +168,7 @@ static void describe_counters(struct text *text)
 		[KST_LOST_THREADS] = "lost_threads",
 		[KST_LOST_UNTRACKED] = "lost_untracked",
 		[KST_LOST_FAULT_CPUS] = "lost_fault_cpus",
+		[KST_LOST_FAULT_CALLS] = "lost_fault_calls",
 		[KST_LOST_WAKERS] = "lost_wakers",
 		[KST_LOST_PREEMPTORS] = "lost_preemptors",
 		[KST_LOST_LOCKS] = "lost_locks",
@@ -193,6 +197,7 @@ static void describe_counters(struct text *text)
 	};
 
 	kst_functions_count_misses();
+	kst_gup_count_misses();
 	for (int i = 0; i < KST_NR_COUNTERS; i++)
 		line(text, names[i], "%llu", kst_counter_read(i));
 }

@@ -13,10 +13,16 @@ bool kst_restarts_futex(struct task_struct *task)
 	return !strcmp(name, "futex_wait_restart");
 }
 
-static bool reclaims_directly(struct task_struct *task)
+/* When the reserves run out, an allocation waits for kswapd before its reclaim is reported. */
+bool kst_is_throttled(const struct kst_walk *walk)
 {
-	return (READ_ONCE(task->reclaim_state) && !(task->flags & PF_KSWAPD)) ||
-	       kst_task_compacts(task);
+	char name[32];
+
+	if (!walk->depth)
+		return false;
+	snprintf(name, sizeof(name), "%ps", (void *)walk->frames[kst_walk_caller_index(walk)] - 1);
+	return str_has_prefix(name, "throttle_direct_reclaim") ||
+	       str_has_prefix(name, "try_to_free_pages");
 }
 
 /*
@@ -42,16 +48,19 @@ enum kst_bucket kst_inspect(struct kst_thread *thread, struct task_struct *task,
 		return KST_RUNQ;
 	if (kst_lock_type_in(walk) != KST_NO_LOCK)
 		return KST_LOCK;
-	if (reclaims_directly(task))
+	if (kst_reclaims_directly(task) || (kst_may_be_throttled(task) && kst_is_throttled(walk)))
 		return KST_RECLAIM;
-	return kst_classify(task, state, kst_task_surely_faults(task) || kst_walk_marks(walk));
+	return kst_classify(task, state,
+			    kst_walk_marks(walk) |
+				    (kst_task_surely_faults(task) ? KST_MARK_FAULT : 0));
 }
 
 /* Books the current thread's time after a lock or reclaim flag of it has changed. Probes. */
 void kst_cause_changed(struct kst_thread *thread, u64 now, const unsigned long *here)
 {
-	bool in_fault = thread->in_fault && kst_thread_bucket(thread) == KST_CPU &&
-			(kst_task_surely_faults(current) || kst_walk_marks(kst_walk_here(here)));
+	bool in_handler = thread->fault && kst_thread_bucket(thread) <= KST_CPU_FAULT &&
+			  (kst_task_surely_faults(current) ||
+			   kst_walk_marks(kst_walk_here(here)) & KST_MARK_FAULT);
 
-	kst_ledger_update(kst_open_ledger(), thread, now, in_fault ? KST_CPU_FAULT : KST_CPU);
+	kst_ledger_update(kst_open_ledger(), thread, now, kst_cpu_bucket(thread, in_handler));
 }

@@ -7,8 +7,22 @@
 
 #include "compat/sched.h"
 #include "syscall.h"
+#include "unwind/unwind.h"
 
 bool kst_restarts_futex(struct task_struct *task);
+bool kst_is_throttled(const struct kst_walk *walk);
+
+static inline bool kst_reclaims_directly(struct task_struct *task)
+{
+	return (READ_ONCE(task->reclaim_state) && !(task->flags & PF_KSWAPD)) ||
+	       kst_task_compacts(task);
+}
+
+/* Whether it is worth asking kst_is_throttled(). */
+static inline bool kst_may_be_throttled(const struct task_struct *task)
+{
+	return (task->flags & (PF_MEMALLOC | PF_KTHREAD)) == PF_MEMALLOC;
+}
 
 static __always_inline enum kst_bucket kst_interruptible_bucket(struct task_struct *task)
 {
@@ -32,12 +46,12 @@ static __always_inline enum kst_bucket kst_interruptible_bucket(struct task_stru
 	}
 }
 
-/* The bucket of a task that blocks in @state, leaving aside locks and reclaim. */
+/* The bucket of a task that blocks in @state, leaving aside what tracepoints have reported. */
 static __always_inline enum kst_bucket kst_classify(struct task_struct *task, unsigned int state,
-						    bool in_fault)
+						    u32 marks)
 {
-	if (in_fault)
-		return KST_FAULT;
+	if (marks)
+		return marks & KST_MARK_READERS ? KST_LOCK : KST_FAULT;
 	if (task->in_iowait)
 		return KST_IO;
 	if (state & TASK_INTERRUPTIBLE)
@@ -45,10 +59,12 @@ static __always_inline enum kst_bucket kst_classify(struct task_struct *task, un
 	return (state & TASK_IDLE) == TASK_UNINTERRUPTIBLE ? KST_BLOCKED : KST_SLEEP;
 }
 
-/* False for the common sleeps, which need no look at the stack to rule out a fault. */
-static __always_inline bool kst_may_be_faulting(struct task_struct *task, unsigned int state)
+/* False for the common sleeps, whose stacks are known to have no marks. */
+static __always_inline bool kst_stack_may_tell(struct task_struct *task, unsigned int state)
 {
-	return task->mm && (state & TASK_UNINTERRUPTIBLE || kst_syscall(task) == KST_NO_SYSCALL);
+	if (!task->mm)
+		return state == TASK_UNINTERRUPTIBLE && !task->in_iowait;
+	return state & TASK_UNINTERRUPTIBLE || kst_syscall(task) == KST_NO_SYSCALL;
 }
 
 #endif

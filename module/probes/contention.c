@@ -63,15 +63,16 @@ static struct kst_queue *held_queue(const struct kst_lock_wait *wait)
 static void start_wait(struct kst_lock_wait *wait, struct kst_thread *thread, const void *lock,
 		       enum kst_lock_type type, bool reads, u64 now, const unsigned long *here)
 {
-	u32 waiters;
+	u32 waiters = 1;
 
 	wait->site.addr = lock;
+	wait->unreported = !lock;
 	wait->site.names = (union kst_lock_names){ .type = type };
 	wait->start = now;
 	wait->partial = false;
 	wait->reads = reads;
 	wait->selected = thread ? thread->selected : kst_filter_is_off();
-	WRITE_ONCE(wait->queue, kst_queue_enter(queues, lock, &waiters));
+	WRITE_ONCE(wait->queue, lock ? kst_queue_enter(queues, lock, &waiters) : NULL);
 	wait->waiters = waiters;
 	kst_lock_describe(&wait->site, kst_walk_here(here), current->mm);
 	WRITE_ONCE(wait->active, true);
@@ -220,7 +221,7 @@ void kst_contention_end(struct kst_thread *thread, const void *lock, int ret, u6
 			return;
 		wait = &sleeper_of(thread)->wait;
 		/* A wait from before the hooks shows its lock only now. */
-		if (wait->active && !wait->site.addr) {
+		if (wait->active && !wait->site.addr && !wait->unreported) {
 			wait->site.addr = lock;
 			kst_lock_rename(&wait->site, current->mm);
 		}
@@ -244,6 +245,29 @@ void kst_contention_end(struct kst_thread *thread, const void *lock, int ret, u6
 
 	if (wait->queue)
 		kst_queue_leave(wait->queue);
+	WRITE_ONCE(wait->active, false);
+}
+
+void kst_contention_awaits_readers(struct kst_thread *thread, u64 now, const unsigned long *here)
+{
+	start_wait(&sleeper_of(thread)->wait, thread, NULL, KST_PERCPU_RWSEM, false, now, here);
+}
+
+void kst_contention_readers_gone(struct kst_thread *thread, struct task_struct *task, u64 now)
+{
+	struct kst_lock_wait *wait = &sleeper_of(thread)->wait;
+	struct kst_ledger *ledger = kst_open_ledger();
+	u32 row = READ_ONCE(thread->row);
+
+	if (!wait->active || !wait->unreported)
+		return;
+	if (xchg(&wait->owed, 0) && ledger && row)
+		book(ledger, wait, row, now);
+	if (trace_lock_enabled() && kst_is_whole(wait->partial))
+		trace_lock(thread, task, now - min(now, wait->start), wait, &KST_NO_VERDICT);
+	if (trace_lock_cut_enabled() && wait->partial)
+		trace_lock_cut(KST_BEGAN_BEFORE, thread, task, kst_since(wait->start), wait,
+			       &KST_NO_VERDICT);
 	WRITE_ONCE(wait->active, false);
 }
 
@@ -336,6 +360,7 @@ static void adopt(struct kst_thread *thread, struct task_struct *task, void *dat
 	adopted.start = READ_ONCE(thread->since);
 	adopted.site.addr = READ_ONCE(thread->lock);
 	adopted.site.names.type = kst_lock_type_in(walk);
+	adopted.unreported = !adopted.site.addr && kst_walk_marks(walk) & KST_MARK_READERS;
 	kst_lock_describe(&adopted.site, walk, READ_ONCE(task->mm));
 	adopted.active = true;
 

@@ -10,7 +10,8 @@ struct kst_lock_wait {
 	struct kst_lock_site site;
 	struct kst_queue *queue;
 	u64 start;
-	u32 waiters : 29;
+	u32 waiters : 28;
+	u32 unreported : 1; /* the kernel will say neither which lock it is, nor when it ends */
 	u32 selected : 1;
 	u32 reads : 1;
 	u32 partial : 1; /* it began before the hooks were attached */
@@ -25,6 +26,10 @@ void kst_contention_begin(struct kst_thread *thread, const void *lock, enum kst_
 void kst_contention_end(struct kst_thread *thread, const void *lock, int ret, u64 now,
 			const unsigned long *here);
 void kst_contention_sleeps(struct kst_thread *thread, u64 now);
+
+/* For a percpu-rwsem's writer: as it leaves its CPU, and as any lock's waiter is queued. Owner. */
+void kst_contention_awaits_readers(struct kst_thread *thread, u64 now, const unsigned long *here);
+void kst_contention_readers_gone(struct kst_thread *thread, struct task_struct *task, u64 now);
 
 /* In the waker, for a thread that waits for a lock. */
 void kst_contention_woken(struct kst_thread *thread);

@@ -26,12 +26,27 @@ static void report(struct kst_thread *thread, u64 now, const struct perf_event *
 
 void kst_faults_census(u32 census, const struct kst_thread *thread, struct task_struct *task)
 {
-	u64 start = READ_ONCE(thread->in_fault) ? READ_ONCE(starts[kst_slot_of(thread)]) : 0;
+	bool blocked = kst_thread_bucket(thread) == KST_FAULT;
+	u64 start = 0;
 
-	if (!start && kst_thread_bucket(thread) == KST_FAULT)
+	/* The flag alone may be left over from a fault that failed. */
+	if (READ_ONCE(thread->fault) == KST_FAULT_TRAP && (blocked || kst_task_surely_faults(task)))
+		start = READ_ONCE(starts[kst_slot_of(thread)]);
+	if (!start && blocked)
 		start = READ_ONCE(thread->since);
 	if (start)
 		trace_fault_cut(census, thread, task, kst_since(start), false, 0);
+}
+
+/* In the thread. */
+void kst_fault_begins(struct kst_thread *thread, enum kst_fault fault, u64 now)
+{
+	/* The last one failed, and so never ended. Its time stays plain CPU time. */
+	if (thread->fault)
+		kst_count(KST_UNFINISHED_FAULTS);
+	thread->fault = fault;
+	thread->faults_before = kst_task_faults(current);
+	kst_ledger_update(kst_open_ledger(), thread, now, KST_CPU);
 }
 
 static void on_begin(struct perf_event *event, struct perf_sample_data *data, struct pt_regs *regs)
@@ -39,13 +54,9 @@ static void on_begin(struct perf_event *event, struct perf_sample_data *data, st
 	struct kst_thread *thread = kst_current();
 	u64 now = kst_now();
 
-	if (!thread)
+	if (!thread || thread->fault == KST_FAULT_GUP)
 		return;
-	/* The last one failed, and so never ended. Its time stays plain CPU time. */
-	if (thread->in_fault)
-		kst_count(KST_UNFINISHED_FAULTS);
-	thread->in_fault = true;
-	kst_ledger_update(kst_open_ledger(), thread, now, KST_CPU);
+	kst_fault_begins(thread, KST_FAULT_TRAP, now);
 	if (kst_active(KST_FAULT_TIMES))
 		starts[kst_slot_of(thread)] = now;
 }
@@ -55,12 +66,13 @@ static void on_end(struct perf_event *event, struct perf_sample_data *data, stru
 	struct kst_thread *thread = kst_current();
 	u64 now = kst_now();
 
-	if (thread && !thread->in_fault && kst_active(KST_FAULT_TIMES) &&
-	    !starts[kst_slot_of(thread)])
-		report(thread, now, event, data);
-	if (!thread || !thread->in_fault)
+	if (!thread)
 		return;
-	thread->in_fault = false;
+	if (!thread->fault && kst_active(KST_FAULT_TIMES) && !starts[kst_slot_of(thread)])
+		report(thread, now, event, data);
+	if (thread->fault != KST_FAULT_TRAP)
+		return;
+	thread->fault = KST_NO_FAULT;
 	kst_ledger_update(kst_open_ledger(), thread, now, KST_CPU_FAULT);
 	if (kst_active(KST_FAULT_TIMES))
 		report(thread, now, event, data);
@@ -89,19 +101,37 @@ int kst_faults_start(void)
 			return kst_fail(err, "can't count page faults: %pe", ERR_PTR(err));
 		}
 	}
+	kst_gup_start();
 	return 0;
 }
 
-static void forget_fault(struct kst_thread *thread, struct task_struct *task, void *data)
+static void forget_fault(struct kst_thread *thread, struct task_struct *task, void *in_call)
 {
-	WRITE_ONCE(thread->in_fault, false);
+	*(bool *)in_call |= READ_ONCE(thread->fault) == KST_FAULT_GUP;
+	WRITE_ONCE(thread->fault, KST_NO_FAULT);
+}
+
+/* The return of its call will not be seen. An owner that wins the race has moved it itself. */
+static void leave_bucket(struct kst_thread *thread, struct task_struct *task, void *data)
+{
+	u64 mark = READ_ONCE(thread->mark);
+
+	if (kst_mark_bucket(mark) == KST_CPU_FAULT)
+		cmpxchg(&thread->mark, mark, kst_mark(kst_mark_time(mark), KST_CPU));
 }
 
 void kst_faults_stop(void)
 {
+	bool in_call = false;
+
+	kst_gup_stop();
 	for (int i = ARRAY_SIZE(counters) - 1; i >= 0; i--)
 		kst_counters_stop(&counters[i]);
-	kst_visit_threads(forget_fault, NULL);
+	kst_visit_threads(forget_fault, &in_call);
+	if (in_call) {
+		synchronize_rcu();
+		kst_visit_threads(leave_bucket, NULL);
+	}
 }
 
 int kst_fault_times_start(void)

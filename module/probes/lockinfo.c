@@ -47,6 +47,10 @@ enum kst_lock_type kst_lock_type_in(const struct kst_walk *walk)
 
 	if (!caller)
 		return KST_NO_LOCK;
+	/* This one waits from outside the scheduler's text. */
+	snprintf(name, sizeof(name), "%ps", (void *)walk->frames[caller] - 1);
+	if (str_has_prefix(name, "percpu_rwsem_wait"))
+		return KST_PERCPU_RWSEM;
 	snprintf(name, sizeof(name), "%ps", (void *)walk->frames[caller - 1] - 1);
 	for (unsigned int i = 0; i < ARRAY_SIZE(entries); i++)
 		if (str_has_prefix(name + strspn(name, "_"), entries[i].prefix))

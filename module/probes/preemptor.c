@@ -34,6 +34,12 @@ void kst_preemptors_switch(const struct kst_thread *out, const struct kst_thread
 	kst_runlog_push(log, now, &who);
 }
 
+/* Nothing runs on @cpu, and nothing writes its log, until it is back. */
+void kst_preemptors_offline(unsigned int cpu, u64 now)
+{
+	kst_runlog_push(&logs[cpu], now, &KST_IDLE);
+}
+
 /* For a queued task, this holds the run-queue lock of the CPU that it leaves. */
 static void on_migrate(void *data, struct task_struct *task, int to_cpu)
 {
@@ -85,4 +91,5 @@ void kst_preemptors_stop(void)
 	kst_hooks_detach(&hooks);
 	tracepoint_synchronize_unregister();
 	kst_free(logs);
+	kst_wakers_forget_stacks();
 }

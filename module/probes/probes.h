@@ -81,6 +81,19 @@ struct kst_counters {
 int kst_counters_start(struct kst_counters *counters);
 void kst_counters_stop(struct kst_counters *counters);
 
+/*
+ * What the current thread's CPU time since its last move was. @in_handler says that it is inside
+ * the fault handler now. Probes.
+ */
+static inline enum kst_bucket kst_cpu_bucket(const struct kst_thread *thread, bool in_handler)
+{
+	if (likely(!thread->fault))
+		return KST_CPU;
+	if (thread->fault == KST_FAULT_GUP && thread->faults_before != kst_task_faults(current))
+		return KST_CPU_FAULT;
+	return in_handler ? KST_CPU_FAULT : KST_CPU;
+}
+
 /* classify.c */
 enum kst_bucket kst_inspect(struct kst_thread *thread, struct task_struct *task, bool keep_stack);
 void kst_cause_changed(struct kst_thread *thread, u64 now, const unsigned long *here);
@@ -94,18 +107,28 @@ void kst_preemptors_switch(const struct kst_thread *out, const struct kst_thread
 			   const struct task_struct *next, u64 now);
 void kst_preemptors_book(struct kst_ledger *ledger, const struct kst_thread *thread, int cpu,
 			 u64 from, u64 to, bool metered);
+void kst_preemptors_offline(unsigned int cpu, u64 now);
 int kst_preemptors_start(void);
 void kst_preemptors_started(void);
 void kst_preemptors_stop(void);
 
 /* One file for each of the kernel's sources. */
 extern struct kst_hooks kst_sched_hooks;
+extern struct kst_hooks kst_wake_hooks;
+extern struct kst_hooks kst_hotplug_hooks;
 extern struct kst_hooks kst_task_hooks;
 extern struct kst_hooks kst_lock_hooks;
 extern struct kst_hooks kst_reclaim_hooks;
 
-int kst_wakers_start(void);
+void kst_forget_waker(struct kst_thread *thread);
+void kst_wakers_forget_stacks(void);
 void kst_wakers_stop(void);
+void kst_reclaim_throttled(struct kst_thread *thread, u64 now);
+void kst_fault_begins(struct kst_thread *thread, enum kst_fault fault, u64 now);
+void kst_gup_start(void);
+void kst_gup_stop(void);
+void kst_gup_count_misses(void);
+bool kst_gup_is_hidden(void);
 int kst_faults_start(void);
 void kst_faults_stop(void);
 int kst_runq_start(void);

@@ -26,6 +26,8 @@ enum kind {
 struct episodes {
 	u64 start[NR_KINDS];
 	u8 order[NR_KINDS];
+	/* The thread that was throttled at the start of the next direct one, or 0. */
+	u32 throttled_pid;
 };
 
 static const char *const names[NR_KINDS] = { "direct", "memcg", "node", "compact" };
@@ -46,6 +48,17 @@ static void note_order(enum kind kind, int order)
 	if (episodes)
 		episodes->order[kind] = order;
 	kst_probe_exit();
+}
+
+/* Direct reclaim begins here, though the kernel says so only afterwards. Owner. */
+void kst_reclaim_throttled(struct kst_thread *thread, u64 now)
+{
+	struct episodes *episodes = episodes_of(thread);
+
+	if (!episodes || episodes->throttled_pid == thread->who.pid)
+		return;
+	episodes->start[DIRECT] = now;
+	episodes->throttled_pid = thread->who.pid;
 }
 
 static void report(struct kst_thread *thread, enum kind kind, u64 now, unsigned long nr_reclaimed)
@@ -90,8 +103,11 @@ static void begin(enum kind kind, const unsigned long *here)
 		kst_cause_changed(thread, now, here);
 	}
 	episodes = episodes_of(thread);
-	if (episodes)
-		episodes->start[kind] = now;
+	if (episodes) {
+		if (kind != DIRECT || episodes->throttled_pid != thread->who.pid)
+			episodes->start[kind] = now;
+		episodes->throttled_pid = 0;
+	}
 	kst_probe_exit();
 }
 
@@ -105,6 +121,9 @@ static void end(enum kind kind, unsigned long nr_reclaimed, const unsigned long 
 	if (thread && thread->reclaim_depth) {
 		thread->reclaim_depth--;
 		kst_cause_changed(thread, now, here);
+	} else if (thread) {
+		/* The episode began before the hooks were attached. */
+		kst_ledger_update(kst_open_ledger(), thread, now, KST_CPU_RECLAIM);
 	}
 	report(thread, kind, now, nr_reclaimed);
 	kst_probe_exit();

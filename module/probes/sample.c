@@ -95,11 +95,14 @@ static void weigh(struct kst_sample *sample, const struct kst_overflow *overflow
 	so_far->due = count + kst_counter_left(overflow->counter);
 }
 
-static enum kst_bucket bucket_of(const struct kst_thread *thread)
+/* A fault that fails has no end, so only the stack can tell that one is still going on. */
+static enum kst_bucket bucket_of(const struct kst_thread *thread, u32 stack)
 {
 	enum kst_bucket bucket = kst_running_bucket(thread);
 
-	return bucket == KST_CPU && READ_ONCE(thread->in_fault) ? KST_CPU_FAULT : bucket;
+	if (bucket > KST_CPU_FAULT || !READ_ONCE(thread->fault))
+		return bucket;
+	return kst_cpu_bucket(thread, kst.depot->stacks[stack].marks & KST_MARK_FAULT);
 }
 
 static void book(struct kst_ledger *ledger, const struct kst_sample *sample, u64 place)
@@ -138,7 +141,8 @@ static void deliver(struct kst_sample *sample, struct pt_regs *regs,
 
 	sample->stack = kst_walk_sample(regs, sample->irqs == KST_IRQS_HELD_BACK, &sample->ip);
 	if (in_window) {
-		u64 place = kst_place(row, row ? bucket_of(thread) : KST_UNKNOWN, sample->stack);
+		u64 place = kst_place(row, row ? bucket_of(thread, sample->stack) : KST_UNKNOWN,
+				      sample->stack);
 		u32 user = kst_active(KST_USER) ? kst_user_sampled(regs) : KST_USER_NONE;
 
 		place |= kst_with_user(user);

@@ -28,11 +28,11 @@ static noinline struct kst_thread *find_or_adopt(struct task_struct *task, bool 
 static __always_inline void switch_out(struct kst_thread *thread, struct task_struct *task,
 				       unsigned int state, u64 now, const unsigned long *here)
 {
-	bool in_fault = kst_task_surely_faults(task);
+	u32 marks = kst_task_surely_faults(task) ? KST_MARK_FAULT : 0;
 	bool runnable = kst_task_runnable(task);
 	bool dead = state & TASK_DEAD;
 	u32 user = KST_USER_NONE;
-	enum kst_bucket bucket;
+	enum kst_bucket bucket, cpu_as;
 	struct kst_interval slice;
 
 	/* Its stack is walked now, while return hooks can be seen through, not at the wakeup. */
@@ -41,14 +41,13 @@ static __always_inline void switch_out(struct kst_thread *thread, struct task_st
 
 		WRITE_ONCE(thread->stack, site.id);
 		WRITE_ONCE(thread->wchan, site.caller);
-		in_fault |= site.marks & KST_MARK_FAULT;
+		marks |= site.marks;
 		if (kst_active(KST_USER) && READ_ONCE(thread->selected))
 			user = kst_user_here();
 	} else {
 		WRITE_ONCE(thread->stack, KST_STACK_LOST);
-		if (!in_fault &&
-		    (thread->in_fault || (!runnable && kst_may_be_faulting(task, state))))
-			in_fault = kst_walk_marks(kst_walk_here(here)) & KST_MARK_FAULT;
+		if (!marks && (thread->fault || (!runnable && kst_stack_may_tell(task, state))))
+			marks = kst_walk_marks(kst_walk_here(here));
 	}
 	WRITE_ONCE(thread->user, user);
 
@@ -57,12 +56,31 @@ static __always_inline void switch_out(struct kst_thread *thread, struct task_st
 	else if (runnable)
 		bucket = KST_PREEMPTED;
 	else
-		bucket = kst_blocked_bucket(thread, kst_classify(task, state, in_fault));
+		bucket = kst_blocked_bucket(thread, kst_classify(task, state, marks));
+	cpu_as = kst_cpu_bucket(thread, marks & KST_MARK_FAULT);
 
-	slice = kst_ledger_turn(kst_open_ledger(), thread, now, bucket,
-				in_fault && thread->in_fault ? KST_CPU_FAULT : KST_CPU);
-	if (unlikely(bucket == KST_LOCK) && kst_active(KST_LOCKS))
-		kst_contention_sleeps(thread, now);
+	/* The allocator sets this flag around reclaim, but so do others. */
+	if (unlikely(task->flags & PF_MEMALLOC) && !thread->reclaim_depth) {
+		bool blocks = kst_is_blocked(bucket) && bucket != KST_LOCK;
+
+		if (kst_reclaims_directly(task)) {
+			/* The episode began before the hooks were attached. */
+			cpu_as = KST_CPU_RECLAIM;
+			bucket = blocks ? KST_RECLAIM : bucket;
+		} else if (blocks && kst_may_be_throttled(task) &&
+			   kst_is_throttled(kst_walk_here(here))) {
+			bucket = KST_RECLAIM;
+			kst_reclaim_throttled(thread, now);
+		}
+	}
+
+	slice = kst_ledger_turn(kst_open_ledger(), thread, now, bucket, cpu_as);
+	if (unlikely(bucket == KST_LOCK) && kst_active(KST_LOCKS)) {
+		if (thread->lock)
+			kst_contention_sleeps(thread, now);
+		else
+			kst_contention_awaits_readers(thread, now, here);
+	}
 	if (trace_slice_enabled() && kst_is_whole(slice.partial))
 		trace_slice(thread, task, slice.ns, bucket == KST_PREEMPTED);
 	if (trace_slice_cut_enabled() && slice.partial)
@@ -78,6 +96,8 @@ end_wait(struct kst_thread *thread, struct task_struct *task, u64 now, enum kst_
 	struct kst_ledger *ledger = kst_open_ledger();
 	struct kst_interval wait = kst_ledger_turn(ledger, thread, now, next, KST_CPU);
 
+	if (next != KST_RUNQ && unlikely(wait.bucket > KST_PREEMPTED))
+		kst_forget_waker(thread);
 	if (ledger &&
 	    (ledger->blames & BIT(wait.bucket) ||
 	     (wait.ns > READ_ONCE(ledger->worst_floor) && kst_is_stall(wait.bucket))) &&
@@ -136,15 +156,24 @@ static void on_wakeup(void *data, struct task_struct *task)
 {
 	struct kst_thread *thread = kst_thread_of(task);
 	enum kst_bucket bucket;
+	u64 now;
 
 	if (!thread)
 		return;
+	now = READ_ONCE(thread->woken);
+	WRITE_ONCE(thread->woken, 0);
 	/* This also fires for a task that never left its queue, or its CPU. */
 	bucket = kst_thread_bucket(thread);
 	if (!kst_is_blocked(bucket) && (bucket != KST_UNKNOWN || kst_task_on_cpu(task)))
 		return;
 
-	end_wait(thread, task, kst_now(), KST_RUNQ);
+	if (unlikely(!now)) {
+		kst_forget_waker(thread);
+		now = kst_now();
+	}
+	end_wait(thread, task, now, KST_RUNQ);
+	if (unlikely(bucket == KST_LOCK) && kst_active(KST_LOCKS))
+		kst_contention_readers_gone(thread, task, thread->since);
 }
 
 static struct kst_hook sched_hooks[] = {

@@ -4,6 +4,7 @@
  * export the bounds of its text sections, so they are found from functions in them.
  */
 #include <linux/mm.h>
+#include <linux/percpu-rwsem.h>
 #include <linux/spinlock.h>
 
 #include "unwind.h"
@@ -16,6 +17,8 @@
 /* The functions marked __sched, and the spinlock functions that follow them. */
 static struct kst_span waiting_text __ro_after_init;
 static struct kst_span fault_text __ro_after_init;
+static struct kst_span schedule_text __ro_after_init;
+static struct kst_span percpu_writer_text __ro_after_init;
 
 static bool inside(const struct kst_span *span, unsigned long frame)
 {
@@ -69,6 +72,8 @@ void __init kst_text_init(void)
 	if (start && end)
 		waiting_text = (struct kst_span){ start, end - start };
 	fault_text = kst_symbol_at((unsigned long)handle_mm_fault, name);
+	schedule_text = kst_symbol_at((unsigned long)schedule, name);
+	percpu_writer_text = kst_symbol_at((unsigned long)percpu_down_write, name);
 }
 
 /* Whether callers can be told from the scheduler's and the locks' own functions. */
@@ -95,8 +100,12 @@ unsigned int kst_walk_caller_index(const struct kst_walk *walk)
 /* Any context. */
 u32 kst_walk_marks(const struct kst_walk *walk)
 {
-	for (unsigned int i = 0; i < walk->depth; i++)
+	for (unsigned int i = 0; i < walk->depth; i++) {
 		if (inside(&fault_text, walk->frames[i]))
 			return KST_MARK_FAULT;
+		if (inside(&percpu_writer_text, walk->frames[i]) && i &&
+		    inside(&schedule_text, walk->frames[i - 1]))
+			return KST_MARK_READERS;
+	}
 	return 0;
 }

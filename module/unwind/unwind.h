@@ -77,7 +77,9 @@ struct kst_stacks {
 	struct list_head node;
 };
 
+/* What a stack shows: a page fault, or a percpu-rwsem's writer that waits for the readers. */
 #define KST_MARK_FAULT BIT(0)
+#define KST_MARK_READERS BIT(1)
 
 /* Where a thread is. @caller and @marks are right even if the stack could not be stored. */
 struct kst_site {

@@ -27,6 +27,7 @@ extern const struct plant call_plants[];
 extern const struct plant lock_plants[];
 extern const struct plant meter_plants[];
 extern const struct plant percpu_plants[];
+extern const struct plant unreported_plants[];
 extern const struct plant wait_plants[];
 extern const struct plant work_plants[];
 

@@ -16,7 +16,7 @@ declare -A ARCH_DRIVERS=([amd64]="nvme sd_mod dm_mod xfs btrfs scsi_debug")
 
 # A kernel that is built here has no modules but those that guests want.
 drivers_of() {
-	if [[ ${KERNEL_RECIPE[$1]} == build_kernel* ]]; then
+	if [[ ${KERNEL_RECIPE[$1]} == *build_kernel* ]]; then
 		echo virtio_pci "$(sed 's|.*/||; s/\.k\?o$//' "$(kernel_dir "$1")"/lib/modules/*/modules.order)"
 	else
 		echo "${DRIVERS[*]} ${ARCH_DRIVERS[$(kernel_arch "$1")]:-}"

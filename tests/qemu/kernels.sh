@@ -11,7 +11,7 @@
 export DEFAULT_KERNEL=6.12-amd64
 KERNELS=(
 	6.12-amd64 debug-amd64 6.1-amd64 latest-amd64
-	6.12-arm64 6.1-arm64 latest-arm64 nmi-arm64 minimal-arm64
+	6.12-arm64 6.1-arm64 latest-arm64 nmi-arm64 minimal-arm64 proxy-arm64
 )
 
 # How each is made.  Meta packages name the current point release.
@@ -25,6 +25,7 @@ declare -A KERNEL_RECIPE=(
 	[nmi-arm64]=$(source_recipe arm64 features nmi)
 	[debug-amd64]=$(source_recipe amd64 features debug)
 	[minimal-arm64]=$(source_recipe arm64)
+	[proxy-arm64]="from_backports $(source_recipe arm64 proxy)"
 )
 
 check_kernel() {

@@ -2,6 +2,7 @@
 # shellcheck shell=bash
 # Test kernels that are built here, from Debian's linux-source and the fragments in config/.
 
+SOURCE_SUITE=bookworm
 SOURCE_PACKAGE=linux-source-6.12
 
 declare -A KBUILD_TARGET=(
@@ -11,10 +12,10 @@ declare -A KBUILD_TARGET=(
 
 # unpack_source DIR
 unpack_source() {
-	apt_open bookworm "$(dpkg --print-architecture)"
-	apt_unpack "$1/package" "$SOURCE_PACKAGE"
+	apt_open "$SOURCE_SUITE" "$(dpkg --print-architecture)"
+	apt_unpack "$1/package" "$(apt_depends "$SOURCE_PACKAGE" 'linux-source-[0-9]')"
 	apt_close
-	tar -xf "$1/package/usr/src/$SOURCE_PACKAGE.tar.xz" -C "$1" --strip-components=1
+	tar -xf "$1"/package/usr/src/linux-source-*.tar.xz -C "$1" --strip-components=1
 	# Only TCP needs this file, and without TCP some 6.12 releases can't link it.
 	sed -i 's/ request_sock\.o//' "$1/net/core/Makefile"
 }
@@ -66,4 +67,9 @@ build_kernel() {
 	make_source "${image##*/}" modules
 	install_built
 	rm -rf "$source"
+}
+
+# from_backports RECIPE...: from the current kernel's source instead.
+from_backports() {
+	SOURCE_SUITE=trixie-backports SOURCE_PACKAGE=linux-source "$@"
 }

@@ -13,14 +13,14 @@ header() {
 	file_header "tests/guest/$1.sh" "${@:2}"
 }
 
-# suits KERNEL CASE: debug-amd64 runs what 6.12-amd64 does, and minimal-arm64 only what names it.
+# suits KERNEL CASE: debug-amd64 runs what 6.12-amd64 does, and the small kernels only what names them.
 suits() {
 	local kernels
 
 	kernels=$(header "$2" kernels '6.* latest-*')
 	can_boot "$1" "$(header "$2" machine icount)" || return
 	case $1 in
-	minimal-*) [[ $kernels == *"$1"* ]] ;;
+	minimal-* | proxy-*) [[ $kernels == *"$1"* ]] ;;
 	debug-*) matches "$1" "$kernels" || matches "$DEFAULT_KERNEL" "$kernels" ;;
 	*) matches "$1" "$kernels" ;;
 	esac

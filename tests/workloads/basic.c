@@ -48,3 +48,11 @@ WORKLOAD(lifetimes, "CHILDREN")
 			if (pids[i] == pid)
 				printf("child: %d %ld\n", pid, now_us() - born[i]);
 }
+
+/* Keeps every ordinary thread off its CPU. */
+WORKLOAD(hog, "MILLISECONDS")
+{
+	become_realtime(1);
+	report("ready", 1);
+	spin_us(number(argv[0]) * US_PER_MS);
+}

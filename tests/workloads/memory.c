@@ -2,6 +2,8 @@
 /* Page faults and memory pressure. */
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 
 #include "workload.h"
 
@@ -78,4 +80,32 @@ WORKLOAD(relay, "FILE")
 	CHECK(madvise(file, 1, MADV_RANDOM));
 	CHECK(pipe(ends));
 	CHECK(write(ends[1], file, 1));
+}
+
+/* Faults that no exception announces; then the same walk over pages that are all there. */
+WORKLOAD(populator, "MEGABYTES")
+{
+	long bytes = number(argv[0]) * MIB, start = cpu_time_us();
+	char *memory;
+
+	CHECK(prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0));
+	memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+		      MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+	report("faulting_us", cpu_time_us() - start);
+	start = cpu_time_us();
+	for (int i = 0; i < 10; i++)
+		CHECK(madvise(memory, bytes, MADV_POPULATE_WRITE));
+	report("walking_us", cpu_time_us() - start);
+}
+
+/* One fault that fails, and then only work. */
+WORKLOAD(survivor, "MILLISECONDS")
+{
+	int ends[2];
+
+	spin_us(1);
+	CHECK(pipe(ends));
+	if (syscall(SYS_write, ends[1], NULL, 1) >= 0)
+		errx(1, "the address 0 is mapped");
+	spin_us(number(argv[0]) * US_PER_MS);
 }

@@ -1,0 +1,17 @@
+# SPDX-License-Identifier: GPL-2.0
+# A fault that fails has no end, but what runs after it is not in a fault.
+
+# samples_in BUCKET: their weight, in microseconds.
+samples_in() {
+	sed -n '/^\[samples\]/,/^\[objects\]/p' "$KSTALL/snapshot" | sed '1d;$d' >samples
+	echo $(($(column_sum samples weight bucket "$1") / 1000))
+}
+
+setting sample_event cpu-clock
+record faults,oncpu workload survivor 200
+assert_le "samples in faults" "$(samples_in cpu_fault)" 5000
+assert_near "samples at work" "$(samples_in cpu)" 200000 5
+
+setting sample_hz 9973
+record faults,oncpu workload toucher 64
+assert_near "samples in real faults" "$(samples_in cpu_fault)" "$(threads cpu_fault)" 20

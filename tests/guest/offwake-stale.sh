@@ -1,0 +1,28 @@
+# SPDX-License-Identifier: GPL-2.0
+# A waker whose stack was not taken does not get that of an earlier one.
+# machine: icount2
+
+taskset -p 1 $$
+echo 1 >"$EVENTS/offcpu/enable"
+mkfifo pipe
+taskset -c 1 cat pipe >/dev/null &
+victim=$!
+exec 3>pipe
+wait_until is_asleep $victim cat
+
+setting collect offwake
+echo >&3
+usleep 10000
+setting collect none
+assert_grep '^cat;.*;--;.*pipe_write' "$KSTALL/offwake"
+
+# Woken by a signal between two windows, it stays behind the hog until the second has opened.
+taskset -c 1 workload hog 700 >hog &
+wait_until grep -q '^ready:' hog
+kill -STOP $victim
+record offwake usleep 20000
+
+grep '^cat;' "$KSTALL/offwake" | tee stacks
+assert_near "its wait for the CPU" "$(folded_sum stacks '\[runq\];--;\[lost\];sh ')" \
+	"$(status window_us)" 1
+assert_no_grep pipe_write stacks
