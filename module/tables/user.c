@@ -29,11 +29,11 @@ static struct frames all_frames(const struct kst_user *user, u32 id)
 	const struct kst_stack *stack = &user->depot.stacks[id];
 	const unsigned long *words = user->depot.frames + stack->first;
 	/* Pairs with the release in place_stack(). */
-	bool placed = smp_load_acquire(&stack->marks) & KST_MARK_PLACED;
-	bool whole = words[stack->depth - 1] != KST_FRAME_CUT;
+	u32 marks = smp_load_acquire(&stack->marks);
+	bool cut = words[stack->depth - 1] == KST_FRAME_CUT;
 
-	return (struct frames){ user, words + 1, placed ? user->spots + stack->first + 1 : NULL,
-				stack->depth - 1 - !whole, whole };
+	return (struct frames){ user, words + 1, marks ? user->spots + stack->first + 1 : NULL,
+				stack->depth - 1 - cut, marks & KST_MARK_ROOTED };
 }
 
 static struct frame frame_at(const struct frames *frames, unsigned int i)

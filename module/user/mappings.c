@@ -68,6 +68,8 @@ static bool place_stack(struct kst_user *user, struct kst_stack *stack)
 	const unsigned long *words = user->depot.frames + stack->first;
 	struct mm_struct *mm = get_space(words[0]);
 	bool busy = mm && !mmap_read_trylock(mm);
+	unsigned long last = words[stack->depth - 1];
+	u32 marks = KST_MARK_PLACED;
 
 	if (mm && !busy) {
 		for (unsigned int i = 1; i < stack->depth; i++) {
@@ -76,13 +78,15 @@ static bool place_stack(struct kst_user *user, struct kst_stack *stack)
 			if (vma)
 				user->spots[stack->first + i] = find_spot(user, vma, words[i]);
 		}
+		if (last != KST_FRAME_CUT && kst_is_root(mm, last))
+			marks |= KST_MARK_ROOTED;
 		mmap_read_unlock(mm);
 	}
 	if (mm)
 		mmput_async(mm);
 	if (!busy)
 		/* Whoever sees the mark sees the spots and their files. */
-		smp_store_release(&stack->marks, KST_MARK_PLACED);
+		smp_store_release(&stack->marks, marks);
 	return !busy;
 }
 

@@ -1,32 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads the user stacks of threads that wait across an edge of the window. Walker. */
-#include <linux/highmem.h>
+#include <linux/mm.h>
 #include <linux/sched/mm.h>
 
-#include "compat/mm.h"
 #include "compat/sched.h"
 #include "regs.h"
 #include "tracker.h"
 
-/* Up to the first page that is not in memory: reading it in would disturb what is measured. */
 static size_t read_words(struct mm_struct *mm, unsigned long address, u64 *words, size_t count)
 {
-	size_t done = 0, size = count * sizeof(u64);
+	size_t done;
 
 	/* Its holder may be the very stall that is being looked for. */
 	if (!mmap_read_trylock(mm))
 		return 0;
-	while (done < size) {
-		size_t offset = offset_in_page(address + done);
-		size_t part = min(size - done, PAGE_SIZE - offset);
-		struct page *page = kst_resident_page(mm, address + done - offset);
-
-		if (!page)
-			break;
-		memcpy_from_page((char *)words + done, page, offset, part);
-		put_page(page);
-		done += part;
-	}
+	done = kst_read_resident(mm, address, words, count * sizeof(u64));
 	mmap_read_unlock(mm);
 	return done / sizeof(u64);
 }
@@ -37,7 +25,7 @@ static bool read_regs(struct kst_image *image, struct task_struct *task)
 
 	/* RCU keeps a stack mapped that the task still had after the read lock was taken. */
 	rcu_read_lock();
-	regs = pid_alive(task) ? kst_user_regs(task) : NULL;
+	regs = pid_alive(task) && kst_runs_user_code(task) ? kst_user_regs(task) : NULL;
 	if (regs) {
 		image->regs = *regs;
 		image->space = kst_space(task);

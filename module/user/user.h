@@ -45,6 +45,8 @@ struct kst_user {
 };
 
 #define KST_MARK_PLACED BIT(0)
+/* Its last frame is where a thread starts. */
+#define KST_MARK_ROOTED BIT(1)
 #define KST_SPACE_TGID_BITS 22
 
 /* Tells apart the programs that a process runs, and the processes that share an id. Under RCU. */
@@ -90,6 +92,10 @@ void kst_user_note_stack(void);
 void kst_user_place(void);
 struct kst_user *kst_user_get(struct kst_user *user);
 void kst_user_put(struct kst_user *user);
+
+/* root.c */
+size_t kst_read_resident(struct mm_struct *mm, unsigned long address, void *to, size_t size);
+bool kst_is_root(struct mm_struct *mm, unsigned long address);
 
 /* files.c */
 u16 kst_file_id(struct kst_user *user, struct file *file);

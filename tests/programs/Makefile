@@ -15,7 +15,7 @@ flags-pac := -fno-omit-frame-pointer -mbranch-protection=standard
 flags-plugin := -shared -fPIC -DPLUGIN
 
 BUILT := pie fp static plugin $(if $(LLD),lld) $(if $(filter aarch64%,$(TRIPLET)),pac)
-DERIVED := stripped corrupt $(if $(filter x86%,$(TRIPLET)),compat)
+DERIVED := stripped corrupt bare $(if $(filter x86%,$(TRIPLET)),compat)
 
 all: $(addprefix $(O)/,$(BUILT) $(DERIVED))
 
@@ -33,6 +33,10 @@ $(O)/corrupt: $(O)/pie
 	dd if=chain.c of=$@ bs=1 count=600 conv=notrunc status=none \
 		seek=$$((0x$$($(TRIPLET)-objdump -h $< | awk '$$2 == ".eh_frame" { print $$6 }')))
 	chmod +x $@
+
+$(O)/bare: bare.c
+	@mkdir -p $(@D)
+	$(CC) -static -nostdlib -Wl,-e,start,--build-id -o $@ $<
 
 $(O)/compat: compat.c
 	@mkdir -p $(@D)

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Known call chains, built in many ways. "chain MODE [ARGUMENT]" sleeps or spins at the end of one. */
 #include <dlfcn.h>
+#include <fcntl.h>
+#include <linux/vhost.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
@@ -35,7 +38,7 @@ STEP void inner(void)
 	folded_in();
 }
 
-STEP void outer(void)
+STEP __attribute__((used)) void outer(void)
 {
 	inner();
 }
@@ -111,6 +114,87 @@ STEP void woken(void)
 	    read(ends[0], &byte, 1) != 1)
 		abort();
 	pthread_join(thread, NULL);
+}
+
+STEP void take(void)
+{
+	char byte;
+
+	if (read(ends[0], &byte, 1) != 1)
+		abort();
+}
+
+STEP void give(long us)
+{
+	nap(us);
+	if (write(ends[1], "", 1) != 1)
+		abort();
+}
+
+STEP void take_tea(void)
+{
+	take();
+}
+
+STEP void take_milk(void)
+{
+	take();
+}
+
+STEP void give_tea(void)
+{
+	give(600);
+}
+
+STEP void give_milk(void)
+{
+	give(200);
+}
+
+STEP void *serve(void *unused)
+{
+	for (int i = 0; i < 500; i++) {
+		give_tea();
+		give_milk();
+	}
+	return NULL;
+}
+
+/* Each of the sleeper's two callers is only ever woken from one of the waker's. */
+STEP void paired(void)
+{
+	pthread_t thread;
+
+	if (pipe(ends) || pthread_create(&thread, NULL, serve, NULL))
+		abort();
+	for (int i = 0; i < 500; i++) {
+		take_tea();
+		take_milk();
+	}
+	pthread_join(thread, NULL);
+}
+
+/* Uses the frame pointer's register for a zero, as code without frame pointers may. */
+void zeroed(void);
+#ifdef __aarch64__
+__asm__(".text; .fill 16, 4, 0xd503201f; zeroed: stp x29, x30, [sp, -16]!; mov x29, 0; bl outer;"
+	"ldp x29, x30, [sp], 16; ret; .size zeroed, . - zeroed");
+#else
+__asm__(".text; .fill 64, 1, 0x90; zeroed: push %rbp; xor %ebp, %ebp; call outer;"
+	"pop %rbp; ret; .size zeroed, . - zeroed");
+#endif
+
+STEP void cut(void)
+{
+	zeroed();
+}
+
+/* The kernel gives the process a thread that never runs its code. */
+STEP void vhost(void)
+{
+	if (ioctl(open("/dev/vhost-vsock", O_RDWR), VHOST_SET_OWNER))
+		abort();
+	outer();
 }
 
 #define in_rust _RNvNtCs1234_7mycrate4disk5flush
@@ -190,10 +274,11 @@ int main(int argc, char **argv)
 		const char *name;
 		void (*run)(void);
 	} modes[] = {
-		{ "plain", outer },    { "deep", deep }, { "signal", signalled },
-		{ "split", split },    { "spin", spin }, { "woken", woken },
-		{ "mangled", in_cxx }, { "jit", jit },	 { "swapped", swapped },
-		{ "plugin", plugin },
+		{ "plain", outer },    { "deep", deep },     { "signal", signalled },
+		{ "split", split },    { "spin", spin },     { "woken", woken },
+		{ "mangled", in_cxx }, { "jit", jit },	     { "swapped", swapped },
+		{ "plugin", plugin },  { "paired", paired }, { "cut", cut },
+		{ "vhost", vhost },
 	};
 
 	argument = argv[argc > 1 ? 2 : 1];

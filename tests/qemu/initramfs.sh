@@ -8,7 +8,7 @@
 # The kernel's own modules that a guest can modprobe.
 DRIVERS=(
 	virtio_pci virtio_console virtio_blk 9pnet_virtio 9p
-	configfs null_blk ext4 zram lzo-rle lz4
+	configfs null_blk ext4 zram lzo-rle lz4 vhost_vsock
 )
 
 # Only x86 cases use these.  Debian's arm64 kernels lack scsi_debug.
