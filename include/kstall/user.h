@@ -33,15 +33,23 @@ enum kst_share {
 	KST_NR_SHARES,
 };
 
+/* A thread with its stacks, as the module's tables have them. */
+struct kst_end {
+	__u32 pid;
+	__u32 stack;
+	__u32 user_stack;
+};
+
 /* The time or the samples that a copy stands for. */
 struct kst_claim {
 	__u64 weight[KST_NR_SHARES];
-	/* The pid that a waker woke; for a sample, kst_sample_detail(). */
-	__u64 detail;
-	__u32 pid;
+	__u64 detail; /* of a sample: see kst_sample_detail() */
+	struct kst_end own;
+	/* For a waker, the thread that it wakes; for a wait, its waker, or else all 0. */
+	struct kst_end other;
 	__u32 tgid;
-	__u32 stack;
-	__u32 user_stack;
+	/* The last copy of a waker of this thread was taken for this very wait. */
+	__u32 paired;
 };
 
 /* What the session file yields: a thread's registers, and its stack from @base upwards. */
@@ -50,6 +58,7 @@ struct kst_copy {
 	__u64 time_ns;
 	__u64 pc;
 	__u64 base;
+	__u64 address_mask; /* the other bits of a return address are its signature */
 	__u64 regs[KST_COPY_REGS]; /* by their DWARF numbers */
 	__u64 nr_words;
 	__u64 words[];

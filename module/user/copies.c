@@ -8,6 +8,9 @@
  * A shorter one is copied with the probability length / period, and then weighs
  * a period, so its expected weight is its length. The period grows with the
  * site's total, since the split needs only so many copies.
+ *
+ * A wait that a program ends is drawn once, by its waker, so that both sides
+ * are copied for the same waits.
  */
 #include <linux/delay.h>
 #include <linux/irq_work.h>
@@ -31,12 +34,20 @@ struct site {
 	u32 total_us;
 };
 
+/* What a thread's next copy is to claim, once it runs. */
+struct debt {
+	u64 blocked; /* the weight of the wait that has ended */
+	/* Written by its waker, which holds its pi_lock. */
+	u64 offer; /* the weight that the waker drew, */
+	bool drawn; /* if it did so for the whole wait */
+	bool paired; /* the waker was copied */
+};
+
 struct kst_stream {
 	struct kst_ring *ring;
 	struct site sites[NR_SITES];
-	/* By thread slot: the weight of a blocked wait, until the thread runs and can be copied. */
-	u32 nr_owed;
-	u64 owed[];
+	u32 nr_debts;
+	struct debt debts[]; /* by thread slot */
 };
 
 /*
@@ -57,11 +68,16 @@ static DEFINE_PER_CPU(struct errand, errands);
 static DEFINE_PER_CPU(u64, draws);
 static unsigned long patience_ends;
 
+static u64 hash_end(u64 hash, const struct kst_end *end)
+{
+	return kst_hash_add(kst_hash_add(hash, end->pid), (u64)end->stack << 32 | end->user_stack);
+}
+
 static u64 site_hash(const struct kst_claim *claim, enum kst_share share)
 {
-	u64 hash = kst_hash_add((u64)claim->pid << 32 | share, claim->detail);
+	u64 hash = hash_end(kst_hash_add(share, claim->detail), &claim->own);
 
-	return kst_hash_add(kst_hash_add(hash, (u64)claim->stack << 32 | claim->user_stack), 0);
+	return kst_hash_add(hash_end(hash, &claim->other), 0);
 }
 
 static struct site *site_of(struct kst_stream *stream, u64 hash)
@@ -124,18 +140,18 @@ fault:
 }
 
 /* Takes the words from @image, or else from the current thread. Preemption is off. */
-static void send(struct kst_stream *stream, const struct kst_claim *claim,
+static bool send(struct kst_stream *stream, const struct kst_claim *claim,
 		 const struct pt_regs *regs, const struct kst_image *image)
 {
 	size_t count = image ? image->nr_words : kst_stack_words(current, current->mm, regs);
 	struct kst_copy *copy;
 
 	if (!kst_regs_are_native(regs))
-		return;
+		return false;
 	copy = kst_ring_reserve(stream->ring, count);
 	if (!copy) {
 		lose(stream, claim);
-		return;
+		return false;
 	}
 
 	*copy = (struct kst_copy){
@@ -143,6 +159,7 @@ static void send(struct kst_stream *stream, const struct kst_claim *claim,
 		.time_ns = kst_now(),
 		.pc = kst_regs_pc(regs),
 		.base = kst_stack_base(regs),
+		.address_mask = kst_strip_user_pac(ULONG_MAX),
 		.nr_words = count,
 	};
 	kst_regs_for_dwarf(copy->regs, regs);
@@ -152,6 +169,7 @@ static void send(struct kst_stream *stream, const struct kst_claim *claim,
 		copy->nr_words = read_own(copy->words, copy->base, count);
 	kst_ring_commit(stream->ring, copy, count);
 	kst_count(KST_USER_COPIES);
+	return true;
 }
 
 static void run_errand(struct irq_work *work)
@@ -188,12 +206,27 @@ static void post_errand(struct kst_stream *stream, const struct kst_claim *claim
 	irq_work_queue(&errand->work);
 }
 
-static struct kst_claim claim_of(const struct kst_thread *thread)
+static struct kst_end end_of(const struct kst_thread *thread)
 {
-	return (struct kst_claim){ .pid = thread->who.pid,
-				   .tgid = thread->tgid,
-				   .stack = READ_ONCE(thread->stack),
-				   .user_stack = READ_ONCE(thread->user) };
+	return (struct kst_end){ thread->who.pid, READ_ONCE(thread->stack),
+				 READ_ONCE(thread->user) };
+}
+
+static struct kst_end waker_of(const struct kst_thread *thread)
+{
+	return (struct kst_end){ thread->waker.pid, thread->waker_stack, thread->waker_user };
+}
+
+static struct kst_claim claim_of(const struct kst_thread *thread, const struct debt *debt,
+				 bool woken)
+{
+	struct kst_claim claim = { .own = end_of(thread), .tgid = thread->tgid };
+
+	if (woken && kst_active(KST_BLAME)) {
+		claim.other = waker_of(thread);
+		claim.paired = debt && debt->paired;
+	}
+	return claim;
 }
 
 /* The part of a wait that is booked under the thread's user stack. */
@@ -208,11 +241,11 @@ static u64 booked_ns(const struct kst_thread *thread, u64 from, u64 to)
 }
 
 /* NULL if max_threads has grown since the stream was opened. */
-static u64 *owed_by(struct kst_stream *stream, const struct kst_thread *thread)
+static struct debt *debt_of(struct kst_stream *stream, const struct kst_thread *thread)
 {
 	size_t slot = thread - kst.threads.slots;
 
-	return slot < stream->nr_owed ? &stream->owed[slot] : NULL;
+	return stream && slot < stream->nr_debts ? &stream->debts[slot] : NULL;
 }
 
 /* @thread's wait of @ns has just ended; with @runs, at a switch to it. Owner. */
@@ -221,20 +254,22 @@ void kst_stream_wait(const struct kst_thread *thread, struct task_struct *task,
 {
 	struct kst_stream *stream = READ_ONCE(kst.stream);
 	enum kst_share share = kst_is_queued(bucket) ? KST_SHARE_QUEUED : KST_SHARE_BLOCKED;
-	u64 *owed = stream ? owed_by(stream, thread) : NULL;
-	struct kst_claim claim = claim_of(thread);
+	struct debt *debt = debt_of(stream, thread);
+	struct kst_claim claim = claim_of(thread, debt, bucket != KST_PREEMPTED);
 
-	if (!owed)
+	if (!debt)
 		return;
 	ns = booked_ns(thread, thread->since - ns, thread->since);
-	if (ns)
+	if (ns && share == KST_SHARE_BLOCKED && debt->drawn)
+		claim.weight[share] = debt->offer;
+	else if (ns)
 		claim.weight[share] = draw(stream, &claim, share, ns);
 	if (!runs) {
-		WRITE_ONCE(*owed, claim.weight[KST_SHARE_BLOCKED]);
+		WRITE_ONCE(debt->blocked, claim.weight[KST_SHARE_BLOCKED]);
 		return;
 	}
-	if (READ_ONCE(*owed))
-		claim.weight[KST_SHARE_BLOCKED] += xchg(owed, 0);
+	if (READ_ONCE(debt->blocked))
+		claim.weight[KST_SHARE_BLOCKED] += xchg(&debt->blocked, 0);
 	if (claim.weight[KST_SHARE_BLOCKED] || claim.weight[KST_SHARE_QUEUED])
 		post_errand(stream, &claim, task);
 }
@@ -245,20 +280,28 @@ void kst_stream_waker(const struct kst_thread *woken)
 	struct kst_stream *stream = READ_ONCE(kst.stream);
 	const struct kst_ledger *ledger = kst_open_ledger();
 	const struct pt_regs *regs = kst_own_regs();
-	struct kst_claim claim = { .detail = woken->who.pid,
-				   .pid = current->pid,
-				   .tgid = current->tgid,
-				   .stack = woken->waker_stack,
-				   .user_stack = woken->waker_user };
-	u64 ns = 1;
+	struct kst_claim claim = { .own = waker_of(woken),
+				   .other = end_of(woken),
+				   .tgid = current->tgid };
+	struct debt *debt = debt_of(stream, woken);
+	u64 since = READ_ONCE(woken->since), now = kst_now(), ns = 1;
 
-	if (!stream || !ledger || !regs || claim.user_stack == KST_USER_NONE)
+	if (!debt)
 		return;
-	if (kst_is_blocked(kst_thread_bucket(woken)))
-		ns += kst_ledger_clip(ledger, READ_ONCE(woken->since), kst_now());
-	claim.weight[KST_SHARE_WAKER] = draw(stream, &claim, KST_SHARE_WAKER, ns);
-	if (claim.weight[KST_SHARE_WAKER])
-		send(stream, &claim, regs, NULL);
+	debt->drawn = false;
+	debt->paired = false;
+	if (!ledger || !regs || claim.own.user_stack == KST_USER_NONE)
+		return;
+	/* Otherwise it has yet to leave its CPU. */
+	if (kst_is_blocked(kst_thread_bucket(woken))) {
+		ns += kst_ledger_clip(ledger, since, now);
+		debt->drawn = true;
+	}
+	if (now - since < READ_ONCE(ledger->min_ns))
+		claim.other = (struct kst_end){ claim.other.pid, KST_STACK_SHORT, KST_USER_NONE };
+	debt->offer = draw(stream, &claim, KST_SHARE_WAKER, ns);
+	claim.weight[KST_SHARE_WAKER] = debt->offer;
+	debt->paired = debt->offer && send(stream, &claim, regs, NULL);
 }
 
 /* A sample that fell in the current thread has been booked at @place. Any context. */
@@ -268,13 +311,11 @@ void kst_stream_sample(struct pt_regs *interrupted, u64 place, unsigned int even
 	struct kst_stream *stream = READ_ONCE(kst.stream);
 	struct kst_claim claim = {
 		.detail = kst_sample_detail(event, user_mode(interrupted) ? kst_regs_pc(regs) : 0),
-		.pid = current->pid,
+		.own = { current->pid, kst_place_stack(place), kst_place_user(place) },
 		.tgid = current->tgid,
-		.stack = kst_place_stack(place),
-		.user_stack = kst_place_user(place),
 	};
 
-	if (!stream || !regs || claim.user_stack == KST_USER_NONE || !kst_memory_is_own(regs))
+	if (!stream || !regs || claim.own.user_stack == KST_USER_NONE || !kst_memory_is_own(regs))
 		return;
 	claim.weight[KST_SHARE_SAMPLE] =
 		draw(stream, &claim, KST_SHARE_SAMPLE, SAMPLE_NS) * weight / SAMPLE_NS;
@@ -285,12 +326,12 @@ void kst_stream_sample(struct pt_regs *interrupted, u64 place, unsigned int even
 static void send_sleeper(struct kst_thread *thread, const struct kst_image *image)
 {
 	enum kst_bucket bucket = kst_thread_bucket(thread);
-	struct kst_claim claim = claim_of(thread);
-	u64 *owed = owed_by(kst.stream, thread);
+	struct debt *debt = debt_of(kst.stream, thread);
+	struct kst_claim claim = claim_of(thread, debt, bucket == KST_RUNQ);
 
 	if (!kst_is_waiting(bucket))
 		return;
-	claim.weight[KST_SHARE_BLOCKED] = owed ? xchg(owed, 0) : 0;
+	claim.weight[KST_SHARE_BLOCKED] = debt ? xchg(&debt->blocked, 0) : 0;
 	claim.weight[kst_is_queued(bucket) ? KST_SHARE_QUEUED : KST_SHARE_BLOCKED] +=
 		booked_ns(thread, READ_ONCE(thread->since), kst.ledger->end);
 	if (!claim.weight[KST_SHARE_BLOCKED] && !claim.weight[KST_SHARE_QUEUED])
@@ -315,21 +356,21 @@ void kst_stream_sleepers(void)
 /* From now on, windows that collect user stacks copy them to the ring. Under kst_mutex. */
 struct kst_ring *kst_stream_open(void)
 {
-	u32 nr_owed = kst.threads.keys ? kst.threads.mask + 1 :
-					 kst_tracker_size() + KST_THREAD_PROBES;
+	u32 nr_debts = kst.threads.keys ? kst.threads.mask + 1 :
+					  kst_tracker_size() + KST_THREAD_PROBES;
 	struct kst_stream *stream;
 	int cpu;
 
 	if (kst.stream)
 		return ERR_PTR(-EBUSY);
-	stream = kst_alloc(1, struct_size(stream, owed, nr_owed));
+	stream = kst_alloc(1, struct_size(stream, debts, nr_debts));
 	if (stream)
 		stream->ring = kst_ring_new();
 	if (!stream || !stream->ring) {
 		kst_free(stream);
 		return ERR_PTR(-ENOMEM);
 	}
-	stream->nr_owed = nr_owed;
+	stream->nr_debts = nr_debts;
 	for_each_possible_cpu(cpu)
 		per_cpu(errands, cpu) = (struct errand){ .work = IRQ_WORK_INIT_HARD(run_errand) };
 	/* A probe that sees the stream sees it set up. */

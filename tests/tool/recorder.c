@@ -46,7 +46,7 @@ static void check_forged_line(void)
 	u64 address = (u64)mmap(NULL, PAGE, PROT_READ | PROT_EXEC, MAP_PRIVATE, fd, 0);
 	struct space *space;
 
-	spaces_scan(getpid());
+	spaces_follow(getpid());
 	space = space_of(getpid(), 0);
 	g_assert_null(space_locate(space, 0, 0x1000).binary);
 	g_assert_true(g_str_has_suffix(space_locate(space, 0, address).binary->path, name));
@@ -57,7 +57,7 @@ static void check_descriptors(void)
 	int held = 0;
 
 	for (int i = 0; i < 200; i++)
-		held += binary_try(binary_new("copy", NULL), "", "/proc/self/exe", 0);
+		held += binary_try(binary_new("copy", NULL), "", "/proc/self/exe", 0, false);
 	g_assert_cmpint(held, >, 0);
 	g_assert_cmpint(open("/dev/null", O_RDONLY), >=, 0);
 }
@@ -77,46 +77,51 @@ static void check_mappings(void)
 	g_assert_cmpuint(spaces_nr_lost(), >, 16384);
 }
 
-/* In place of the unwinder: a waker has 500 stacks, a sleeper 400, and all weigh the same. */
-const GArray *shares_of(struct site_key key)
+static const struct trace *trace_at(u64 offset)
 {
-	static GArray *sides[2];
-	bool is_waker = key.share == KST_SHARE_WAKER;
-
-	if (sides[is_waker])
-		return sides[is_waker];
-	sides[is_waker] = g_array_new(false, false, sizeof(struct part));
-	for (u64 i = 0; i < (is_waker ? 500 : 400); i++) {
-		struct part part = { trace_intern(&(struct spot){ binary_vdso(), i }, 1, true), 1 };
-
-		g_array_append_val(sides[is_waker], part);
-	}
-	return sides[is_waker];
+	return trace_intern(&(struct spot){ binary_vdso(), offset }, 1, true);
 }
 
-/* The snapshot at @path has one wake, of 200 ms. */
+/* The snapshot at @path has one wake, of 200 ms. Each of 400 sleepers' stacks has its own waker's. */
 static void check_pairs(const char *path)
 {
-	u64 sleeper_ns[400] = {}, waker_ns[500] = {}, total_ns = 0;
 	struct recording *recording;
+	struct kst_end sleeper, waker;
 	const struct wake *wake;
+	u64 total_ns = 0;
 	char *text;
 
 	g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+	recording = recording_parse_or_die(g_strdup(text), path);
+	wake = (void *)recording->culprits->wakes->data;
+	sleeper = (struct kst_end){ wake->wait.thread->pid, wake->wait.stack_id,
+				    wake->wait.user_stack_id };
+	waker = (struct kst_end){ wake->waker.pid, wake->waker_stack_id,
+				  wake->waker_user_stack_id };
+	recording_free(recording);
+	for (u64 i = 0; i < 400; i++) {
+		shares_add(&(struct kst_claim){ .weight[KST_SHARE_WAKER] = 1,
+						.own = waker,
+						.other = sleeper },
+			   trace_at(1000 + i));
+		shares_add(&(struct kst_claim){ .weight[KST_SHARE_BLOCKED] = 1,
+						.own = sleeper,
+						.other = waker,
+						.paired = true },
+			   trace_at(i));
+	}
+
 	text = rewrite_snapshot(text, (struct unwinding){ UNWIND_DWARF, 0 });
 	recording = recording_parse_or_die(text, path);
-	g_assert_cmpuint(recording->culprits->wakes->len, <, 400 + 500);
-	for (guint i = 0; i < recording->culprits->wakes->len; i++) {
-		wake = &g_array_index(recording->culprits->wakes, typeof(*wake), i);
-		sleeper_ns[wake->wait.user->frames[0].offset] += wake->wait.total_ns;
-		waker_ns[wake->waker_user->frames[0].offset] += wake->wait.total_ns;
+	g_assert_cmpuint(recording->culprits->wakes->len, ==, 400);
+	for_each_row(wake, recording->culprits->wakes)
+	{
+		g_assert_cmpuint(wake->waker_user->frames[0].offset, ==,
+				 1000 + wake->wait.user->frames[0].offset);
+		g_assert_cmpfloat_with_epsilon((double)wake->wait.total_ns, 500000, 10);
 		total_ns += wake->wait.total_ns;
 	}
 	g_assert_cmpuint(total_ns, ==, 200 * NSEC_PER_MSEC);
-	for (int i = 0; i < 500; i++) {
-		g_assert_cmpfloat_with_epsilon((double)sleeper_ns[i % 400], 500000, 10);
-		g_assert_cmpfloat_with_epsilon((double)waker_ns[i], 400000, 10);
-	}
 	recording_free(recording);
 }
 

@@ -9,8 +9,8 @@ TOOLS=$HERE/../../tools
 read -ra libraries < <(pkg-config --cflags --libs glib-2.0 libdw libelf)
 gcc -std=gnu11 -D_GNU_SOURCE -Wall -Werror -fsanitize=address,undefined -fno-sanitize-recover=all \
 	-I"$TOOLS" -I"$HERE/../../include" \
-	-o recorder "$HERE/recorder.c" "$TOOLS"/util/{foreign,message,text}.c \
-	"$TOOLS"/user/{binary,catalog,debuginfo,demangle,jitmap,names,rewrite,spaces,symbols,trace}.c \
+	-o recorder "$HERE/recorder.c" "$TOOLS"/util/{foreign,message,text,worker}.c \
+	"$TOOLS"/user/{binary,catalog,debuginfo,demangle,jitmap,names,rewrite,shares,spaces,symbols,trace}.c \
 	"$TOOLS"/recording/{culprits,recording,rows,samples,snapshot,status,user}.c \
 	"$TOOLS/binary/bounds.c" "${libraries[@]}" -liberty
 

@@ -135,7 +135,7 @@ static char *remedy_for(const struct user_file *file)
 		return g_strdup("record with the kernel's debug package installed");
 	if (!file->build_id)
 		return g_strdup("it has no build id, so record it with kstall, unstripped");
-	if (!file->binary || !file->binary->elf)
+	if (!file->binary || file->binary->fd < 0)
 		return g_strdup_printf("give --sysroot a tree that has it with build id %s",
 				       file->build_id);
 	package = package_of(file->path);

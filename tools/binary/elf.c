@@ -39,35 +39,35 @@ struct elf_file *elf_file_open(const char *root, const char *below)
 {
 	struct elf_file *binary = g_new0(struct elf_file, 1);
 	g_autofree char *path = g_strconcat(root, below, NULL);
+
+	binary->path = g_canonicalize_filename(path, NULL);
+	binary->fd = foreign_open(root, below, 0, &binary->info);
+	if (binary->fd < 0)
+		die("cannot open %s: %s; check --binary", path, foreign_error());
+	return binary;
+}
+
+void elf_file_parse(struct elf_file *binary)
+{
 	Elf_Scn *section = NULL;
 	GError *error = NULL;
 	GElf_Shdr header;
-	struct stat info;
 
-	binary->path = g_canonicalize_filename(path, NULL);
-	binary->fd = foreign_open(root, below, 0, &info);
-	if (binary->fd < 0)
-		die("cannot open %s: %s; check --binary", path, foreign_error());
-	binary->handle = g_strdup_printf("/proc/%d/fd/%d", getpid(), binary->fd);
-	binary->elf = elf_begin_bounded(binary->fd, &info, &error);
+	binary->elf = elf_begin_bounded(binary->fd, &binary->info, &error);
 	if (error)
-		die("%s %s", path, error->message);
+		die("%s %s", binary->path, error->message);
 	if (!binary->elf || !gelf_getehdr(binary->elf, &binary->header))
 		die("%s is not an ELF file; give vmlinux, not vmlinuz, and decompress a module",
-		    path);
+		    binary->path);
 
 	while (!binary->build_id &&
 	       (section = next_section(binary->elf, section, SHT_NOTE, &header)))
 		binary->build_id = build_id_in(elf_getdata(section, NULL));
-	return binary;
 }
 
 void elf_file_close(struct elf_file *binary)
 {
-	elf_end(binary->elf);
 	close(binary->fd);
-	g_free(binary->build_id);
-	g_free(binary->handle);
 	g_free(binary->path);
 	g_free(binary);
 }

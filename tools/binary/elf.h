@@ -4,16 +4,18 @@
 #define KSTALL_BINARY_ELF_H
 
 #include <gelf.h>
+#include <sys/stat.h>
 
 #include "util/base.h"
 
 struct elf_file {
 	char *path; /* absolute */
-	char *handle; /* a path that leads to this very file, in a child process too */
+	int fd;
+	struct stat info;
+	/* From elf_file_parse() on. */
 	char *build_id; /* in hexadecimal, or NULL */
 	GElf_Ehdr header;
 	Elf *elf;
-	int fd;
 };
 
 /* Addresses are the file's own: in a module, offsets into the section. */
@@ -26,6 +28,9 @@ struct code_range {
 /* @path is below @root, unless that is "". */
 struct elf_file *elf_file_open(const char *root, const char *path);
 void elf_file_close(struct elf_file *binary);
+
+/* The rest is for workers, which call this first. */
+void elf_file_parse(struct elf_file *binary);
 
 /* Dies if @build_id is not the binary's. */
 void elf_file_require_build_id(const struct elf_file *binary, const char *build_id);

@@ -22,10 +22,15 @@ struct listing {
 };
 
 /*
- * Dies if objdump is missing or fails. With @sources, objdump opens the debug and source files that
- * the binary names, so that is only for the kernel's own.
+ * For a worker. Dies if objdump is missing or fails. With @locations, objdump opens the debug files
+ * that the binary names, so that is only for the kernel's own.
  */
-struct listing *listing_new(const struct elf_file *binary, struct code_range range, bool sources);
+struct listing *listing_new(const struct elf_file *binary, struct code_range range, bool locations);
+
+/* Carry a listing from the worker to the tool, without its sources. */
+void listing_pack(const struct listing *listing, GString *reply);
+struct listing *listing_unpack(const struct elf_file *binary, GString *reply);
+
 void listing_free(struct listing *listing);
 
 /* Charges the instruction that holds @address, which is one of the binary's own. */

@@ -4,9 +4,9 @@
 #include <sys/stat.h>
 
 #include "capture/module.h"
-#include "user/shares.h"
 #include "user/sideband.h"
 #include "user/spaces.h"
+#include "user/unwinder.h"
 #include "util/message.h"
 
 #define PAUSE_MS 20
@@ -29,12 +29,7 @@ static size_t take_copies(struct follower *follower, char *buffer)
 
 	/* In this order, every mapping that a copy needs is known. */
 	sideband_drain(follower->sideband);
-	for (size_t at = 0; at < size;) {
-		const struct kst_copy *copy = (void *)(buffer + at);
-
-		shares_add(copy);
-		at += sizeof(*copy) + copy->nr_words * sizeof(u64);
-	}
+	unwinder_run(buffer, size);
 	return size;
 }
 
@@ -44,11 +39,16 @@ static void *follow(void *data)
 	char *buffer = g_malloc(BUFFER_BYTES);
 
 	spaces_scan_all();
-	while (!g_atomic_int_get(&follower->stops))
-		if (take_copies(follower, buffer) < BUFFER_BYTES / 2)
-			sideband_wait(follower->sideband, PAUSE_MS);
+	while (!g_atomic_int_get(&follower->stops)) {
+		if (take_copies(follower, buffer) >= BUFFER_BYTES / 2)
+			continue;
+		if (spaces_close_unused())
+			unwinder_stop();
+		sideband_wait(follower->sideband, PAUSE_MS);
+	}
 	while (take_copies(follower, buffer))
 		;
+	unwinder_stop();
 	g_free(buffer);
 	return NULL;
 }
@@ -76,15 +76,15 @@ struct follower *follower_start(const struct run *run, enum unwinder unwinder)
 	}
 
 	follower->unwinding.unwinder = unwinder;
-	/* Each mapped file is held open, in case it is deleted. */
+	/* A mapped file is held open, in case it is deleted. */
 	target_raise_own_file_limit();
 	if (unwinder != UNWIND_FP)
 		module_read_copies(NULL, 0);
 	follower->sideband = sideband_open();
 	if (run->child)
-		spaces_scan(run->child);
+		spaces_follow(run->child);
 	for (guint i = 0; pids && i < pids->len; i++)
-		spaces_scan(g_array_index(pids, pid_t, i));
+		spaces_follow(g_array_index(pids, pid_t, i));
 	follower->thread = g_thread_new("kstall", follow, follower);
 	return follower;
 }

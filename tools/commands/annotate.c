@@ -15,6 +15,7 @@
 #include "util/input.h"
 #include "util/message.h"
 #include "util/text.h"
+#include "util/worker.h"
 
 /* KASLR moves the kernel by whole pages. */
 #define PAGE_MASK 0xfff
@@ -26,6 +27,15 @@ struct hit {
 	u64 offset;
 	u64 size; /* up to the next symbol */
 	const struct user_file *file; /* for user code, whose start is an offset into it */
+};
+
+/* What the worker is to list. */
+struct order {
+	struct elf_file *binary;
+	const char *build_id; /* that it must have, or NULL */
+	const struct hit *hit;
+	const char *name;
+	bool given; /* by --binary */
 };
 
 static bool read_hit(struct hit *hit, const struct sample *sample, const char *name)
@@ -137,34 +147,24 @@ static char *find_binary(const struct recording *recording, const char *object)
 	    (char *)paths->pdata[paths->len - 1], release);
 }
 
-static void check_build_id(const struct elf_file *binary, const char *build_id, const char *object)
+static struct order order_for(const struct recording *recording, const struct hit *hit,
+			      const char *name, const char *given)
 {
-	if (build_id)
-		elf_file_require_build_id(binary, build_id);
-	else
+	const char *object = hit->file ? hit->file->path : hit->sample->object;
+	g_autofree char *found = given || hit->file ? NULL : find_binary(recording, object);
+	struct order order = { NULL,
+			       hit->file ? hit->file->build_id :
+					   samples_build_id(recording, object),
+			       hit, name, given };
+
+	if (!given && !found && *object != '/')
+		die("the code of %s is in no file; annotate its callers instead", object);
+	order.binary = given || found ? elf_file_open("", given ?: found) :
+					elf_file_open(binaries_sysroot(), object);
+	if (!order.build_id)
 		note("the recording has no build id for %s, so %s is taken on trust", object,
-		     binary->path);
-}
-
-static struct elf_file *open_binary(const struct recording *recording, const char *object,
-				    const char *given)
-{
-	g_autofree char *path = given ? g_strdup(given) : find_binary(recording, object);
-	struct elf_file *binary = elf_file_open("", path);
-
-	check_build_id(binary, samples_build_id(recording, object), object);
-	return binary;
-}
-
-static struct elf_file *open_program(const struct user_file *file, const char *given)
-{
-	struct elf_file *binary;
-
-	if (!given && *file->path != '/')
-		die("the code of %s is in no file; annotate its callers instead", file->path);
-	binary = given ? elf_file_open("", given) : elf_file_open(binaries_sysroot(), file->path);
-	check_build_id(binary, file->build_id, file->path);
-	return binary;
+		     order.binary->path);
+	return order;
 }
 
 /* Among functions of one name, it is the largest that fits, at the same place in its page. */
@@ -196,14 +196,25 @@ static struct code_range find_range(const struct elf_file *binary, const struct 
 	return (struct code_range){ best->section, best->address, best->size ?: hit->size };
 }
 
-static struct listing *list_program(const struct elf_file *binary, const struct hit *hit,
-				    bool given)
+static void list_function(void *data, const GString *request G_GNUC_UNUSED, GString *reply)
 {
-	struct listing *listing =
-		listing_new(binary, elf_file_range_at(binary, hit->start, hit->size), false);
+	const struct order *order = data;
+	struct elf_file *binary = order->binary;
+	const struct hit *hit = order->hit;
+	struct listing *listing;
 
-	lines_add(listing, binary, given ? binary->path : hit->file->path, hit->start);
-	return listing;
+	elf_file_parse(binary);
+	if (order->build_id)
+		elf_file_require_build_id(binary, order->build_id);
+	if (hit->file) {
+		listing = listing_new(binary, elf_file_range_at(binary, hit->start, hit->size),
+				      false);
+		lines_locate(listing, binary, order->given ? binary->path : hit->file->path,
+			     hit->start);
+	} else {
+		listing = listing_new(binary, find_range(binary, hit, order->name), true);
+	}
+	listing_pack(listing, reply);
 }
 
 static void annotate(const struct recording *recording, const char *event, const char *name,
@@ -211,15 +222,15 @@ static void annotate(const struct recording *recording, const char *event, const
 {
 	g_autoptr(GArray) hits = find_hits(recording, event, name);
 	const struct hit *hit, *chosen = choose_function(hits, name);
-	struct elf_file *binary =
-		chosen->file ? open_program(chosen->file, options->binary) :
-			       open_binary(recording, chosen->sample->object, options->binary);
-	struct listing *listing =
-		chosen->file ? list_program(binary, chosen, options->binary) :
-			       listing_new(binary, find_range(binary, chosen, name), true);
+	struct order order = order_for(recording, chosen, name, options->binary);
+	struct elf_file *binary = order.binary;
+	g_autoptr(GString)
+		reply = worker_run_or_die(binary->path, binary->fd, list_function, &order);
+	struct listing *listing = listing_unpack(binary, reply);
 	g_autofree char *path = text_clean(g_strdup(binary->path));
 	struct annotation annotation = { name, path, event, 0, listing };
 
+	lines_add_sources(listing, binary);
 	for_each_row(hit, hits) {
 		if (!same_function(hit, chosen))
 			continue;

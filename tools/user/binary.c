@@ -9,7 +9,9 @@
 #include "binary/bounds.h"
 #include "user/debuginfo.h"
 #include "util/foreign.h"
+#include "util/message.h"
 #include "util/text.h"
+#include "util/worker.h"
 
 /* Above every real address, and 64 GiB apart. */
 #define FIRST_SLOT (1ULL << 60)
@@ -96,31 +98,69 @@ static bool adopt(struct binary *binary, Elf *elf)
 	return true;
 }
 
-bool binary_may_keep(int fd)
+static bool may_keep(int fd)
 {
 	return fd < MIN(sysconf(_SC_OPEN_MAX) - SPARE_FDS, MAX_FDS);
 }
 
-bool binary_try(struct binary *binary, const char *root, const char *where, u64 inode)
+static bool load(struct binary *binary)
 {
-	struct stat *info = &binary->opened;
-	int fd = binary->elf ? -1 : foreign_open(root, where, 0, info);
-
-	if (fd < 0)
-		return binary->elf;
-	if (binary_may_keep(fd) && (binary->build_id || !inode || info->st_ino == inode) &&
-	    adopt(binary, elf_begin_bounded(fd, info, NULL)))
-		binary->fd = fd;
-	else
-		close(fd);
+	if (!binary->elf && binary->fd >= 0 &&
+	    !adopt(binary, elf_begin_bounded(binary->fd, &binary->opened, NULL)))
+		binary->fd = -1;
 	return binary->elf;
+}
+
+static void compare_build_id(void *binary, const GString *request G_GNUC_UNUSED, GString *reply)
+{
+	g_string_assign(reply, load(binary) ? "same" : "");
+}
+
+static bool has_build_id(struct binary *binary)
+{
+	GError *error = NULL;
+	g_autoptr(GString) reply = worker_run(binary->fd, compare_build_id, binary, &error);
+
+	if (!reply)
+		binary_give_up(binary, "names", error);
+	return reply && reply->len;
+}
+
+bool binary_try(struct binary *binary, const char *root, const char *where, u64 inode, bool is_sure)
+{
+	if (binary->fd >= 0 || binary->failed)
+		return binary->fd >= 0;
+	binary->fd = foreign_open(root, where, 0, &binary->opened);
+	if (binary->fd < 0)
+		return false;
+	if (may_keep(binary->fd) && foreign_is_elf(binary->fd) &&
+	    (binary->build_id ? is_sure || has_build_id(binary) :
+				!inode || binary->opened.st_ino == inode))
+		return true;
+	close(binary->fd);
+	binary->fd = -1;
+	return false;
+}
+
+void binary_close_file(struct binary *binary)
+{
+	close(binary->fd);
+	binary->fd = -1;
+	binary->nr_closes++;
+}
+
+void binary_give_up(struct binary *binary, const char *what, GError *error)
+{
+	note("no %s from %s: %s", what, binary->path, error->message);
+	binary->failed = true;
+	g_error_free(error);
 }
 
 bool binary_find(struct binary *binary)
 {
 	/* Without a build id, nothing would show that it is the file that ran. */
 	return binary->build_id && *binary->path == '/' &&
-	       binary_try(binary, sysroot, binary->path, 0);
+	       binary_try(binary, sysroot, binary->path, 0, false);
 }
 
 struct binary *binary_vdso(void)
@@ -174,7 +214,7 @@ static void report(struct binary *binary)
 
 Dwfl_Module *binary_module(struct binary *binary)
 {
-	if (!binary->elf || !binary->segments->len || !is_unchanged(binary))
+	if (!load(binary) || !binary->segments->len || !is_unchanged(binary))
 		return NULL;
 	if (!binary->module)
 		report(binary);

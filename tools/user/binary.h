@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * A file of user code, as libdwfl sees it. One Dwfl holds every file once, each at a made-up
- * address of its own, so memory follows the number of files and not of processes.
+ * address of its own, so memory follows the number of files and not of processes. The tool only
+ * opens the files; whatever parses one runs in a worker.
  */
 #ifndef KSTALL_USER_BINARY_H
 #define KSTALL_USER_BINARY_H
@@ -16,12 +17,18 @@
 struct binary {
 	char *path; /* as the process saw it */
 	char *build_id; /* in hexadecimal, or NULL */
-	GArray *symbols; /* see symbols.c */
-	bool dwarf_sought, has_dwarf; /* see debuginfo.c */
-
-	/* The rest is binary.c's. Without a file, fd is -1. */
-	int fd;
+	int fd; /* -1 without a file */
 	struct stat opened;
+	guint nr_closes;
+	bool failed; /* a worker has come to grief over it, and none is to try again */
+	bool has_bad_tables; /* the same, but only for unwinding */
+	GArray *symbols; /* see symbols.c */
+	GString *names; /* likewise, as are the next two */
+	struct worker *inliner;
+	bool has_no_inlined;
+
+	/* The rest is only set in a worker, or for the vDSO. */
+	bool dwarf_sought, has_dwarf; /* see debuginfo.c */
 	Elf *elf;
 	GArray *segments;
 	Dwfl_Module *module;
@@ -37,16 +44,25 @@ struct spot {
 /* Files and their debug files are looked for below @directory. Call it first, if at all. */
 void binaries_set_sysroot(const char *directory);
 const char *binaries_sysroot(void);
-Dwfl *binaries_dwfl(void);
 
 /* Binaries last until the tool exits. A new one has no file yet. */
 struct binary *binary_new(const char *path, const char *build_id);
 
-/* Takes the file at @where, below @root or "", if it has the build id or else @inode (0: any). */
-bool binary_try(struct binary *binary, const char *root, const char *where, u64 inode);
+/*
+ * Takes the file at @where, below @root or "", if it has the build id or else @inode (0: any). If it
+ * @is_sure to be the right one, the build id is not compared until the file is used.
+ */
+bool binary_try(struct binary *binary, const char *root, const char *where, u64 inode,
+		bool is_sure);
+void binary_close_file(struct binary *binary);
 
-/* Whether @fd, which has just been opened, may stay open for good. */
-bool binary_may_keep(int fd);
+static inline bool binary_is_readable(const struct binary *binary)
+{
+	return (binary->fd >= 0 || binary->elf) && !binary->failed;
+}
+
+/* Says that its frames will lack @what, and why. Frees @error. */
+void binary_give_up(struct binary *binary, const char *what, GError *error);
 
 /* Tries the binary's path below the sysroot. */
 bool binary_find(struct binary *binary);
@@ -54,7 +70,11 @@ bool binary_find(struct binary *binary);
 /* The tool's own, which is that of every 64-bit process. */
 struct binary *binary_vdso(void);
 
-/* NULL if there is no file, or it has been written to since it was opened. */
+/* The rest is for workers. */
+
+Dwfl *binaries_dwfl(void);
+
+/* NULL if there is no file, or it is the wrong one, or it has been written to since it was opened. */
 Dwfl_Module *binary_module(struct binary *binary);
 
 /* The address in the Dwfl of that @offset into the file, or 0. */

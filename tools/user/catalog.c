@@ -57,6 +57,8 @@ static guint file_id(struct catalog *catalog, struct binary *binary)
 		return id;
 	id = KST_FIRST_FILE + g_hash_table_size(catalog->file_ids);
 	g_hash_table_insert(catalog->file_ids, binary, GUINT_TO_POINTER(id));
+	/* This also finds a build id that is not known yet. */
+	symbols_read(binary);
 	g_string_append_printf(catalog->files, "%u %s ", id, binary->build_id ?: "-");
 	append_last_field(catalog->files, binary->path);
 	spaces_name_jit(binary);

@@ -2,22 +2,21 @@
 #include "user/debuginfo.h"
 
 #include <elfutils/libdwelf.h>
+#include <errno.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/sendfile.h>
 #include <unistd.h>
 
 #include "binary/bounds.h"
-#include "util/foreign.h"
 #include "util/text.h"
+#include "util/worker.h"
 
 #define DEBUG_DIR "/usr/lib/debug"
 
 static bool unwinding;
 
-void debuginfo_set_unwinding(bool is_unwinding)
+void debuginfo_set_unwinding(void)
 {
-	unwinding = is_unwinding;
+	unwinding = true;
 }
 
 static bool is_usable(int fd, const struct stat *info)
@@ -30,34 +29,15 @@ static bool is_usable(int fd, const struct stat *info)
 	return usable;
 }
 
-/* Its owner could change the file after it was weighed, or shrink it under libdwfl's mapping. */
-static int private_copy(int fd, const struct stat *info)
-{
-	int copy = memfd_create("debug file", MFD_CLOEXEC);
-	off_t done = 0;
-
-	while (done < info->st_size && sendfile(copy, fd, &done, info->st_size - done) > 0)
-		;
-	if (done == info->st_size && is_usable(copy, info))
-		return copy;
-	close(copy);
-	return -1;
-}
-
 static int open_candidate(const char *path)
 {
 	struct stat info;
-	int fd = foreign_open(binaries_sysroot(), path, 0, &info), copy = -1;
+	int fd = worker_open(binaries_sysroot(), path, &info);
 
-	if (fd < 0)
-		return -1;
-	if (is_usable(fd, &info)) {
-		if (foreign_is_trusted(&info))
-			return fd;
-		copy = private_copy(fd, &info);
-	}
+	if (fd < 0 || is_usable(fd, &info))
+		return fd;
 	close(fd);
-	return copy;
+	return -1;
 }
 
 /* Has libdwfl open @fd again if it is the right file. Failing that, it asks DEBUGINFOD_URLS. */
@@ -66,6 +46,8 @@ static int offer(struct binary *binary, int fd, GElf_Word crc)
 	g_autofree char *link = g_strdup_printf("%d", fd);
 	g_autofree char *name = NULL;
 
+	/* libdwfl would take an earlier error for its own, and give up. */
+	errno = 0;
 	return dwfl_standard_find_debuginfo(binary->module, NULL, NULL, 0, "/proc/self/fd/-", link,
 					    crc, &name);
 }
@@ -77,7 +59,7 @@ static int first_match(struct binary *binary, const GPtrArray *paths, GElf_Word 
 
 		if (fd < 0)
 			continue;
-		match = binary_may_keep(fd) ? offer(binary, fd, crc) : -1;
+		match = offer(binary, fd, crc);
 		close(fd);
 		if (match >= 0)
 			return match;

@@ -8,63 +8,49 @@
 
 #include <libiberty/demangle.h>
 #include <setjmp.h>
-#include <signal.h>
 #include <string.h>
-#include <sys/time.h>
+
+#include "util/worker.h"
 
 #define NAME_CPU_SECONDS 1
-/* For all names together. After that they stay mangled. */
-#define TOTAL_SECONDS 10
+/* After that, names stay mangled. */
+#define MAX_FAILURES 10
 
-static char text[NAME_MAX_BYTES + 1];
-static size_t length;
-static sigjmp_buf way_out;
-static gint64 spent_us;
+static jmp_buf way_out;
 
-static void append(const char *piece, size_t size, void *unused G_GNUC_UNUSED)
+static void append(const char *piece, size_t size, void *data)
 {
-	if (size > NAME_MAX_BYTES - length)
-		siglongjmp(way_out, 1);
-	memcpy(text + length, piece, size);
-	length += size;
-	text[length] = '\0';
+	GString *text = data;
+
+	if (size > NAME_MAX_BYTES - text->len)
+		longjmp(way_out, 1);
+	g_string_append_len(text, piece, (gssize)size);
 }
 
-static void give_up(int signo G_GNUC_UNUSED)
+static void spell(void *unused G_GNUC_UNUSED, const GString *name, GString *text)
 {
-	siglongjmp(way_out, 1);
+	if (!setjmp(way_out)) {
+		/* Rust's older names are valid C++ as well. */
+		if (rust_demangle_callback(name->str, DMGL_ANSI, append, text) ||
+		    cplus_demangle_v3_callback(name->str, DMGL_ANSI, append,
+					       g_string_truncate(text, 0)))
+			return;
+	}
+	g_string_truncate(text, 0);
 }
 
-static void set_timer(time_t seconds)
+char *demangle(const char *name)
 {
-	setitimer(ITIMER_VIRTUAL, &(struct itimerval){ .it_value.tv_sec = seconds }, NULL);
-}
+	static struct worker *worker;
+	static int nr_failures;
+	g_autoptr(GString) text = NULL;
 
-static bool spell(const char *name)
-{
-	if (sigsetjmp(way_out, false))
-		return false;
-	set_timer(NAME_CPU_SECONDS);
-	/* Rust's older names are valid C++ as well. */
-	length = 0;
-	if (rust_demangle_callback(name, DMGL_ANSI, append, NULL))
-		return length;
-	length = 0;
-	return cplus_demangle_v3_callback(name, DMGL_ANSI, append, NULL) && length;
-}
-
-const char *demangle(const char *name)
-{
-	struct sigaction before, action = { .sa_handler = give_up, .sa_flags = SA_NODEFER };
-	bool spelled;
-
-	if (*name != '_' || !g_ascii_isupper(name[1]) || spent_us > TOTAL_SECONDS * G_USEC_PER_SEC)
-		return NULL;
-	spent_us -= g_get_monotonic_time();
-	sigaction(SIGVTALRM, &action, &before);
-	spelled = spell(name);
-	set_timer(0);
-	sigaction(SIGVTALRM, &before, NULL);
-	spent_us += g_get_monotonic_time();
-	return spelled ? text : NULL;
+	if (*name != '_' || !g_ascii_isupper(name[1]) || nr_failures == MAX_FAILURES)
+		return g_strdup(name);
+	if (!worker)
+		worker = worker_new(spell, NULL, NAME_CPU_SECONDS);
+	text = worker_ask(worker, name, strlen(name), NULL);
+	nr_failures += !text;
+	return text && *text->str && text->len <= NAME_MAX_BYTES ? g_strdup(text->str) :
+								   g_strdup(name);
 }

@@ -7,7 +7,7 @@
 /* Of a name, mangled or not. */
 #define NAME_MAX_BYTES 4096
 
-/* NULL unless @name is of C++ or Rust, and within the limits. It lasts until the next call. */
-const char *demangle(const char *name);
+/* A copy of @name, spelled out if it is of C++ or Rust and within the limits. */
+char *demangle(const char *name);
 
 #endif

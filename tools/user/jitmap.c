@@ -15,6 +15,11 @@
 #define MAX_MIB 256
 #define MAX_NAMES 4000000
 
+struct map {
+	int fd;
+	struct stat info;
+};
+
 static u64 bytes_left = (u64)MAX_MIB << 20;
 static u64 names_left = MAX_NAMES;
 
@@ -33,24 +38,25 @@ static bool may_read(const char *path, const struct stat *info, uid_t owner)
 /* Each line is "START SIZE NAME". Of two for one address, the later counts. */
 static void add_line(GArray *symbols, char *line)
 {
-	static GStringChunk *names;
 	struct symbol symbol = { .rank = -(int)symbols->len };
 
 	symbol.start = g_ascii_strtoull(line, &line, 16);
 	symbol.size = g_ascii_strtoull(line, &line, 16);
 	if (!symbol.size || !g_ascii_isspace(*line) || !*g_strstrip(line))
 		return;
-	if (!names)
-		names = g_string_chunk_new(1 << 16);
-	symbol.name = g_string_chunk_insert(names, line);
+	symbol.name = g_strdup(line);
 	g_array_append_val(symbols, symbol);
 	if (!--names_left)
 		note("the JIT maps have over %d names; later ones are ignored", MAX_NAMES);
 }
 
-/* Only @size bytes: the file may grow as fast as it is read. */
-static void read_lines(GArray *symbols, FILE *file, off_t size)
+/* Only as much as there was: the file may grow as fast as it is read. */
+static void read_lines(void *data, const GString *request G_GNUC_UNUSED, GString *reply)
 {
+	g_autoptr(GArray) symbols = g_array_new(false, false, sizeof(struct symbol));
+	const struct map *map = data;
+	FILE *file = fdopen(map->fd, "r");
+	off_t size = map->info.st_size;
 	char line[NAME_MAX_BYTES];
 	size_t length = 0;
 
@@ -64,24 +70,21 @@ static void read_lines(GArray *symbols, FILE *file, off_t size)
 			line[length++] = (char)c;
 		}
 	}
+	symbols_reply(reply, NULL, symbols);
 }
 
 void jitmap_read(struct binary *binary, const char *root, const char *path, uid_t owner)
 {
-	struct stat info;
-	FILE *file;
-	int fd = binary->symbols ? -1 : foreign_open(root, path, O_NOFOLLOW, &info);
+	struct map map;
 
-	if (fd < 0)
+	map.fd = binary->symbols ? -1 : foreign_open(root, path, O_NOFOLLOW, &map.info);
+	if (map.fd < 0)
 		return;
-	binary->symbols = g_array_new(false, false, sizeof(struct symbol));
-	file = may_read(path, &info, owner) ? fdopen(fd, "r") : NULL;
-	if (!file) {
-		close(fd);
-		return;
+	if (may_read(path, &map.info, owner) && symbols_read_by(binary, map.fd, read_lines, &map)) {
+		bytes_left -= map.info.st_size;
+		names_left -= MIN(names_left, binary->symbols->len);
+	} else {
+		binary->symbols = g_array_new(false, false, sizeof(struct symbol));
 	}
-	bytes_left -= info.st_size;
-	read_lines(binary->symbols, file, info.st_size);
-	fclose(file);
-	symbols_sort(binary->symbols);
+	close(map.fd);
 }

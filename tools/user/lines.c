@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "user/lines.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -53,8 +54,30 @@ static char *source_line(struct sources *sources, const char *path, int number)
 	return text_clean(g_strstrip(g_strdelimit(copy, "\t", ' ')));
 }
 
-static void place(struct instruction *instruction, const char *before, Dwfl_Line *line,
-		  struct sources *sources)
+void lines_add_sources(struct listing *listing, const struct elf_file *program)
+{
+	struct sources sources = { &program->info,
+				   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+				   MAX_SOURCE_BYTES };
+	struct instruction *instruction;
+	const char *before = NULL;
+
+	for_each_row(instruction, listing->instructions) {
+		const char *location = instruction->location;
+
+		if (location && g_strcmp0(location, before)) {
+			const char *colon = strrchr(location, ':');
+			g_autofree char *path = g_strndup(location, colon - location);
+
+			instruction->source =
+				source_line(&sources, path, (int)strtol(colon + 1, NULL, 10));
+		}
+		before = location;
+	}
+	g_hash_table_unref(sources.texts);
+}
+
+static char *location_of(Dwfl_Line *line)
 {
 	int number = 0;
 	const char *file = dwfl_lineinfo(line, NULL, &number, NULL, NULL, NULL);
@@ -63,33 +86,24 @@ static void place(struct instruction *instruction, const char *before, Dwfl_Line
 
 	if (file && number > 0)
 		path = g_build_filename(*file == '/' ? "" : directory, file, NULL);
-	if (!path || strlen(path) >= PATH_MAX) {
-		instruction->location = g_strdup(before);
-		return;
-	}
-	instruction->location = text_clean(g_strdup_printf("%s:%d", path, number));
-	if (g_strcmp0(instruction->location, before))
-		instruction->source = source_line(sources, path, number);
+	if (!path || strlen(path) >= PATH_MAX)
+		return NULL;
+	return text_clean(g_strdup_printf("%s:%d", path, number));
 }
 
-void lines_add(struct listing *listing, const struct elf_file *program, const char *recorded_path,
-	       u64 offset)
+void lines_locate(struct listing *listing, const struct elf_file *program,
+		  const char *recorded_path, u64 offset)
 {
 	struct binary *binary = binary_new(recorded_path, NULL);
-	struct sources sources = { &binary->opened, NULL, MAX_SOURCE_BYTES };
 	struct instruction *instruction;
-	const char *before = NULL;
 	u64 start;
 
-	if (!binary_try(binary, "", program->handle, 0) || !debuginfo_has_dwarf(binary))
+	binary->fd = program->fd;
+	binary->opened = program->info;
+	if (!debuginfo_has_dwarf(binary))
 		return;
 	start = binary_address(binary, offset);
-	sources.texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-	for_each_row(instruction, listing->instructions) {
-		u64 address = start + instruction->address - listing->range.address;
-
-		place(instruction, before, dwfl_module_getsrc(binary->module, address), &sources);
-		before = instruction->location;
-	}
-	g_hash_table_unref(sources.texts);
+	for_each_row(instruction, listing->instructions)
+		instruction->location = location_of(dwfl_module_getsrc(
+			binary->module, start + instruction->address - listing->range.address));
 }

@@ -5,8 +5,11 @@
 
 #include "binary/listing.h"
 
-/* Fills in the locations and sources of code that starts @offset bytes into @program. */
-void lines_add(struct listing *listing, const struct elf_file *program, const char *recorded_path,
-	       u64 offset);
+/* Fills in the locations of code that starts @offset bytes into @program. For a worker. */
+void lines_locate(struct listing *listing, const struct elf_file *program,
+		  const char *recorded_path, u64 offset);
+
+/* Fills in the sources, where the location changes. */
+void lines_add_sources(struct listing *listing, const struct elf_file *program);
 
 #endif

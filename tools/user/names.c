@@ -91,15 +91,9 @@ static struct spot local_spot(struct user_frame frame)
 
 static char *with_inlined(const char *name, struct user_frame frame)
 {
-	g_autoptr(GPtrArray) inlined = g_ptr_array_new();
 	GString *text = g_string_new(name);
 
-	symbols_inlined_at(local_spot(frame), inlined);
-	for (guint i = 0; i < inlined->len; i++) {
-		g_autofree char *inner = symbol_display(inlined->pdata[i]);
-
-		g_string_append_printf(text, ";%s", inner);
-	}
+	symbols_inlined_at(local_spot(frame), text);
 	return g_string_free(text, false);
 }
 

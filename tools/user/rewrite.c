@@ -13,14 +13,12 @@
 #include "user/spaces.h"
 #include "util/text.h"
 
-/* Of a sleeper's stacks with its waker's, for one row. */
-#define MAX_PAIRS 1024
-
 struct rewriter {
 	struct unwinding unwinding;
 	struct recording *recording;
 	struct catalog *catalog;
 	GHashTable *binaries; /* by struct user_file */
+	GHashTable *woken; /* by row of the waits: its pieces in the wakes, with their times */
 	GString *out;
 	char **columns;
 	char **fields; /* of the row at hand */
@@ -30,6 +28,7 @@ struct rewriter {
 struct piece {
 	u64 id;
 	double share;
+	const struct trace *copied; /* NULL unless it stands for copies */
 };
 
 static char **find_field(const struct rewriter *rewriter, const char *column)
@@ -107,7 +106,7 @@ static const struct trace *better(const struct trace *dwarf, const struct trace 
 /* Never empty. */
 static GArray *split(struct rewriter *rewriter, struct site_key key, u64 ip)
 {
-	const struct user_stack *stack = user_stack_find(rewriter->recording, key.user_stack);
+	const struct user_stack *stack = user_stack_find(rewriter->recording, key.own.user_stack);
 	const struct trace *pointers = stack ? follow_pointers(rewriter, stack, ip) : NULL;
 	GArray *pieces = g_array_new(false, false, sizeof(struct piece));
 	const GArray *parts = shares_of(key);
@@ -116,8 +115,8 @@ static GArray *split(struct rewriter *rewriter, struct site_key key, u64 ip)
 
 	if (!parts) {
 		struct piece all = { pointers ? catalog_id(rewriter->catalog, pointers) :
-						key.user_stack,
-				     1 };
+						key.own.user_stack,
+				     1, NULL };
 
 		return g_array_append_val(pieces, all);
 	}
@@ -125,40 +124,33 @@ static GArray *split(struct rewriter *rewriter, struct site_key key, u64 ip)
 		total += part->weight;
 	for_each_row(part, parts) {
 		struct piece piece = { catalog_id(rewriter->catalog, better(part->trace, pointers)),
-				       part->weight / total };
+				       part->weight / total, part->trace };
 
 		g_array_append_val(pieces, piece);
 	}
 	return pieces;
 }
 
-static u64 pid_of_row(const struct rewriter *rewriter)
+static struct kst_end own_end(const struct rewriter *rewriter)
 {
 	const struct thread *thread =
 		link_thread(rewriter->recording, get(rewriter, "row"), "", NULL);
 
-	return thread ? thread->pid : 0;
+	return (struct kst_end){ thread ? thread->pid : 0, get(rewriter, "stack_id"),
+				 get(rewriter, "user_stack_id") };
 }
 
-static GArray *split_sleeper(struct rewriter *rewriter)
+static struct site_key sleeper_key(const struct rewriter *rewriter)
 {
 	const char *name = get_text(rewriter, "reason");
 	enum kst_bucket reason = reason_from_name(name, strlen(name));
-	struct site_key key = { reason == KST_RUNQ || reason == KST_PREEMPTED ? KST_SHARE_QUEUED :
-										KST_SHARE_BLOCKED,
-				pid_of_row(rewriter), 0, get(rewriter, "stack_id"),
-				get(rewriter, "user_stack_id") };
+	bool queued = reason == KST_RUNQ || reason == KST_PREEMPTED;
 
-	return split(rewriter, key, 0);
-}
-
-static GArray *split_waker(struct rewriter *rewriter)
-{
-	struct site_key key = { KST_SHARE_WAKER, get(rewriter, "waker_pid"), pid_of_row(rewriter),
-				get(rewriter, "waker_stack_id"),
-				get(rewriter, "waker_user_stack_id") };
-
-	return split(rewriter, key, 0);
+	return (struct site_key){ queued ? KST_SHARE_QUEUED : KST_SHARE_BLOCKED,
+				  0,
+				  own_end(rewriter),
+				  { get(rewriter, "waker_pid"), get(rewriter, "waker_stack_id"),
+				    get(rewriter, "waker_user_stack_id") } };
 }
 
 static GArray *split_sample(struct rewriter *rewriter)
@@ -166,8 +158,7 @@ static GArray *split_sample(struct rewriter *rewriter)
 	bool in_user = !strcmp(get_text(rewriter, "context"), kst_context_name(KST_IN_USER));
 	u64 ip = in_user ? g_ascii_strtoull(get_text(rewriter, "ip"), NULL, 16) : 0;
 	char **events = rewriter->recording->events;
-	struct site_key key = { KST_SHARE_SAMPLE, pid_of_row(rewriter), 0,
-				get(rewriter, "stack_id"), get(rewriter, "user_stack_id") };
+	struct site_key key = { .share = KST_SHARE_SAMPLE, .own = own_end(rewriter) };
 	guint event = 0;
 
 	while (events[event] && strcmp(events[event], get_text(rewriter, "event")) != 0)
@@ -184,10 +175,10 @@ struct rest {
 };
 
 /* Writes the row with @share of it. The last piece takes all the rest, so that totals stay exact. */
-static void put_piece(struct rewriter *rewriter, const char *column, struct rest *rest,
-		      double share, bool last)
+static u64 put_piece(struct rewriter *rewriter, const char *column, struct rest *rest, double share,
+		     bool last)
 {
-	double part = last ? 1 : MIN(share / rest->share, 1);
+	double part = last ? 1 : MIN(fraction(share, rest->share), 1);
 	u64 amount = last ? rest->amount :
 			    MIN(saturated((double)rest->amount * part), rest->amount);
 	u64 count = last ? rest->count :
@@ -196,57 +187,101 @@ static void put_piece(struct rewriter *rewriter, const char *column, struct rest
 
 	*rest = (struct rest){ rest->amount - amount, rest->count - count, rest->share - share };
 	if (!amount && !count)
-		return;
+		return 0;
 	set(rewriter, column, amount);
 	set(rewriter, "count", count);
 	line = g_strjoinv(" ", rewriter->fields);
 	g_string_append_printf(rewriter->out, "%s\n", line);
+	return amount;
 }
 
-/* Each side keeps its shares, in no more rows than the two have pieces. */
-static void pair_in_order(struct rewriter *rewriter, const char *column, struct rest *rest,
-			  GArray *own, GArray *wakers)
+/* The pieces that the wakes have of the wait at hand. */
+static GArray *woken_pieces(struct rewriter *rewriter)
 {
-	struct piece *piece = (void *)own->data, *last_piece = piece + own->len - 1;
-	struct piece *waker = (void *)wakers->data, *last_waker = waker + wakers->len - 1;
+	char *name = g_strjoin(" ", get_text(rewriter, "row"), get_text(rewriter, "stack_id"),
+			       get_text(rewriter, "reason"), get_text(rewriter, "user_stack_id"),
+			       NULL);
+	GArray *pieces = g_hash_table_lookup(rewriter->woken, name);
 
-	while (piece <= last_piece) {
-		double share = MIN(piece->share, waker->share);
-
-		set(rewriter, "user_stack_id", piece->id);
-		set(rewriter, "waker_user_stack_id", waker->id);
-		put_piece(rewriter, column, rest, share,
-			  piece == last_piece && waker == last_waker);
-		piece->share -= share;
-		waker->share -= share;
-		if (waker == last_waker || (piece < last_piece && piece->share <= waker->share))
-			piece++;
-		else
-			waker++;
-	}
+	if (pieces)
+		g_free(name);
+	else
+		g_hash_table_insert(rewriter->woken, name,
+				    pieces = g_array_new(false, false, sizeof(struct piece)));
+	return pieces;
 }
 
-/* A sleeper's callers and its waker's are copied apart, and so count as independent. */
-static void split_row(struct rewriter *rewriter, bool is_sample)
+/* Valid until the next call. */
+static struct piece *piece_for(GArray *pieces, u64 id)
 {
-	const char *column = is_sample ? "weight" : "total_ns";
-	struct rest rest = { get(rewriter, column), get(rewriter, "count"), 1 };
-	g_autoptr(GArray) own = is_sample ? split_sample(rewriter) : split_sleeper(rewriter);
-	g_autoptr(GArray) wakers = split_waker(rewriter);
-	u64 left = (u64)own->len * wakers->len;
+	struct piece *piece;
+
+	for_each_row(piece, pieces)
+		if (piece->id == id)
+			return piece;
+	g_array_append_vals(pieces, &(struct piece){ .id = id }, 1);
+	return &g_array_index(pieces, struct piece, pieces->len - 1);
+}
+
+/* Each of a sleeper's stacks gets only the wakers' that were copied for the same waits. */
+static void put_wake(struct rewriter *rewriter)
+{
+	struct rest rest = { get(rewriter, "total_ns"), get(rewriter, "count"), 1 };
+	struct site_key key = sleeper_key(rewriter);
+	g_autoptr(GArray) own = split(rewriter, key, 0);
+	GArray *woken = woken_pieces(rewriter);
 	const struct piece *piece, *waker;
 
-	if (left > MAX_PAIRS) {
-		pair_in_order(rewriter, column, &rest, own, wakers);
-		return;
-	}
 	for_each_row(piece, own) {
+		struct site_key seen_with = { KST_SHARE_WAKER, (size_t)piece->copied, key.other,
+					      key.own };
+		g_autoptr(GArray) wakers = split(rewriter, seen_with, 0);
+
+		set(rewriter, "user_stack_id", piece->id);
 		for_each_row(waker, wakers) {
-			set(rewriter, "user_stack_id", piece->id);
 			set(rewriter, "waker_user_stack_id", waker->id);
-			put_piece(rewriter, column, &rest, piece->share * waker->share, !--left);
+			piece_for(woken, piece->id)->share += (double)put_piece(
+				rewriter, "total_ns", &rest, piece->share * waker->share,
+				piece_nr == own->len - 1 && waker_nr == wakers->len - 1);
 		}
 	}
+}
+
+/* A wait has the stacks of its wakes. The time without a waker goes where the copies show more. */
+static GArray *split_wait(struct rewriter *rewriter)
+{
+	g_autoptr(GArray) own = split(rewriter, sleeper_key(rewriter), 0);
+	double total = (double)get(rewriter, "total_ns"), left = total, lacking = 0;
+	GArray *pieces = g_array_copy(woken_pieces(rewriter));
+	g_autoptr(GArray) merged = g_array_new(false, false, sizeof(struct piece));
+	struct piece *piece;
+
+	for_each_row(piece, pieces)
+		left -= piece->share;
+	for_each_row(piece, own)
+		piece_for(merged, piece->id)->share += piece->share * total;
+	for_each_row(piece, merged) {
+		piece->share -= MIN(piece->share, piece_for(pieces, piece->id)->share);
+		lacking += piece->share;
+	}
+	for_each_row(piece, merged)
+		piece_for(pieces, piece->id)->share +=
+			MAX(left, 0) * fraction(piece->share, lacking);
+	return pieces;
+}
+
+static void put_row(struct rewriter *rewriter, const char *column, GArray *pieces)
+{
+	struct rest rest = { get(rewriter, column), get(rewriter, "count"), 0 };
+	const struct piece *piece;
+
+	for_each_row(piece, pieces)
+		rest.share += piece->share;
+	for_each_row(piece, pieces) {
+		set(rewriter, "user_stack_id", piece->id);
+		put_piece(rewriter, column, &rest, piece->share, piece_nr == pieces->len - 1);
+	}
+	g_array_unref(pieces);
 }
 
 static void rewrite_line(struct rewriter *rewriter, const char *section, const char *line)
@@ -258,7 +293,12 @@ static void rewrite_line(struct rewriter *rewriter, const char *section, const c
 
 	if (rewriter->columns) {
 		rewriter->fields = g_strsplit(line, " ", -1);
-		split_row(rewriter, !strcmp(section, "[samples]"));
+		if (!strcmp(section, "[wakes]"))
+			put_wake(rewriter);
+		else if (!strcmp(section, "[samples]"))
+			put_row(rewriter, "weight", split_sample(rewriter));
+		else
+			put_row(rewriter, "total_ns", split_wait(rewriter));
 		g_strfreev(rewriter->fields);
 		return;
 	}
@@ -271,6 +311,22 @@ static void rewrite_line(struct rewriter *rewriter, const char *section, const c
 				       rewriter->unwinding.nr_lost_mappings);
 }
 
+/* Either the section of the wakes, or all others. */
+static void rewrite_sections(struct rewriter *rewriter, const char *snapshot, bool wakes)
+{
+	g_autofree char *text = g_strdup(snapshot);
+	const char *section = "", *line;
+	char *cursor = text;
+
+	while ((line = text_next_line(&cursor)) && !g_str_has_prefix(line, KST_SNAPSHOT_END " ")) {
+		if (*line == '[')
+			section = line;
+		if (wakes == !strcmp(section, "[wakes]"))
+			rewrite_line(rewriter, section, line);
+	}
+	g_clear_pointer(&rewriter->columns, g_strfreev);
+}
+
 char *rewrite_snapshot(char *snapshot, struct unwinding unwinding)
 {
 	struct rewriter rewriter = {
@@ -278,23 +334,24 @@ char *rewrite_snapshot(char *snapshot, struct unwinding unwinding)
 		.recording = recording_parse_or_die(g_strdup(snapshot), "the module's snapshot"),
 		.catalog = catalog_new(),
 		.binaries = g_hash_table_new(NULL, NULL),
+		.woken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+					       (GDestroyNotify)g_array_unref),
 		.out = g_string_new(NULL),
 	};
-	const char *section = "", *line;
-	char *cursor = snapshot;
+	g_autoptr(GString) wakes = rewriter.out;
 	size_t nr_lines = 0;
 
-	while ((line = text_next_line(&cursor)) && !g_str_has_prefix(line, KST_SNAPSHOT_END " ")) {
-		if (*line == '[')
-			section = line;
-		rewrite_line(&rewriter, section, line);
-	}
+	/* The waits are split after their wakes. */
+	rewrite_sections(&rewriter, snapshot, true);
+	rewriter.out = g_string_new(NULL);
+	rewrite_sections(&rewriter, snapshot, false);
+	g_string_append(rewriter.out, wakes->str);
 	catalog_finish(rewriter.catalog, rewriter.out);
 	for (const char *at = rewriter.out->str; (at = strchr(at, '\n')); at++)
 		nr_lines++;
 	g_string_append_printf(rewriter.out, KST_SNAPSHOT_END " %zu\n", nr_lines - 1);
 
-	g_strfreev(rewriter.columns);
+	g_hash_table_unref(rewriter.woken);
 	g_hash_table_unref(rewriter.binaries);
 	recording_free(rewriter.recording);
 	g_free(snapshot);

@@ -3,15 +3,16 @@
 #ifndef KSTALL_USER_SHARES_H
 #define KSTALL_USER_SHARES_H
 
-#include "user/unwind.h"
+#include <kstall/user.h>
+
+#include "user/trace.h"
 
 /* As in struct kst_claim. */
 struct site_key {
 	u64 share;
-	u64 pid;
-	u64 detail;
-	u64 stack;
-	u64 user_stack;
+	u64 detail; /* for a waker, 0 or the trace of the sleeper that it was seen with */
+	struct kst_end own;
+	struct kst_end other;
 };
 
 struct part {
@@ -19,7 +20,8 @@ struct part {
 	double weight;
 };
 
-void shares_add(const struct kst_copy *copy);
+/* In the order of the copies. */
+void shares_add(const struct kst_claim *claim, const struct trace *trace);
 
 /* An array of struct part, or NULL if no copy came. */
 const GArray *shares_of(struct site_key key);

@@ -1,10 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "user/spaces.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "user/jitmap.h"
+#include "user/symbols.h"
+#include "util/foreign.h"
 #include "util/text.h"
 
 #define DELETED " (deleted)"
@@ -21,13 +25,10 @@
 #define MAX_MAPPINGS 4000000
 #define MAX_BINARIES 65536
 
-struct mapping {
-	u64 start;
-	u64 size;
-	u64 offset;
-	u64 time_ns;
-	struct binary *binary; /* NULL for code that is in no file */
-};
+/* Of files that are not to be held open, so many bytes are copied, or that part of the memory. */
+#define MAX_COPIED_BYTES (64 << 20)
+#define COPIED_PART 32
+#define CHECKS_AT_ONCE 64
 
 /* A process, from its fork or an exec to the next exec. */
 struct space {
@@ -37,6 +38,7 @@ struct space {
 	struct space *earlier; /* with the same id */
 	u64 version;
 	uid_t owner; /* when it last mapped code that is in no file */
+	bool followed;
 };
 
 /* The latest process to map a binary, through which its file can be reached. */
@@ -48,10 +50,19 @@ struct lead {
 	bool tried;
 };
 
+/* A file that keeps a file system busy. */
+struct hold {
+	struct binary *binary;
+	struct lead lead;
+	bool is_unused;
+};
+
 static GHashTable *by_tgid; /* the latest space */
 static GHashTable *by_identity; /* binaries */
 static GHashTable *leads; /* by binary */
 static GQueue recent = G_QUEUE_INIT;
+static GQueue holds = G_QUEUE_INIT;
+static bool follows_all = true;
 static guint nr_spaces;
 static u64 last_version;
 static u64 nr_mappings, nr_lost;
@@ -97,7 +108,7 @@ static struct space *add_space(pid_t tgid, u64 born_ns, GArray *inherited)
 		nr_lost += inherited->len;
 		inherited = NULL;
 	}
-	*space = (struct space){ tgid, born_ns, NULL, NULL, ++last_version, 0 };
+	*space = (struct space){ tgid, born_ns, NULL, NULL, ++last_version, 0, false };
 	space->mappings = inherited ? g_array_copy(inherited) :
 				      g_array_new(false, false, sizeof(struct mapping));
 	nr_mappings += space->mappings->len;
@@ -112,20 +123,93 @@ static struct space *add_space(pid_t tgid, u64 born_ns, GArray *inherited)
 	return space;
 }
 
+static char *mapping_path(const struct lead *lead)
+{
+	return g_strdup_printf("/proc/%d/map_files/%llx-%llx", lead->tgid, lead->start, lead->end);
+}
+
+static u64 mount_of(int fd, const char *path)
+{
+	struct statx info = {};
+
+	statx(fd, path, AT_EMPTY_PATH, STATX_MNT_ID, &info);
+	return info.stx_mnt_id;
+}
+
+/* An open file blocks umount, unless it lies where the tool's own files do. */
+static void let_go(struct binary *binary, const struct lead *lead)
+{
+	u64 room = (u64)sysconf(_SC_PHYS_PAGES) * getpagesize() / COPIED_PART;
+	u64 mount = mount_of(binary->fd, ""), size = binary->opened.st_size;
+	struct hold hold = { binary, *lead, false };
+	static u64 copied;
+	int copy = -1;
+
+	if (mount == mount_of(AT_FDCWD, "/") || mount == mount_of(AT_FDCWD, "/usr"))
+		return;
+	if (copied + size <= MIN(room, MAX_COPIED_BYTES))
+		copy = foreign_copy(binary->fd, (off_t)size);
+	if (copy < 0) {
+		g_queue_push_tail(&holds, g_memdup2(&hold, sizeof(hold)));
+		return;
+	}
+	copied += size;
+	close(binary->fd);
+	binary->fd = copy;
+	fstat(copy, &binary->opened);
+}
+
+static void open_through(struct binary *binary, const struct lead *lead)
+{
+	g_autofree char *mapping = mapping_path(lead);
+	g_autofree char *root = g_strdup_printf("/proc/%d/root", lead->tgid);
+
+	if (binary_try(binary, "", mapping, lead->inode, true) ||
+	    binary_try(binary, root, binary->path, lead->inode, false) ||
+	    binary_try(binary, "", binary->path, lead->inode, false))
+		let_go(binary, lead);
+}
+
 static void open_file(struct binary *binary)
 {
 	struct lead *lead = g_hash_table_lookup(leads, binary);
-	g_autofree char *mapping = NULL, *root = NULL;
 
-	if (!lead || lead->tried || binary->elf)
+	if (!lead || lead->tried || binary->fd >= 0 || binary->symbols)
 		return;
 	lead->tried = true;
-	mapping =
-		g_strdup_printf("/proc/%d/map_files/%llx-%llx", lead->tgid, lead->start, lead->end);
-	root = g_strdup_printf("/proc/%d/root", lead->tgid);
-	if (!binary_try(binary, "", mapping, lead->inode) &&
-	    !binary_try(binary, root, binary->path, lead->inode))
-		binary_try(binary, "", binary->path, lead->inode);
+	open_through(binary, lead);
+}
+
+static bool still_maps(const struct lead *lead)
+{
+	g_autofree char *path = mapping_path(lead);
+	char first;
+
+	return readlink(path, &first, 1) > 0;
+}
+
+bool spaces_close_unused(void)
+{
+	bool closed = false;
+
+	for (guint left = MIN(holds.length, CHECKS_AT_ONCE); left--;) {
+		struct hold *hold = g_queue_pop_head(&holds);
+
+		/* Its last copies came after the previous look. */
+		if (hold->is_unused) {
+			symbols_read(hold->binary);
+			binary_close_file(hold->binary);
+			g_free(hold);
+			closed = true;
+			continue;
+		}
+		if (!still_maps(&hold->lead)) {
+			hold->lead = *(struct lead *)g_hash_table_lookup(leads, hold->binary);
+			hold->is_unused = !still_maps(&hold->lead);
+		}
+		g_queue_push_tail(&holds, hold);
+	}
+	return closed;
 }
 
 static struct binary *binary_for(pid_t tgid, const struct mapped *mapped)
@@ -157,11 +241,9 @@ static struct binary *binary_for(pid_t tgid, const struct mapped *mapped)
 	return binary;
 }
 
-static const struct mapping *find_mapping(const struct space *space, u64 time_ns, u64 address)
+const struct mapping *mapping_find(const struct mapping *all, guint count, u64 time_ns, u64 address)
 {
-	const struct mapping *all = (void *)space->mappings->data;
-
-	for (guint i = space->mappings->len; i--;)
+	for (guint i = count; i--;)
 		if (address - all[i].start < all[i].size && all[i].time_ns <= time_ns)
 			return &all[i];
 	return NULL;
@@ -199,7 +281,7 @@ static void note_owner(struct space *space)
 void spaces_note_mapping(pid_t tgid, u64 time_ns, const struct mapped *mapped)
 {
 	struct space *space = latest(tgid) ?: add_space(tgid, 0, NULL);
-	struct mapping mapping = { mapped->start, mapped->size, mapped->offset, time_ns, NULL };
+	struct mapping mapping = { mapped->start, mapped->size, mapped->offset, time_ns, NULL, 0 };
 
 	if (space->mappings->len >= MAX_SPACE_MAPPINGS || nr_mappings >= MAX_MAPPINGS) {
 		nr_lost++;
@@ -214,24 +296,28 @@ void spaces_note_mapping(pid_t tgid, u64 time_ns, const struct mapped *mapped)
 			note_owner(space);
 	}
 	/* A new process may soon be gone, and its file or its mount namespace with it. */
-	if (time_ns && mapping.binary)
+	if (time_ns && mapping.binary && (follows_all || space->followed))
 		open_file(mapping.binary);
 }
 
 void spaces_note_fork(pid_t tgid, pid_t parent, u64 time_ns)
 {
 	const struct space *from = space_of(parent, time_ns);
-	uid_t owner = from ? from->owner : 0;
+	struct space known = from ? *from : (struct space){};
+	struct space *space = add_space(tgid, time_ns, known.mappings);
 
-	add_space(tgid, time_ns, from ? from->mappings : NULL)->owner = owner;
+	space->owner = known.owner;
+	space->followed = known.followed;
 }
 
 void spaces_note_exec(pid_t tgid, u64 time_ns)
 {
-	add_space(tgid, time_ns, NULL);
+	bool followed = latest(tgid) && latest(tgid)->followed;
+
+	add_space(tgid, time_ns, NULL)->followed = followed;
 }
 
-void spaces_scan(pid_t tgid)
+static void scan(pid_t tgid)
 {
 	g_autofree char *path = g_strdup_printf("/proc/%d/maps", tgid);
 	g_autofree char *text = NULL;
@@ -258,6 +344,14 @@ void spaces_scan(pid_t tgid)
 	}
 }
 
+void spaces_follow(pid_t tgid)
+{
+	follows_all = false;
+	scan(tgid);
+	if (latest(tgid))
+		latest(tgid)->followed = true;
+}
+
 void spaces_scan_all(void)
 {
 	g_autoptr(GDir) proc = g_dir_open("/proc", 0, NULL);
@@ -265,7 +359,7 @@ void spaces_scan_all(void)
 
 	for (const char *name; proc && (name = g_dir_read_name(proc));)
 		if (text_to_u64(name, &tgid))
-			spaces_scan((pid_t)tgid);
+			scan((pid_t)tgid);
 }
 
 u64 spaces_nr_lost(void)
@@ -287,16 +381,37 @@ u64 space_version(const struct space *space)
 	return space ? space->version : 0;
 }
 
+const GArray *space_mappings(struct space *space)
+{
+	struct mapping *mapping;
+
+	for_each_row(mapping, space->mappings) {
+		struct binary *binary = mapping->binary;
+		const struct lead *lead = g_hash_table_lookup(leads, binary);
+
+		if (!lead || binary->fd >= 0 || mapping->tries > binary->nr_closes)
+			continue;
+		mapping->tries = binary->nr_closes + 1;
+		open_through(binary,
+			     &(struct lead){ space->tgid, mapping->start,
+					     mapping->start + mapping->size, lead->inode, false });
+		open_file(binary);
+	}
+	return space->mappings;
+}
+
 struct spot space_locate(struct space *space, u64 time_ns, u64 address)
 {
-	const struct mapping *mapping = space ? find_mapping(space, time_ns, address) : NULL;
+	const struct mapping *mapping = space ? mapping_find((void *)space->mappings->data,
+							     space->mappings->len, time_ns,
+							     address) :
+						NULL;
 
 	if (!mapping)
 		return (struct spot){ NULL, address };
 	if (!mapping->binary)
 		return (struct spot){ spaces_jit(space->tgid), address };
-	if (!mapping->binary->elf)
-		open_file(mapping->binary);
+	open_file(mapping->binary);
 	return (struct spot){ mapping->binary, address - mapping->start + mapping->offset };
 }
 
@@ -311,10 +426,11 @@ struct binary *spaces_binary(const char *path, const char *build_id)
 	while (g_hash_table_iter_next(&known, (void **)&binary, NULL)) {
 		if (!strcmp(binary->path, path)) {
 			open_file(binary);
+			symbols_read(binary);
 			by_path = binary;
 			nr_by_path++;
 		}
-		if (build_id && binary->elf && !g_strcmp0(binary->build_id, build_id))
+		if (build_id && binary->symbols && !g_strcmp0(binary->build_id, build_id))
 			return binary;
 	}
 	if (!build_id && nr_by_path == 1)

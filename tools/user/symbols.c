@@ -2,18 +2,23 @@
 #include "user/symbols.h"
 
 #include <dwarf.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include "binary/bounds.h"
 #include "user/debuginfo.h"
 #include "user/demangle.h"
+#include "util/message.h"
 #include "util/text.h"
 
 #define MAX_MINI_BYTES (256 << 20)
 #define MAX_INLINED 64
+#define INLINE_SECONDS 30
+#define MAX_INLINERS 32
+/* For all files together. */
+#define TOTAL_SECONDS 300
+#define TOTAL_MIB 1024
 
 /* On x86, glibc gives no size to its loader's entry and its way back from a signal handler. */
 static void give_size(const char *name, GElf_Addr *start, GElf_Xword *size)
@@ -39,9 +44,63 @@ static int compare_symbols(const void *a, const void *b)
 	return larger_first(right->start, left->start) ?: right->rank - left->rank;
 }
 
-void symbols_sort(GArray *symbols)
+/* The build id, then each symbol's start, size and name, with a NUL after each text. */
+void symbols_reply(GString *reply, const char *build_id, GArray *symbols)
 {
+	const struct symbol *symbol;
+
 	g_array_sort(symbols, compare_symbols);
+	g_string_append_c(g_string_append(reply, build_id ?: ""), '\0');
+	for_each_row(symbol, symbols) {
+		g_string_append_len(reply, (const char *)symbol, offsetof(struct symbol, name));
+		g_string_append_len(reply, symbol->name,
+				    (gssize)strnlen(symbol->name, NAME_MAX_BYTES));
+		g_string_append_c(reply, '\0');
+	}
+}
+
+/* The names stay in @reply. */
+static void take_reply(struct binary *binary, const GString *reply)
+{
+	const char *at = reply->str, *end = at + reply->len;
+	struct symbol symbol = {};
+
+	if (!binary->build_id && text_matches(at, "[0-9a-f]{2,128}"))
+		binary->build_id = g_strdup(at);
+	binary->symbols = g_array_new(false, false, sizeof(struct symbol));
+	for (at += strlen(at) + 1; end - at > (long)offsetof(struct symbol, name);
+	     at = symbol.name + strlen(symbol.name) + 1) {
+		memcpy(&symbol, at, offsetof(struct symbol, name));
+		symbol.name = at + offsetof(struct symbol, name);
+		if (*symbol.name)
+			g_array_append_val(binary->symbols, symbol);
+	}
+}
+
+bool symbols_read_by(struct binary *binary, int fd, job_fn *job, void *data)
+{
+	static gint64 spent_us;
+	static u64 spent_bytes;
+	GString *reply = NULL;
+	GError *error = NULL;
+
+	if (spent_us > (gint64)TOTAL_SECONDS * G_USEC_PER_SEC || spent_bytes >> 20 >= TOTAL_MIB) {
+		fail(&error, "other files have used up the limit of %d s or %d MiB", TOTAL_SECONDS,
+		     TOTAL_MIB);
+	} else {
+		spent_us -= g_get_monotonic_time();
+		reply = worker_run(fd, job, data, &error);
+		spent_us += g_get_monotonic_time();
+	}
+	if (!reply) {
+		binary_give_up(binary, "names", error);
+		return false;
+	}
+	spent_bytes += reply->len;
+	if (reply->len)
+		take_reply(binary, reply);
+	binary->names = reply;
+	return binary->symbols;
 }
 
 /* Of read, __read and __GI___libc_read, programmers know the first. */
@@ -55,42 +114,28 @@ static int rank_of(const char *name, const GElf_Sym *symbol)
 	       (int)strnlen(name, 999);
 }
 
-/* What RLIMIT_DATA counts, and the stack. */
-static u64 data_bytes(void)
-{
-	g_autofree char *text = NULL;
-	char *cursor;
-	u64 pages = 0;
-
-	g_file_get_contents("/proc/self/statm", &text, NULL, NULL);
-	cursor = text;
-	for (int field = 0; cursor && field < 6; field++)
-		pages = g_ascii_strtoull(cursor, &cursor, 10);
-	return pages * getpagesize();
-}
-
 /* libdwfl unpacks MiniDebugInfo until it runs out of memory, and then does without. */
 static int load_table(struct binary *binary)
 {
-	struct rlimit before, lower;
 	int count;
 
-	if (!elf_section_named(binary->elf, ".gnu_debugdata") || getrlimit(RLIMIT_DATA, &before))
-		return dwfl_module_getsymtab(binary->module);
-	lower = before;
-	lower.rlim_cur = MIN(before.rlim_cur, data_bytes() + MAX_MINI_BYTES);
-	setrlimit(RLIMIT_DATA, &lower);
+	if (elf_section_named(binary->elf, ".gnu_debugdata"))
+		worker_limit_memory(MAX_MINI_BYTES);
+	errno = 0;
 	count = dwfl_module_getsymtab(binary->module);
-	setrlimit(RLIMIT_DATA, &before);
+	if (errno == ENOMEM)
+		note("the symbols of %s need more memory than a parser may have", binary->path);
+	worker_limit_memory(0);
 	return count;
 }
 
 /* libdwfl's own search reads the whole table for each address. */
-static GArray *read_table(struct binary *binary)
+static void read_table(void *data, const GString *request G_GNUC_UNUSED, GString *reply)
 {
-	GArray *symbols = g_array_new(false, false, sizeof(struct symbol));
-	Dwfl_Module *module = binary->module;
-	int count = load_table(binary);
+	g_autoptr(GArray) symbols = g_array_new(false, false, sizeof(struct symbol));
+	struct binary *binary = data;
+	Dwfl_Module *module = binary_module(binary);
+	int count = module ? load_table(binary) : 0;
 
 	for (int i = 1; i < count; i++) {
 		GElf_Word section;
@@ -101,44 +146,47 @@ static GArray *read_table(struct binary *binary)
 
 		if (name && !entry.st_size)
 			give_size(name, &start, &entry.st_size);
-		if (name && *name && entry.st_size && section != SHN_UNDEF &&
+		if (name && entry.st_size && section != SHN_UNDEF && binary_spot(start).binary &&
 		    GELF_ST_TYPE(entry.st_info) != STT_OBJECT &&
 		    GELF_ST_TYPE(entry.st_info) != STT_TLS) {
-			struct symbol symbol = { start, entry.st_size, name,
+			struct symbol symbol = { binary_spot(start).offset, entry.st_size, name,
 						 rank_of(name, &entry) };
 
 			g_array_append_val(symbols, symbol);
 		}
 	}
-	symbols_sort(symbols);
-	return symbols;
+	if (module)
+		symbols_reply(reply, binary->build_id, symbols);
+}
+
+bool symbols_read(struct binary *binary)
+{
+	if (!binary->names && binary_is_readable(binary))
+		symbols_read_by(binary, binary->fd, read_table, binary);
+	return binary->symbols;
 }
 
 bool symbol_at(struct spot spot, struct symbol *symbol)
 {
 	struct binary *binary = spot.binary;
-	u64 address = binary->elf ? binary_address(binary, spot.offset) : spot.offset;
 	const struct symbol *all;
 	guint low = 0, high;
 
-	if (!binary->symbols && binary_module(binary))
-		binary->symbols = read_table(binary);
-	if (!binary->symbols)
+	if (!symbols_read(binary))
 		return false;
 
 	all = (void *)binary->symbols->data;
 	for (high = binary->symbols->len; low < high;) {
 		guint middle = low + (high - low) / 2;
 
-		if (all[middle].start <= address)
+		if (all[middle].start <= spot.offset)
 			low = middle + 1;
 		else
 			high = middle;
 	}
-	if (!low || address - all[low - 1].start >= all[low - 1].size)
+	if (!low || spot.offset - all[low - 1].start >= all[low - 1].size)
 		return false;
 	*symbol = all[low - 1];
-	symbol->start += spot.offset - address;
 	return true;
 }
 
@@ -150,26 +198,65 @@ static const char *name_of(Dwarf_Die *function)
 		       dwarf_diename(function);
 }
 
-void symbols_inlined_at(struct spot spot, GPtrArray *names)
+/* Each name ends a line, and so does the empty first one unless the file has no DWARF. */
+static void list_inlined(void *binary, const GString *request, GString *reply)
 {
-	struct binary *binary = spot.binary;
-	u64 address = binary_address(binary, spot.offset);
+	u64 address = binary_address(binary, *(u64 *)request->str);
 	Dwarf_Die *unit, *innermost = NULL, *scopes = NULL;
 	Dwarf_Addr bias;
 	int count = 0;
 
-	unit = address && debuginfo_has_dwarf(binary) ?
-		       dwfl_module_addrdie(binary->module, address, &bias) :
-		       NULL;
+	if (!debuginfo_has_dwarf(binary))
+		return;
+	g_string_append_c(reply, '\n');
+	unit = dwfl_module_addrdie(((struct binary *)binary)->module, address, &bias);
 	/* The first call follows an inlined function to its definition; the second to its callers. */
 	if (unit && dwarf_getscopes(unit, address - bias, &innermost) > 0)
 		count = dwarf_getscopes_die(innermost, &scopes);
-	while (count-- > 0 && names->len < MAX_INLINED)
+	while (count-- > 0)
 		if (dwarf_tag(&scopes[count]) == DW_TAG_inlined_subroutine &&
 		    name_of(&scopes[count]))
-			g_ptr_array_add(names, (void *)name_of(&scopes[count]));
+			g_string_append_printf(reply, "%.*s\n", NAME_MAX_BYTES,
+					       name_of(&scopes[count]));
 	free(innermost);
 	free(scopes);
+}
+
+/* A worker for each file keeps what it has parsed. Only so many live at once. */
+static struct worker *inliner_of(struct binary *binary)
+{
+	static GQueue served = G_QUEUE_INIT;
+
+	if (binary->inliner)
+		return binary->inliner;
+	if (served.length == MAX_INLINERS)
+		g_clear_pointer((struct worker **)g_queue_pop_head(&served), worker_free);
+	g_queue_push_tail(&served, &binary->inliner);
+	binary->inliner = worker_new(list_inlined, binary, INLINE_SECONDS);
+	worker_share(binary->inliner, binary->fd);
+	return binary->inliner;
+}
+
+void symbols_inlined_at(struct spot spot, GString *text)
+{
+	struct binary *binary = spot.binary;
+	g_autoptr(GString) reply = NULL;
+	GError *error = NULL;
+	char *cursor, *name;
+
+	if (!binary_is_readable(binary) || binary->has_no_inlined)
+		return;
+	reply = worker_ask(inliner_of(binary), &spot.offset, sizeof(spot.offset), &error);
+	if (!reply)
+		note("no inlined functions from %s: %s", binary->path, error->message);
+	g_clear_error(&error);
+	binary->has_no_inlined = !reply || !reply->len;
+	cursor = binary->has_no_inlined ? NULL : reply->str + 1;
+	for (int i = 0; i < MAX_INLINED && (name = strsep(&cursor, "\n")) && *name; i++) {
+		g_autofree char *shown = symbol_display(name);
+
+		g_string_append_printf(text, ";%s", shown);
+	}
 }
 
 char *symbol_display(const char *name)
@@ -179,5 +266,5 @@ char *symbol_display(const char *name)
 	/* A symbol's version, as in "read@@GLIBC_2.2.5", is not part of its name. */
 	if (*bare && !strchr(bare, ' '))
 		*strchrnul(bare + 1, '@') = '\0';
-	return text_clean(g_strdelimit(g_strdup(demangle(bare) ?: bare), ";", '_'));
+	return text_clean(g_strdelimit(demangle(bare), ";", '_'));
 }

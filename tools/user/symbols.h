@@ -4,22 +4,27 @@
 #define KSTALL_USER_SYMBOLS_H
 
 #include "user/binary.h"
+#include "util/worker.h"
 
 struct symbol {
-	u64 start;
+	u64 start; /* an offset into the file */
 	u64 size;
 	const char *name; /* mangled */
 	int rank; /* among aliases, the lowest is shown */
 };
 
-/* Gives the function around @spot, if there is one. Its start is then an offset too. */
+/* Has a worker read the binary's symbols and build id, once. False if there are none to be had. */
+bool symbols_read(struct binary *binary);
+
+/* The same for a @job that calls symbols_reply(). It is given @data, and may read @fd. */
+bool symbols_read_by(struct binary *binary, int fd, job_fn *job, void *data);
+void symbols_reply(GString *reply, const char *build_id, GArray *symbols);
+
+/* Gives the function around @spot, if there is one. */
 bool symbol_at(struct spot spot, struct symbol *symbol);
 
-/* Appends the mangled names of the functions that are inlined at @spot, outermost first. */
-void symbols_inlined_at(struct spot spot, GPtrArray *names);
-
-/* Puts a binary's symbols in the order that symbol_at() needs. */
-void symbols_sort(GArray *symbols);
+/* Appends ";" and the name of each function that is inlined at @spot, outermost first. */
+void symbols_inlined_at(struct spot spot, GString *text);
 
 /* @name as a frame shows it: demangled, clean and without ';'. To be freed. */
 char *symbol_display(const char *name);

@@ -5,30 +5,29 @@
  */
 #include "user/unwind.h"
 
-#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "user/debuginfo.h"
-#include "user/spaces.h"
 #include "util/message.h"
 
 #ifdef __aarch64__
 #define NR_REGS 32
 #define SP_REG 31
-/* Above these bits, a return address has its signature. */
-#define ADDRESS_MASK (BIT_ULL(48) - 1)
+#define MACHINE EM_AARCH64
 #else
 #define NR_REGS 16
 #define SP_REG 7
-#define ADDRESS_MASK G_MAXUINT64
+#define MACHINE EM_X86_64
 #endif
 
 #define ANY_THREAD 1
 /* The dynamic loader's first instructions have no unwind table, and no caller. */
 #define ENTRY_CODE_BYTES 64
+#define ENTRY_STACK_BYTES 64
 #define MAX_CLUES 512
+#define NR_MEMOS 8191
 
 /* A register, or a word of the stack counted on from the registers. */
 struct clue {
@@ -51,7 +50,8 @@ struct memo {
 
 struct walk {
 	const struct kst_copy *copy;
-	struct space *space;
+	const struct layout *layout;
+	struct binary **suspect;
 	/* Where libdwfl starts, as the process had them. */
 	const __u64 *regs;
 	u64 pc;
@@ -59,6 +59,7 @@ struct walk {
 	struct spot spots[TRACE_MAX_DEPTH];
 	guint depth;
 	u64 last_address;
+	Dwarf_Word last_sp;
 	struct clue clues[MAX_CLUES];
 	guint nr_clues; /* may be more than there is room for */
 	bool restarts;
@@ -69,15 +70,31 @@ static u64 word_at(const struct kst_copy *copy, u64 index)
 	return index < KST_COPY_REGS ? copy->regs[index] : copy->words[index - KST_COPY_REGS];
 }
 
-static struct spot locate(const struct walk *walk, u64 address)
+/* Without a return address's signature. */
+static u64 bare(const struct walk *walk, u64 address)
 {
-	return space_locate(walk->space, walk->copy->time_ns, address & ADDRESS_MASK);
+	return address & walk->copy->address_mask;
+}
+
+static const struct mapping *locate(const struct walk *walk, u64 address)
+{
+	return mapping_find(walk->layout->mappings, walk->layout->nr_mappings, walk->copy->time_ns,
+			    bare(walk, address));
 }
 
 /* Code whose file can't be read keeps its address; libdwfl then tries its frame pointer. */
-static u64 move_to_dwfl(struct spot spot, u64 address)
+static u64 move_to_dwfl(struct walk *walk, const struct mapping *code, u64 address)
 {
-	return binary_address(spot.binary, spot.offset) ?: address & ADDRESS_MASK;
+	struct binary *before = *walk->suspect;
+	u64 moved;
+
+	address = bare(walk, address);
+	if (!code || !code->binary)
+		return address;
+	*walk->suspect = code->binary;
+	moved = binary_address(code->binary, address - code->start + code->offset);
+	*walk->suspect = before;
+	return moved ?: address;
 }
 
 /* A word for libdwfl. Being a return address, it may lie just past the end of the code. */
@@ -85,14 +102,14 @@ static u64 hand_over(struct walk *walk, const __u64 *word)
 {
 	const struct kst_copy *copy = walk->copy;
 	bool in_stack = *word - copy->base <= KST_COPY_MAX_BYTES;
-	struct spot spot = in_stack ? (struct spot){} : locate(walk, *word - 1);
+	const struct mapping *code = in_stack ? NULL : locate(walk, *word - 1);
 	bool is_register = word >= copy->regs && word < copy->regs + KST_COPY_REGS;
 
-	if ((in_stack || spot.binary) && walk->nr_clues++ < MAX_CLUES)
+	if ((in_stack || code) && walk->nr_clues++ < MAX_CLUES)
 		walk->clues[walk->nr_clues - 1] = (struct clue){
 			is_register ? word - copy->regs : word - copy->words + KST_COPY_REGS, *word
 		};
-	return spot.binary ? move_to_dwfl(spot, *word - 1) + 1 : *word;
+	return code ? move_to_dwfl(walk, code, *word - 1) + 1 : *word;
 }
 
 /* NULL unless the copy has @count words there. */
@@ -119,13 +136,11 @@ static bool read_memory(Dwfl *dwfl G_GNUC_UNUSED, Dwarf_Addr address, Dwarf_Word
 static bool set_registers(Dwfl_Thread *thread, void *data)
 {
 	struct walk *walk = data;
-	struct spot leaf = locate(walk, walk->pc);
 	Dwarf_Word regs[NR_REGS];
 
 	for (int i = 0; i < NR_REGS; i++)
 		regs[i] = hand_over(walk, &walk->regs[i]);
-	dwfl_thread_state_register_pc(thread,
-				      leaf.binary ? move_to_dwfl(leaf, walk->pc) : walk->pc);
+	dwfl_thread_state_register_pc(thread, move_to_dwfl(walk, locate(walk, walk->pc), walk->pc));
 	return dwfl_thread_state_registers(thread, 0, NR_REGS, regs);
 }
 
@@ -204,13 +219,17 @@ static int take_frame(Dwfl_Frame *frame, void *data)
 	bool is_exact;
 	Dwarf_Addr pc;
 
-	if (walk->depth == TRACE_MAX_DEPTH || !dwfl_frame_pc(frame, &pc, &is_exact))
+	if (walk->depth == TRACE_MAX_DEPTH || !dwfl_frame_pc(frame, &pc, NULL))
+		return DWARF_CB_ABORT;
+	/* To tell whether the address is exact, libdwfl reads this frame's rules. */
+	*walk->suspect = binary_spot(pc).binary;
+	if (!dwfl_frame_pc(frame, &pc, &is_exact))
 		return DWARF_CB_ABORT;
 	spot = binary_spot(pc - !is_exact);
-	if (!spot.binary)
-		spot = space_locate(walk->space, walk->copy->time_ns, pc - !is_exact);
-	if (!spot.binary || is_echo(walk, pc - !is_exact))
+	if ((!spot.binary && !locate(walk, spot.offset)) || is_echo(walk, pc - !is_exact))
 		return DWARF_CB_ABORT;
+	if (dwfl_frame_reg(frame, SP_REG, &walk->last_sp))
+		walk->last_sp = 0;
 	walk->spots[walk->depth++] = spot;
 	walk->last_address = pc - !is_exact;
 	walk->restarts = restart_below_signal(walk, frame, pc);
@@ -231,22 +250,26 @@ static bool has_no_caller(u64 address)
 }
 
 /* libdwfl ends without complaint also where it could not read a return address. */
-static bool is_outermost(u64 address)
+static bool is_outermost(const struct walk *walk)
 {
+	u64 address = walk->last_address,
+	    top = walk->copy->base + walk->copy->nr_words * sizeof(u64);
 	struct binary *binary = binary_spot(address).binary;
 	GElf_Ehdr header;
 
 	if (!binary)
 		return false;
+	/* Another function may follow the entry closely, but not at the very top of the stack. */
 	if (gelf_getehdr(binary->elf, &header) && header.e_entry &&
-	    address - binary->bias - header.e_entry < ENTRY_CODE_BYTES)
+	    address - binary->bias - header.e_entry < ENTRY_CODE_BYTES &&
+	    walk->last_sp + ENTRY_STACK_BYTES - top <= 2 * ENTRY_STACK_BYTES)
 		return true;
 	return has_no_caller(address);
 }
 
-static bool holds(const struct memo *memo, const struct kst_copy *copy, const struct space *space)
+static bool holds(const struct memo *memo, const struct kst_copy *copy, u64 space_version)
 {
-	if (!memo || memo->space_version != space_version(space) || memo->pc != copy->pc ||
+	if (!memo || memo->space_version != space_version || memo->pc != copy->pc ||
 	    memo->base != copy->base)
 		return false;
 	for (guint i = 0; i < memo->nr_clues; i++) {
@@ -267,7 +290,7 @@ static struct memo *memo_of(const struct walk *walk, const struct trace *trace)
 	if (!trace->whole || walk->nr_clues > MAX_CLUES)
 		return NULL;
 	memo = g_malloc(sizeof(*memo) + size);
-	*memo = (struct memo){ trace, space_version(walk->space), walk->copy->pc, walk->copy->base,
+	*memo = (struct memo){ trace, walk->layout->version, walk->copy->pc, walk->copy->base,
 			       walk->nr_clues };
 	memcpy(memo->clues, walk->clues, size);
 	return memo;
@@ -281,40 +304,47 @@ static void attach(struct walk *walk)
 		.set_initial_registers = set_registers,
 	};
 	/* It only tells libdwfl the architecture. */
-	int self = open("/proc/self/exe", O_RDONLY | O_CLOEXEC);
+	static Elf64_Ehdr header = {
+		.e_ident = { ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB,
+			     EV_CURRENT },
+		.e_machine = MACHINE,
+	};
 
+	debuginfo_set_unwinding();
 	elf_version(EV_CURRENT);
-	if (!dwfl_attach_state(binaries_dwfl(), elf_begin(self, ELF_C_READ, NULL), ANY_THREAD,
-			       &callbacks, walk))
+	if (!dwfl_attach_state(binaries_dwfl(), elf_memory((char *)&header, sizeof(header)),
+			       ANY_THREAD, &callbacks, walk))
 		die("libdwfl cannot unwind here: %s; record with --unwind fp", dwfl_errmsg(-1));
 }
 
-const struct trace *unwind(const struct kst_copy *copy, struct memo **memo)
+const struct trace *unwind(const struct kst_copy *copy, const struct layout *layout,
+			   struct binary **suspect)
 {
+	static struct memo *memos[NR_MEMOS];
+	struct memo **memo = &memos[(copy->pc ^ copy->base << 8 ^ layout->version) % NR_MEMOS];
 	static struct walk walk;
-	struct space *space = space_of((pid_t)copy->claim.tgid, copy->time_ns);
 	const struct trace *trace;
 
-	if (holds(*memo, copy, space))
+	if (holds(*memo, copy, layout->version))
 		return (*memo)->trace;
 	if (!walk.copy)
 		attach(&walk);
 
 	walk.copy = copy;
-	walk.space = space;
+	walk.layout = layout;
+	walk.suspect = suspect;
 	walk.regs = copy->regs;
 	walk.pc = copy->pc;
 	walk.depth = 0;
 	walk.nr_clues = 0;
 	walk.last_address = 0;
-	debuginfo_set_unwinding(true);
 	do {
 		walk.restarts = false;
 		dwfl_getthread_frames(binaries_dwfl(), ANY_THREAD, take_frame, &walk);
 	} while (walk.restarts);
-	debuginfo_set_unwinding(false);
 
-	trace = trace_intern(walk.spots, walk.depth, is_outermost(walk.last_address));
+	trace = trace_intern(walk.spots, walk.depth, is_outermost(&walk));
+	*suspect = NULL;
 	g_free(*memo);
 	*memo = memo_of(&walk, trace);
 	return trace;

@@ -1,16 +1,25 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Unwinds the module's copies of user stacks with libdwfl. */
+/* Unwinds the module's copies of user stacks with libdwfl. For workers. */
 #ifndef KSTALL_USER_UNWIND_H
 #define KSTALL_USER_UNWIND_H
 
 #include <kstall/user.h>
 
+#include "user/spaces.h"
 #include "user/trace.h"
 
-/* What an earlier unwinding depended on. Free it with g_free(). */
-struct memo;
+/* What a process had mapped. Only a binary whose file the worker has is named. */
+struct layout {
+	u64 version; /* see space_version() */
+	u64 nr_mappings;
+	struct mapping mappings[];
+};
 
-/* Where *@memo still holds, that is the answer; else it is replaced. It starts as NULL. */
-const struct trace *unwind(const struct kst_copy *copy, struct memo **memo);
+/*
+ * A spot in code without such a binary has only its address. *@suspect is kept pointing at the
+ * binary that is being parsed.
+ */
+const struct trace *unwind(const struct kst_copy *copy, const struct layout *layout,
+			   struct binary **suspect);
 
 #endif

@@ -1,0 +1,46 @@
+# SPDX-License-Identifier: GPL-2.0
+# The unwinder has no privileges, its crash costs no recording, and it dies with the tool.
+# machine: icount
+# needs: tool
+
+. /tests/lib/user.sh
+
+parser() {
+	pidof kstall-parser
+}
+
+no_parser() {
+	! grep -qs '(kstall-parser) [^Z]' /proc/[0-9]*/stat
+}
+
+# Only root can reach the program and its debug file.
+mkdir -m 700 private
+cp /programs/stripped /programs/stripped.debug private
+chmod 700 private/*
+cp /programs/pie later
+
+kstall record -o run --collect offcpu,user 2>notes &
+wait_until grep -q tracing notes
+private/stripped plain
+usleep 100000
+assert_grep '^Uid:(.65534){4}$' "/proc/$(parser)/status"
+assert_grep '^CapPrm:.0+$' "/proc/$(parser)/status"
+find "/proc/$(parser)/fd" -type l -exec readlink {} \; >open
+assert_grep '^pipe:' open
+assert_no_grep 'session|perf_event|/notes|/dev/(tty|console|vport|hvc)' open
+kill -SEGV "$(parser)"
+usleep 100000
+./later plain
+kill -INT $!
+wait $!
+assert_grep 'its parser crashed' notes
+rm -r private
+fold offcpu
+assert_nap stripped "$ROOT;main;outer;inner;nap"
+assert_nap later "$ROOT;main;outer;inner;nap"
+
+kstall record -o run --collect offcpu,user 2>notes &
+wait_until parser
+kill -STOP "$(parser)"
+kill -KILL $!
+wait_until no_parser
