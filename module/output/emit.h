@@ -98,11 +98,11 @@ struct kst_call {
 
 /* An event has a twin, NAME_cut, for the intervals of which only a part was seen. */
 /* clang-format off */
-#define KST_INTERVAL_EVENT(name, proto, args, fields, assign, print)				\
-	TRACE_EVENT(name, PARAMS(proto), PARAMS(args), PARAMS(fields), PARAMS(assign),		\
-		    PARAMS(print));								\
+#define KST_INTERVAL_EVENT(name, proto, args, tstruct, assign, print)				\
+	TRACE_EVENT(name, PARAMS(proto), PARAMS(args), PARAMS(tstruct), PARAMS(assign),	\
+		    PARAMS(print))								\
 	TRACE_EVENT(name##_cut, PARAMS(u32 census, proto), PARAMS(census, args),		\
-		    PARAMS(fields __field(u32, census)),					\
+		    PARAMS(tstruct __field(u32, census)),					\
 		    PARAMS(__entry->census = census; assign), PARAMS(print))
 /* clang-format on */
 

@@ -8,7 +8,7 @@
 static void draw(const struct histogram *histogram, enum order order)
 {
 	struct distributions *distributions = distributions_new(histogram, order);
-	struct histogram_view view = { distributions, histogram->field, histogram->field, 0 };
+	struct histogram_view view = { distributions, histogram->field, histogram->field, 0, 0 };
 
 	histogram_print(&view);
 	histogram_print_json(&view);
@@ -27,7 +27,7 @@ static bool read_as(const char *original, const char *field, enum field_kind kin
 	if (!histogram)
 		return refused(error);
 	draw(histogram, order);
-	gain = histogram_since(histogram, histogram);
+	gain = histogram_since(histogram, histogram, false);
 	g_assert_cmpuint(gain->buckets->len, ==, 0);
 	histogram_free(gain);
 	histogram_free(histogram);

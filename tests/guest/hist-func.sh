@@ -4,6 +4,7 @@
 # kernels: 6.12-amd64 6.1-arm64 latest-amd64
 
 . /tests/lib/hist.sh
+. /tests/lib/tool.sh
 
 modprobe kstall_test
 hist func plant_outer,plant_inner -- workload writer "$PLANTS/plant" "outer 30"
@@ -16,5 +17,6 @@ assert_eq "the sizes read" "$(json "$BUCKET_LIST | map(select(.[0] == 300))")" '
 hist func hrtimer_nanosleep --of interval -- workload sleeper 5 20000
 assert_eq intervals "$(json .count)" 4
 assert_near "their mean" "$(json .mean)" 20000 1
+assert_refused 1 "several functions named name_show" kstall hist func name_show -d 0.1
 
 assert_nothing_left

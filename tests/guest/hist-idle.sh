@@ -13,3 +13,8 @@ for rate in "$was" 2000; do
 	hist runqlen -d 3
 	assert_near "samples under a limit of $rate" "$(json .count)" 2991 2
 done
+
+# At one sample a tick, perf stops the clock before the module hears of it.
+echo 10 >$limit
+hist runqlen -d 0.5
+assert_grep 'perf stopped the sampling' truth

@@ -7,7 +7,6 @@
 . /tests/lib/hist.sh
 . /tests/lib/tool.sh
 
-need_filtered_uprobes
 PATH=$PATH:/usr/lib/postgresql/15/bin
 
 # watch_server PID COMMAND...

@@ -37,7 +37,7 @@ if [ "$KERNEL" != debug-amd64 ]; then # it lacks these
 fi
 kill $first $!
 
-hist offcpu --where 'reason == "sleep"' -i 0.11 -o picture.svg -- workload sleeper 12 20000
+hist offcpu --where 'reason == "sleep"' -i 0.107 -o picture.svg -- workload sleeper 12 20000
 assert_eq "the intervals' sum" "$(jq -s 'map(.count) | add' json)" 12
 assert_grep '>count 12, mean 2[0-9].[0-9] ms' picture.svg
 if [ -z "$CHECKERS_SKEW" ]; then

@@ -22,7 +22,7 @@ assert_eq "the counts after Ctrl-C" "$(jq .count first second | xargs)" "10 10"
 assert_eq "the other trigger's count" "$(counted offcpu hitcount 'comm: sleeper')" 10
 : >"$EVENTS/offcpu/trigger"
 
-# The settings come back at once after kill -9; the next run clears the rest.
+# The settings come back at once after kill -9, and the guards clear the rest.
 kstall hist func vfs_read -p $$ &
 first=$!
 kstall hist func /bin/workload:descend &
@@ -32,9 +32,8 @@ wait_until is_counting $second
 kill -KILL $first $second
 wait
 assert_eq "the settings" "$(cat "$KSTALL/functions" "$KSTALL/pids")" ""
-assert_grep kstall_ "$TRACING/dynamic_events"
-assert_eq "a command's status" "$(exit_status kstall hist slice -- sh -c 'exit 7')" 7
 assert_nothing_left
+assert_eq "a command's status" "$(exit_status kstall hist slice -- sh -c 'exit 7')" 7
 
 assert_refused 2 "no field 'colour'; choose from comm, pid, .*prev_comm" kstall hist runq --by colour -d 1
 assert_refused 2 "Field not found; the fields are comm" kstall hist runq --where 'colour == 1' -d 1

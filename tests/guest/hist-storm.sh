@@ -17,7 +17,7 @@ before=$(vmstat pswpout)
 workload storm 8 112 1000 >/dev/null &
 wait_until is_swapping
 hist fault --by comm -d 3
-cat truth
+assert_eq "what it had to say" "$(cat truth)" ""
 killall storm
 assert_ge "the storm's faults" "$(group storm .count)" 100
 assert_ge "the slowest, in us" "$(group storm '.buckets[-1].low')" 1000

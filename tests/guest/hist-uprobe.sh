@@ -5,7 +5,6 @@
 
 . /tests/lib/hist.sh
 
-need_filtered_uprobes
 hist func /bin/workload:descend --linear 5ms --where 'arg1 == 77' -- workload caller 2 3
 assert_eq "a recursion's levels" "$(json "$BUCKET_LIST")" \
 	'[[10000,14999,2],[20000,24999,2],[30000,34999,2]]'

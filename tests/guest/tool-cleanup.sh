@@ -42,7 +42,7 @@ assert_restored
 assert_eq "the old file" "$(cat run)" precious
 assert_eq drafts "$(find . -name '.kstall*')" ""
 
-# The next run removes the instance of a run that was killed, and no other.
+# The next run removes the instance of a run that was killed with its guard, and no other.
 has_trigger() {
 	grep -qs '^hist' "$TRACING/instances/kstall-$1"-*/events/kstall/runq/trigger
 }
@@ -53,7 +53,8 @@ kstall hist runq &
 killed=$!
 wait_until has_trigger $alive
 wait_until has_trigger $killed
-kill -KILL $killed
+wait_until grep -q sigtimedwait /proc/$killed/wchan
+kill -KILL "$(tr -d ' ' </proc/$killed/task/$killed/children)" $killed
 wait $killed || true
 has_trigger $killed || fail "the killed run left nothing to clear"
 kstall record -o run -d 0.1

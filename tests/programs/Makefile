@@ -15,7 +15,7 @@ flags-pac := -fno-omit-frame-pointer -mbranch-protection=standard
 flags-plugin := -shared -fPIC -DPLUGIN
 
 BUILT := pie fp static plugin $(if $(LLD),lld) $(if $(filter aarch64%,$(TRIPLET)),pac)
-DERIVED := stripped corrupt bare $(if $(filter x86%,$(TRIPLET)),compat)
+DERIVED := stripped corrupt bare $(if $(filter x86%,$(TRIPLET)),compat thrower)
 
 all: $(addprefix $(O)/,$(BUILT) $(DERIVED))
 
@@ -41,5 +41,9 @@ $(O)/bare: bare.c
 $(O)/compat: compat.c
 	@mkdir -p $(@D)
 	$(CC) -m32 -O2 -static -nostdlib -fno-pie -Wl,-e,start -o $@ $<
+
+$(O)/thrower: thrower.cc
+	@mkdir -p $(@D)
+	$(TRIPLET)-g++ -O2 -Wall -Werror -o $@ $<
 
 .PHONY: all

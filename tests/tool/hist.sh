@@ -52,6 +52,14 @@ for minus_two in 18446744073709551614 -2; do
 	assert_eq "a signed field" "$(json "[$BUCKET_LIST, .total]")" '[[[-2,-2,3],[1,1,1]],-5]'
 done
 
+# Before October 2026, Linux put what is above 2^63 into the first bucket.
+{
+	part 'keys=v.log2 if v > 0x8000000000000000' '{ v: ~ 2^0  } hitcount: 3'
+	part 'keys=v.log2 if v <= 0x8000000000000000' '{ v: ~ 2^0  } hitcount: 1'
+} | kstall hist --from - >text
+assert_grep '^ +0 +1 +1 ' text
+assert_grep '^ +0x8000000000000001 +0xffffffffffffffff +3 ' text
+
 part keys=comm,reason:vals=hitcount,us $'{ comm: <a>\e&, reason: x , reason: io } hitcount: 2  us: 9' >names
 hist --from names -o picture.svg
 assert_eq "a name like a key" "$(json '.groups[0] | [.key, .buckets[0].name, .buckets[0].sum]')" \
@@ -98,5 +106,5 @@ refused 1 "not 64-bit ELF" func "$SAVED:main"
 
 # shellcheck disable=SC2016 # it must reach the trigger as it is
 filter='comm == "it'\''s $(x)"'
-kstall hist --print runq --linear 1.5ms --where "$filter" | sed -n 's/ >> .*//p' >line
+kstall hist --print runq --linear 1.5ms --where "$filter" | sed -n 's| >> .*/runq/trigger||p' >line
 assert_eq "the trigger" "$(sh line)" "hist:keys=us.buckets=1500:vals=ns:size=8192 if ($filter)"

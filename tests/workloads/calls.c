@@ -3,6 +3,8 @@
 #define _SDT_HAS_SEMAPHORES 1
 
 #include <sys/sdt.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
 
 #include "workload.h"
 
@@ -34,6 +36,50 @@ WORKLOAD(caller, "ROUNDS DEPTH")
 			STAP_PROBE(workload, job_end);
 		sleep_us(STEP_US);
 	}
+}
+
+static __attribute__((noipa)) int nap_and_fail(long us)
+{
+	sleep_us(us);
+	return -1;
+}
+
+static int (*nap_pointer)(long us) = nap_and_fail;
+
+/* These two end in a jump, and so have no return instruction. */
+static __attribute__((noipa)) int jump_by_name(void)
+{
+	return nap_and_fail(STEP_US);
+}
+
+static __attribute__((noipa)) int jump_by_pointer(void)
+{
+	return __atomic_load_n(&nap_pointer, __ATOMIC_RELAXED)(2 * STEP_US);
+}
+
+static void *jump(void *unused)
+{
+	jump_by_name();
+	jump_by_pointer();
+	return NULL;
+}
+
+/* Each round takes a new thread and a new process. */
+WORKLOAD(jumper, "ROUNDS")
+{
+	for (long i = number(argv[0]); i > 0; i--) {
+		pthread_join(start_thread(jump, NULL), NULL);
+		if (!fork())
+			_exit(!!jump(NULL));
+		wait(NULL);
+	}
+}
+
+/* Asks for 2^64 - 1 bytes three times, for 2^63 twice, and for none once. */
+WORKLOAD(greedy, "")
+{
+	for (int i = 0; i < 6; i++)
+		syscall(SYS_read, -1, NULL, i < 3 ? -1UL : i < 5 ? 1UL << 63 : 0);
 }
 
 static int pipe_ends[2];

@@ -93,7 +93,7 @@ static void find_peaks(struct distribution *distribution)
 	struct bucket *row, *last = NULL;
 
 	for_each_row(row, distribution->rows) {
-		row->peak = row->low >= 0 &&
+		row->peak = row->count && row->low >= 0 &&
 			    (double)row->count >= MIN_PEAK_SHARE * (double)distribution->count &&
 			    stands_out(distribution->rows, (int)row_nr, -1) &&
 			    stands_out(distribution->rows, (int)row_nr, 1);
@@ -120,8 +120,9 @@ static int group_by_count(const void *a, const void *b)
 static void rank_rows(GArray *rows)
 {
 	g_array_sort(rows, row_by_count);
-	while (rows->len && !row_at(rows, rows->len - 1)->count)
-		g_array_set_size(rows, rows->len - 1);
+	for (guint i = rows->len; i-- && !row_at(rows, i)->count;)
+		if (bucket_is_empty(row_at(rows, i)))
+			g_array_remove_index_fast(rows, i);
 }
 
 /* Of the @length buckets from @first on, taken as one group. */
@@ -141,10 +142,14 @@ static struct distribution describe(const struct histogram *histogram, guint fir
 		result.count += row->count;
 		result.tallest = MAX(result.tallest, row->count);
 		result.total += total_of(histogram, row);
+		for (int cut = 0; cut < NR_CUTS; cut++) {
+			result.cut_count[cut] += row->cut_count[cut];
+			result.cut_ns[cut] += row->cut_ns[cut];
+		}
 	}
 	if (result.count && histogram->scale != SCALE_NAMES)
 		find_percentiles(&result);
-	if (result.count && histogram->scale <= SCALE_LINEAR) {
+	if (histogram->scale <= SCALE_LINEAR) {
 		result.rows = with_gaps(result.rows, histogram->scale);
 		find_peaks(&result);
 	}

@@ -23,6 +23,8 @@ struct distribution {
 	GArray *rows; /* of struct bucket, with empty ones for the gaps when in order of value */
 	u64 count;
 	u64 tallest;
+	u64 cut_count[NR_CUTS]; /* these are in none of the other figures */
+	u64 cut_ns[NR_CUTS];
 	double total; /* of the values, in the field's unit; NAN if the buckets don't tell */
 	int nr_peaks; /* 0, or 2 and more */
 	int nr_percentiles; /* 0 if there are no numbers to rank */

@@ -5,21 +5,21 @@
 #include <unistd.h>
 
 #include "binary/bounds.h"
-#include "util/foreign.h"
+#include "capture/instruction.h"
 #include "util/message.h"
 
 #define NT_STAPSDT 3
+
+/* Bounds on the search for returns. */
+#define MAX_FOLLOWED 256
+#define MAX_FUNCTION_BYTES (4 << 20)
+#define MAX_SEARCHED_BYTES (1 << 30)
 
 #ifdef __aarch64__
 #define THIS_MACHINE EM_AARCH64
 #else
 #define THIS_MACHINE EM_X86_64
 #endif
-
-struct binary {
-	int fd;
-	Elf *elf;
-};
 
 /* Followed by the provider, the name and the arguments, as strings. */
 struct marker_note {
@@ -28,31 +28,21 @@ struct marker_note {
 	u64 semaphore;
 };
 
-struct binary *binary_open(const char *path)
+struct binary binary_open(const char *path, int fd)
 {
-	struct binary *binary = g_new(struct binary, 1);
+	struct binary binary = { fd, NULL };
 	GError *error = NULL;
 	GElf_Ehdr header;
 	struct stat info;
 
-	binary->fd = foreign_open("", path, 0, &info);
-	if (binary->fd < 0)
-		die("cannot open %s: %s; name a program or a library by its path", path,
-		    foreign_error());
-	binary->elf = elf_begin_bounded(binary->fd, &info, &error);
+	if (!fstat(fd, &info))
+		binary.elf = elf_begin_bounded(fd, &info, &error);
 	if (error)
 		die("%s %s", path, error->message);
-	if (!gelf_getehdr(binary->elf, &header) || header.e_machine != THIS_MACHINE ||
+	if (!gelf_getehdr(binary.elf, &header) || header.e_machine != THIS_MACHINE ||
 	    header.e_ident[EI_CLASS] != ELFCLASS64)
 		die("%s is not 64-bit ELF for this machine; name a program or a library", path);
 	return binary;
-}
-
-void binary_close(struct binary *binary)
-{
-	elf_end(binary->elf);
-	close(binary->fd);
-	g_free(binary);
 }
 
 /* 0 unless @address is loaded from the file. */
@@ -66,14 +56,15 @@ static u64 file_offset(const struct binary *binary, u64 address)
 	return 0;
 }
 
-static void add_site(const struct binary *binary, GArray *sites, u64 address, u64 semaphore)
+static void add_site(const struct binary *binary, GArray *sites, struct site new, guint limit)
 {
-	struct site new = { file_offset(binary, address), file_offset(binary, semaphore) }, *site;
+	const struct site *site;
 
+	new.offset = file_offset(binary, new.address);
 	for_each_row(site, sites)
 		if (site->offset == new.offset)
 			return;
-	if (new.offset && sites->len <= MAX_SITES)
+	if (new.offset && sites->len <= limit)
 		g_array_append_val(sites, new);
 }
 
@@ -87,25 +78,187 @@ static bool is_named(const char *symbol, const char *name)
 	return !strcmp(symbol, name);
 }
 
-GArray *binary_functions(const struct binary *binary, const char *name)
+/* A function, or a part of one. */
+struct extent {
+	u64 start, size;
+	const char *name; /* or NULL */
+	bool followed;
+};
+
+static GArray *add_symbols(const struct binary *binary, GArray *extents)
 {
 	Elf_Scn *table = elf_section_named(binary->elf, ".symtab") ?:
 				 elf_section_named(binary->elf, ".dynsym");
-	GArray *sites = g_array_new(false, false, sizeof(struct site));
 	Elf_Data *data = elf_getdata(table, NULL);
 	GElf_Shdr header;
 	GElf_Sym symbol;
 
-	if (!gelf_getshdr(table, &header))
-		return sites;
-	for (int i = 0; gelf_getsym(data, i, &symbol); i++) {
-		const char *found = elf_strptr(binary->elf, header.sh_link, symbol.st_name);
+	for (int i = 0; gelf_getshdr(table, &header) && gelf_getsym(data, i, &symbol); i++) {
+		struct extent extent = { symbol.st_value, symbol.st_size,
+					 elf_strptr(binary->elf, header.sh_link, symbol.st_name),
+					 false };
 
-		if (found && GELF_ST_TYPE(symbol.st_info) == STT_FUNC &&
-		    symbol.st_shndx != SHN_UNDEF && is_named(found, name))
-			add_site(binary, sites, symbol.st_value, 0);
+		if (extent.name && GELF_ST_TYPE(symbol.st_info) == STT_FUNC &&
+		    symbol.st_shndx != SHN_UNDEF)
+			g_array_append_val(extents, extent);
 	}
+	return extents;
+}
+
+GArray *binary_functions(const struct binary *binary, const char *name)
+{
+	g_autoptr(GArray)
+		extents = add_symbols(binary, g_array_new(false, false, sizeof(struct extent)));
+	GArray *sites = g_array_new(false, false, sizeof(struct site));
+	const struct extent *extent;
+
+	for_each_row(extent, extents)
+		if (is_named(extent->name, name))
+			add_site(binary, sites, (struct site){ .address = extent->start },
+				 MAX_SITES);
 	return sites;
+}
+
+/* The unwind table also covers the functions whose symbols were stripped. */
+static GArray *unwind_extents(const struct binary *binary)
+{
+	GArray *extents = g_array_new(false, false, sizeof(struct extent));
+	Elf_Scn *section = elf_section_named(binary->elf, ".eh_frame");
+	Elf_Data *data = elf_rawdata(section, NULL);
+	struct {
+		guint32 length, parent;
+		gint32 start; /* counted from this field */
+		guint32 size;
+	} entry;
+	GElf_Shdr header;
+
+	if (!data || !data->d_buf || !gelf_getshdr(section, &header))
+		return extents;
+	for (u64 at = 0; at + sizeof(entry) <= data->d_size; at += 4ULL + entry.length) {
+		struct extent extent = {};
+
+		memcpy(&entry, (char *)data->d_buf + at, sizeof(entry));
+		extent.start = header.sh_addr + at + 8 + entry.start;
+		extent.size = entry.size;
+		if (entry.length && entry.parent)
+			g_array_append_val(extents, extent);
+	}
+	return extents;
+}
+
+/* NULL unless all of it is code: a probe anywhere but at an instruction's start would break it. */
+static GArray *decode(const struct binary *binary, const struct extent *extent)
+{
+	g_autoptr(GArray) list = g_array_new(false, false, sizeof(struct instruction));
+	u64 offset = file_offset(binary, extent->start), at = 0;
+	g_autofree char *code = NULL;
+
+	if (!offset || extent->size > MAX_FUNCTION_BYTES)
+		return NULL;
+	code = g_malloc0(extent->size + INSTRUCTION_MAX_BYTES);
+	if (pread(binary->fd, code, extent->size, (off_t)offset) != (ssize_t)extent->size)
+		return NULL;
+	while (at < extent->size) {
+		struct instruction next = instruction_decode((guint8 *)code + at);
+
+		if (!next.length)
+			return NULL;
+		g_array_append_val(list, next);
+		at += next.length;
+	}
+	return at == extent->size ? g_steal_pointer(&list) : NULL;
+}
+
+struct search {
+	const struct binary *binary;
+	GArray *extents;
+	GArray *sites;
+	int followed;
+	bool blind; /* a call may end where no site is */
+};
+
+static struct extent *extent_at(const GArray *extents, u64 address)
+{
+	struct extent *extent;
+
+	for_each_row(extent, extents)
+		if (address - extent->start < extent->size)
+			return extent;
+	return NULL;
+}
+
+static void follow(struct search *search, u64 address)
+{
+	struct extent *extent = extent_at(search->extents, address);
+	g_autoptr(GArray) code = NULL;
+	const struct instruction *step;
+
+	if (extent && extent->followed)
+		return;
+	if (extent && search->followed++ < MAX_FOLLOWED)
+		code = decode(search->binary, extent);
+	if (!code) {
+		search->blind = true;
+		return;
+	}
+	extent->followed = true;
+	address = extent->start;
+	for_each_row(step, code) {
+		if (step->flow == FLOW_RETURN)
+			add_site(search->binary, search->sites, (struct site){ .address = address },
+				 MAX_RETURNS);
+		else if (step->flow == FLOW_JUMP && search->followed <= MAX_FOLLOWED &&
+			 address + step->distance - extent->start >= extent->size)
+			follow(search, address + step->distance);
+		search->blind |= step->flow == FLOW_BLIND || search->followed > MAX_FOLLOWED;
+		address += step->length;
+	}
+}
+
+static void add_callers(struct search *search, const struct extent *extent, const GArray *entries,
+			guint limit)
+{
+	g_autoptr(GArray) code = decode(search->binary, extent);
+	u64 address = extent->start, called = 0;
+	const struct instruction *step;
+	const struct site *entry;
+
+	if (!code)
+		return;
+	for_each_row(step, code) {
+		if (called && !step->takes_no_probe)
+			for_each_row(entry, entries)
+				if (entry->address == called)
+					add_site(search->binary, search->sites,
+						 (struct site){ address, .in_caller = true },
+						 limit);
+		called = step->flow == FLOW_CALL ? address + step->distance : 0;
+		address += step->length;
+	}
+}
+
+GArray *binary_returns(const struct binary *binary, const GArray *entries)
+{
+	g_autoptr(GArray) extents = add_symbols(binary, unwind_extents(binary));
+	struct search search = { binary, extents, g_array_new(false, false, sizeof(struct site)), 0,
+				 false };
+	const struct extent *extent;
+	const struct site *entry;
+	u64 searched = 0;
+	guint limit;
+
+	for_each_row(entry, entries)
+		follow(&search, entry->address);
+	limit = MIN(search.sites->len + MAX_SITES, MAX_RETURNS - 1);
+	for_each_row(extent, extents) {
+		/* The symbols would only repeat the unwind table. */
+		if (extent->name && !g_array_index(extents, struct extent, 0).name)
+			break;
+		searched += MIN(extent->size, MAX_FUNCTION_BYTES);
+		if (search.blind && searched < MAX_SEARCHED_BYTES)
+			add_callers(&search, extent, entries, limit);
+	}
+	return search.sites;
 }
 
 static bool marker_is_named(const char *strings, size_t size, const char *name)
@@ -135,7 +288,10 @@ GArray *binary_markers(const struct binary *binary, const char *name)
 		    !marker_is_named(body + sizeof(note), header.n_descsz - sizeof(note), name))
 			continue;
 		memcpy(&note, body, sizeof(note));
-		add_site(binary, sites, note.address, note.semaphore);
+		add_site(binary, sites,
+			 (struct site){ note.address,
+					.semaphore = file_offset(binary, note.semaphore) },
+			 MAX_SITES);
 	}
 	return sites;
 }

@@ -3,19 +3,24 @@
 #ifndef KSTALL_CAPTURE_BINARY_H
 #define KSTALL_CAPTURE_BINARY_H
 
+#include <gelf.h>
+
 #include "util/base.h"
 
-/* Offsets into the file. */
 struct site {
-	u64 offset;
-	u64 semaphore; /* of a USDT probe that has one, or 0 */
+	u64 address;
+	u64 offset; /* into the file */
+	u64 semaphore; /* the offset of a USDT probe's, or 0 */
+	u64 in_caller; /* 1 if it follows a call of the function */
 };
 
-struct binary;
+struct binary {
+	int fd;
+	Elf *elf;
+};
 
-/* Dies unless @path is an ELF file for this machine. */
-struct binary *binary_open(const char *path);
-void binary_close(struct binary *binary);
+/* Dies unless @fd, which is @path, is an ELF file for this machine. For a worker. */
+struct binary binary_open(const char *path, int fd);
 
 #define MAX_SITES 64
 
@@ -26,6 +31,15 @@ GArray *binary_functions(const struct binary *binary, const char *name);
 
 /* @name is NAME or PROVIDER:NAME. */
 GArray *binary_markers(const struct binary *binary, const char *name);
+
+#define MAX_RETURNS 512
+
+/*
+ * Where the functions at @entries return: their return instructions and those of what they jump
+ * to, and if they may jump out of sight, the places after their calls. It stops at one above
+ * MAX_RETURNS.
+ */
+GArray *binary_returns(const struct binary *binary, const GArray *entries);
 
 bool binary_is_go(const struct binary *binary);
 

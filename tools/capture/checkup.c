@@ -93,7 +93,7 @@ static struct status *status_while_sampling(void)
 	struct status *status;
 	gint64 end;
 
-	if (!tracefs_event_file_exists(NULL, "kstall", "sample", "enable"))
+	if (!tracefs_event_file_exists(NULL, "kstall", "sample", "enable") || !instance_create())
 		return module_status();
 	tracefs_event_enable(instance_get(), "kstall", "sample");
 	/* An idle CPU counts no cycles. */

@@ -6,11 +6,14 @@
 #include "capture/instance.h"
 
 #include <errno.h>
+#include <poll.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/mman.h>
-#include <sys/sysinfo.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "util/message.h"
@@ -18,11 +21,15 @@
 #define NAME_FORMAT "kstall-%d-%08x"
 #define NAME_PATTERN "^kstall-[0-9]+-[0-9a-f]{8}$"
 
-#define FIRST_ROOM_MIB 32
-#define LAST_ROOM_MIB 1024
+/* For each CPU. Triggers leave nothing in the buffer. */
+#define BUFFER_KIB "16"
 
 static struct tracefs_instance *instance;
+static char own_name[32];
 static int pin_fd = -1;
+static pid_t guard;
+/* Pairs of a file at the top level, and what to append to it. */
+static GPtrArray *undoing;
 
 /* Keeps a sweep away from an instance that is made but not yet pinned. Close it to unlock. */
 static int lock_instances(void)
@@ -53,14 +60,18 @@ static char *group_of(const char *name)
 
 const char *instance_group(void)
 {
-	return group_of(tracefs_instance_get_name(instance_get()));
+	return group_of(own_name);
 }
 
 char *probe_event(const char *group, int i)
 {
+	static const char *const names[NR_PROBE_EVENTS] = { NULL, PROBE_END, PROBE_BEGIN,
+							    PROBE_RELAYED PROBE_END,
+							    PROBE_RELAYED PROBE_BEGIN };
+
 	if (!i)
 		return g_build_filename(SYNTHETIC_SYSTEM, group, NULL);
-	return g_build_filename(group, i == 1 ? PROBE_END : PROBE_BEGIN, NULL);
+	return g_build_filename(group, names[i], NULL);
 }
 
 /* Removing the instance with these triggers in it would leave the synthetic event busy for good. */
@@ -110,67 +121,77 @@ void instance_sweep(void)
 
 void instance_remove(void)
 {
-	if (!instance)
-		return;
-	remove_probes(tracefs_instance_get_name(instance));
-	close(pin_fd);
-	tracefs_instance_destroy(instance);
-	tracefs_instance_free(instance);
-	instance = NULL;
-}
-
-/*
- * Frees that much memory at one stroke, by taking it first: what is reclaimed bit by bit, others
- * use up meanwhile. False without swap to spare, where taking it could wake the OOM killer.
- */
-static bool make_room(size_t mib)
-{
-	size_t bytes = mib << 20;
-	struct sysinfo info;
-	void *memory;
-
-	if (sysinfo(&info) || (u64)info.freeswap * info.mem_unit < 2 * bytes ||
-	    (u64)info.totalram * info.mem_unit < 4 * bytes)
-		return false;
-	note("no memory is available for tracing; pushing %zu MiB out to swap", mib);
-	memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_LOCKED,
-		      -1, 0);
-	return memory != MAP_FAILED && !munmap(memory, bytes);
-}
-
-/* The kernel refuses a ring buffer, without trying to reclaim, while MemAvailable is near 0. */
-static struct tracefs_instance *create(const char *name)
-{
-	for (size_t mib = FIRST_ROOM_MIB;; mib *= 2) {
-		struct tracefs_instance *made = tracefs_instance_create(name);
-
-		if (made || errno != ENOMEM)
-			return made;
-		if (mib > LAST_ROOM_MIB || !make_room(mib))
-			die("the kernel has no memory for a tracefs instance; free some, or set the trigger by hand");
+	for (guint i = 0; undoing && i < undoing->len; i += 2)
+		tracefs_instance_file_append(NULL, undoing->pdata[i], undoing->pdata[i + 1]);
+	g_clear_pointer(&undoing, g_ptr_array_unref);
+	if (instance) {
+		remove_probes(own_name);
+		close(pin_fd);
+		tracefs_instance_destroy(instance);
+		g_clear_pointer(&instance, tracefs_instance_free);
 	}
+	if (guard > 0 && !kill(guard, SIGKILL))
+		waitpid(guard, NULL, 0);
+	guard = 0;
 }
 
-struct tracefs_instance *instance_get(void)
+void instance_adopt(const char *system, const char *event, const char *trigger)
 {
-	char name[32];
+	g_ptr_array_add(undoing, g_build_filename("events", system, event, "trigger", NULL));
+	g_ptr_array_add(undoing, g_strconcat("!", trigger, NULL));
+}
+
+void instance_guard(void)
+{
+	struct pollfd tool = { (int)syscall(SYS_pidfd_open, getpid(), 0), POLLIN, 0 };
+
+	guard = tool.fd < 0 ? -1 : fork();
+	if (guard < 0)
+		die("cannot fork: %s; check free memory and 'ulimit -u'", strerror(errno));
+	if (guard) {
+		close(tool.fd);
+		return;
+	}
+	/* What kills the tool by its name or its process group then spares the guard. */
+	prctl(PR_SET_NAME, "hist-guard");
+	setsid();
+	close(pin_fd);
+	pin_fd = -1;
+	/* By then its files are closed, so nothing holds the probes. */
+	while (poll(&tool, 1, -1) < 0)
+		;
+	lock_instances();
+	instance_remove();
+	_exit(0);
+}
+
+bool instance_create(void)
+{
 	int lock;
 
-	if (instance)
-		return instance;
 	/* This mounts tracefs if need be. */
 	if (!tracefs_tracing_dir())
 		die("tracefs is not mounted; run 'mount -t tracefs none /sys/kernel/tracing'");
 	instance_sweep();
+	undoing = g_ptr_array_new_with_free_func(g_free);
+	atexit(instance_remove);
 
-	g_snprintf(name, sizeof(name), NAME_FORMAT, getpid(), g_random_int());
+	g_snprintf(own_name, sizeof(own_name), NAME_FORMAT, getpid(), g_random_int());
 	lock = lock_instances();
-	instance = create(name);
-	if (!instance)
+	instance = tracefs_instance_create(own_name);
+	/* The kernel refuses a ring buffer, without trying to reclaim, while MemAvailable is near 0. */
+	if (!instance && errno != ENOMEM)
 		die("cannot create a tracefs instance: %s; 'kstall doctor' checks tracefs",
 		    strerror(errno));
-	atexit(instance_remove);
-	pin_fd = pin(name);
+	if (instance) {
+		pin_fd = pin(own_name);
+		tracefs_instance_file_write(instance, "buffer_size_kb", BUFFER_KIB);
+	}
 	close(lock);
+	return instance;
+}
+
+struct tracefs_instance *instance_get(void)
+{
 	return instance;
 }

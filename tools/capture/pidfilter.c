@@ -98,18 +98,24 @@ static GHashTable *find_threads(const struct run *run, bool with_children)
 	return threads;
 }
 
-void pidfilter_set(const struct run *run, bool with_children)
+char **pidfilter_threads(const struct run *run, bool with_children)
 {
 	g_autoptr(GHashTable) threads = find_threads(run, with_children);
 	g_autofree char **tids = (char **)g_hash_table_get_keys_as_array(threads, NULL);
+
+	if (!*tids)
+		die("the target has no threads; start them first");
+	return g_strdupv(tids);
+}
+
+void pidfilter_set(const struct run *run, bool with_children)
+{
+	g_auto(GStrv) tids = pidfilter_threads(run, with_children);
 	g_autofree char *list = g_strjoinv(" ", tids);
 	struct stat space;
 
 	if (!stat("/proc/self/ns/pid", &space) && space.st_ino != INITIAL_PID_NAMESPACE)
 		die("tracefs knows only the host's pids; run this outside the pid namespace");
-	/* An empty list would let every thread through. */
-	if (!*list)
-		die("the target has no threads; start them first");
 	if (tracefs_option_enable(instance_get(), TRACEFS_OPTION_EVENT_FORK) ||
 	    tracefs_instance_file_write(instance_get(), "set_event_pid", list) < 0)
 		die("cannot filter by pid: %s; run 'kstall doctor'", strerror(errno));

@@ -5,7 +5,10 @@
 
 #include "capture/target.h"
 
-/* Takes the target's present threads, and whatever they fork. Dies if there are none. */
+/* The ids of the target's present threads, for g_strfreev(). Dies if there are none. */
+char **pidfilter_threads(const struct run *run, bool with_children);
+
+/* Takes those, and whatever they fork. */
 void pidfilter_set(const struct run *run, bool with_children);
 
 #endif

@@ -6,6 +6,8 @@
 #include "capture/question.h"
 #include "recording/histogram.h"
 
+#define IS_SELECTED " && selected == 1"
+
 struct trigger {
 	const char *system;
 	const char *event;
@@ -18,13 +20,19 @@ struct plan {
 	const char *system, *event; /* that has the histogram */
 	GPtrArray *definitions; /* of dynamic events */
 	GArray *triggers;
+	bool is_script;
+	const char *chosen; /* tests for the target, each after " && " */
+	char *cut_event; /* fires for the waits that the run cuts short, or NULL */
 };
 
-/* All that makes the event exist and fire. */
+/* With the definitions that make the event exist. A NULL @group is a script's. */
 struct plan *plan_new(const struct question *question, const char *group);
 
-/* Adds the triggers that count. With @selected, of the module's selection only. */
-void plan_count(struct plan *plan, enum field_kind kind, bool selected);
+/* Adds the triggers that count. @wide_keys has a bit for each key of --by that is FIELD_WIDE. */
+void plan_count(struct plan *plan, enum field_kind kind, unsigned int wide_keys);
+
+/* Adds one on the cut event, whose census passes @test. */
+void plan_count_cut(struct plan *plan, enum cut cut, const char *test);
 
 void plan_define(struct plan *plan, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void plan_trigger(struct plan *plan, const char *system, const char *event, const char *format, ...)

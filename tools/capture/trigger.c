@@ -4,15 +4,20 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <unistd.h>
 
+#include "capture/attach.h"
 #include "capture/instance.h"
 #include "capture/module.h"
 #include "capture/pidfilter.h"
+#include "capture/uprobes.h"
 #include "util/message.h"
 #include "util/text.h"
 
 /* Hist triggers know it, but no format lists it. */
 #define CPU_FIELD "common_cpu"
+#define PART_HEADING "# event histogram"
 
 static struct tep_event *read_format(struct tep_handle *tep, const struct plan *plan)
 {
@@ -61,7 +66,9 @@ static enum field_kind kind_of(struct tep_event *event, const char *key)
 		return FIELD_STRING;
 	if (field->flags & TEP_FIELD_IS_ARRAY)
 		die_usage("'%s' is an array; choose a number or a string", name);
-	return field->flags & TEP_FIELD_IS_SIGNED ? FIELD_SIGNED : FIELD_UNSIGNED;
+	if (field->flags & TEP_FIELD_IS_SIGNED)
+		return FIELD_SIGNED;
+	return field->size == sizeof(u64) ? FIELD_WIDE : FIELD_UNSIGNED;
 }
 
 /* The last entry of @instance's error_log, without its time, or else the text of errno. */
@@ -91,16 +98,16 @@ static void check_filter(const struct plan *plan, const struct tep_event *event)
 	tracefs_event_file_write(instance_get(), plan->system, plan->event, "filter", "0");
 }
 
-static enum field_kind check_fields(const struct plan *plan)
+static enum field_kind check_fields(const struct plan *plan, unsigned int *wide_keys)
 {
 	g_auto(GStrv) keys = g_strsplit(plan->question->by ?: "", ",", -1);
 	struct tep_handle *tep = tep_alloc();
 	struct tep_event *event = read_format(tep, plan);
 	enum field_kind kind = kind_of(event, plan->question->of);
 
-	for (char **key = keys; *key; key++)
-		kind_of(event, *key);
-	if (plan->question->where)
+	for (int i = 0; keys[i]; i++)
+		*wide_keys |= (kind_of(event, keys[i]) == FIELD_WIDE) << i;
+	if (plan->question->where && instance_get())
 		check_filter(plan, event);
 	tep_free(tep);
 	return kind;
@@ -112,8 +119,30 @@ static void define_events(const struct plan *plan)
 		const char *text = plan->definitions->pdata[i];
 
 		if (tracefs_instance_file_append(NULL, "dynamic_events", text) < 0)
-			die("the kernel refused '%s': %s; it needs CONFIG_UPROBE_EVENTS and CONFIG_SYNTH_EVENTS",
+			die("the kernel refused '%s': %s; it needs CONFIG_UPROBE_EVENTS, CONFIG_KPROBE_EVENTS and CONFIG_SYNTH_EVENTS",
 			    text, strerror(errno));
+	}
+}
+
+/* The module would probe the first of several functions with one name, and can't tell. */
+static void check_functions(const struct plan *plan)
+{
+	g_auto(GStrv) names = g_strsplit(plan->question->functions ?: "", ",", -1);
+
+	for (char **name = names; *name; name++) {
+		g_autofree char *probe =
+			g_strdup_printf("p:%s/" PROBE_BEGIN " %s", plan->group, *name);
+		g_autofree char *removal = g_strdup_printf("-:%s/" PROBE_BEGIN, plan->group);
+		char *reason = NULL;
+
+		if (tracefs_instance_file_append(NULL, "dynamic_events", probe) >= 0)
+			tracefs_instance_file_append(NULL, "dynamic_events", removal);
+		else
+			reason = tracefs_error_last(NULL);
+		if (reason && strstr(reason, probe) && strstr(reason, "not unique"))
+			die("the kernel has several functions named %s; time a caller of the one that you mean",
+			    *name);
+		free(reason);
 	}
 }
 
@@ -138,23 +167,102 @@ static u64 missed_in_all(const struct question *question)
 		missed = status_get_u64(status, "lost_returns");
 	else if (!strcmp(question->event, "block_io"))
 		missed = status_get_u64(status, "lost_requests");
+	else if (!strcmp(question->event, "sample"))
+		missed = status_get_u64(status, "lost_throttles") +
+			 status_get_u64(status, "idle_throttles");
 	status_free(status);
 	return missed;
+}
+
+/*
+ * With no memory for an instance, as in a swap storm, the triggers go beside other people's at the
+ * top level. What would change its pid filter or its clock can't be done there.
+ */
+static void check_top_level(const struct question *question, bool filtered)
+{
+	static const char *const filters[] = { "set_event_pid", "set_event_notrace_pid" };
+
+	if (question->probe || (filtered && !question_uses_module(question)))
+		die("the kernel has no memory for a tracefs instance, which %s; free some",
+		    question->probe ? "user probes need" : "a TARGET needs on this event");
+	for (size_t i = 0; i < ARRAY_SIZE(filters); i++) {
+		char *pids = tracefs_instance_file_read(NULL, filters[i], NULL);
+
+		if (pids && *pids)
+			die("the kernel has no memory for a tracefs instance, and the top level filters by pid; clear its %s",
+			    filters[i]);
+		free(pids);
+	}
+}
+
+static void name_triggers(const struct plan *plan)
+{
+	struct trigger *trigger;
+
+	for_each_row(trigger, plan->triggers) {
+		g_autofree char *plain = trigger->text;
+
+		trigger->text = g_strdup_printf("hist:name=%s_%u%s", plan->group, trigger_nr,
+						plain + strlen("hist"));
+		instance_adopt(trigger->system, trigger->event, trigger->text);
+	}
+}
+
+/* A command's first sleep, under the tool's name, is its wait for the run to start. */
+static const char *choose_target(const struct question *question, const struct run *run)
+{
+	char name[16] = "";
+
+	prctl(PR_GET_NAME, name);
+	if (!run->child || strcmp(question->event, "offcpu") != 0 ||
+	    !text_matches(name, "[\\w.-]+"))
+		return IS_SELECTED;
+	return g_strdup_printf(" && !(pid == %d && comm == \"%s\")" IS_SELECTED, run->child, name);
+}
+
+/* Nothing that a command does began before the run. */
+static void plan_cuts(struct counter *counter, const struct run *run)
+{
+	g_autofree char *path = g_build_filename(tracefs_debug_dir() ?: "/sys/kernel/debug",
+						 MODULE_NAME, "census", NULL);
+	char test[32] = "== ";
+
+	counter->census = open(path, O_RDONLY | O_CLOEXEC);
+	if (counter->census < 0 || read(counter->census, test + 3, sizeof(test) - 4) <= 0)
+		die("cannot read %s: %s; " MISMATCH_FIX, path, strerror(errno));
+	plan_count_cut(counter->plan, CUT_UNFINISHED, g_strchomp(test));
+	if (!run->child)
+		plan_count_cut(counter->plan, CUT_BEGAN_BEFORE, "== 0");
 }
 
 struct counter counter_start(const struct question *question, const struct run *run)
 {
 	bool filtered = !target_is_everything(run->target);
-	struct counter counter = { .plan = plan_new(question, instance_group()) };
+	bool selected = filtered && question_uses_module(question);
 	const struct trigger *trigger;
+	struct counter counter = {};
+	unsigned int wide_keys = 0;
 
+	if (!instance_create())
+		check_top_level(question, filtered);
+	counter.plan = plan_new(question, instance_group());
+	if (selected)
+		counter.plan->chosen = choose_target(question, run);
+	check_functions(counter.plan);
 	define_events(counter.plan);
-	counter.kind = check_fields(counter.plan);
-	plan_count(counter.plan, counter.kind, filtered && question_uses_module(question));
+	counter.kind = check_fields(counter.plan, &wide_keys);
+	if (question->probe)
+		user_probe_pair(counter.plan);
+	if (counter.plan->cut_event)
+		plan_cuts(&counter, run);
+	plan_count(counter.plan, counter.kind, wide_keys);
+	if (!instance_get())
+		name_triggers(counter.plan);
+	instance_guard();
 
-	if (filtered && question_uses_module(question))
+	if (selected)
 		target_select(run);
-	else if (filtered)
+	else if (filtered && !question->probe)
 		pidfilter_set(run, question->with_children);
 	if (question->functions)
 		module_set("functions", question->functions, "check the name");
@@ -163,45 +271,74 @@ struct counter counter_start(const struct question *question, const struct run *
 
 	for_each_row(trigger, counter.plan->triggers)
 		set_trigger(counter.plan, trigger);
+	if (question->probe)
+		user_probe_attach(counter.plan, run);
 	counter.missed_before = missed_in_all(question);
 	return counter;
 }
 
-static char *read_hist(const char *system, const char *event)
+/* Appends the parts of a hist file that are this run's. */
+static void read_hist(GString *own, const struct plan *plan, const char *system, const char *event)
 {
 	char *text = tracefs_event_file_read(instance_get(), system, event, "hist", NULL);
+	g_auto(GStrv) parts = NULL;
 
 	if (!text)
 		die("cannot read the histogram of %s:%s: %s; run 'kstall doctor'", system, event,
 		    strerror(errno));
-	return text;
+	parts = g_strsplit(text, "\n" PART_HEADING "\n", -1);
+	for (char **part = parts; *part; part++)
+		if (instance_get() || strstr(*part, plan->group))
+			g_string_append(own, *part);
+	free(text);
 }
 
-/* The calls that found no room to wait for their end. */
-static u64 dropped_pairs(const struct plan *plan)
+/* One of the totals of the triggers that pair user probes. */
+static u64 total_of(const struct plan *plan, const char *event, const char *label)
 {
-	char *text = read_hist(plan->group, PROBE_BEGIN);
-	const char *total = g_strrstr(text, "Dropped:");
-	u64 dropped = total ? g_ascii_strtoull(total + strlen("Dropped:"), NULL, 10) : 0;
+	g_autoptr(GString) text = g_string_new(NULL);
+	u64 total = 0;
 
-	free(text);
-	return dropped;
+	read_hist(text, plan, plan->group, event);
+	for (const char *at = text->str; (at = strstr(at, label)); at++)
+		total += g_ascii_strtoull(at + strlen(label), NULL, 10);
+	return total;
 }
 
 struct histogram *counter_read(const struct counter *counter)
 {
+	g_autoptr(GString) text = g_string_new(NULL);
 	const struct plan *plan = counter->plan;
-	char *text = read_hist(plan->system, plan->event);
+	struct histogram *histogram;
 	GError *error = NULL;
-	struct histogram *histogram =
-		histogram_parse(text, plan->question->of, counter->kind, &error);
+	char end;
 
+	/* In this order, a wait that ends meanwhile is not missed. */
+	if (plan->cut_event && read(counter->census, &end, 1))
+		die("cannot find the unfinished waits: %s; run 'kstall doctor'", strerror(errno));
+	read_hist(text, plan, plan->system, plan->event);
+	if (plan->cut_event)
+		read_hist(text, plan, plan->system, plan->cut_event);
+	histogram = histogram_parse(text->str, plan->question->of, counter->kind, &error);
 	if (!histogram)
 		die("the kernel's histogram is not as expected: %s", error->message);
+	/* The calls that found no room to wait for their end. */
 	if (plan->question->probe)
-		histogram->dropped += dropped_pairs(plan);
-	free(text);
+		histogram->dropped += total_of(plan, PROBE_BEGIN, "Dropped:");
 	return histogram;
+}
+
+u64 counter_stop(const struct counter *counter)
+{
+	const struct plan *plan = counter->plan;
+	u64 begun, ended;
+
+	detach_probes();
+	if (!plan->question->probe || !strcmp(plan->question->of, "interval_us"))
+		return 0;
+	begun = total_of(plan, PROBE_BEGIN, "Hits:");
+	ended = total_of(plan, PROBE_END, "Hits:");
+	return begun - MIN(begun, ended);
 }
 
 u64 counter_missed(const struct counter *counter)

@@ -13,7 +13,9 @@ struct user_probe *user_probe_find(const char *path, const char *spec, GError **
 /* The same from PATH:SPEC, but dies. */
 struct user_probe *user_probe_parse(const char *text);
 
-/* Adds what makes the plan's event fire. With @intervals, that is from one call to the next. */
-void user_probe_plan(const struct user_probe *probe, struct plan *plan, bool intervals);
+/* The steps that make the plan's event fire: its dynamic events, their triggers, and the probes. */
+void user_probe_define(struct plan *plan);
+void user_probe_pair(struct plan *plan);
+void user_probe_attach(const struct plan *plan, const struct run *run);
 
 #endif

@@ -19,6 +19,7 @@ struct display {
 	enum order order;
 	struct output *picture;
 	bool json;
+	bool samples;
 	bool quiet; /* the picture has standard output */
 };
 
@@ -56,7 +57,10 @@ static void show(struct display *display, const struct histogram *histogram, u64
 	if (histogram->dropped)
 		note("%s events found no room and are not shown; raise --entries (a trigger's size=), or use wider buckets or --where",
 		     format_count(histogram->dropped).text);
-	if (missed)
+	if (missed && display->samples)
+		note("perf stopped the sampling %s times, so samples are missing; raise kernel.perf_event_max_sample_rate",
+		     format_count(missed).text);
+	else if (missed)
 		note("%s calls or requests could not be timed; raise the module's max_threads",
 		     format_count(missed).text);
 }
@@ -118,7 +122,7 @@ static struct reading take_reading(const struct counter *counter)
 /* Clearing the trigger for each interval would lose events, so readings are subtracted. */
 static void show_gain(struct display *display, struct reading *last, struct reading now)
 {
-	struct histogram *gain = histogram_since(now.histogram, last->histogram);
+	struct histogram *gain = histogram_since(now.histogram, last->histogram, false);
 
 	if (last->histogram && !display->json)
 		putchar('\n');
@@ -133,12 +137,14 @@ static int measure(const struct question *question, const struct options *option
 {
 	struct display display = prepare_display(options);
 	struct reading last = {}, final;
+	struct histogram *whole;
 	struct counter counter;
 	struct run run;
 	int status;
 
 	display.view.name = question->name;
 	display.view.title = question->title;
+	display.samples = !g_strcmp0(question->event, "sample");
 	if (question_uses_module(question))
 		module_require();
 	else
@@ -149,13 +155,16 @@ static int measure(const struct question *question, const struct options *option
 	target_start(&run);
 	while (target_wait(&run, options->hist.interval))
 		show_gain(&display, &last, take_reading(&counter));
+	display.view.unreturned = counter_stop(&counter);
 	final = take_reading(&counter);
 	instance_remove();
 	module_release();
 	status = target_finish(&run);
 
+	whole = histogram_since(final.histogram, last.histogram, true);
 	show_gain(&display, &last, final);
-	draw(&display, final.histogram, final.missed);
+	draw(&display, whole, final.missed);
+	histogram_free(whole);
 	histogram_free(final.histogram);
 	return status;
 }

@@ -17,7 +17,7 @@
 
 /*
  * The kernel's buckets know no sign, so a signed field takes two triggers, whose filters end in a
- * test of it. Each is a part of the file.
+ * test of it. Each is a part of the file, as are those for values above 2^63 and for cut waits.
  */
 enum half {
 	WHOLE,
@@ -30,7 +30,9 @@ struct parser {
 	struct histogram *histogram;
 	const char *wanted;
 	enum field_kind kind;
-	unsigned int halves; /* a bit for each that was seen */
+	guint32 seen; /* a bit for each part so far, by its half and its tops */
+	bool is_split; /* so more parts may follow */
+	bool is_filtered;
 
 	/* Of the present part. */
 	char *keys[MAX_KEYS];
@@ -38,6 +40,8 @@ struct parser {
 	int drawn;
 	enum scale scale;
 	enum half half;
+	unsigned int tops; /* a bit for each key that is above 2^63 */
+	enum cut cut; /* or NR_CUTS */
 	u64 entries;
 	bool open;
 };
@@ -53,7 +57,8 @@ const char *field_unit(const char *field)
 	return NULL;
 }
 
-bool field_sounds_signed(const char *field)
+/* For when the event's format is not at hand. */
+static bool field_sounds_signed(const char *field)
 {
 	return !strcmp(field, "retval") || !strcmp(field, "ret");
 }
@@ -162,31 +167,60 @@ static char *other_keys(const struct parser *parser, char *const *words, const c
 	return g_string_free(list, false);
 }
 
-static bool completes_pair(const struct parser *parser)
+/* The tests that the tool adds to a filter follow the user's own, which is in parentheses. */
+static const char *own_tests(const char *trigger)
 {
-	if (parser->half == THE_REST)
-		return parser->halves == 1U << ABOVE_ZERO || parser->halves == 1U << FROM_ZERO;
-	return parser->half != WHOLE && parser->halves == 1U << THE_REST;
+	const char *tests = strrchr(trigger, ')') ?: trigger;
+
+	return strstr(tests, "||") ? "" : tests;
+}
+
+static unsigned int find_tops(const struct parser *parser, const char *tests)
+{
+	unsigned int tops = 0;
+
+	for (int i = 0; i < parser->nr_keys; i++) {
+		g_autofree char *test = g_strdup_printf(" %s > " TOP_OF_LOG2 " ", parser->keys[i]);
+
+		tops |= !!strstr(tests, test) << i;
+	}
+	return tops;
 }
 
 static bool begin_part(struct parser *parser, const char *trigger, GError **error)
 {
 	struct histogram *histogram = parser->histogram;
+	const char *tests = own_tests(trigger), *field;
 	g_autofree char *by = NULL;
-	const char *field;
+	bool is_split, fits;
+	guint32 bit;
 
 	if (strstr(trigger, ":nohitcount"))
 		return fail(error, "the trigger hides its counts; set it without nohitcount");
 	if (!read_keys(parser, trigger, error))
 		return false;
-	field = parser->keys[parser->drawn];
+	field = parser->keys[parser->drawn] ?: "";
 	by = other_keys(parser, parser->keys, ",");
 	parser->half = half_of(trigger, field);
-	if (parser->halves && (!completes_pair(parser) || strcmp(field, histogram->field) != 0 ||
-			       strcmp(by, histogram->by ?: "") != 0))
-		return fail(error, "it holds several histograms; keep one of them");
+	parser->tops = find_tops(parser, tests);
+	parser->entries = 0;
+	parser->open = true;
+	fits = !strcmp(field, histogram->field ?: "") && !strcmp(by, histogram->by ?: "");
 
-	if (!parser->halves || parser->half != THE_REST) {
+	parser->cut = NR_CUTS;
+	if (parser->seen && strstr(tests, " census ") && !g_strcmp0(histogram->summed, "ns") &&
+	    (fits || (!*by && !strcmp(field, histogram->field ?: "")))) {
+		parser->cut = strstr(tests, " census == 0 ") ? CUT_BEGAN_BEFORE : CUT_UNFINISHED;
+		histogram->has_cuts = true;
+		histogram->unfiltered |= parser->is_filtered && !strstr(trigger, " if (");
+		return true;
+	}
+
+	is_split = parser->half != WHOLE || strstr(tests, TOP_OF_LOG2);
+	bit = 1U << ((parser->half == THE_REST) << MAX_KEYS | parser->tops);
+	if (parser->seen && (!fits || !is_split || !parser->is_split || parser->seen & bit))
+		return fail(error, "it holds several histograms; keep one of them");
+	if (!parser->seen || parser->half != THE_REST) {
 		histogram->field = field;
 		histogram->by = *by ? keep(parser, by) : NULL;
 		histogram->summed = choose_sum(parser, trigger, field);
@@ -195,9 +229,9 @@ static bool begin_part(struct parser *parser, const char *trigger, GError **erro
 	if (parser->kind == FIELD_UNKNOWN &&
 	    (field_sounds_signed(field) || parser->half == THE_REST))
 		parser->kind = FIELD_SIGNED;
-	parser->halves |= 1U << parser->half;
-	parser->entries = 0;
-	parser->open = true;
+	parser->seen |= bit;
+	parser->is_split = is_split;
+	parser->is_filtered = strstr(trigger, " if (");
 	return true;
 }
 
@@ -233,10 +267,12 @@ static bool read_bounds(const struct parser *parser, char *text, struct bucket *
 		if (!dash)
 			return false;
 		*dash = '\0';
-		if (!number_after(text, "~", &low) || !text_to_u64(dash + 1, &high) || high < low)
+		if (!number_after(text, "~", &low) || !text_to_u64(dash + 1, &high) ||
+		    (high < low && low < BIT_ULL(63)))
 			return false;
 		bucket->low = low;
-		bucket->high = high;
+		/* The last bucket's end wraps around. */
+		bucket->high = high < low ? G_MAXUINT64 : high;
 		return true;
 	case SCALE_EXACT:
 		if (!text_to_u64(text + negative, &low) || (negative && low > BIT_ULL(63)))
@@ -288,6 +324,7 @@ static bool read_entry(struct parser *parser, char *text)
 	g_autofree char *sum_label = g_strconcat(" ", histogram->summed, ":", NULL);
 	g_autofree char *group = NULL;
 	struct bucket bucket = {};
+	char top[] = "~ 2^64";
 
 	if (!closing || !number_after(closing, CLOSING, &bucket.count) ||
 	    (histogram->summed && !number_after(closing, sum_label, &bucket.sum)))
@@ -296,7 +333,17 @@ static bool read_entry(struct parser *parser, char *text)
 	if (!split_keys(parser, text, values))
 		return false;
 
-	group = other_keys(parser, values, " ");
+	for (int i = 0; i < parser->nr_keys; i++)
+		if (parser->tops & 1U << i && g_str_has_prefix(values[i], "~ 2^"))
+			values[i] = top;
+	if (parser->cut != NR_CUTS) {
+		bucket.cut_count[parser->cut] = bucket.count;
+		bucket.cut_ns[parser->cut] = bucket.sum;
+		bucket.count = bucket.sum = 0;
+	}
+
+	group = histogram->by && parser->nr_keys == 1 ? g_strdup("[unknown]") :
+							other_keys(parser, values, " ");
 	bucket.group = keep(parser, group);
 	bucket.name = keep(parser, values[parser->drawn]);
 	if (!read_bounds(parser, values[parser->drawn], &bucket)) {
@@ -357,7 +404,7 @@ static bool read_all(struct parser *parser, char *text, GError **error)
 	while ((line = text_next_line(&text)))
 		if (!read_line(parser, line, &text, error))
 			return false;
-	if (!parser->halves)
+	if (!parser->seen)
 		return fail(error,
 			    "it has no '# trigger info' line; give an event's whole hist file");
 	if (parser->open)
@@ -402,6 +449,10 @@ void buckets_merge(GArray *buckets)
 		if (last && !bucket_compare(last, bucket)) {
 			last->count += bucket->count;
 			last->sum += bucket->sum;
+			for (int cut = 0; cut < NR_CUTS; cut++) {
+				last->cut_count[cut] += bucket->cut_count[cut];
+				last->cut_ns[cut] += bucket->cut_ns[cut];
+			}
 		} else {
 			last = &g_array_index(buckets, struct bucket, kept++);
 			*last = *bucket;
@@ -426,21 +477,29 @@ struct histogram *histogram_parse(char *text, const char *field, enum field_kind
 	return parser.histogram;
 }
 
-struct histogram *histogram_since(const struct histogram *now, const struct histogram *before)
+struct histogram *histogram_since(const struct histogram *now, const struct histogram *before,
+				  bool whole_run)
 {
 	struct histogram *gain = histogram_new(*now);
 	const struct bucket *bucket;
 
-	gain->dropped -= before ? before->dropped : 0;
+	gain->dropped -= before && !whole_run ? before->dropped : 0;
 	for_each_row(bucket, now->buckets) {
 		struct bucket change = *bucket;
 		guint at;
 
 		if (before && g_array_binary_search(before->buckets, bucket, bucket_compare, &at)) {
-			change.count -= g_array_index(before->buckets, struct bucket, at).count;
-			change.sum -= g_array_index(before->buckets, struct bucket, at).sum;
+			const struct bucket *old =
+				&g_array_index(before->buckets, struct bucket, at);
+
+			change.count -= whole_run ? 0 : old->count;
+			change.sum -= whole_run ? 0 : old->sum;
+			for (int cut = whole_run ? CUT_UNFINISHED : 0; cut < NR_CUTS; cut++) {
+				change.cut_count[cut] -= old->cut_count[cut];
+				change.cut_ns[cut] -= old->cut_ns[cut];
+			}
 		}
-		if (change.count)
+		if (!bucket_is_empty(&change))
 			g_array_append_val(gain->buckets, change);
 	}
 	return gain;

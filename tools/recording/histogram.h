@@ -17,10 +17,21 @@ enum scale {
 
 enum field_kind {
 	FIELD_UNSIGNED,
+	FIELD_WIDE, /* unsigned, with 64 bits */
 	FIELD_SIGNED,
 	FIELD_STRING,
 	FIELD_UNKNOWN
 };
+
+/* The waits of which a run sees only a part, and so knows only the least length. */
+enum cut {
+	CUT_BEGAN_BEFORE,
+	CUT_UNFINISHED,
+	NR_CUTS
+};
+
+/* A filter that ends in "KEY > " and this makes the key's bucket 2^64, whatever the kernel says. */
+#define TOP_OF_LOG2 "0x8000000000000000"
 
 struct bucket {
 	const char *group; /* the values of the other keys; "" if there are none */
@@ -28,8 +39,15 @@ struct bucket {
 	s128 low, high; /* both are in the bucket */
 	u64 count;
 	u64 sum;
+	u64 cut_count[NR_CUTS];
+	u64 cut_ns[NR_CUTS];
 	bool peak;
 };
+
+static inline bool bucket_is_empty(const struct bucket *bucket)
+{
+	return !bucket->count && !bucket->cut_count[0] && !bucket->cut_count[1];
+}
 
 struct histogram {
 	const char *field;
@@ -38,6 +56,8 @@ struct histogram {
 	enum scale scale;
 	GArray *buckets; /* as buckets_merge() leaves them */
 	u64 dropped;
+	bool has_cuts; /* they were looked for */
+	bool unfiltered; /* the filter could not be applied to the unfinished waits */
 	GStringChunk *strings;
 };
 
@@ -48,8 +68,12 @@ struct histogram {
 struct histogram *histogram_parse(char *text, const char *field, enum field_kind kind,
 				  GError **error);
 
-/* What @now has gained over @before, an earlier reading. It uses the strings of @now. */
-struct histogram *histogram_since(const struct histogram *now, const struct histogram *before);
+/*
+ * What @now has gained over @before, an earlier reading; with @whole_run, only in unfinished waits,
+ * which each reading counts again. It uses the strings of @now.
+ */
+struct histogram *histogram_since(const struct histogram *now, const struct histogram *before,
+				  bool whole_run);
 
 void histogram_free(struct histogram *histogram);
 
@@ -58,8 +82,5 @@ void buckets_merge(GArray *buckets);
 
 /* "us", "ns", "bytes" or NULL, going by the field's name. */
 const char *field_unit(const char *field);
-
-/* For when the event's format is not at hand. */
-bool field_sounds_signed(const char *field);
 
 #endif

@@ -12,6 +12,8 @@
 /* A number this large is an address or a mask. */
 #define HEX_FROM BIT_ULL(44)
 
+static const char *const cut_words[NR_CUTS] = { "begun before the run", "unfinished" };
+
 static struct label format_value(s128 value)
 {
 	struct label label;
@@ -58,6 +60,18 @@ char *histogram_range(const struct histogram *histogram, s128 low, s128 high)
 			   NULL);
 }
 
+char *histogram_remarks(const struct bucket *row)
+{
+	GString *text = g_string_new(row->peak ? "peak" : "");
+
+	for (int cut = 0; cut < NR_CUTS; cut++)
+		if (row->cut_count[cut])
+			g_string_append_printf(text, "%s%s %s", text->len ? ", " : "",
+					       format_count(row->cut_count[cut]).text,
+					       cut_words[cut]);
+	return g_string_free(text, false);
+}
+
 char **histogram_summary(const struct histogram *histogram, const struct distribution *panel)
 {
 	const char *unit = field_unit(histogram->field);
@@ -82,6 +96,15 @@ char **histogram_summary(const struct histogram *histogram, const struct distrib
 		g_string_append_printf(text, "\n%-5s %s", percentile->name, range);
 		g_free(range);
 	}
+	for (int cut = 0; cut < NR_CUTS; cut++)
+		if (panel->cut_count[cut])
+			g_string_append_printf(
+				text, "\nnot counted: %s %s, at least %s in all%s",
+				format_count(panel->cut_count[cut]).text, cut_words[cut],
+				format_duration(panel->cut_ns[cut]).text,
+				cut == CUT_UNFINISHED && histogram->unfiltered ?
+					"\n  (--where can't be judged before they end)" :
+					"");
 	lines = g_strsplit(text->str, "\n", -1);
 	g_string_free(text, true);
 	return lines;
@@ -110,6 +133,8 @@ static void print_bars(const struct histogram *histogram, const struct distribut
 	const struct bucket *row;
 
 	for_each_row(row, panel->rows) {
+		g_autofree char *remarks = histogram_remarks(row);
+
 		if (histogram->scale == SCALE_NAMES)
 			table_add_all(table, row->name,
 				      histogram->summed ? format_count(row->sum).text : "");
@@ -119,8 +144,8 @@ static void print_bars(const struct histogram *histogram, const struct distribut
 									format_value(row->low).text,
 				      format_value(row->high).text);
 		table_add_all(table, format_count(row->count).text,
-			      format_bar(row->count, panel->tallest, BAR_WIDTH).text,
-			      row->peak ? "<- peak" : "");
+			      format_bar(row->count, panel->tallest, BAR_WIDTH).text);
+		table_addf(table, "%s%s", *remarks ? "<- " : "", remarks);
 	}
 	table_print(table, 2);
 	putchar('\n');
@@ -138,9 +163,11 @@ void histogram_print(const struct histogram_view *view)
 		putchar('\n');
 		if (panel->group)
 			printf("%s = %s\n", histogram->by, panel->group);
-		if (panel->count)
+		if (panel->rows->len)
 			print_bars(histogram, panel);
 		for (char **line = lines; *line; line++)
 			puts(*line);
 	}
+	if (view->unreturned)
+		printf("\n%s" UNRETURNED_WORDS "\n", format_count(view->unreturned).text);
 }

@@ -12,6 +12,7 @@ struct histogram_view {
 	const char *name; /* of the preset or event */
 	const char *title;
 	u64 missed; /* intervals that the module could not time */
+	u64 unreturned; /* calls of user code that were not seen to end */
 };
 
 void histogram_print(const struct histogram_view *view);
@@ -25,6 +26,12 @@ const struct distribution *histogram_panel(const struct distributions *distribut
 
 /* "1,025 to 2,048 us", to be freed. */
 char *histogram_range(const struct histogram *histogram, s128 low, s128 high);
+
+/* "peak, 2 unfinished", or ""; to be freed. */
+char *histogram_remarks(const struct bucket *row);
+
+#define UNRETURNED_WORDS \
+	" more began, but were still under way or left by an exception, longjmp or tail call"
 
 /* The lines below the bars, for g_strfreev(). */
 char **histogram_summary(const struct histogram *histogram, const struct distribution *panel);

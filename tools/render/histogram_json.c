@@ -34,6 +34,26 @@ static void add_bucket(struct json_object *array, const struct histogram *histog
 		json_set_bool(bucket, "peak", true);
 }
 
+static void describe_cut(struct json_object *object, const struct histogram *histogram,
+			 const struct distribution *distribution, enum cut cut)
+{
+	double ns_per_unit = g_strcmp0(histogram->field, "us") ? 1 : NSEC_PER_USEC;
+	struct json_object *buckets;
+	const struct bucket *row;
+
+	json_set_u64(object, "count", distribution->cut_count[cut]);
+	json_set_double(object, "total", (double)distribution->cut_ns[cut] / ns_per_unit);
+	json_set_bool(object, "unfiltered", cut == CUT_UNFINISHED && histogram->unfiltered);
+	buckets = json_set_array(object, "buckets");
+	for_each_row(row, distribution->rows)
+		if (row->cut_count[cut])
+			add_bucket(buckets, histogram,
+				   &(struct bucket){ .name = row->name,
+						     .low = row->low,
+						     .high = row->high,
+						     .count = row->cut_count[cut] });
+}
+
 static void describe(struct json_object *object, const struct histogram *histogram,
 		     const struct distribution *distribution)
 {
@@ -59,6 +79,10 @@ static void describe(struct json_object *object, const struct histogram *histogr
 	for_each_row(row, distribution->rows)
 		if (row->count)
 			add_bucket(buckets, histogram, row);
+	for (int cut = 0; histogram->has_cuts && cut < NR_CUTS; cut++)
+		describe_cut(json_set_object(object,
+					     cut == CUT_UNFINISHED ? "unfinished" : "began_before"),
+			     histogram, distribution, cut);
 }
 
 void histogram_print_json(const struct histogram_view *view)
@@ -72,6 +96,7 @@ void histogram_print_json(const struct histogram_view *view)
 	json_set_string(document, "unit", field_unit(histogram->field));
 	json_set_u64(document, "dropped", histogram->dropped);
 	json_set_u64(document, "missed", view->missed);
+	json_set_u64(document, "unreturned", view->unreturned);
 	describe(document, histogram, &view->distributions->all);
 
 	json_set_string(document, "by", histogram->by);

@@ -8,7 +8,7 @@
 #define MAX_LABEL_CHARS 42
 
 /* In pixels. */
-#define WIDTH 900
+#define WIDTH 1100
 #define MARGIN 16
 #define LINE_HEIGHT 18
 #define LABELS_END 324
@@ -49,8 +49,9 @@ static void put_row(struct page *page, const struct histogram *histogram, const 
 		    u64 tallest)
 {
 	double width = row->count ? MAX((double)row->count / (double)tallest * BARS_WIDTH, 1) : 0;
-	g_autofree char *count =
-		g_strconcat(format_count(row->count).text, row->peak ? " (peak)" : NULL, NULL);
+	g_autofree char *remarks = histogram_remarks(row);
+	g_autofree char *count = g_strconcat(format_count(row->count).text, *remarks ? " (" : NULL,
+					     remarks, ")", NULL);
 	g_autofree char *label = histogram->scale == SCALE_NAMES ?
 					 g_strdup(row->name) :
 					 histogram_range(histogram, row->low, row->high);
@@ -100,6 +101,8 @@ void histogram_write_svg(const struct histogram_view *view, FILE *stream)
 	put_text(&page, MARGIN, " font-size=\"17\"", view->title);
 	if (lost)
 		put_warning(&page, format_count(lost).text, " events were lost and are not shown");
+	if (view->unreturned)
+		put_warning(&page, format_count(view->unreturned).text, UNRETURNED_WORDS);
 	for (guint i = 0; !page.cut && (panel = histogram_panel(view->distributions, i)); i++)
 		put_panel(&page, histogram, panel);
 	if (page.cut)

@@ -36,8 +36,12 @@ is_counting() {
 	grep -q sigtimedwait "/proc/$1/wchan"
 }
 
+has_no_instance() {
+	[ -z "$(ls "$TRACING/instances")" ]
+}
+
 assert_nothing_left() {
-	assert_eq instances "$(ls "$TRACING/instances")" ""
+	wait_until has_no_instance
 	assert_eq "dynamic events" "$(cat "$TRACING/dynamic_events")" ""
 	assert_eq functions "$(cat "$KSTALL/functions")" ""
 	wait_until is_idle
@@ -48,9 +52,4 @@ fill_cache() {
 	make_cgroup "$1"
 	echo 8M >"/sys/fs/cgroup/$1/memory.max"
 	in_cgroup "$1" dd if=/dev/nullb0 of=/dev/null bs=64k count=$(($2 * 16)) 2>/dev/null
-}
-
-need_filtered_uprobes() {
-	[ "$KERNEL" != debug-amd64 ] ||
-		skip "the kernel's own pid filter trips DEBUG_PREEMPT in any uprobe event"
 }
