@@ -2,6 +2,7 @@
 #include "user/sideband.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <linux/perf_event.h>
 #include <poll.h>
 #include <string.h>
@@ -21,6 +22,8 @@ struct sideband {
 	GPtrArray *rings;
 	GPtrArray *records; /* taken from the rings, and not yet applied */
 	u64 nr_lost;
+	int online_fd;
+	char online[4096]; /* the CPUs, when the rings were made */
 };
 
 /* The kernel's headers describe these only in a comment. Each ends with its time. */
@@ -85,16 +88,43 @@ static void add_cpu(struct sideband *sideband, int cpu)
 	g_ptr_array_add(sideband->rings, ring);
 }
 
+static void add_cpus(struct sideband *sideband)
+{
+	for (int cpu = 0, count = (int)sysconf(_SC_NPROCESSORS_CONF); cpu < count; cpu++)
+		add_cpu(sideband, cpu);
+}
+
+static void remove_rings(struct sideband *sideband, guint count)
+{
+	for (guint i = 0; i < count; i++) {
+		munmap(sideband->rings->pdata[i], getpagesize() + RING_BYTES);
+		close(g_array_index(sideband->polls, struct pollfd, i).fd);
+	}
+	g_array_remove_range(sideband->polls, 0, count);
+	g_ptr_array_remove_range(sideband->rings, 0, count);
+}
+
+static bool cpus_have_changed(struct sideband *sideband)
+{
+	char now[sizeof(sideband->online)] = "";
+
+	if (pread(sideband->online_fd, now, sizeof(now) - 1, 0) < 0 ||
+	    !strcmp(now, sideband->online))
+		return false;
+	memcpy(sideband->online, now, sizeof(now));
+	return true;
+}
+
 struct sideband *sideband_open(void)
 {
 	struct sideband *sideband = g_new0(struct sideband, 1);
-	long nr_cpus = sysconf(_SC_NPROCESSORS_CONF);
 
 	sideband->polls = g_array_new(false, false, sizeof(struct pollfd));
 	sideband->rings = g_ptr_array_new();
 	sideband->records = g_ptr_array_new_with_free_func(g_free);
-	for (int cpu = 0; cpu < nr_cpus; cpu++)
-		add_cpu(sideband, cpu);
+	sideband->online_fd = open("/sys/devices/system/cpu/online", O_RDONLY | O_CLOEXEC);
+	cpus_have_changed(sideband);
+	add_cpus(sideband);
 	if (!sideband->rings->len)
 		note("perf cannot follow mappings (%s), so new processes get short user stacks",
 		     strerror(errno));
@@ -169,10 +199,14 @@ void sideband_drain(struct sideband *sideband)
 {
 	u64 now = g_get_monotonic_time() * NSEC_PER_USEC + NSEC_PER_USEC;
 	GPtrArray *records = sideband->records;
-	guint done = 0;
+	guint done = 0, nr_old = cpus_have_changed(sideband) ? sideband->rings->len : 0;
 
+	/* A CPU that comes online has no event, not even one that it had before. */
+	if (nr_old)
+		add_cpus(sideband);
 	for (guint i = 0; i < sideband->rings->len; i++)
 		take_records(sideband->rings->pdata[i], records);
+	remove_rings(sideband, nr_old);
 	g_ptr_array_sort(records, earlier_first);
 	/* A later one may follow a record that its CPU's ring did not have yet. */
 	while (done < records->len && time_of(records->pdata[done]) <= now)
@@ -184,10 +218,8 @@ u64 sideband_close(struct sideband *sideband)
 {
 	u64 nr_lost = sideband->nr_lost + spaces_nr_lost();
 
-	for (guint i = 0; i < sideband->rings->len; i++) {
-		munmap(sideband->rings->pdata[i], getpagesize() + RING_BYTES);
-		close(g_array_index(sideband->polls, struct pollfd, i).fd);
-	}
+	remove_rings(sideband, sideband->rings->len);
+	close(sideband->online_fd);
 	g_array_unref(sideband->polls);
 	g_ptr_array_unref(sideband->rings);
 	g_ptr_array_unref(sideband->records);
