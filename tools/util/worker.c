@@ -30,6 +30,7 @@
 #define MAX_LENT 256
 /* In place of a reply's size: a struct wish follows. */
 #define WISH G_MAXUINT64
+#define CACHE "/var/cache/kstall"
 #define PREFIX "kstall: "
 
 enum {
@@ -156,6 +157,10 @@ static void drop_privileges(void)
 	struct __user_cap_header_struct header = { _LINUX_CAPABILITY_VERSION_3, 0 };
 	struct __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = {};
 
+	/* Root's own cache of downloads would be out of reach. */
+	if (!geteuid() && getenv("DEBUGINFOD_URLS") && (!mkdir(CACHE, 0700) || errno == EEXIST) &&
+	    !lchown(CACHE, NOBODY, NOBODY))
+		setenv("DEBUGINFOD_CACHE_PATH", CACHE, true);
 	/* A kernel or a user namespace may have no other user. */
 	if (!geteuid() &&
 	    (setresgid(NOBODY, NOBODY, NOBODY) || setgroups(0, NULL) ||
