@@ -260,7 +260,7 @@ void kst_stream_wait(const struct kst_thread *thread, struct task_struct *task,
 	if (!debt)
 		return;
 	ns = booked_ns(thread, thread->since - ns, thread->since);
-	if (ns && share == KST_SHARE_BLOCKED && debt->drawn)
+	if (ns && share == KST_SHARE_BLOCKED && debt->drawn && claim.other.user_stack)
 		claim.weight[share] = debt->offer;
 	else if (ns)
 		claim.weight[share] = draw(stream, &claim, share, ns);

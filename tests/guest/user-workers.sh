@@ -11,7 +11,7 @@ modprobe vhost_vsock
 wait_until is_asleep $! pie
 kstall record -o run --collect offcpu,user -- sh -c '/programs/fp vhost'
 fold offcpu
-assert_nap fp "$ROOT;main;vhost;outer;inner;nap"
+assert_nap fp "$ROOT;main;add_worker;outer;inner;nap"
 assert_near "the sleep of vhost's new thread, with only kernel frames" \
 	"$(folded_sum folded '^vhost-[0-9]+;(ret_from_fork[^;]*;)+vhost_task_fn;.*\[sleep\]')" 50000 5
 

@@ -110,6 +110,8 @@ STEP void woken(void)
 	pthread_t thread;
 	char byte;
 
+	/* A recorder that is still busy with the new process would delay the read. */
+	nap(2L * NAP_US);
 	if (pipe(ends) || pthread_create(&thread, NULL, wake_up, NULL) ||
 	    read(ends[0], &byte, 1) != 1)
 		abort();
@@ -190,7 +192,7 @@ STEP void cut(void)
 }
 
 /* The kernel gives the process a thread that never runs its code. */
-STEP void vhost(void)
+STEP void add_worker(void)
 {
 	if (ioctl(open("/dev/vhost-vsock", O_RDWR), VHOST_SET_OWNER))
 		abort();
@@ -274,11 +276,11 @@ int main(int argc, char **argv)
 		const char *name;
 		void (*run)(void);
 	} modes[] = {
-		{ "plain", outer },    { "deep", deep },     { "signal", signalled },
-		{ "split", split },    { "spin", spin },     { "woken", woken },
-		{ "mangled", in_cxx }, { "jit", jit },	     { "swapped", swapped },
-		{ "plugin", plugin },  { "paired", paired }, { "cut", cut },
-		{ "vhost", vhost },
+		{ "plain", outer },	 { "deep", deep },     { "signal", signalled },
+		{ "split", split },	 { "spin", spin },     { "woken", woken },
+		{ "mangled", in_cxx },	 { "jit", jit },       { "swapped", swapped },
+		{ "plugin", plugin },	 { "paired", paired }, { "cut", cut },
+		{ "vhost", add_worker },
 	};
 
 	argument = argv[argc > 1 ? 2 : 1];

@@ -94,21 +94,21 @@ static void check_pairs(const char *path)
 	g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
 	recording = recording_parse_or_die(g_strdup(text), path);
 	wake = (void *)recording->culprits->wakes->data;
-	sleeper = (struct kst_end){ wake->wait.thread->pid, wake->wait.stack_id,
-				    wake->wait.user_stack_id };
-	waker = (struct kst_end){ wake->waker.pid, wake->waker_stack_id,
-				  wake->waker_user_stack_id };
+	sleeper.pid = wake->wait.thread->pid;
+	sleeper.stack = wake->wait.stack_id;
+	sleeper.user_stack = wake->wait.user_stack_id;
+	waker.pid = wake->waker.pid;
+	waker.stack = wake->waker_stack_id;
+	waker.user_stack = wake->waker_user_stack_id;
 	recording_free(recording);
 	for (u64 i = 0; i < 400; i++) {
-		shares_add(&(struct kst_claim){ .weight[KST_SHARE_WAKER] = 1,
-						.own = waker,
-						.other = sleeper },
-			   trace_at(1000 + i));
-		shares_add(&(struct kst_claim){ .weight[KST_SHARE_BLOCKED] = 1,
-						.own = sleeper,
-						.other = waker,
-						.paired = true },
-			   trace_at(i));
+		struct kst_claim wakes = { .own = waker, .other = sleeper };
+		struct kst_claim waits = { .own = sleeper, .other = waker, .paired = true };
+
+		wakes.weight[KST_SHARE_WAKER] = 1;
+		waits.weight[KST_SHARE_BLOCKED] = 1;
+		shares_add(&wakes, trace_at(1000 + i));
+		shares_add(&waits, trace_at(i));
 	}
 
 	text = rewrite_snapshot(text, (struct unwinding){ UNWIND_DWARF, 0 });

@@ -224,12 +224,12 @@ static void annotate(const struct recording *recording, const char *event, const
 	const struct hit *hit, *chosen = choose_function(hits, name);
 	struct order order = order_for(recording, chosen, name, options->binary);
 	struct elf_file *binary = order.binary;
-	g_autoptr(GString)
-		reply = worker_run_or_die(binary->path, binary->fd, list_function, &order);
+	GString *reply = worker_run_or_die(binary->path, binary->fd, list_function, &order);
 	struct listing *listing = listing_unpack(binary, reply);
 	g_autofree char *path = text_clean(g_strdup(binary->path));
 	struct annotation annotation = { name, path, event, 0, listing };
 
+	g_string_free(reply, true);
 	lines_add_sources(listing, binary);
 	for_each_row(hit, hits) {
 		if (!same_function(hit, chosen))

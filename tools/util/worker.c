@@ -161,11 +161,11 @@ static void drop_privileges(void)
 	if (!geteuid() && getenv("DEBUGINFOD_URLS") && (!mkdir(CACHE, 0700) || errno == EEXIST) &&
 	    !lchown(CACHE, NOBODY, NOBODY))
 		setenv("DEBUGINFOD_CACHE_PATH", CACHE, true);
-	/* A kernel or a user namespace may have no other user. */
+	/* A user namespace may have no other user, and a kernel may have no users or groups at all. */
 	if (!geteuid() &&
 	    (setresgid(NOBODY, NOBODY, NOBODY) || setgroups(0, NULL) ||
 	     setresuid(NOBODY, NOBODY, NOBODY)) &&
-	    errno != ENOSYS && errno != EINVAL)
+	    errno != EINVAL && getgroups(0, NULL) >= 0)
 		die("cannot give up root: %s; allow kstall to change its user", strerror(errno));
 	syscall(SYS_capset, &header, none);
 	prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
