@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Functions whose instructions and page faults are known in advance. */
+#include <signal.h>
+
 #include "workload.h"
 
 #define INSTRUCTIONS_PER_TURN 2
@@ -53,4 +55,40 @@ WORKLOAD(counted_twice, "INSTRUCTIONS PAGES")
 	futex_set(&released, 1);
 	pthread_join(early, NULL);
 	pthread_join(start_thread(do_counted_work, argv), NULL);
+}
+
+static void *park(void *argument)
+{
+	futex_wait(&released, 0);
+	return NULL;
+}
+
+static void *start_late(void *argument)
+{
+	char **argv = argument;
+
+	become_realtime(1);
+	report("ready", 1);
+	while (access(argv[2], F_OK))
+		sleep_us(50);
+	pthread_join(start_thread(work_when_released, argv), NULL);
+	return NULL;
+}
+
+/* The last of many threads starts one more once PATH exists, which works after SIGUSR1. */
+WORKLOAD(counted_late, "INSTRUCTIONS PAGES PATH")
+{
+	pthread_t last;
+	sigset_t go;
+	int signo;
+
+	sigemptyset(&go);
+	sigaddset(&go, SIGUSR1);
+	sigprocmask(SIG_BLOCK, &go, NULL);
+	for (int i = 0; i < 200; i++)
+		start_thread(park, NULL);
+	last = start_thread(start_late, argv);
+	sigwait(&go, &signo);
+	futex_set(&released, 1);
+	pthread_join(last, NULL);
 }

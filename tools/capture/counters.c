@@ -80,6 +80,21 @@ static void add_threads(struct counters *counters, const GArray *pids, bool on_e
 	}
 }
 
+bool counters_miss_threads(const struct counters *counters, const GArray *pids)
+{
+	g_autoptr(GArray) places = g_array_new(false, false, sizeof(struct place));
+	g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+	const struct place *place;
+
+	for_each_row(place, counters->places)
+		g_hash_table_add(known, GINT_TO_POINTER(place->pid));
+	add_threads(&(struct counters){ .places = places }, pids, false);
+	for_each_row(place, places)
+		if (!g_hash_table_contains(known, GINT_TO_POINTER(place->pid)))
+			return true;
+	return false;
+}
+
 static int open_cgroup(const char *name)
 {
 	g_autofree char *path = g_build_filename(

@@ -12,6 +12,9 @@ struct counters;
 struct counters *counters_new(const struct run *run, const struct pmu *pmu, bool hybrid);
 void counters_free(struct counters *counters);
 
+/* Whether the processes have a thread that they did not have at counters_new(). */
+bool counters_miss_threads(const struct counters *counters, const GArray *pids);
+
 /* Whether we may count only what happens in user mode. */
 bool counters_user_only(const struct counters *counters);
 

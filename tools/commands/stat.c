@@ -8,6 +8,8 @@
 #include "render/stat.h"
 #include "util/message.h"
 
+#define MAX_ATTACHES 10
+
 /* Both sides of a ratio are in one group, so it holds even where the groups take turns. */
 static const char *const hardware_groups[][3] = {
 	{ "cycles", "instructions" },
@@ -83,6 +85,27 @@ static GArray *open_meters(const struct run *run, const GPtrArray *pmus, bool to
 	return meters;
 }
 
+/* A thread that starts meanwhile may or may not inherit the counters, so that takes a new try. */
+static GArray *attach(const struct run *run, const GPtrArray *pmus, bool topdown)
+{
+	const GArray *pids = run->target->pids;
+
+	for (int tries = 1;; tries++) {
+		GArray *meters = open_meters(run, pmus, topdown);
+		const struct meter *meter = (void *)meters->data;
+
+		if (!pids || !counters_miss_threads(meter->counters, pids))
+			return meters;
+		if (tries == MAX_ATTACHES) {
+			note("threads kept starting during the attach, and some may not be counted; use --cgroup");
+			return meters;
+		}
+		for_each_row(meter, meters)
+			counters_free(meter->counters);
+		g_array_unref(meters);
+	}
+}
+
 /* Also closes the meters. */
 static void read_meters(const GArray *meters, struct stat_result *result)
 {
@@ -109,7 +132,7 @@ static int measure(const struct options *options, const GPtrArray *pmus, struct 
 	bool has_ledger;
 
 	target_prepare(&run, &options->target, options->json);
-	meters = open_meters(&run, pmus, options->topdown);
+	meters = attach(&run, pmus, options->topdown);
 	has_ledger = options->ledger && module_is_usable("where the threads' time goes");
 	if (has_ledger)
 		recorder_open_window(&run, "threads");
