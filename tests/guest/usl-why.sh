@@ -21,7 +21,7 @@ assert_eq "what grows" "$(jq -r '.why.buckets[] | select(.grows).name' scale.jso
 assert_between "its growth" "$(thousandths '.why.buckets[0].growth_ns / 1e9')" 1750 1900
 assert_near "its costs, times the work" "$(jq '.why.buckets[0].ns_per_work |
 	(.[0] + 2 * .[1] + 4 * .[2] + 8 * .[3]) / 1000 | round' scale.json)" \
-	"$(cat "$PLANTS/total_wait_us")" 1
+	$(($(cat "$PLANTS/total_wait_us") / 2)) 1 # a timed round, and one for the ledger
 kstall scale -n 1,2,4,8 -r 1 -- "$@" >text
 assert_grep '^  lock +\+1\.[78]. s  plant(ed)?_mutex' text
 assert_grep '^  stack +\+1\.[78]. s  write\(\) > .*plant_mutex.* \[lock\]$' text

@@ -52,10 +52,15 @@ static char *collect_list(const struct recorder *recorder, enum unwinder unwinde
 	return g_strconcat(list, collects(recorder, "all") ? ",-user" : "", NULL);
 }
 
+void recorder_reserve_window(void)
+{
+	module_set("collect", "none", COLLECT_FIX);
+}
+
 static void take_window(const struct run *run)
 {
 	/* Take the window before anything else, so that a second recorder hears about that. */
-	module_set("collect", "none", COLLECT_FIX);
+	recorder_reserve_window();
 	target_select(run);
 }
 

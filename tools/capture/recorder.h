@@ -24,6 +24,9 @@ struct recorded {
 /* Runs the target and saves the snapshot. If that takes stdout, later output goes to stderr. */
 struct recorded recorder_run(const struct recorder *recorder);
 
+/* Dies unless the window is free, and keeps it so. It attaches no probe. */
+void recorder_reserve_window(void);
+
 /* For a command that drives the run itself: before target_start(), and after target_wait(). */
 void recorder_open_window(const struct run *run, const char *collect);
 struct recording *recorder_read_window(void);

@@ -21,6 +21,7 @@
 /* One run of the command. */
 struct trial {
 	int n;
+	bool probed; /* it is for the ledger, whose probes would spoil the timing */
 	int status;
 	struct effort effort;
 	GString *output; /* with a metric */
@@ -81,7 +82,7 @@ static bool run_trial(const struct sweep *sweep, struct trial *trial)
 	if (sweep->metric)
 		target.output_fd = open_scratch_file();
 	target_prepare(&run, &target, true);
-	if (sweep->growth)
+	if (trial->probed)
 		recorder_open_window(&run, COLLECT);
 
 	start_us = g_get_monotonic_time();
@@ -95,7 +96,7 @@ static bool run_trial(const struct sweep *sweep, struct trial *trial)
 	};
 	completed = !run.child;
 
-	if (sweep->growth)
+	if (trial->probed)
 		trial->recording = recorder_read_window();
 	trial->status = target_finish(&run);
 	if (sweep->metric) {
@@ -147,6 +148,14 @@ static void add_trial(const struct sweep *sweep, guint size, const struct trial 
 			 trial->status, trial->n, "only runs that succeed can be compared");
 	if (sweep->metric)
 		point.throughput = read_metric(sweep->metric, trial);
+	if (trial->probed) {
+		note("run for the ledger, n=%d", trial->n);
+		growth_add(sweep->growth, size, point.throughput * trial->effort.seconds,
+			   trial->recording);
+		note_losses(trial->recording->status);
+		return;
+	}
+
 	g_array_append_val(points, point);
 	if (sweep->metric)
 		note("run %u of %u, n=%d: %.4g per second", points->len, total, trial->n,
@@ -154,12 +163,6 @@ static void add_trial(const struct sweep *sweep, guint size, const struct trial 
 	else
 		note("run %u of %u, n=%d: %.4g s, with %.4g s of CPU time", points->len, total,
 		     trial->n, trial->effort.seconds, trial->effort.cpu_seconds);
-
-	if (trial->recording) {
-		growth_add(sweep->growth, size, point.throughput * trial->effort.seconds,
-			   trial->recording);
-		note_losses(trial->recording->status);
-	}
 }
 
 static void keep_least(struct effort *least, struct effort effort)
@@ -194,19 +197,24 @@ static void weigh_runs(struct sweep *sweep, const struct effort *efforts, GArray
 void sweep_run(struct sweep *sweep, GArray *points)
 {
 	g_autofree struct effort *efforts = g_new0(struct effort, sweep->sizes->len);
+	guint count = sweep->sizes->len, timed = count * sweep->repeats;
 	bool completed = true;
 
-	for (guint i = 0; completed && i < sweep->sizes->len * sweep->repeats; i++) {
-		guint size = i % sweep->sizes->len;
-		struct trial trial = { .n = g_array_index(sweep->sizes, int, size) };
+	/* If the window is not free, it is better to hear that now than after the timed runs. */
+	if (sweep->growth)
+		recorder_reserve_window();
+	for (guint i = 0; completed && i < timed + (sweep->growth ? count : 0); i++) {
+		guint size = i % count;
+		struct trial trial = { .n = g_array_index(sweep->sizes, int, size),
+				       .probed = i >= timed };
 
 		completed = run_trial(sweep, &trial);
-		if (completed) {
+		if (completed)
 			add_trial(sweep, size, &trial, points);
-			keep_least(&efforts[size], trial.effort);
-		} else {
+		else
 			note("interrupted; using the %u runs that finished", points->len);
-		}
+		if (completed && !trial.probed)
+			keep_least(&efforts[size], trial.effort);
 		if (trial.recording)
 			recording_free(trial.recording);
 		if (trial.output)

@@ -14,10 +14,10 @@ struct sweep {
 	int repeats;
 	GRegex *metric; /* NULL: throughput is work over the elapsed time */
 	enum job job; /* says how much work that is; sweep_run() finds out if it is not known */
-	struct growth *growth; /* takes each run's ledger; NULL: keep none */
+	struct growth *growth; /* takes the ledger of one more run at each size; NULL: make none */
 };
 
-/* Appends a struct point for each run. Dies if a run fails, and ends early at Ctrl-C. */
+/* Appends a struct point for each timed run. Dies if a run fails, and ends early at Ctrl-C. */
 void sweep_run(struct sweep *sweep, GArray *points);
 
 #endif

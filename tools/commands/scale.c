@@ -84,7 +84,7 @@ static GArray *measure(const struct options *options, enum job *job, struct grow
 
 	if (sweep.metric)
 		g_regex_unref(sweep.metric);
-	if (sweep.growth && points->len >= sweep.sizes->len) {
+	if (sweep.growth && sweep.growth->work[sweep.sizes->len - 1]) {
 		growth_finish(sweep.growth);
 		*growth = sweep.growth;
 	} else if (sweep.growth) {
