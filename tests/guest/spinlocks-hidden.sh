@@ -19,5 +19,5 @@ trap 'echo 0 >$native' EXIT
 awk '$3 == "virt_spin_lock_key" { print $1 }' /proc/kallsyms >$native
 reload
 assert_no_grep '^missing_spinlocks: ' "$KSTALL/status"
-kstall doctor >doctor
-assert_grep '^ok +spinlocks' doctor
+kstall doctor >checks
+assert_grep '^ok +spinlocks' checks

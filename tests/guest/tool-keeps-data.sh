@@ -22,7 +22,7 @@ for signal in INT QUIT; do
 done
 kstall stat --json -- sh pest INT >stat.json 2>stderr
 assert_ge "stat's time" "$(jq .elapsed_ns stat.json)" 200000000
-kstall hist offcpu -o hist.svg -- sh pest INT >hist 2>stderr
+kstall hist offcpu -o hist.svg -- sh pest INT >stdout 2>stderr
 assert_grep '</svg>' hist.svg
 rm hist.svg
 kstall hist offcpu -o hist.svg -- workload sleeper 1 200000 >/dev/full 2>stderr || true

@@ -33,9 +33,9 @@ ends_with_orphan stat
 ends_with_orphan hist offcpu
 ends_with_orphan hist sched:sched_switch --of prev_prio
 
-unshare -pf --mount-proc sh -c 'workload named inner 100000000 & kstall why -o run -p $! -d 0.1' >why
+unshare -pf --mount-proc sh -c 'workload named inner 100000000 & kstall why -o run -p $! -d 0.1' >answer
 host=$(kstall report run --view threads --json 2>stderr | jq '.threads[0].pid')
-assert_grep "^Pids are the host's.* 2 is $host\\.$" why
+assert_grep "^Pids are the host's.* 2 is $host\\.$" answer
 assert_grep "pids are the host's.* 2 is $host$" stderr
-kstall why -p 1 -d 0.1 >why
-assert_no_grep "the host's" why
+kstall why -p 1 -d 0.1 >answer
+assert_no_grep "the host's" answer

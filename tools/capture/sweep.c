@@ -196,7 +196,7 @@ static void weigh_runs(struct sweep *sweep, const struct effort *efforts, GArray
 /* Each round has every size, so that a machine that warms up or tires affects them alike. */
 void sweep_run(struct sweep *sweep, GArray *points)
 {
-	g_autofree struct effort *efforts = g_new0(struct effort, sweep->sizes->len);
+	struct effort *efforts = g_new0(struct effort, sweep->sizes->len);
 	guint count = sweep->sizes->len, timed = count * sweep->repeats;
 	bool completed = true;
 
@@ -222,4 +222,5 @@ void sweep_run(struct sweep *sweep, GArray *points)
 	}
 	if (!sweep->metric)
 		weigh_runs(sweep, efforts, points);
+	g_free(efforts);
 }

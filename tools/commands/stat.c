@@ -97,7 +97,7 @@ static GArray *attach(const struct run *run, const GPtrArray *pmus, bool topdown
 		if (!pids || !counters_miss_threads(meter->counters, pids))
 			return meters;
 		if (tries == MAX_ATTACHES) {
-			note("threads kept starting during the attach, and some may not be counted; use --cgroup");
+			note("threads kept starting while the counters were opened, and some may not be counted; use --cgroup");
 			return meters;
 		}
 		for_each_row(meter, meters)

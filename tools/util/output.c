@@ -149,7 +149,7 @@ static bool begin(struct output *output)
 		return create_draft(output);
 	/* The shell has made this file, with its own idea of who may read it. */
 	if (output->mode == OUTPUT_PRIVATE && !fstat(fileno(output->stream), &file) &&
-	    S_ISREG(file.st_mode) && fchmod(fileno(output->stream), file.st_mode & S_IRWXU))
+	    S_ISREG(file.st_mode) && fchmod(fileno(output->stream), file.st_mode & 0700))
 		note("cannot make %s private: %s", output->name, strerror(errno));
 	return true;
 }
