@@ -114,8 +114,8 @@ static void check_pairs(const char *path)
 	text = rewrite_snapshot(text, (struct unwinding){ UNWIND_DWARF, 0 });
 	recording = recording_parse_or_die(text, path);
 	g_assert_cmpuint(recording->culprits->wakes->len, ==, 400);
-	for_each_row(wake, recording->culprits->wakes)
-	{
+	for (guint i = 0; i < 400; i++) {
+		wake = &g_array_index(recording->culprits->wakes, typeof(*wake), i);
 		g_assert_cmpuint(wake->waker_user->frames[0].offset, ==,
 				 1000 + wake->wait.user->frames[0].offset);
 		g_assert_cmpfloat_with_epsilon((double)wake->wait.total_ns, 500000, 10);

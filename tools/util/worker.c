@@ -235,6 +235,8 @@ static bool start(struct worker *worker)
 	/* The requests' other end stays open here, so that no write raises SIGPIPE. */
 	close(pipes[REPLIES][WRITE_END]);
 	pipes[REPLIES][WRITE_END] = -1;
+	/* Each time that it fills, both sides have to wait for a CPU. */
+	fcntl(pipes[REQUESTS][WRITE_END], F_SETPIPE_SZ, 1 << 20);
 	fcntl(pipes[REQUESTS][WRITE_END], F_SETFL, O_NONBLOCK);
 	fcntl(pipes[REPLIES][READ_END], F_SETFL, O_NONBLOCK);
 	return true;
