@@ -4,15 +4,15 @@
 
 #include <kstall/snapshot.h>
 
-#include "kstall.h"
-#include "output/output.h"
-#include "tracker.h"
-#include "unwind/unwind.h"
-#include "window.h"
-
-struct kst_state kst __read_mostly;
-DEFINE_MUTEX(kst_mutex);
-bool kst_ready;
+#include "base/context.h"
+#include "base/error.h"
+#include "base/kick.h"
+#include "base/memory.h"
+#include "control/janitor.h"
+#include "control/window.h"
+#include "kstack/text.h"
+#include "settings/settings.h"
+#include "tables/debugfs.h"
 
 /* Nothing is in use, since every user pins the module. */
 static void teardown(void)
@@ -22,7 +22,7 @@ static void teardown(void)
 	kst_window_discard();
 	mutex_unlock(&kst_mutex);
 
-	kst_janitor_exit();
+	kst_kick_exit();
 	kst_stacks_exit();
 	WARN(kst_memory_used(), "kstall: leaked %zu bytes\n", kst_memory_used());
 }
@@ -31,6 +31,7 @@ static int __init kstall_init(void)
 {
 	int err;
 
+	kst_kick_init(kst_janitor_round);
 	kst_text_init();
 	err = kst_stacks_init();
 	if (err)

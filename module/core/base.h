@@ -27,7 +27,7 @@
 #include <kstall/samples.h>
 #include <kstall/user.h>
 
-enum kst_counter {
+enum kst_count {
 	KST_LOST_STACKS,
 	KST_LOST_UNWINDS,
 	KST_LOST_WAITS,
@@ -60,19 +60,19 @@ enum kst_counter {
 	KST_UNWINDS,
 	KST_FULL_UNWINDS,
 	KST_WRONG_UNWINDS,
-	KST_NR_COUNTERS,
+	KST_NR_COUNTS,
 };
 
 /* Any context. */
 #ifdef __KERNEL__
-DECLARE_PER_CPU(u64, kst_counts[KST_NR_COUNTERS]);
+DECLARE_PER_CPU(u64, kst_counts[KST_NR_COUNTS]);
 
-static inline void kst_count(enum kst_counter counter)
+static inline void kst_count(enum kst_count which)
 {
-	this_cpu_inc(kst_counts[counter]);
+	this_cpu_inc(kst_counts[which]);
 }
 #else
-void kst_count(enum kst_counter counter);
+void kst_count(enum kst_count which);
 #endif
 
 /* Zeroed and cache-line aligned. Process context. */

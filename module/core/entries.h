@@ -178,7 +178,7 @@ static inline u64 kst_sample_kind(u8 event, enum kst_context context, enum kst_i
 	return event | context << 8 | irqs << 16;
 }
 
-static inline u8 kst_kind_event(u64 kind)
+static inline u8 kst_kind_source(u64 kind)
 {
 	return kind & 0xff;
 }

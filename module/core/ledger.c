@@ -97,7 +97,7 @@ static void spill_lock(struct kst_ledger *ledger, struct kst_lock_entry entry)
 
 static void spill_samples(struct kst_ledger *ledger, const struct kst_sample_entry *entry)
 {
-	u8 event = kst_kind_event(entry->kind);
+	u8 event = kst_kind_source(entry->kind);
 
 	atomic64_add(entry->weight, &ledger->lost_samples[event].weight);
 	atomic64_add(entry->count, &ledger->lost_samples[event].count);
@@ -106,7 +106,7 @@ static void spill_samples(struct kst_ledger *ledger, const struct kst_sample_ent
 /* Keeps what can be kept of an entry that its tally has no room for. Any context. */
 void kst_ledger_overflow(struct kst_ledger *ledger, enum kst_tally_id id, const void *entry)
 {
-	static const enum kst_counter counters[KST_NR_TALLIES] = {
+	static const enum kst_count counters[KST_NR_TALLIES] = {
 		[KST_WAKES] = KST_LOST_WAKERS,	   [KST_PREEMPTORS] = KST_LOST_PREEMPTORS,
 		[KST_LOCK_WAITS] = KST_LOST_LOCKS, [KST_HOLDERS] = KST_LOST_HOLDERS,
 		[KST_FUTEXES] = KST_LOST_FUTEXES,  [KST_SAMPLES] = KST_LOST_SAMPLES,

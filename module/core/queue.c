@@ -236,11 +236,11 @@ void kst_queue_credit(struct kst_ledger *ledger, struct kst_queue *queue, const 
 }
 
 /* Who held the lock longest in a wait, and the bucket that its holders were in most. */
-struct kst_verdict kst_queue_verdict(const struct kst_queue *queue,
+struct kst_holding kst_queue_holding(const struct kst_queue *queue,
 				     const struct kst_queue_reading *reading, u32 waiter_pid,
 				     u64 from, u64 to)
 {
-	struct kst_verdict verdict = KST_NO_VERDICT;
+	struct kst_holding holding = KST_NO_HOLDING;
 	u64 length = (to - from) >> READING_SHIFT;
 	u64 known = 0, most = 0, longest = 0;
 
@@ -250,12 +250,12 @@ struct kst_verdict kst_queue_verdict(const struct kst_queue *queue,
 		known += share;
 		if (share > most) {
 			most = share;
-			verdict.state = i;
+			holding.state = i;
 		}
 	}
 	/* Readings wrap after an hour. */
 	if (length >> 32 || known + most < length)
-		return KST_NO_VERDICT;
+		return KST_NO_HOLDING;
 
 	for (u32 i = 0; i < queue->nr_tenures; i++) {
 		const struct kst_tenure *tenure = &queue->tenures[i];
@@ -263,8 +263,8 @@ struct kst_verdict kst_queue_verdict(const struct kst_queue *queue,
 
 		if (tenure->to > start + longest && tenure->who.pid != waiter_pid) {
 			longest = tenure->to - start;
-			verdict.holder = tenure->who;
+			holding.holder = tenure->who;
 		}
 	}
-	return longest ? verdict : KST_NO_VERDICT;
+	return longest ? holding : KST_NO_HOLDING;
 }

@@ -46,12 +46,12 @@ struct kst_queue_reading {
 	u32 held[KST_NR_BUCKETS];
 };
 
-struct kst_verdict {
+struct kst_holding {
 	struct kst_who holder;
 	enum kst_bucket state;
 };
 
-#define KST_NO_VERDICT ((struct kst_verdict){ { .comm.text = "unknown" }, KST_UNKNOWN })
+#define KST_NO_HOLDING ((struct kst_holding){ { .comm.text = "unknown" }, KST_UNKNOWN })
 
 /* All for any context. */
 struct kst_queue *kst_queue_enter(struct kst_queue *queues, const void *lock, u32 *waiters);
@@ -65,7 +65,7 @@ void kst_queue_read(const struct kst_queue *queue, struct kst_queue_reading *rea
 void kst_queue_open(struct kst_queue *queue, const struct kst_thread *holder, bool waits, u64 now);
 void kst_queue_credit(struct kst_ledger *ledger, struct kst_queue *queue, const void *lock, u64 now,
 		      int selected);
-struct kst_verdict kst_queue_verdict(const struct kst_queue *queue,
+struct kst_holding kst_queue_holding(const struct kst_queue *queue,
 				     const struct kst_queue_reading *reading, u32 waiter_pid,
 				     u64 from, u64 to);
 

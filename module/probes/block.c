@@ -11,8 +11,13 @@
 
 #include <trace/events/block.h>
 
+#include "base/context.h"
+#include "base/error.h"
+#include "base/hooks.h"
+#include "block.h"
 #include "core/inflight.h"
-#include "subject.h"
+#include "events/events.h"
+#include "events/subject.h"
 
 /* A request of 32 MiB in single pages. */
 #define MAX_BIOS 8192
@@ -308,7 +313,7 @@ int kst_block_start(void)
 	int err;
 
 	timed_since = kst_now();
-	if (!kst_inflight_init(&table, kst.threads.mask + 1))
+	if (!kst_inflight_init(&table, kst_threads.mask + 1))
 		tickets = kst_alloc(table.mask + 1, sizeof(*tickets));
 	err = tickets ? kst_hooks_attach(&hooks) :
 			kst_fail(-ENOMEM, "no memory to follow block I/O: lower max_threads");

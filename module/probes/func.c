@@ -6,9 +6,13 @@
  */
 #include <linux/err.h>
 
+#include "base/counts.h"
+#include "base/error.h"
+#include "base/hooks.h"
 #include "compat/kprobes.h"
+#include "events/events.h"
+#include "events/subject.h"
 #include "func.h"
-#include "subject.h"
 
 /* The kernel allocates a record for each call in advance, and may kill for the memory. */
 #define MAX_OPEN_CALLS 65536ul
@@ -148,7 +152,7 @@ static void detach(struct kst_functions *functions, unsigned int count)
 	for (unsigned int i = 0; i < count; i++)
 		probes[i] = &functions->function[i].probe;
 	unregister_kretprobes(probes, count);
-	memset(innermost, 0, (kst.threads.mask + 1) * sizeof(*innermost));
+	memset(innermost, 0, (kst_threads.mask + 1) * sizeof(*innermost));
 	for (unsigned int i = 0; i < count; i++)
 		count_misses(&functions->function[i]);
 	kst_nr_hooks -= count;

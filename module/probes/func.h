@@ -5,7 +5,7 @@
 
 #include <linux/kprobes.h>
 
-#include "output/emit.h"
+#include "events/fields.h"
 
 #define KST_MAX_FUNCTIONS 16
 

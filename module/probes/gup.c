@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Brackets the faults that get_user_pages() takes for a thread, as for MAP_POPULATE, mlock() and
- * KVM's guests. No exception or tracepoint marks them. A call counts as cpu_fault while it lasts,
- * and as cpu in hindsight if it found all of its pages in place; see kst_cpu_bucket().
+ * KVM's guests. No exception or tracepoint marks them.
  */
+#include "account/faults.h"
+#include "base/counts.h"
+#include "base/hooks.h"
 #include "compat/kprobes.h"
-#include "probes.h"
+#include "fault.h"
+#include "threads/table.h"
 
 #define MAX_OPEN_CALLS 1024
 
@@ -18,22 +21,15 @@ static int on_call(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
 	struct kst_thread *thread = kst_thread_of(current);
 
-	if (!thread || thread->fault == KST_FAULT_GUP || kst_task_surely_faults(current))
-		return 1;
-	kst_fault_begins(thread, KST_FAULT_GUP, kst_now());
-	return 0;
+	return !thread || !kst_gup_begins(thread);
 }
 
 static int on_return(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
 	struct kst_thread *thread = kst_thread_of(current);
-	enum kst_bucket bucket;
 
-	if (!thread || thread->fault != KST_FAULT_GUP)
-		return 0;
-	bucket = kst_cpu_bucket(thread, false);
-	thread->fault = KST_NO_FAULT;
-	kst_ledger_update(kst_open_ledger(), thread, kst_now(), bucket);
+	if (thread)
+		kst_gup_ends(thread);
 	return 0;
 }
 

@@ -2,8 +2,9 @@
 /* Tells the ledger when a thread waits for a kernel lock. Any context. */
 #include <trace/events/lock.h>
 
-#include "contention.h"
-#include "probes.h"
+#include "account/running.h"
+#include "hooks.h"
+#include "kstack/walk.h"
 
 static enum kst_lock_type type_of(unsigned int flags)
 {
@@ -27,52 +28,21 @@ static bool is_false_alarm(struct mutex *lock, enum kst_lock_type type)
 	       !atomic_long_read(&lock->owner);
 }
 
-/* A mutex comes here again each time it changes between spinning and sleeping. */
 static void on_begin(void *data, void *lock, unsigned int flags)
 {
 	enum kst_lock_type type = type_of(flags);
-	struct kst_thread *thread;
-	u64 now;
 
 	if (is_false_alarm(lock, type))
 		return;
 	preempt_disable_notrace();
-	thread = kst_current();
-	now = kst_now();
-	if (kst_active(KST_LOCKS))
-		kst_contention_begin(thread, lock, type, flags & LCB_F_READ, now, KST_HERE);
-	if (thread) {
-		if (kst_lock_spins_only(type)) {
-			thread->spin_depth++;
-		} else {
-			WRITE_ONCE(thread->lock, lock);
-			thread->lock_spins = flags & LCB_F_SPIN;
-		}
-		kst_cause_changed(thread, now, KST_HERE);
-	}
+	kst_lock_begins(lock, type, flags & LCB_F_READ, flags & LCB_F_SPIN, KST_HERE);
 	preempt_enable_notrace();
 }
 
 static void on_end(void *data, void *lock, int ret)
 {
-	struct kst_thread *thread;
-	u64 now;
-
 	preempt_disable_notrace();
-	thread = kst_current();
-	now = kst_now();
-	if (kst_active(KST_LOCKS))
-		kst_contention_end(thread, lock, ret, now, KST_HERE);
-	/* Spins nest inside a sleeping lock's wait, on its wait_lock, never the other way. */
-	if (thread && (thread->spin_depth || thread->lock == lock)) {
-		if (thread->spin_depth) {
-			thread->spin_depth--;
-		} else {
-			WRITE_ONCE(thread->lock, NULL);
-			thread->lock_spins = false;
-		}
-		kst_cause_changed(thread, now, KST_HERE);
-	}
+	kst_lock_ends(lock, ret, KST_HERE);
 	preempt_enable_notrace();
 }
 

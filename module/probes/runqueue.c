@@ -7,7 +7,11 @@
 
 #include <trace/events/sched.h>
 
-#include "probes.h"
+#include "base/error.h"
+#include "base/hooks.h"
+#include "compat/sched.h"
+#include "runqueue.h"
+#include "threads/table.h"
 
 /* Where a thread waits, unless it is FIRST_CPU plus a CPU's number. */
 enum {
@@ -22,7 +26,7 @@ static DEFINE_PER_CPU(atomic_t, lengths);
 
 static u32 *queue_of(const struct kst_thread *thread)
 {
-	return &queues[thread - kst.threads.slots];
+	return &queues[thread - kst_threads.slots];
 }
 
 static void resize(u32 queue, int change)
@@ -85,7 +89,7 @@ int kst_runq_start(void)
 {
 	int cpu, err;
 
-	queues = kst_alloc(kst.threads.mask + 1, sizeof(*queues));
+	queues = kst_alloc(kst_threads.mask + 1, sizeof(*queues));
 	if (!queues)
 		return kst_fail(-ENOMEM, "no memory to follow the run queues: lower max_threads");
 	for_each_possible_cpu(cpu)

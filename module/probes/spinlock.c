@@ -6,7 +6,7 @@
 #include <linux/spinlock.h>
 #include <trace/events/lock.h>
 
-#include "probes.h"
+#include "base/hooks.h"
 #include "spinlock.h"
 
 bool kst_spinlocks_hidden;

@@ -25,7 +25,7 @@ static bool unmasks(u32 insn)
 
 enum kst_unmask kst_unmask_before(unsigned long ip)
 {
-	enum kst_unmask verdict = KST_UNMASK_YES;
+	enum kst_unmask holding = KST_UNMASK_YES;
 	__le32 code[SKID];
 
 	if (copy_from_kernel_nofault(code, (void *)ip - sizeof(code), sizeof(code)))
@@ -35,9 +35,9 @@ enum kst_unmask kst_unmask_before(unsigned long ip)
 		u32 insn = le32_to_cpu(code[i]);
 
 		if (unmasks(insn))
-			return verdict;
+			return holding;
 		if (insn != INSN_NOP && insn != INSN_DSB_SY && insn != INSN_ISB)
-			verdict = KST_UNMASK_MAYBE;
+			holding = KST_UNMASK_MAYBE;
 	}
 	return KST_UNMASK_NO;
 }

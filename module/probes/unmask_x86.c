@@ -36,7 +36,7 @@ static bool is_padding(const u8 *code, size_t length)
 
 enum kst_unmask kst_unmask_before(unsigned long ip)
 {
-	enum kst_unmask verdict = KST_UNMASK_NO;
+	enum kst_unmask holding = KST_UNMASK_NO;
 	u8 code[16];
 
 	if (copy_from_kernel_nofault(code, (void *)ip - sizeof(code), sizeof(code)))
@@ -53,9 +53,9 @@ enum kst_unmask kst_unmask_before(unsigned long ip)
 			continue;
 		if (is_padding(shadow, length) || in_lock_functions(ip))
 			return KST_UNMASK_YES;
-		verdict = KST_UNMASK_MAYBE;
+		holding = KST_UNMASK_MAYBE;
 	}
-	return verdict;
+	return holding;
 }
 
 bool kst_irqs_were_off(struct pt_regs *regs)

@@ -7,9 +7,14 @@
  */
 #include <linux/module.h>
 
-#include "output/emit.h"
+#include "account/contention.h"
+#include "account/episodes.h"
+#include "account/faults.h"
+#include "base/context.h"
+#include "events/events.h"
+#include "probes/block.h"
 #include "probes/func.h"
-#include "probes/probes.h"
+#include "threads/table.h"
 #include "view.h"
 
 static void poll_scheduler(u32 census, const struct kst_thread *thread, struct task_struct *task)

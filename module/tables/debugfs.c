@@ -6,21 +6,20 @@
 
 #include <kstall/snapshot.h>
 
-#include "output/output.h"
+#include "debugfs.h"
+#include "settings/settings.h"
 #include "view.h"
 
 static const struct kst_section *const tables[] = {
-	&kst_status_table,  &kst_threads_table,	   &kst_stacks_table, &kst_offcpu_table,
-	&kst_offwake_table, &kst_preemptors_table, &kst_locks_table,  &kst_holders_table,
-	&kst_futexes_table, &kst_worst_table,	   &kst_oncpu_table,  &kst_wall_table,
+#define KST_TABLE(name) &kst_##name##_table,
+#define KST_SECTION(name)
+#include <tables/tables.h>
 };
 
 static const struct kst_section *const snapshot[] = {
-	&kst_status_section,	 &kst_threads_section,	   &kst_stacks_section,
-	&kst_waits_section,	 &kst_wakes_section,	   &kst_preemptors_section,
-	&kst_locks_section,	 &kst_holders_section,	   &kst_futexes_section,
-	&kst_worst_section,	 &kst_samples_section,	   &kst_objects_section,
-	&kst_user_files_section, &kst_user_stacks_section,
+#define KST_TABLE(name)
+#define KST_SECTION(name) &kst_##name##_section,
+#include <tables/tables.h>
 };
 
 struct part {

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The lines of the folded tables, in which threads of one name share their stacks. */
+#include "base/clock.h"
+#include "core/ledger.h"
 #include "folded.h"
 
 #define LINE_SHAPE ((struct kst_shape){ .keys = 6, .sums = 1, .maxima = 1 })

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Futex waits by address and waker. */
+#include "base/clock.h"
 #include "view.h"
 
 struct line {

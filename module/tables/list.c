@@ -3,6 +3,7 @@
 #include <linux/bsearch.h>
 #include <linux/sort.h>
 
+#include "base/clock.h"
 #include "view.h"
 
 int kst_list_init(struct kst_list *list, size_t item_size, size_t room)

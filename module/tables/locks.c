@@ -2,7 +2,8 @@
 /* Contended locks, and their holders. */
 #include <linux/jhash.h>
 
-#include "probes/lockinfo.h"
+#include "base/clock.h"
+#include "core/locks.h"
 #include "view.h"
 
 struct lock_line {

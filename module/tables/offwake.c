@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Off-CPU time with the waker's stack on top of the sleeper's. */
+#include "base/clock.h"
 #include "folded.h"
 
 struct line {

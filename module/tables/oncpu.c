@@ -2,7 +2,10 @@
 /* Samples by stack, folded: by themselves, and as time beside the waits. */
 #include <linux/math64.h>
 
+#include "base/context.h"
+#include "base/error.h"
 #include "folded.h"
+#include "probes/sampler.h"
 
 static void add_samples(struct kst_list *lines, struct kst_view *view, unsigned int event)
 {
@@ -12,7 +15,7 @@ static void add_samples(struct kst_list *lines, struct kst_view *view, unsigned 
 		u32 user = kst_place_user(sample->place);
 		struct kst_line *line;
 
-		if (kst_kind_event(sample->kind) != event)
+		if (kst_kind_source(sample->kind) != event)
 			continue;
 		line = kst_lines_add(lines, view, sample->place, sample->weight);
 		if (user != KST_USER_NONE && kst_kind_context(sample->kind) == KST_IN_USER)
@@ -89,17 +92,18 @@ static void scale_samples(struct kst_list *lines)
 }
 
 /* The first event that measures time, or an error. */
-static int find_clock(const struct kst_events *events)
+static int find_clock(const struct kst_sources *events)
 {
 	int err;
 
 	for (unsigned int i = 0; i < events->count; i++)
-		if (kst_event_is_cycles(&events->event[i]) || kst_event_is_clock(&events->event[i]))
+		if (kst_source_is_cycles(&events->source[i]) ||
+		    kst_source_is_clock(&events->source[i]))
 			return i;
 
 	mutex_lock(&kst_mutex);
 	err = kst_fail(-EINVAL, "wall: %s is no measure of time; sample cycles or cpu-clock too",
-		       events->event[0].name);
+		       events->source[0].name);
 	mutex_unlock(&kst_mutex);
 	return err;
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Who had the CPU while each thread waited for it. */
+#include "base/clock.h"
 #include "view.h"
 
 static int list_preemptors(struct kst_view *view, struct kst_list *lines)

@@ -3,6 +3,7 @@
 #include <linux/fs.h>
 #include <linux/module.h>
 
+#include "kstack/sampled.h"
 #include "view.h"
 
 #define NONE "-"
@@ -44,7 +45,7 @@ static void show_sample(struct seq_file *out, struct kst_view *view, const void 
 
 	seq_printf(out, "%u %u %s %s %s %s %llu %llu %llx ", kst_place_row(sample->place),
 		   kst_place_stack(sample->place),
-		   view->sampled.event[kst_kind_event(sample->kind)].name,
+		   view->sampled.source[kst_kind_source(sample->kind)].name,
 		   kst_bucket_name(kst_place_bucket(sample->place)),
 		   kst_context_name(kst_kind_context(sample->kind)),
 		   kst_irqs_name(kst_kind_irqs(sample->kind)), sample->count, sample->weight,

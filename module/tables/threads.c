@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The ledger itself: a line for each thread. */
+#include "base/clock.h"
 #include "view.h"
 
 static int list_rows(struct kst_view *view, struct kst_list *lines)

@@ -2,7 +2,6 @@
 /* User stacks: as frames of the folded tables, and as sections of the snapshot. */
 #include <linux/string_helpers.h>
 
-#include "user/user.h"
 #include "view.h"
 
 struct frames {

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/slab.h>
 
-#include "output/output.h"
-#include "user/user.h"
+#include "base/active.h"
+#include "base/context.h"
+#include "control/window.h"
+#include "settings/status.h"
 #include "view.h"
-#include "window.h"
 
 static int copy_rows(struct kst_view *view, const struct kst_rows *rows)
 {

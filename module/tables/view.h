@@ -9,9 +9,10 @@
 
 #include <linux/seq_file.h>
 
-#include "kstall.h"
-#include "sampler.h"
-#include "unwind/unwind.h"
+#include "core/entries.h"
+#include "core/sources.h"
+#include "kstack/symbols.h"
+#include "ustack/user.h"
 
 /* An array of equal items, which are made of 64-bit words. */
 struct kst_list {
@@ -40,7 +41,7 @@ struct kst_view {
 	struct kst_stacks *stacks;
 	struct kst_user *user;
 	u32 nr_user_files; /* that a snapshot lists */
-	struct kst_events sampled;
+	struct kst_sources sampled;
 	char *status;
 	char *buffer; /* for kst_stack_text() */
 };
@@ -122,19 +123,8 @@ void kst_show_user(struct seq_file *out, const struct kst_view *view, u32 id, u6
 /* census.c */
 extern const struct file_operations kst_census_fops;
 
-/* The tables, and the sections of the snapshot. */
-extern const struct kst_section kst_status_table, kst_status_section;
-extern const struct kst_section kst_threads_table, kst_threads_section;
-extern const struct kst_section kst_stacks_table, kst_stacks_section;
-extern const struct kst_section kst_offcpu_table, kst_waits_section;
-extern const struct kst_section kst_offwake_table, kst_wakes_section;
-extern const struct kst_section kst_preemptors_table, kst_preemptors_section;
-extern const struct kst_section kst_locks_table, kst_locks_section;
-extern const struct kst_section kst_holders_table, kst_holders_section;
-extern const struct kst_section kst_futexes_table, kst_futexes_section;
-extern const struct kst_section kst_worst_table, kst_worst_section;
-extern const struct kst_section kst_oncpu_table, kst_wall_table;
-extern const struct kst_section kst_samples_section, kst_objects_section;
-extern const struct kst_section kst_user_files_section, kst_user_stacks_section;
+#define KST_TABLE(name) extern const struct kst_section kst_##name##_table;
+#define KST_SECTION(name) extern const struct kst_section kst_##name##_section;
+#include <tables/tables.h>
 
 #endif

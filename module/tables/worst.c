@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The longest stalls, each with its cause. */
+#include "base/clock.h"
+#include "core/worst.h"
 #include "view.h"
 
 static int list_worst(struct kst_view *view, struct kst_list *lines)

@@ -100,7 +100,7 @@ int main(void)
 	for (int i = 0; i < CPUS; i++)
 		pthread_join(cpus[i], NULL);
 
-	CHECK(counters[KST_FOLDED_THREADS]);
+	CHECK(counts[KST_FOLDED_THREADS]);
 	CHECK_EQ(total_sum(ledger), CPUS * LIVES * LIFE_NS);
 	check_waits_add_up(ledger);
 	for (u32 id = 0; id < ledger->rows.count; id++)
@@ -109,7 +109,7 @@ int main(void)
 	wakes = &ledger->tallies[KST_WAKES];
 	for (u32 slot = 0; slot <= wakes->mask; slot++)
 		woken += kst_tally_read(wakes, slot, &wake) ? wake.count : 0;
-	CHECK_RANGE(woken, counters[KST_LOST_WAKERS] ? 1 : threads, threads);
+	CHECK_RANGE(woken, counts[KST_LOST_WAKERS] ? 1 : threads, threads);
 
 	kst_threads_destroy(&table);
 	free_ledger(ledger);

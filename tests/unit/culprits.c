@@ -31,7 +31,7 @@ static void test_lock_changes_hands(void)
 	struct kst_thread first = { .who.pid = 1, .history = &histories[0] };
 	struct kst_thread second = { .who.pid = 2, .history = &histories[1] };
 	struct kst_queue_reading early, late;
-	struct kst_verdict verdict;
+	struct kst_holding holding;
 	struct kst_queue *queue;
 	u32 lock, waiters;
 
@@ -61,12 +61,12 @@ static void test_lock_changes_hands(void)
 	CHECK_RANGE(held(ledger, 2, KST_CPU) + held(ledger, 2, KST_PREEMPTED), 20 * MS - 1000,
 		    20 * MS + 1000);
 
-	verdict = kst_queue_verdict(queue, &early, 3, 10 * MS, 101 * MS);
-	CHECK(verdict.holder.pid == 1 && verdict.state == KST_IO);
-	verdict = kst_queue_verdict(queue, &late, 3, 80 * MS, 101 * MS);
-	CHECK(verdict.holder.pid == 2 && verdict.state == KST_PREEMPTED);
+	holding = kst_queue_holding(queue, &early, 3, 10 * MS, 101 * MS);
+	CHECK(holding.holder.pid == 1 && holding.state == KST_IO);
+	holding = kst_queue_holding(queue, &late, 3, 80 * MS, 101 * MS);
+	CHECK(holding.holder.pid == 2 && holding.state == KST_PREEMPTED);
 	/* Most of a wait that went on until 500 ms has no known holder. */
-	CHECK_EQ(kst_queue_verdict(queue, &late, 3, 80 * MS, 500 * MS).state, KST_UNKNOWN);
+	CHECK_EQ(kst_queue_holding(queue, &late, 3, 80 * MS, 500 * MS).state, KST_UNKNOWN);
 
 	kst_free(queues);
 	free_ledger(ledger);

@@ -41,7 +41,7 @@ static void wait_for_lock(struct kst_thread *self)
 	if (kst_queue_take(queue, lock)) {
 		if (queue->holder)
 			kst_queue_credit(ledger, queue, lock, now(), 1);
-		kst_queue_verdict(queue, &reading, self->who.pid, from, now());
+		kst_queue_holding(queue, &reading, self->who.pid, from, now());
 		kst_queue_open(queue, &threads[below(CPUS)], false, now());
 		kst_queue_release(queue);
 	}

@@ -175,7 +175,6 @@ int main(void)
 	}
 
 	/* The runs did reach every way of running out of room. */
-	CHECK(counters[KST_LOST_THREADS] && counters[KST_LOST_WAITS] &&
-	      counters[KST_FOLDED_THREADS]);
+	CHECK(counts[KST_LOST_THREADS] && counts[KST_LOST_WAITS] && counts[KST_FOLDED_THREADS]);
 	return 0;
 }

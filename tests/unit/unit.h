@@ -10,12 +10,12 @@
 
 #define LINE_BYTES 64
 
-static u64 counters[KST_NR_COUNTERS];
+static u64 counts[KST_NR_COUNTS];
 static __thread u64 seed, random_state;
 
-void kst_count(enum kst_counter counter)
+void kst_count(enum kst_count which)
 {
-	__atomic_add_fetch(&counters[counter], 1, __ATOMIC_RELAXED);
+	__atomic_add_fetch(&counts[which], 1, __ATOMIC_RELAXED);
 }
 
 void *kst_alloc(size_t count, size_t size)

@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Books who is behind a wait, once it ends or the window does. Its owner, or the walker. */
+#include "base/active.h"
+#include "blame.h"
+#include "contention.h"
+#include "core/queue.h"
+#include "preemptors.h"
+#include "threads/syscall.h"
+
+static void book_waker(struct kst_ledger *ledger, const struct kst_thread *thread, u64 place,
+		       u64 ns)
+{
+	struct kst_wake_entry entry = {
+		.place = place,
+		.waker = kst_party(&thread->waker),
+		.waker_place = kst_place(KST_NO_ROW, KST_CPU, thread->waker_stack) |
+			       kst_with_user(thread->waker_user),
+		.ns = ns,
+		.count = 1,
+	};
+
+	kst_ledger_add(ledger, KST_WAKES, KST_WAKE_SHAPE, &entry);
+}
+
+static noinline void book_futex(struct kst_ledger *ledger, struct task_struct *task, u32 row,
+				const struct kst_who *waker, u64 ns)
+{
+	struct kst_futex_entry entry = {
+		.place = kst_place(row, KST_FUTEX, 0),
+		.addr = kst_futex_address(task),
+		.waker = kst_party(waker),
+		.ns = ns,
+		.count = 1,
+		.max_ns = ns,
+	};
+
+	kst_ledger_add(ledger, KST_FUTEXES, KST_FUTEX_SHAPE, &entry);
+}
+
+static noinline void book_worst(struct kst_ledger *ledger, struct kst_thread *thread, u64 place,
+				const struct kst_who *waker, u64 from, u64 now, bool unfinished)
+{
+	struct kst_stall stall = {
+		.ns = kst_ledger_clip(ledger, from, now),
+		.start = from - min(from, ledger->start),
+		.who = thread->who,
+		.waker = *waker,
+		.holder = KST_NO_HOLDING.holder,
+		.tgid = thread->tgid,
+		.stack = kst_place_stack(place),
+		.reason = kst_place_bucket(place),
+		.holder_state = KST_UNKNOWN,
+		.unfinished = unfinished,
+	};
+
+	if (stall.reason == KST_LOCK && kst_active(KST_LOCKS))
+		kst_contention_explain(thread, now, &stall);
+	WRITE_ONCE(ledger->worst_floor, kst_worst_add(ledger->worst, &stall));
+}
+
+/* The wait lasted for @length until @now. If it is @unfinished, the walker is calling. */
+void kst_blame_wait(struct kst_ledger *ledger, struct kst_thread *thread, struct task_struct *task,
+		    enum kst_bucket reason, u64 length, u64 now, bool unfinished)
+{
+	static const struct kst_who nobody = { .comm.text = "[none]" };
+	u32 row = READ_ONCE(thread->row);
+	u32 stack = READ_ONCE(thread->stack);
+	u64 place = kst_wait_place(ledger, thread, row, reason, length);
+	u64 from = kst_booked_from(ledger, thread, now - length);
+	u64 ns = kst_ledger_clip(ledger, from, now);
+	bool over = !unfinished && now <= READ_ONCE(ledger->end);
+	bool woken = reason == KST_RUNQ || (over && kst_is_blocked(reason));
+	const struct kst_who *waker = woken ? &thread->waker : &nobody;
+
+	if (!row || !ns)
+		return;
+
+	if (ledger->tallies[KST_WAKES].entries && stack != KST_STACK_NEW &&
+	    !kst_name_equal(&waker->comm, &nobody.comm))
+		book_waker(ledger, thread, place, ns);
+	if (ledger->tallies[KST_PREEMPTORS].entries && kst_is_queued(reason))
+		kst_preemptors_book(ledger, thread, task_cpu(task), from, now, !unfinished);
+	if (ledger->tallies[KST_FUTEXES].entries && reason == KST_FUTEX)
+		book_futex(ledger, task, row, waker, ns);
+	if (kst_is_stall(reason) && ns > READ_ONCE(ledger->worst_floor))
+		book_worst(ledger, thread, place, waker, from, now, !over);
+}

@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Books what a running thread is in the middle of. Probes, in the thread or an interrupt. */
+#include "base/active.h"
+#include "base/clock.h"
+#include "causes/classify.h"
+#include "contention.h"
+#include "core/locks.h"
+#include "kstack/stacks.h"
+#include "running.h"
+#include "threads/table.h"
+
+/* Books the current thread's time after a lock or reclaim flag of it has changed. Probes. */
+void kst_cause_changed(struct kst_thread *thread, u64 now, const unsigned long *here)
+{
+	bool in_handler = thread->fault && kst_thread_bucket(thread) <= KST_CPU_FAULT &&
+			  (kst_task_surely_faults(current) ||
+			   kst_walk_marks(kst_walk_here(here)) & KST_MARK_FAULT);
+
+	kst_ledger_update(kst_open_ledger(), thread, now, kst_cpu_bucket(thread, in_handler));
+}
+
+/* A mutex comes here again each time it changes between spinning and sleeping. */
+void kst_lock_begins(const void *lock, enum kst_lock_type type, bool reads, bool spins,
+		     const unsigned long *here)
+{
+	struct kst_thread *thread = kst_current();
+	u64 now = kst_now();
+
+	if (kst_active(KST_LOCKS))
+		kst_contention_begin(thread, lock, type, reads, now, here);
+	if (thread) {
+		if (kst_lock_spins_only(type)) {
+			thread->spin_depth++;
+		} else {
+			WRITE_ONCE(thread->lock, lock);
+			thread->lock_spins = spins;
+		}
+		kst_cause_changed(thread, now, here);
+	}
+}
+
+void kst_lock_ends(const void *lock, int ret, const unsigned long *here)
+{
+	struct kst_thread *thread = kst_current();
+	u64 now = kst_now();
+
+	if (kst_active(KST_LOCKS))
+		kst_contention_end(thread, lock, ret, now, here);
+	/* Spins nest inside a sleeping lock's wait, on its wait_lock, never the other way. */
+	if (thread && (thread->spin_depth || thread->lock == lock)) {
+		if (thread->spin_depth) {
+			thread->spin_depth--;
+		} else {
+			WRITE_ONCE(thread->lock, NULL);
+			thread->lock_spins = false;
+		}
+		kst_cause_changed(thread, now, here);
+	}
+}

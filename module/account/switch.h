@@ -1,0 +1,177 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What a context switch and a wakeup mean for the threads' accounts. It is all inline, since a call
+ * would show in the cost of every switch.
+ */
+#ifndef KSTALL_ACCOUNT_SWITCH_H
+#define KSTALL_ACCOUNT_SWITCH_H
+
+#include <linux/mm.h>
+
+#include "blame.h"
+#include "causes/classify.h"
+#include "contention.h"
+#include "episodes.h"
+#include "events/events.h"
+#include "kstack/memo.h"
+#include "preemptors.h"
+#include "threads/selection.h"
+#include "tracking.h"
+#include "ustack/stream.h"
+#include "ustack/user.h"
+#include "wakers.h"
+
+static __always_inline void switch_out(struct kst_thread *thread, struct task_struct *task,
+				       unsigned int state, u64 now, const unsigned long *here)
+{
+	u32 marks = kst_task_surely_faults(task) ? KST_MARK_FAULT : 0;
+	bool runnable = kst_task_runnable(task);
+	bool dead = state & TASK_DEAD;
+	u32 user = KST_USER_NONE;
+	enum kst_bucket bucket, cpu_as;
+	struct kst_interval slice;
+
+	/* Its stack is walked now, while return hooks can be seen through, not at the wakeup. */
+	if (kst_wants_stack(thread) && !dead) {
+		struct kst_stack_ref ref = kst_stack_at_switch(here, thread->stack);
+
+		WRITE_ONCE(thread->stack, ref.id);
+		WRITE_ONCE(thread->wchan, ref.caller);
+		marks |= ref.marks;
+		if (kst_active(KST_USER) && READ_ONCE(thread->selected))
+			user = kst_user_here();
+	} else {
+		WRITE_ONCE(thread->stack, KST_STACK_LOST);
+		if (!marks && (thread->fault || (!runnable && kst_stack_may_tell(task, state))))
+			marks = kst_walk_marks(kst_walk_here(here));
+	}
+	WRITE_ONCE(thread->user, user);
+
+	if (unlikely(dead))
+		bucket = KST_UNKNOWN;
+	else if (runnable)
+		bucket = KST_PREEMPTED;
+	else
+		bucket = kst_blocked_bucket(thread, kst_classify(task, state, marks));
+	cpu_as = kst_cpu_bucket(thread, marks & KST_MARK_FAULT);
+
+	/* The allocator sets this flag around reclaim, but so do others. */
+	if (unlikely(task->flags & PF_MEMALLOC) && !thread->reclaim_depth) {
+		bool blocks = kst_is_blocked(bucket) && bucket != KST_LOCK;
+
+		if (kst_reclaims_directly(task)) {
+			/* The episode began before the hooks were attached. */
+			cpu_as = KST_CPU_RECLAIM;
+			bucket = blocks ? KST_RECLAIM : bucket;
+		} else if (blocks && kst_may_be_throttled(task) &&
+			   kst_is_throttled(kst_walk_here(here))) {
+			bucket = KST_RECLAIM;
+			kst_reclaim_throttled(thread, now);
+		}
+	}
+
+	slice = kst_ledger_turn(kst_open_ledger(), thread, now, bucket, cpu_as);
+	if (unlikely(bucket == KST_LOCK) && kst_active(KST_LOCKS)) {
+		if (thread->lock)
+			kst_contention_sleeps(thread, now);
+		else
+			kst_contention_awaits_readers(thread, now, here);
+	}
+	if (trace_slice_enabled() && kst_is_whole(slice.partial))
+		trace_slice(thread, task, slice.ns, bucket == KST_PREEMPTED);
+	if (trace_slice_cut_enabled() && slice.partial)
+		trace_slice_cut(KST_BEGAN_BEFORE, thread, task, slice.ns, bucket == KST_PREEMPTED);
+	if (unlikely(dead))
+		kst_untrack(thread, task);
+}
+
+/* Ends @thread's wait. Its next interval is in @next. */
+static __always_inline struct kst_interval
+end_wait(struct kst_thread *thread, struct task_struct *task, u64 now, enum kst_bucket next)
+{
+	struct kst_ledger *ledger = kst_open_ledger();
+	struct kst_interval wait = kst_ledger_turn(ledger, thread, now, next, KST_CPU);
+
+	if (next != KST_RUNQ && unlikely(wait.bucket > KST_PREEMPTED))
+		kst_forget_waker(thread);
+	if (ledger &&
+	    (ledger->blames & BIT(wait.bucket) ||
+	     (wait.ns > READ_ONCE(ledger->worst_floor) && kst_is_stall(wait.bucket))) &&
+	    wait.booked_to < READ_ONCE(ledger->end) && kst_is_waiting(wait.bucket))
+		kst_blame_wait(ledger, thread, task, wait.bucket, wait.ns, thread->since, false);
+	if (kst_streaming() && kst_is_waiting(wait.bucket))
+		kst_stream_wait(thread, task, wait.bucket, wait.ns, next != KST_RUNQ);
+	if (trace_offcpu_enabled() && kst_is_whole(wait.partial) && kst_is_waiting(wait.bucket))
+		trace_offcpu(thread, task, wait.ns, wait.bucket);
+	if (trace_offcpu_cut_enabled() && wait.partial && kst_is_waiting(wait.bucket))
+		trace_offcpu_cut(KST_BEGAN_BEFORE, thread, task, wait.ns, wait.bucket);
+	return wait;
+}
+
+static __always_inline void switch_in(struct kst_thread *thread, struct task_struct *task, u64 now,
+				      const struct kst_thread *prev)
+{
+	struct kst_interval wait = end_wait(thread, task, now, kst_running_bucket(thread));
+
+	if (trace_runq_enabled() && kst_is_whole(wait.partial) && kst_is_queued(wait.bucket)) {
+		struct kst_who before = kst_who_is(prev, current);
+
+		trace_runq(thread, task, wait.ns, wait.bucket == KST_PREEMPTED, &before);
+	}
+	if (trace_runq_cut_enabled() && wait.partial && kst_is_queued(wait.bucket)) {
+		struct kst_who before = kst_who_is(prev, current);
+
+		trace_runq_cut(KST_BEGAN_BEFORE, thread, task, wait.ns,
+			       wait.bucket == KST_PREEMPTED, &before);
+	}
+}
+
+/* Under this CPU's run-queue lock. */
+static __always_inline void kst_switch(struct task_struct *prev, struct task_struct *next,
+				       unsigned int prev_state, const unsigned long *here)
+{
+	struct kst_thread *out = __this_cpu_read(kst_running);
+	struct kst_thread *in = kst_thread_of(next);
+	u64 now;
+
+	if (unlikely(!out) && prev->pid)
+		out = kst_find_or_adopt(prev, prev_state & TASK_DEAD);
+	if (unlikely(!in) && next->pid)
+		in = kst_find_or_adopt(next, false);
+	__this_cpu_write(kst_running, in);
+	now = kst_now();
+
+	if (out)
+		switch_out(out, prev, prev_state, now, here);
+	if (unlikely(kst_active(KST_BLAME)))
+		kst_preemptors_switch(out, in, next, now);
+	if (in)
+		switch_in(in, next, now, out);
+}
+
+/* @task has been put on a run queue, whose lock is held. */
+static __always_inline void kst_wake(struct task_struct *task)
+{
+	struct kst_thread *thread = kst_thread_of(task);
+	enum kst_bucket bucket;
+	u64 now;
+
+	if (!thread)
+		return;
+	now = READ_ONCE(thread->woken);
+	WRITE_ONCE(thread->woken, 0);
+	/* This also fires for a task that never left its queue, or its CPU. */
+	bucket = kst_thread_bucket(thread);
+	if (!kst_is_blocked(bucket) && (bucket != KST_UNKNOWN || kst_task_on_cpu(task)))
+		return;
+
+	if (unlikely(!now)) {
+		kst_forget_waker(thread);
+		now = kst_now();
+	}
+	end_wait(thread, task, now, KST_RUNQ);
+	if (unlikely(bucket == KST_LOCK) && kst_active(KST_LOCKS))
+		kst_contention_readers_gone(thread, task, thread->since);
+}
+
+#endif

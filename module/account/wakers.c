@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The parts of noting a waker that most wakeups do without. */
+#include "contention.h"
+#include "kstack/stacks.h"
+#include "ustack/stream.h"
+#include "ustack/user.h"
+#include "wakers.h"
+
+/* The name of the interrupt that is waking @task, or NULL if the current thread is. */
+const struct kst_who *kst_interrupt_waking(const struct task_struct *task)
+{
+	static const struct kst_who softirq = { .comm.text = "[softirq]" };
+	static const struct kst_who irq = { .comm.text = "[irq]" };
+
+	if (!in_task())
+		return in_hardirq() || in_nmi() ? &irq : &softirq;
+	/* An interrupt hands its softirqs over when it already counts as ended. */
+	if (unlikely(task->flags & PF_KTHREAD) && str_has_prefix(task->comm, "ksoftirqd/"))
+		return &softirq;
+	/* An idle task wakes others only by running the calls that an IPI would have. */
+	return current->pid ? NULL : &irq;
+}
+
+static void forget_stacks(struct kst_thread *thread, struct task_struct *task, void *data)
+{
+	thread->waker_stack = KST_STACK_LOST;
+	thread->waker_user = KST_USER_NONE;
+}
+
+void kst_note_culprit(struct kst_thread *thread, bool by_interrupt, const unsigned long *here)
+{
+	if (kst_active(KST_BLAME) && READ_ONCE(thread->row)) {
+		const struct kst_walk *walk = by_interrupt ? kst_walk_handler(here) :
+							     kst_walk_here(here);
+
+		thread->waker_stack = walk->depth ? kst_walk_store(walk).id : KST_STACK_LOST;
+		thread->waker_user = kst_active(KST_USER) && !by_interrupt ? kst_user_here() :
+									     KST_USER_NONE;
+		if (kst_streaming())
+			kst_stream_waker(thread);
+	} else {
+		forget_stacks(thread, NULL, NULL);
+	}
+	if (READ_ONCE(thread->lock) && kst_active(KST_LOCKS))
+		kst_contention_woken(thread);
+}
+
+/* For a wakeup that was not seen, such as one from a CPU on its way offline. Owner. */
+void kst_forget_waker(struct kst_thread *thread)
+{
+	thread->waker = KST_NOBODY;
+	forget_stacks(thread, NULL, NULL);
+}
+
+/* Their ids would mean other stacks in the next window. */
+void kst_wakers_forget_stacks(void)
+{
+	kst_visit_threads(forget_stacks, NULL);
+}
+
+static void forget_waker(struct kst_thread *thread, struct task_struct *task, void *data)
+{
+	kst_forget_waker(thread);
+}
+
+void kst_wakers_stop(void)
+{
+	kst_visit_threads(forget_waker, NULL);
+}

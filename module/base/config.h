@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The numbers that the settings ask for. */
+#ifndef KSTALL_BASE_CONFIG_H
+#define KSTALL_BASE_CONFIG_H
+
+/* Sizes apply when a table is next allocated. */
+struct kst_config {
+	unsigned long min_us;
+	unsigned long max_threads;
+	unsigned long max_stacks;
+};
+
+#define KST_DEFAULT_THREADS 12288
+#define KST_DEFAULT_STACKS 16384
+
+extern struct kst_config kst_config;
+
+#endif

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The probes on the kernel's tracepoints that the ledger needs. */
+#ifndef KSTALL_PROBES_HOOKS_H
+#define KSTALL_PROBES_HOOKS_H
+
+#include "base/hooks.h"
+
+extern struct kst_hooks kst_sched_hooks;
+extern struct kst_hooks kst_migrate_hooks;
+extern struct kst_hooks kst_hotplug_hooks;
+extern struct kst_hooks kst_task_hooks;
+extern struct kst_hooks kst_lock_hooks;
+extern struct kst_hooks kst_reclaim_hooks;
+
+#endif

@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Reads which system call a task is in. Futex and AIO waits have no tracepoint to tell. */
+#ifndef KSTALL_THREADS_SYSCALL_H
+#define KSTALL_THREADS_SYSCALL_H
+
+#include <linux/compat.h>
+#include <linux/sched/task_stack.h>
+#include <linux/unistd.h>
+
+/* Numbers that both architectures share, and that older headers lack. */
+#define KST_NR_FUTEX_WAITV 449
+#define KST_NR_FUTEX_WAIT 455
+/* Those of 32-bit programs. */
+#define KST_NR32_RESTART 0
+#define KST_NR32_FUTEX 240
+#define KST_NR32_FUTEX_TIME64 422
+#define KST_NR32_IO_GETEVENTS (IS_ENABLED(CONFIG_X86) ? 247 : 245)
+#define KST_NR32_IO_PGETEVENTS (IS_ENABLED(CONFIG_X86) ? 385 : 399)
+#define KST_NR32_IO_PGETEVENTS_TIME64 416
+
+#define KST_NO_SYSCALL (-1)
+#define KST_OTHER_SYSCALL INT_MAX
+
+/* NULL for a kernel thread, and for an io_uring worker, whose registers are its creator's. */
+static inline struct pt_regs *kst_user_regs(struct task_struct *task)
+{
+	/* Read once: a task other than the current one can exit and drop its stack. */
+	void *stack = READ_ONCE(task->stack);
+
+	if (task->flags & (PF_KTHREAD | PF_IO_WORKER) || !stack)
+		return NULL;
+#ifdef CONFIG_X86
+	stack -= TOP_OF_KERNEL_STACK_PADDING;
+#endif
+	return (struct pt_regs *)(stack + THREAD_SIZE) - 1;
+}
+
+static inline bool kst_in_compat_syscall(struct task_struct *task)
+{
+#ifdef CONFIG_X86
+	return task_thread_info(task)->status & TS_COMPAT;
+#else
+	return is_compat_thread(task_thread_info(task));
+#endif
+}
+
+static inline int kst_native_syscall(int compat_nr)
+{
+	switch (compat_nr) {
+	case KST_NR32_RESTART:
+		return __NR_restart_syscall;
+	case KST_NR32_FUTEX:
+	case KST_NR32_FUTEX_TIME64:
+		return __NR_futex;
+	case KST_NR32_IO_GETEVENTS:
+	case KST_NR32_IO_PGETEVENTS:
+	case KST_NR32_IO_PGETEVENTS_TIME64:
+		return __NR_io_getevents;
+	default:
+		/* From pidfd_send_signal on, all ABIs number their calls alike. */
+		return compat_nr >= __NR_pidfd_send_signal ? compat_nr : KST_OTHER_SYSCALL;
+	}
+}
+
+/* The native number of the call, or KST_NO_SYSCALL in a fault, interrupt or kernel thread. */
+static inline int kst_syscall(struct task_struct *task)
+{
+	struct pt_regs *regs = kst_user_regs(task);
+	int nr;
+
+	if (!regs)
+		return KST_NO_SYSCALL;
+#ifdef CONFIG_X86
+	nr = regs->orig_ax;
+	if (nr > 0)
+		nr &= ~__X32_SYSCALL_BIT;
+#else
+	nr = regs->syscallno;
+#endif
+	if (nr < 0)
+		return KST_NO_SYSCALL;
+	return unlikely(kst_in_compat_syscall(task)) ? kst_native_syscall(nr) : nr;
+}
+
+/* The futex that @task is blocked on, or 0 if it waits for several. */
+static inline unsigned long kst_futex_address(struct task_struct *task)
+{
+	struct pt_regs *regs = kst_user_regs(task);
+	int nr = kst_syscall(task);
+
+	if (nr == __NR_restart_syscall)
+		return (__force unsigned long)READ_ONCE(task->restart_block.futex.uaddr);
+	if (!regs || (nr != __NR_futex && nr != KST_NR_FUTEX_WAIT))
+		return 0;
+#ifdef CONFIG_X86
+	return kst_in_compat_syscall(task) ? (u32)regs->bx : regs->di;
+#else
+	return regs->orig_x0;
+#endif
+}
+
+#endif

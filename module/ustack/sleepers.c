@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reads the user stacks of threads that wait across an edge of the window. Walker. */
+#include <linux/mm.h>
+#include <linux/sched/mm.h>
+
+#include "base/context.h"
+#include "compat/sched.h"
+#include "regs.h"
+#include "threads/table.h"
+
+static size_t read_words(struct mm_struct *mm, unsigned long address, u64 *words, size_t count)
+{
+	size_t done;
+
+	/* Its holder may be the very stall that is being looked for. */
+	if (!mmap_read_trylock(mm))
+		return 0;
+	done = kst_read_resident(mm, address, words, count * sizeof(u64));
+	mmap_read_unlock(mm);
+	return done / sizeof(u64);
+}
+
+static bool read_regs(struct kst_image *image, struct task_struct *task)
+{
+	struct pt_regs *regs;
+
+	/* RCU keeps a stack mapped that the task still had after the read lock was taken. */
+	rcu_read_lock();
+	regs = pid_alive(task) && kst_runs_user_code(task) ? kst_user_regs(task) : NULL;
+	if (regs) {
+		image->regs = *regs;
+		image->space = kst_space(task);
+	}
+	rcu_read_unlock();
+	return regs;
+}
+
+/* False if the task has no program, or ran meanwhile. */
+static bool take_image(struct kst_image *image, struct task_struct *task)
+{
+	const struct pt_regs *regs = &image->regs;
+	unsigned long before = kst_task_switches(task);
+	struct mm_struct *mm;
+	bool taken;
+
+	/* A task counts its switch before it clears on_cpu; look in the opposite order. */
+	smp_rmb();
+	mm = kst_task_on_cpu(task) ? NULL : get_task_mm(task);
+	if (!mm)
+		return false;
+	taken = kst_has_program(mm) && read_regs(image, task);
+	image->nr_words = 0;
+	if (taken && kst_regs_are_native(regs))
+		image->nr_words = read_words(mm, kst_stack_base(regs), image->words,
+					     kst_stack_words(task, mm, regs));
+	mmput_async(mm);
+	/* The reads come before the checks. */
+	smp_rmb();
+	return taken && !kst_task_on_cpu(task) && kst_task_switches(task) == before;
+}
+
+static struct task_struct *get_sleeper(u32 slot)
+{
+	const struct kst_thread *thread = &kst_threads.slots[slot];
+	struct task_struct *task;
+
+	rcu_read_lock();
+	task = kst_threads_task(&kst_threads, slot);
+	if (task && thread->row && READ_ONCE(thread->stack) != KST_STACK_NEW)
+		get_task_struct(task);
+	else
+		task = NULL;
+	rcu_read_unlock();
+	return task;
+}
+
+/* Visits each thread of the window that is off its CPU. @visit may sleep. */
+void kst_visit_sleepers(kst_image_fn *visit)
+{
+	struct kst_image *image = kst_alloc(1, sizeof(*image));
+
+	lockdep_assert_held(&kst_mutex);
+	if (!image)
+		kst_count(KST_LOST_USER_STACKS);
+	for (u32 slot = 0; image && slot <= kst_threads.mask; slot++) {
+		struct task_struct *task;
+
+		kst_relax(slot);
+		if (READ_ONCE(kst_threads.keys[slot]) == KST_KEY_FREE)
+			continue;
+		task = get_sleeper(slot);
+		if (!task)
+			continue;
+		if (take_image(image, task))
+			visit(&kst_threads.slots[slot], image);
+		put_task_struct(task);
+	}
+	kst_free(image);
+}
+
+static void settle(struct kst_thread *thread, const struct kst_image *image)
+{
+	if (READ_ONCE(thread->user) == KST_USER_NONE)
+		cmpxchg(&thread->user, KST_USER_NONE, kst_user_of_image(image));
+}
+
+/* Gives a user stack to each thread that was already waiting when the window opened. */
+void kst_user_settle(void)
+{
+	kst_visit_sleepers(settle);
+}
