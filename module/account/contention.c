@@ -11,7 +11,7 @@
 #include "threads/selection.h"
 #include "threads/table.h"
 
-/* A wait for a sleeping lock follows its thread; there is one for each slot in kst_threads. */
+/* A wait for a sleeping lock follows its thread. */
 struct sleeper {
 	struct kst_history history;
 	struct kst_lock_wait wait;
@@ -20,12 +20,12 @@ struct sleeper {
 
 /* A spin stays on its CPU, where each context can have one. */
 static DEFINE_PER_CPU(struct kst_lock_wait, spins[KST_NR_LEVELS]);
-static struct sleeper *sleepers;
+static struct kst_extra sleepers;
 static struct kst_queue *queues;
 
 static struct sleeper *sleeper_of(const struct kst_thread *thread)
 {
-	return &sleepers[kst_slot_of(thread)];
+	return kst_extra_of(&sleepers, thread);
 }
 
 static struct kst_lock_wait *own_spin(void)
@@ -381,7 +381,7 @@ void kst_contention_started(void)
 
 static void free_tables(void)
 {
-	kst_free(sleepers);
+	kst_extra_stop(&sleepers);
 	kst_free(queues);
 }
 
@@ -389,9 +389,10 @@ int kst_contention_start(void)
 {
 	int cpu;
 
-	sleepers = kst_alloc(kst_threads.mask + 1, sizeof(*sleepers));
+	if (kst_extra_start(&sleepers, sizeof(struct sleeper)))
+		return -ENOMEM;
 	queues = kst_alloc(KST_QUEUES, sizeof(*queues));
-	if (!sleepers || !queues) {
+	if (!queues) {
 		free_tables();
 		return kst_fail(-ENOMEM, "no memory to follow lock waits: lower max_threads");
 	}

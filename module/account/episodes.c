@@ -10,17 +10,25 @@
 struct episodes {
 	u64 start[KST_NR_EPISODES];
 	u8 order[KST_NR_EPISODES];
-	/* The thread that was throttled at the start of the next direct one, or 0. */
-	u32 throttled_pid;
+	bool throttled; /* the next direct one has begun already */
+	u64 serial;
 };
 
 static const char *const names[KST_NR_EPISODES] = { "direct", "memcg", "node", "compact" };
-static struct episodes *all_episodes;
+static struct kst_extra all_episodes;
 static u64 timed_since;
 
 static struct episodes *episodes_of(const struct kst_thread *thread)
 {
-	return thread && kst_active(KST_EPISODES) ? &all_episodes[kst_slot_of(thread)] : NULL;
+	struct episodes *episodes;
+
+	if (!thread || !kst_active(KST_EPISODES))
+		return NULL;
+	episodes = kst_extra_of(&all_episodes, thread);
+	/* The slot's last thread may have been killed while it was throttled. */
+	if (episodes->serial != thread->serial)
+		*episodes = (struct episodes){ .serial = thread->serial };
+	return episodes;
 }
 
 void kst_episode_order(enum kst_episode kind, int order)
@@ -39,10 +47,10 @@ void kst_reclaim_throttled(struct kst_thread *thread, u64 now)
 {
 	struct episodes *episodes = episodes_of(thread);
 
-	if (!episodes || episodes->throttled_pid == thread->who.pid)
+	if (!episodes || episodes->throttled)
 		return;
 	episodes->start[KST_DIRECT] = now;
-	episodes->throttled_pid = thread->who.pid;
+	episodes->throttled = true;
 }
 
 static void report(struct kst_thread *thread, enum kst_episode kind, u64 now,
@@ -62,8 +70,10 @@ static void report(struct kst_thread *thread, enum kst_episode kind, u64 now,
 
 void kst_episodes_census(u32 census, const struct kst_thread *thread, struct task_struct *task)
 {
-	struct episodes episodes = *episodes_of(thread);
+	struct episodes episodes = *(struct episodes *)kst_extra_of(&all_episodes, thread);
 
+	if (episodes.serial != thread->serial)
+		episodes = (struct episodes){};
 	for (int kind = 0; kind < KST_NR_EPISODES; kind++)
 		if (episodes.start[kind])
 			trace_reclaim_cut(census, thread, task, kst_since(episodes.start[kind]),
@@ -89,9 +99,9 @@ void kst_episode_begins(enum kst_episode kind, const unsigned long *here)
 	}
 	episodes = episodes_of(thread);
 	if (episodes) {
-		if (kind != KST_DIRECT || episodes->throttled_pid != thread->who.pid)
+		if (kind != KST_DIRECT || !episodes->throttled)
 			episodes->start[kind] = now;
-		episodes->throttled_pid = 0;
+		episodes->throttled = false;
 	}
 	kst_probe_exit();
 }
@@ -117,11 +127,10 @@ void kst_episode_ends(enum kst_episode kind, unsigned long nr_reclaimed, const u
 int kst_episodes_start(void)
 {
 	timed_since = kst_now();
-	all_episodes = kst_alloc_per_thread(sizeof(*all_episodes));
-	return all_episodes ? 0 : -ENOMEM;
+	return kst_extra_start(&all_episodes, sizeof(struct episodes));
 }
 
 void kst_episodes_stop(void)
 {
-	kst_free(all_episodes);
+	kst_extra_stop(&all_episodes);
 }

@@ -9,12 +9,17 @@
 #include "threads/table.h"
 
 /* When each thread's last fault began, or 0. Owner, while KST_FAULT_TIMES is active. */
-static u64 *starts;
+static struct kst_extra starts;
 static u64 timed_since;
+
+static u64 *start_of(const struct kst_thread *thread)
+{
+	return kst_extra_of(&starts, thread);
+}
 
 static void report(struct kst_thread *thread, u64 now, bool major, u64 addr)
 {
-	u64 start = starts[kst_slot_of(thread)];
+	u64 start = *start_of(thread);
 
 	if (kst_is_whole(!start))
 		trace_fault(thread, current, max_t(s64, now - start, 0), major, addr);
@@ -30,7 +35,7 @@ void kst_faults_census(u32 census, const struct kst_thread *thread, struct task_
 
 	/* The flag alone may be left over from a fault that failed. */
 	if (READ_ONCE(thread->fault) == KST_FAULT_TRAP && (blocked || kst_task_surely_faults(task)))
-		start = READ_ONCE(starts[kst_slot_of(thread)]);
+		start = READ_ONCE(*start_of(thread));
 	if (!start && blocked)
 		start = READ_ONCE(thread->since);
 	if (start)
@@ -56,7 +61,7 @@ void kst_trap_begins(void)
 		return;
 	begin(thread, KST_FAULT_TRAP, now);
 	if (kst_active(KST_FAULT_TIMES))
-		starts[kst_slot_of(thread)] = now;
+		*start_of(thread) = now;
 }
 
 void kst_trap_ends(bool major, u64 addr)
@@ -66,7 +71,7 @@ void kst_trap_ends(bool major, u64 addr)
 
 	if (!thread)
 		return;
-	if (!thread->fault && kst_active(KST_FAULT_TIMES) && !starts[kst_slot_of(thread)])
+	if (!thread->fault && kst_active(KST_FAULT_TIMES) && !*start_of(thread))
 		report(thread, now, major, addr);
 	if (thread->fault != KST_FAULT_TRAP)
 		return;
@@ -88,7 +93,7 @@ static void leave_bucket(struct kst_thread *thread, struct task_struct *task, vo
 	u64 mark = READ_ONCE(thread->mark);
 
 	if (kst_mark_bucket(mark) == KST_CPU_FAULT)
-		cmpxchg(&thread->mark, mark, kst_mark(kst_mark_time(mark), KST_CPU));
+		kst_ledger_correct(thread, mark, KST_CPU);
 }
 
 /* Once no probe of faults runs any more. Walker. */
@@ -125,11 +130,10 @@ void kst_gup_ends(struct kst_thread *thread)
 int kst_fault_times_start(void)
 {
 	timed_since = kst_now();
-	starts = kst_alloc_per_thread(sizeof(*starts));
-	return starts ? 0 : -ENOMEM;
+	return kst_extra_start(&starts, sizeof(u64));
 }
 
 void kst_fault_times_stop(void)
 {
-	kst_free(starts);
+	kst_extra_stop(&starts);
 }

@@ -10,10 +10,7 @@
 #include "threads/table.h"
 #include "tracking.h"
 
-#define DEATHS_PER_ROUND 1024
-
-static atomic_t deaths;
-atomic_t kst_unfolded;
+atomic_t kst_unrecycled, kst_unfolded;
 
 /*
  * Starts to follow @task, in @bucket; @parent is the thread that is forking it,
@@ -29,7 +26,7 @@ struct kst_thread *kst_track(struct task_struct *task, const struct kst_thread *
 	if (!thread)
 		return NULL;
 
-	thread->mark = kst_mark(now, bucket);
+	thread->mark = kst_mark(now, KST_UNKNOWN);
 	thread->since = now;
 	thread->partial = bucket == KST_UNKNOWN;
 	thread->stack = bucket == KST_UNKNOWN ? KST_STACK_LOST : KST_STACK_NEW;
@@ -39,12 +36,13 @@ struct kst_thread *kst_track(struct task_struct *task, const struct kst_thread *
 	thread->waker = parent ? parent->who : KST_NOBODY;
 	thread->in_pids = (parent && parent->in_pids) || kst_filter_pids(task);
 	thread->selected = thread->in_pids && kst_filter_cgroup(task);
+	kst_ledger_correct(thread, thread->mark, bucket);
 	if (kst_active(KST_LOCKS))
 		kst_contention_watch(thread);
 	if (thread->selected && ledger && READ_ONCE(ledger->end) == KST_NEVER)
 		kst_ledger_join(ledger, thread, now);
 
-	kst_threads_publish(&kst_threads, thread, task);
+	kst_thread_publish(thread, task);
 	return thread;
 }
 
@@ -58,9 +56,8 @@ void kst_untrack(struct kst_thread *thread, struct task_struct *task)
 		return;
 	if (ledger && row >= KST_FIRST_ROW && READ_ONCE(ledger->end) == KST_NEVER)
 		WRITE_ONCE(ledger->rows.row[row].exited, true);
+	atomic_inc(&kst_unrecycled);
 	atomic_inc(&kst_unfolded);
-	if (atomic_inc_return(&deaths) % DEATHS_PER_ROUND == 0)
-		kst_kick_janitor();
 }
 
 /* For a task that a switch finds on its CPU. Probes. */
@@ -84,7 +81,7 @@ void kst_track_fork(struct task_struct *task)
 
 	if (task->pid && !kst_thread_of(task) && !kst_track(task, kst_current(), KST_RUNQ))
 		kst_count(KST_LOST_UNTRACKED);
-	if (kst_threads_littered(&kst_threads, task))
+	if (kst_threads_run_short() || atomic_read(&kst_unrecycled) >= (int)KST_SPARE_SLOTS)
 		kst_kick_janitor();
 	/* A round reads whole tables, so it has to gain a share of them. */
 	if (ledger && atomic_read(&kst_unfolded) > ledger->rows.count / 32 &&
@@ -110,8 +107,7 @@ void kst_track_rename(struct task_struct *task, const char *comm)
 void kst_park_stopper(unsigned int cpu)
 {
 	struct kst_thread *thread = per_cpu(kst_running, cpu);
-	struct task_struct *task = thread ? kst_threads_task(&kst_threads, kst_slot_of(thread)) :
-					    NULL;
+	struct task_struct *task = thread ? kst_thread_task(thread) : NULL;
 	struct kst_stack_ref ref = { .id = KST_STACK_LOST };
 	u64 now = kst_now();
 

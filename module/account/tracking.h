@@ -5,8 +5,8 @@
 
 #include "core/thread.h"
 
-/* The threads that have died since the janitor last folded their rows. */
-extern atomic_t kst_unfolded;
+/* The threads that have died since the janitor last freed slots, and last folded rows. */
+extern atomic_t kst_unrecycled, kst_unfolded;
 
 struct kst_thread *kst_track(struct task_struct *task, const struct kst_thread *parent,
 			     enum kst_bucket bucket);

@@ -3,6 +3,7 @@
 #ifndef KSTALL_BASE_ACTIVE_H
 #define KSTALL_BASE_ACTIVE_H
 
+#include <linux/atomic.h>
 #include <linux/bits.h>
 #include <linux/compiler.h>
 #include <linux/types.h>
@@ -35,7 +36,8 @@ extern struct kst_ledger *kst_ledger;
 
 static inline bool kst_active(enum kst_feature feature)
 {
-	return READ_ONCE(kst_features) & BIT(feature);
+	/* Pairs with the release in kst_features_get(). */
+	return smp_load_acquire(&kst_features) & BIT(feature);
 }
 
 static inline struct kst_ledger *kst_open_ledger(void)

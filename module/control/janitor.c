@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Does in a worker what probes can't: frees slots, folds rows and follows cgroup moves. */
+/* Does in a worker what probes can't: makes slots, folds rows and follows cgroup moves. */
 #include <linux/rcupdate.h>
 
 #include "account/tracking.h"
@@ -7,15 +7,6 @@
 #include "filter.h"
 #include "janitor.h"
 #include "threads/table.h"
-
-static void rekey(unsigned long from, unsigned long to)
-{
-	for (u32 slot = 0; slot <= kst_threads.mask; slot++) {
-		kst_relax(slot);
-		if (READ_ONCE(kst_threads.keys[slot]) == from)
-			WRITE_ONCE(kst_threads.keys[slot], to);
-	}
-}
 
 static void finish_exited_rows(struct kst_rows *rows)
 {
@@ -34,15 +25,18 @@ void kst_janitor_round(void)
 	struct kst_ledger *ledger = kst_open_ledger();
 	bool fold = ledger && kst_ledger_crowded(ledger);
 
+	/* First, since forks can't wait for a grace period. */
+	kst_threads_make_room();
 	if (xchg(&kst_selection_stale, false))
 		kst_filter_apply(false);
 
-	rekey(KST_KEY_DEAD, KST_KEY_DRAINING);
+	atomic_set(&kst_unrecycled, 0);
+	kst_threads_drain(&kst_threads);
 	if (fold)
 		finish_exited_rows(&ledger->rows);
 	/* Another thread's probe, such as a rename, may still hold one of the dead. */
 	synchronize_rcu();
-	rekey(KST_KEY_DRAINING, KST_KEY_FREE);
+	kst_threads_recycle(&kst_threads);
 	if (fold)
 		kst_ledger_fold(ledger);
 }

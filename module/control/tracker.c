@@ -3,7 +3,6 @@
 #include <linux/pid_namespace.h>
 
 #include "account/tracking.h"
-#include "base/error.h"
 #include "causes/classify.h"
 #include "core/ledger.h"
 #include "kstack/stacks.h"
@@ -12,6 +11,8 @@
 #include "threads/table.h"
 #include "tracker.h"
 
+#define ADOPT_TRIES 4
+
 static struct kst_hooks *const hooks[] = {
 	/* Deaths must be seen before the first thread is added. */
 	&kst_sched_hooks, &kst_hotplug_hooks, &kst_task_hooks, &kst_lock_hooks, &kst_reclaim_hooks,
@@ -19,12 +20,14 @@ static struct kst_hooks *const hooks[] = {
 
 static void adopt(struct task_struct *task)
 {
-	struct kst_thread *thread;
+	struct kst_thread *thread = NULL;
 
-	if (kst_thread_of(task) || READ_ONCE(task->__state) & TASK_DEAD)
-		return;
-
-	thread = kst_track(task, NULL, KST_UNKNOWN);
+	/* If a switch is adding it at the same moment, both can fail. */
+	for (int try = 0; !thread && try < ADOPT_TRIES; try++) {
+		if (kst_thread_of(task) || READ_ONCE(task->__state) & TASK_DEAD)
+			return;
+		thread = kst_track(task, NULL, KST_UNKNOWN);
+	}
 	if (!thread) {
 		if (!kst_thread_of(task))
 			kst_count(KST_LOST_UNTRACKED);
@@ -53,35 +56,27 @@ static void adopt_all(void)
 			nr = pid_nr(pid) + 1;
 		}
 		rcu_read_unlock();
+		kst_threads_make_room();
 		cond_resched();
 	} while (pid);
 }
 
 static void detach(unsigned int count)
 {
-	int cpu;
-
 	while (count--)
 		kst_hooks_detach(hooks[count]);
 	tracepoint_synchronize_unregister();
-	for_each_possible_cpu(cpu)
-		per_cpu(kst_running, cpu) = NULL;
-	kst_threads_destroy(&kst_threads);
-	kst_threads = (struct kst_threads){};
+	kst_threads_stop();
 }
 
 int kst_tracker_start(void)
 {
-	u32 count = kst_threads_wanted();
+	int err = kst_threads_start();
 
-	if (kst_threads_init(&kst_threads, count)) {
-		detach(0);
-		return kst_fail(-ENOMEM, "no memory to follow %u threads: lower max_threads",
-				count);
-	}
+	if (err)
+		return err;
 	for (unsigned int i = 0; i < ARRAY_SIZE(hooks); i++) {
-		int err = kst_hooks_attach(hooks[i]);
-
+		err = kst_hooks_attach(hooks[i]);
 		if (err) {
 			detach(i);
 			return err;
@@ -93,7 +88,7 @@ int kst_tracker_start(void)
 
 static void settle(struct kst_thread *thread, struct task_struct *task, void *data)
 {
-	/* Every switch from here on changes the mark, so the cmpxchg fails if this goes stale. */
+	/* Every switch from here on changes the mark, so the correction fails if this goes stale. */
 	u64 mark = smp_load_acquire(&thread->mark);
 	enum kst_bucket bucket = kst_mark_bucket(mark);
 	bool needs_stack = kst_wants_stack(thread) && READ_ONCE(thread->stack) == KST_STACK_LOST;
@@ -102,7 +97,7 @@ static void settle(struct kst_thread *thread, struct task_struct *task, void *da
 		return;
 	bucket = kst_inspect(thread, task, needs_stack);
 	if (kst_mark_bucket(mark) == KST_UNKNOWN)
-		cmpxchg(&thread->mark, mark, kst_mark(kst_mark_time(mark), bucket));
+		kst_ledger_correct(thread, mark, bucket);
 }
 
 /* Finds the bucket and stack of each thread that has not switched since the probes began. */

@@ -209,10 +209,9 @@ void kst_window_flush(void)
 static void peek(struct kst_thread *thread, struct task_struct *task, void *annex)
 {
 	struct kst_interval so_far = { .bucket = kst_thread_bucket(thread) };
-	u64 since = READ_ONCE(thread->since);
 	u64 now = kst_now();
 
-	so_far.ns = now - min(since, now);
+	so_far.ns = kst_wait_length(thread, now);
 	if (thread->row)
 		book_unfinished(annex, thread, task, so_far, now, false);
 }

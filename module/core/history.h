@@ -25,6 +25,11 @@ static inline void kst_history_begin(struct kst_history *history)
 	WRITE_ONCE(history->sequence, history->sequence + 1);
 }
 
+static inline void kst_history_cancel(struct kst_history *history)
+{
+	WRITE_ONCE(history->sequence, history->sequence + 1);
+}
+
 static inline void kst_history_end(struct kst_history *history, u64 now, enum kst_bucket ended,
 				   u32 stack)
 {

@@ -3,7 +3,7 @@
 #include "ledger.h"
 
 #define FLUSH_TRIES 8
-#define MOVE_TRIES 64
+#define MOVE_TRIES 1024
 
 #define SPILLED_LOCKS 512
 
@@ -132,52 +132,52 @@ void kst_ledger_add_wait(struct kst_ledger *ledger, u64 place, u64 ns, u64 count
 }
 
 /*
- * For an owner that the walker beat to the mark. Returns the mark that was
- * replaced. The walker needs another whole pass to win again. Owner only.
+ * For an owner that the walker beat to the mark. The walker needs another whole pass to win again.
+ * If it does so every time, the move is lost, and the time stays in the bucket before. Owner only.
  */
-u64 kst_ledger_move_again(struct kst_thread *thread, u64 mark, u64 now, enum kst_bucket next)
+u64 kst_ledger_move_again(struct kst_ledger *ledger, struct kst_thread *thread, u64 now,
+			  enum kst_bucket next, enum kst_bucket cpu_as)
 {
-	for (int i = 0; i < MOVE_TRIES; i++) {
-		u64 seen;
+	u64 mark;
 
-		now = max(now, kst_mark_time(mark));
-		seen = cmpxchg(&thread->mark, mark, kst_mark(now, next));
-		if (seen == mark)
+	for (int i = 0; i < MOVE_TRIES; i++) {
+		mark = smp_load_acquire(&thread->mark); /* before the row */
+		if (kst_ledger_step(ledger, thread, mark,
+				    (struct kst_step){ max(now, kst_mark_time(mark)), next,
+						       .cpu_as = cpu_as }))
 			return mark;
-		mark = seen;
 	}
-	return xchg(&thread->mark, kst_mark(max(now, kst_mark_time(mark)), next));
+	kst_count(KST_LOST_MOVES);
+	return mark;
+}
+
+/* Says what @thread has really been in since @mark, unless its owner has moved it meanwhile. */
+void kst_ledger_correct(struct kst_thread *thread, u64 mark, enum kst_bucket bucket)
+{
+	kst_ledger_step(NULL, thread, mark,
+			(struct kst_step){ kst_mark_time(mark), bucket, .by_walker = true });
 }
 
 /* False if the owner moved the thread meanwhile. */
 static bool try_flush(struct kst_ledger *ledger, struct kst_thread *thread, u64 now, bool last,
 		      struct kst_interval *so_far)
 {
-	/* What is read from here on belongs to this mark if the cmpxchg succeeds. */
+	/* What is read from here on belongs to this mark if the step succeeds. */
 	u64 mark = smp_load_acquire(&thread->mark);
 	enum kst_bucket bucket = kst_mark_bucket(mark);
-	u64 since = READ_ONCE(thread->since);
-	bool by_stack = kst_is_waiting(bucket) && ledger->tallies[KST_WAITS].entries;
-	u32 row = thread->row;
-	u64 place = kst_wait_place(ledger, thread, row, bucket, now - min(since, now));
-	u64 ns;
+	u64 length = kst_wait_length(thread, now);
 
 	if (kst_mark_time(mark) >= now)
 		return true;
 	/* It may yet grow long enough to deserve its stack. */
-	if (row && by_stack && kst_place_stack(place) == KST_STACK_SHORT && !last)
+	if (!last && thread->row && kst_is_waiting(bucket) && ledger->tallies[KST_WAITS].entries &&
+	    length < READ_ONCE(ledger->min_ns))
 		return true;
-	if (cmpxchg(&thread->mark, mark, kst_mark(now, bucket)) != mark)
+	if (!kst_ledger_step(ledger, thread, mark,
+			     (struct kst_step){ now, bucket, bucket, .by_walker = true,
+						.ends_wait = last }))
 		return false;
-
-	*so_far =
-		(struct kst_interval){ now - min(since, now), kst_mark_time(mark), bucket, false };
-	ns = kst_ledger_clip(ledger, kst_mark_time(mark), now);
-	if (!row || !ns || bucket == KST_UNKNOWN)
-		return true;
-	atomic64_add(ns, &ledger->rows.row[row].ns[bucket]);
-	if (by_stack)
-		kst_ledger_add_wait(ledger, place, ns, last);
+	*so_far = (struct kst_interval){ length, kst_mark_time(mark), bucket, false };
 	return true;
 }
 

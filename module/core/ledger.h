@@ -61,6 +61,7 @@ void kst_ledger_add_wait(struct kst_ledger *ledger, u64 place, u64 ns, u64 count
 void kst_ledger_overflow(struct kst_ledger *ledger, enum kst_tally_id id, const void *entry);
 struct kst_interval kst_ledger_flush(struct kst_ledger *ledger, struct kst_thread *thread, u64 now,
 				     bool last);
+void kst_ledger_correct(struct kst_thread *thread, u64 mark, enum kst_bucket bucket);
 void kst_ledger_join(struct kst_ledger *ledger, struct kst_thread *thread, u64 now);
 bool kst_ledger_crowded(const struct kst_ledger *ledger);
 void kst_ledger_fold(struct kst_ledger *ledger);
@@ -135,6 +136,14 @@ static __always_inline void kst_ledger_add(struct kst_ledger *ledger, enum kst_t
 		kst_ledger_overflow(ledger, id, entry);
 }
 
+/* How long @thread has been in its present interval, as the walker sees it. */
+static inline u64 kst_wait_length(const struct kst_thread *thread, u64 now)
+{
+	u64 since = READ_ONCE(thread->since);
+
+	return now - min(since, now);
+}
+
 /* The place that a wait of this length is filed under. */
 static inline u64 kst_wait_place(const struct kst_ledger *ledger, const struct kst_thread *thread,
 				 u32 row, enum kst_bucket bucket, u64 ns)
@@ -160,49 +169,76 @@ static __always_inline void kst_ledger_book_wait(struct kst_ledger *ledger, u64 
 	}
 }
 
-u64 kst_ledger_move_again(struct kst_thread *thread, u64 mark, u64 now, enum kst_bucket next);
+/* A change of a thread's mark. */
+struct kst_step {
+	u64 now; /* no earlier than the mark */
+	enum kst_bucket next;
+	/* What a stretch of cpu or cpu_fault was, which only its end can tell. */
+	enum kst_bucket cpu_as;
+	bool by_walker;
+	bool ends_wait;
+};
 
 /*
- * Moves @thread to bucket @next, and returns the mark that it had. A stretch of
- * cpu or cpu_fault goes to @cpu_as, since only its end tells which it was. If
- * the mark is later than *@time, that moves up to it. Owner only.
+ * Every transition of every thread comes here, whoever makes it. It swaps @mark for the one that
+ * @step describes, and books the stretch in between. False if another writer came first.
  */
-static __always_inline u64 kst_ledger_move(struct kst_ledger *ledger, struct kst_thread *thread,
-					   u64 *time, enum kst_bucket next, enum kst_bucket cpu_as)
+static __always_inline bool kst_ledger_step(struct kst_ledger *ledger, struct kst_thread *thread,
+					    u64 mark, struct kst_step step)
 {
-	/* The mark before the row: kst_ledger_join() writes them in that order. */
-	u64 mark = smp_load_acquire(&thread->mark);
-	u32 row = smp_load_acquire(&thread->row); /* as above */
-	struct kst_history *history = READ_ONCE(thread->history);
-	enum kst_bucket bucket;
-	u64 now = max(*time, kst_mark_time(mark));
-	u64 seen, ns;
+	/* The row after the mark: kst_ledger_join() writes them in that order. */
+	u32 row = smp_load_acquire(&thread->row);
+	struct kst_history *history = step.by_walker ? NULL : READ_ONCE(thread->history);
+	enum kst_bucket bucket = kst_mark_bucket(mark);
+	u64 place = 0, ns;
 
+	if (bucket <= KST_CPU_FAULT)
+		bucket = step.cpu_as;
+	/* What the walker reads before the swap belongs to @mark if the swap succeeds. */
+	if (step.by_walker && ledger)
+		place = kst_wait_place(ledger, thread, row, bucket,
+				       kst_wait_length(thread, step.now));
 	if (unlikely(history))
 		kst_history_begin(history);
-	seen = cmpxchg(&thread->mark, mark, kst_mark(now, next));
-	if (unlikely(seen != mark)) {
-		mark = kst_ledger_move_again(thread, seen, now, next);
-		now = max(now, kst_mark_time(mark));
+	if (unlikely(cmpxchg(&thread->mark, mark, kst_mark(step.now, step.next)) != mark)) {
+		if (history)
+			kst_history_cancel(history);
+		return false;
 	}
-
-	*time = now;
-	bucket = kst_mark_bucket(mark);
-	if (bucket <= KST_CPU_FAULT)
-		bucket = cpu_as;
 	if (unlikely(history))
-		kst_history_end(history, now, bucket, READ_ONCE(thread->stack));
+		kst_history_end(history, step.now, bucket, READ_ONCE(thread->stack));
 	if (unlikely(!row || !ledger || bucket == KST_UNKNOWN))
-		return mark;
+		return true;
 
-	ns = kst_ledger_clip(ledger, kst_mark_time(mark), now);
+	ns = kst_ledger_clip(ledger, kst_mark_time(mark), step.now);
 	atomic64_add(ns, &ledger->rows.row[row].ns[bucket]);
-	if (!kst_is_running(bucket) && ledger->tallies[KST_WAITS].entries && ns) {
-		u64 place = kst_wait_place(ledger, thread, row, bucket, now - thread->since);
+	if (kst_is_running(bucket) || !ledger->tallies[KST_WAITS].entries || !ns)
+		return true;
+	if (step.by_walker)
+		kst_ledger_add_wait(ledger, place, ns, step.ends_wait);
+	else
+		kst_ledger_book_wait(
+			ledger,
+			kst_wait_place(ledger, thread, row, bucket, step.now - thread->since), ns);
+	return true;
+}
 
-		kst_ledger_book_wait(ledger, place, ns);
-	}
-	return mark;
+u64 kst_ledger_move_again(struct kst_ledger *ledger, struct kst_thread *thread, u64 now,
+			  enum kst_bucket next, enum kst_bucket cpu_as);
+
+/*
+ * Moves @thread to bucket @next, and returns the mark that it had. The move happens at @now, or
+ * at that mark if it is later. Owner only.
+ */
+static __always_inline u64 kst_ledger_move(struct kst_ledger *ledger, struct kst_thread *thread,
+					   u64 now, enum kst_bucket next, enum kst_bucket cpu_as)
+{
+	u64 mark = smp_load_acquire(&thread->mark); /* before the row */
+	struct kst_step step = { max(now, kst_mark_time(mark)), next, .cpu_as = cpu_as };
+
+	if (likely(kst_ledger_step(ledger, thread, mark, step)))
+		return mark;
+	return kst_ledger_move_again(ledger, thread, now, next, cpu_as);
 }
 
 /* Ends the present wait or stay on a CPU, and begins the next in @next. Owner only. */
@@ -211,15 +247,16 @@ static __always_inline struct kst_interval kst_ledger_turn(struct kst_ledger *le
 							   enum kst_bucket next,
 							   enum kst_bucket cpu_as)
 {
-	u64 mark = kst_ledger_move(ledger, thread, &now, next, cpu_as);
+	u64 mark = kst_ledger_move(ledger, thread, now, next, cpu_as);
+	u64 end = max(now, kst_mark_time(mark));
 	struct kst_interval ended = {
-		.ns = now - thread->since,
+		.ns = end - thread->since,
 		.booked_to = kst_mark_time(mark),
 		.bucket = kst_mark_bucket(mark),
 		.partial = thread->partial,
 	};
 
-	WRITE_ONCE(thread->since, now);
+	WRITE_ONCE(thread->since, end);
 	thread->partial = false;
 	return ended;
 }
@@ -252,7 +289,7 @@ static inline void kst_ledger_update(struct kst_ledger *ledger, struct kst_threa
 {
 	/* The scheduler takes locks on behalf of a thread that it has already switched out. */
 	if (kst_is_running(kst_thread_bucket(thread)))
-		kst_ledger_move(ledger, thread, &now, kst_running_bucket(thread), cpu_as);
+		kst_ledger_move(ledger, thread, now, kst_running_bucket(thread), cpu_as);
 }
 
 #endif

@@ -122,7 +122,7 @@ void kst_queue_open(struct kst_queue *queue, const struct kst_thread *holder, bo
 	if (!holder)
 		return;
 	queue->since = now;
-	queue->holder_pid = holder->who.pid;
+	queue->holder_serial = holder->serial;
 	queue->holder_waits = waits;
 }
 
@@ -205,7 +205,7 @@ void kst_queue_credit(struct kst_ledger *ledger, struct kst_queue *queue, const 
 	u64 length = now - queue->since;
 	u64 inside;
 
-	if (now <= queue->since || holder->who.pid != queue->holder_pid ||
+	if (now <= queue->since || holder->serial != queue->holder_serial ||
 	    !read_history(holder, now, entry.ns) || !subtract(entry.ns, queue->holder_ns, length))
 		return;
 

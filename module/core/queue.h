@@ -31,7 +31,7 @@ struct kst_queue {
 	/* The open segment. */
 	u64 since;
 	const struct kst_thread *holder; /* NULL if it is not known */
-	u32 holder_pid;
+	u64 holder_serial;
 	bool holder_waits; /* it has been handed the lock, but is still one of the waiters */
 	u64 holder_ns[KST_NR_BUCKETS];
 

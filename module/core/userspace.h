@@ -55,6 +55,7 @@ typedef struct {
 #define atomic64_set atomic_set
 #define atomic64_add atomic_add
 #define atomic64_inc atomic_inc
+#define atomic64_inc_return atomic_inc_return
 #define atomic64_cmpxchg(a, old, new) cmpxchg(&(a)->counter, old, new)
 
 #define test_and_set_bit(n, map) \

@@ -313,7 +313,7 @@ int kst_block_start(void)
 	int err;
 
 	timed_since = kst_now();
-	if (!kst_inflight_init(&table, kst_threads.mask + 1))
+	if (!kst_inflight_init(&table, kst_threads.nr_slots * 3 / 2))
 		tickets = kst_alloc(table.mask + 1, sizeof(*tickets));
 	err = tickets ? kst_hooks_attach(&hooks) :
 			kst_fail(-ENOMEM, "no memory to follow block I/O: lower max_threads");

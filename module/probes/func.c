@@ -33,9 +33,9 @@ struct open_call {
 };
 
 /* For each slot of the thread table. Owner; the walker reads them. */
-static struct open_call **innermost;
+static struct kst_extra innermost;
 static struct kst_functions *chosen;
-static bool running;
+static bool running, detaching;
 
 static struct kst_function *function_of(struct kretprobe_instance *instance)
 {
@@ -50,7 +50,7 @@ static void push(struct open_call *open, const struct kst_function *function)
 	struct open_call *outer;
 
 	WRITE_ONCE(open->pid, 0);
-	open->innermost = thread ? &innermost[kst_slot_of(thread)] : NULL;
+	open->innermost = thread ? kst_extra_of(&innermost, thread) : NULL;
 	if (!thread)
 		return;
 	outer = *open->innermost;
@@ -70,8 +70,9 @@ static void pop(struct open_call *open)
 
 void kst_functions_census(u32 census, const struct kst_thread *thread, struct task_struct *task)
 {
+	struct open_call **own = kst_extra_of(&innermost, thread);
 	/* Pairs with the release in push(). */
-	const struct open_call *open = smp_load_acquire(&innermost[kst_slot_of(thread)]);
+	const struct open_call *open = smp_load_acquire(own);
 	struct kst_subject subject = kst_subject_of(thread, task);
 
 	for (int i = 0; open && i < MAX_NESTING && READ_ONCE(open->pid) == task->pid; i++) {
@@ -88,7 +89,7 @@ static int on_call(struct kretprobe_instance *instance, struct pt_regs *regs)
 	struct kst_call *call = &open->call;
 	u64 last;
 
-	if (!function)
+	if (!function || READ_ONCE(detaching))
 		return 1;
 	for (int i = 0; i < KST_NR_ARGS; i++)
 		call->args[i] = regs_get_kernel_argument(regs, i);
@@ -151,8 +152,12 @@ static void detach(struct kst_functions *functions, unsigned int count)
 
 	for (unsigned int i = 0; i < count; i++)
 		probes[i] = &functions->function[i].probe;
+	/* The probes go one by one, and a call of a later one must not follow a link to a freed one. */
+	WRITE_ONCE(detaching, true);
+	synchronize_rcu();
 	unregister_kretprobes(probes, count);
-	memset(innermost, 0, (kst_threads.mask + 1) * sizeof(*innermost));
+	kst_extra_clear(&innermost);
+	WRITE_ONCE(detaching, false);
 	for (unsigned int i = 0; i < count; i++)
 		count_misses(&functions->function[i]);
 	kst_nr_hooks -= count;
@@ -211,13 +216,14 @@ int kst_functions_set(struct kst_functions *functions)
 
 int kst_functions_start(void)
 {
-	int err;
+	int err = kst_extra_start(&innermost, sizeof(struct open_call *));
 
-	innermost = kst_alloc_per_thread(sizeof(*innermost));
-	err = innermost ? attach(chosen) : -ENOMEM;
+	if (err)
+		return err;
+	err = attach(chosen);
 	running = !err;
 	if (err)
-		kst_free(innermost);
+		kst_extra_stop(&innermost);
 	return err;
 }
 
@@ -225,5 +231,5 @@ void kst_functions_stop(void)
 {
 	detach_chosen();
 	running = false;
-	kst_free(innermost);
+	kst_extra_stop(&innermost);
 }

@@ -21,12 +21,12 @@ enum {
 };
 
 /* For each slot of the thread table. A thread dies on a CPU, so its slot is left clean. */
-static u32 *queues;
+static struct kst_extra queues;
 static DEFINE_PER_CPU(atomic_t, lengths);
 
 static u32 *queue_of(const struct kst_thread *thread)
 {
-	return &queues[thread - kst_threads.slots];
+	return kst_extra_of(&queues, thread);
 }
 
 static void resize(u32 queue, int change)
@@ -89,9 +89,8 @@ int kst_runq_start(void)
 {
 	int cpu, err;
 
-	queues = kst_alloc(kst_threads.mask + 1, sizeof(*queues));
-	if (!queues)
-		return kst_fail(-ENOMEM, "no memory to follow the run queues: lower max_threads");
+	if (kst_extra_start(&queues, sizeof(u32)))
+		return -ENOMEM;
 	for_each_possible_cpu(cpu)
 		atomic_set(per_cpu_ptr(&lengths, cpu), 0);
 
@@ -120,5 +119,5 @@ void kst_runq_stop(void)
 {
 	kst_hooks_detach(&hooks);
 	tracepoint_synchronize_unregister();
-	kst_free(queues);
+	kst_extra_stop(&queues);
 }

@@ -174,6 +174,7 @@ static void describe_counts(struct text *text)
 		[KST_LOST_WAITS] = "lost_waits",
 		[KST_LOST_THREADS] = "lost_threads",
 		[KST_LOST_UNTRACKED] = "lost_untracked",
+		[KST_LOST_MOVES] = "lost_moves",
 		[KST_LOST_FAULT_CPUS] = "lost_fault_cpus",
 		[KST_LOST_FAULT_CALLS] = "lost_fault_calls",
 		[KST_LOST_WAKERS] = "lost_wakers",

@@ -5,12 +5,23 @@
 
 #include <linux/sched.h>
 
-#include "core/thread.h"
+#include "core/slots.h"
 
 /* Valid while KST_LEDGER is active. */
 extern struct kst_threads kst_threads;
 
-u32 kst_threads_wanted(void);
+/* Enough for the forks that come while the janitor gets going. */
+#define KST_SPARE_SLOTS KST_CHUNK_SLOTS
+
+static inline bool kst_threads_run_short(void)
+{
+	return atomic_read(&kst_threads.nr_free) < (int)KST_SPARE_SLOTS;
+}
+
+/* Walker. */
+int kst_threads_start(void);
+void kst_threads_make_room(void);
+void kst_threads_stop(void);
 
 /* Called under rcu_read_lock(), which keeps @task from being freed. */
 typedef void kst_visit_fn(struct kst_thread *thread, struct task_struct *task, void *data);
@@ -25,12 +36,22 @@ static __always_inline struct kst_thread *kst_thread_of(const struct task_struct
 	return task->pid ? kst_threads_find(&kst_threads, task) : NULL;
 }
 
-/* An array with an element for each slot of the thread table, or NULL after kst_fail(). */
-void *kst_alloc_per_thread(size_t size);
+/* More state for each thread, while some feature wants it. A slot's next thread inherits it. */
+struct kst_extra {
+	size_t size;
+	struct list_head node;
+	void *chunks[KST_MAX_CHUNKS];
+};
 
-static inline u32 kst_slot_of(const struct kst_thread *thread)
+/* Walker. It starts as zeroes. */
+int kst_extra_start(struct kst_extra *extra, size_t size);
+void kst_extra_clear(struct kst_extra *extra);
+void kst_extra_stop(struct kst_extra *extra);
+
+static inline void *kst_extra_of(const struct kst_extra *extra, const struct kst_thread *thread)
 {
-	return thread - kst_threads.slots;
+	return extra->chunks[thread->slot / KST_CHUNK_SLOTS] +
+	       thread->slot % KST_CHUNK_SLOTS * extra->size;
 }
 
 /* The name and id of @task, whose thread is @thread or NULL. Probes. */

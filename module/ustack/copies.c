@@ -49,8 +49,7 @@ struct debt {
 struct kst_stream {
 	struct kst_ring *ring;
 	struct site sites[NR_SITES];
-	u32 nr_debts;
-	struct debt debts[]; /* by thread slot */
+	struct kst_extra debts;
 };
 
 /*
@@ -245,12 +244,9 @@ static u64 booked_ns(const struct kst_thread *thread, u64 from, u64 to)
 	return kst_ledger_clip(ledger, from, to);
 }
 
-/* NULL if max_threads has grown since the stream was opened. */
 static struct debt *debt_of(struct kst_stream *stream, const struct kst_thread *thread)
 {
-	size_t slot = thread - kst_threads.slots;
-
-	return stream && slot < stream->nr_debts ? &stream->debts[slot] : NULL;
+	return stream ? kst_extra_of(&stream->debts, thread) : NULL;
 }
 
 /* @thread's wait of @ns has just ended; with @runs, at a switch to it. Owner. */
@@ -361,21 +357,20 @@ void kst_stream_sleepers(void)
 /* From now on, windows that collect user stacks copy them to the ring. Under kst_mutex. */
 struct kst_ring *kst_stream_open(void)
 {
-	u32 nr_debts = kst_threads.keys ? kst_threads.mask + 1 :
-					  kst_threads_wanted() + KST_THREAD_PROBES;
 	struct kst_stream *stream;
 	int cpu;
 
 	if (kst_stream)
 		return ERR_PTR(-EBUSY);
-	stream = kst_alloc(1, struct_size(stream, debts, nr_debts));
-	if (stream)
-		stream->ring = kst_ring_new();
-	if (!stream || !stream->ring) {
+	stream = kst_alloc(1, sizeof(*stream));
+	if (!stream)
+		return ERR_PTR(-ENOMEM);
+	stream->ring = kst_ring_new();
+	if (!stream->ring || kst_extra_start(&stream->debts, sizeof(struct debt))) {
+		kst_free(stream->ring);
 		kst_free(stream);
 		return ERR_PTR(-ENOMEM);
 	}
-	stream->nr_debts = nr_debts;
 	for_each_possible_cpu(cpu)
 		per_cpu(errands, cpu) = (struct errand){ .work = IRQ_WORK_INIT_HARD(run_errand) };
 	/* A probe that sees the stream sees it set up. */
@@ -393,6 +388,7 @@ void kst_stream_close(void)
 	synchronize_rcu();
 	for_each_possible_cpu(cpu)
 		irq_work_sync(&per_cpu(errands, cpu).work);
+	kst_extra_stop(&stream->debts);
 	kst_free(stream->ring);
 	kst_free(stream);
 }

@@ -59,13 +59,12 @@ static bool take_image(struct kst_image *image, struct task_struct *task)
 	return taken && !kst_task_on_cpu(task) && kst_task_switches(task) == before;
 }
 
-static struct task_struct *get_sleeper(u32 slot)
+static struct task_struct *get_sleeper(const struct kst_thread *thread)
 {
-	const struct kst_thread *thread = &kst_threads.slots[slot];
 	struct task_struct *task;
 
 	rcu_read_lock();
-	task = kst_threads_task(&kst_threads, slot);
+	task = kst_thread_task(thread);
 	if (task && thread->row && READ_ONCE(thread->stack) != KST_STACK_NEW)
 		get_task_struct(task);
 	else
@@ -82,17 +81,18 @@ void kst_visit_sleepers(kst_image_fn *visit)
 	lockdep_assert_held(&kst_mutex);
 	if (!image)
 		kst_count(KST_LOST_USER_STACKS);
-	for (u32 slot = 0; image && slot <= kst_threads.mask; slot++) {
+	for (u32 slot = 0; image && slot < kst_threads.nr_slots; slot++) {
+		struct kst_thread *thread = kst_threads_slot(&kst_threads, slot);
 		struct task_struct *task;
 
 		kst_relax(slot);
-		if (READ_ONCE(kst_threads.keys[slot]) == KST_KEY_FREE)
+		if (READ_ONCE(thread->key) == KST_KEY_FREE)
 			continue;
-		task = get_sleeper(slot);
+		task = get_sleeper(thread);
 		if (!task)
 			continue;
 		if (take_image(image, task))
-			visit(&kst_threads.slots[slot], image);
+			visit(thread, image);
 		put_task_struct(task);
 	}
 	kst_free(image);

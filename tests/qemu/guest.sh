@@ -26,6 +26,7 @@ declare -A MACHINE_OPTIONS=(
 	[bare]="$ICOUNT -m 1024 -smp 1"
 	[pauth]="$ICOUNT -m 1024 -smp 1"
 	[lockdown]="$ICOUNT -m 1024 -smp 1"
+	[large]="$ICOUNT -m 6144 -smp 1"
 	[tight]="$ICOUNT -m 192 -smp 1"
 	[smp]="$SERIAL -m 1024 -smp 4 $(null_disk 20) $(null_disk 2) $NVME"
 	[hypervisor]="$ICOUNT -m 1024 -smp 2 -cpu max,-la57"

@@ -29,6 +29,7 @@ queue_fuzz() {
 	queue_test fuzz-hist fuzz hist 8000 hist
 	queue_test fuzz-table fuzz table 5000 csv
 	queue_test tsan-races under_tsan races
+	queue_test tsan-slots under_tsan slots
 	queue_test tsan-churn under_tsan churn
 	queue_test tsan-handover under_tsan handover
 }

@@ -95,7 +95,14 @@ lint_tidy_module() {
 		-nostdinc -fshort-wchar -w "${flags[@]}"
 }
 
+# A folder calls only those before it; see Documentation/design.md.
+lint_layers() {
+	tests/runner/layers module compat core base kstack threads ustack events causes account \
+		probes control settings tables
+}
+
 queue_lint() {
+	queue_test lint-layers lint_layers
 	queue_test lint-checkpatch lint_checkpatch
 	queue_test lint-tidy-module lint_tidy_module
 	queue_test lint-tidy-tool lint_tidy_tool

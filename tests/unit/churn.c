@@ -18,7 +18,7 @@ static int running = CPUS;
 /* Stands in for RCU. It orders probes with the walker's grace periods, and not with each other. */
 static pthread_rwlock_t rcu = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 
-/* False if the table is full of the dead. */
+/* False if every slot is taken by the dead. */
 static bool live(const u64 *task)
 {
 	struct kst_thread *thread = kst_threads_claim(&table, task);
@@ -30,7 +30,7 @@ static bool live(const u64 *task)
 	thread->stack = KST_FIRST_STACK + below(3);
 	thread->who.comm.text[0] = 'a' + below(NAMES);
 	kst_ledger_join(ledger, thread, 0);
-	kst_threads_publish(&table, thread, task);
+	kst_thread_publish(thread, task);
 
 	CHECK(kst_threads_find(&table, task) == thread);
 	kst_ledger_turn(ledger, thread, LIFE_NS / 2, KST_IO, KST_CPU);
@@ -56,13 +56,6 @@ static void *run_cpu(void *own_tasks)
 	return NULL;
 }
 
-static void rekey(unsigned long from, unsigned long to)
-{
-	for (u32 slot = 0; slot <= table.mask; slot++)
-		if (READ_ONCE(table.keys[slot]) == from)
-			WRITE_ONCE(table.keys[slot], to);
-}
-
 static void synchronize_rcu(void)
 {
 	pthread_rwlock_wrlock(&rcu);
@@ -72,7 +65,7 @@ static void synchronize_rcu(void)
 /* As the module's janitor does. */
 static void tidy(void)
 {
-	rekey(KST_KEY_DEAD, KST_KEY_DRAINING);
+	kst_threads_drain(&table);
 	for (u32 id = KST_FIRST_ROW; id < ledger->rows.count; id++) {
 		struct kst_row *row = &ledger->rows.row[id];
 
@@ -80,7 +73,7 @@ static void tidy(void)
 			row->state = KST_ROW_DONE;
 	}
 	synchronize_rcu();
-	rekey(KST_KEY_DRAINING, KST_KEY_FREE);
+	kst_threads_recycle(&table);
 	kst_ledger_fold(ledger);
 }
 
@@ -93,6 +86,7 @@ int main(void)
 
 	ledger = open_ledger(128, BIT(KST_WAITS) | BIT(KST_WAKES), 0);
 	CHECK_EQ(kst_threads_init(&table, 32), 0);
+	CHECK_EQ(kst_threads_grow(&table), 0);
 	for (int i = 0; i < CPUS; i++)
 		pthread_create(&cpus[i], NULL, run_cpu, tasks[i]);
 	while (__atomic_load_n(&running, __ATOMIC_ACQUIRE))

@@ -28,8 +28,8 @@ static void test_lock_changes_hands(void)
 	struct kst_ledger *ledger = open_ledger(64, BIT(KST_HOLDERS), 0);
 	struct kst_queue *queues = kst_alloc(KST_QUEUES, sizeof(*queues));
 	struct kst_history histories[2] = {};
-	struct kst_thread first = { .who.pid = 1, .history = &histories[0] };
-	struct kst_thread second = { .who.pid = 2, .history = &histories[1] };
+	struct kst_thread first = { .who.pid = 1, .serial = 1, .history = &histories[0] };
+	struct kst_thread second = { .who.pid = 2, .serial = 2, .history = &histories[1] };
 	struct kst_queue_reading early, late;
 	struct kst_holding holding;
 	struct kst_queue *queue;

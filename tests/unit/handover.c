@@ -82,7 +82,9 @@ int main(void)
 	ledger = open_ledger(64, BIT(KST_LOCK_WAITS) | BIT(KST_HOLDERS), 0);
 	CHECK_EQ(kst_inflight_init(&requests, CPUS), 0);
 	for (int i = 0; i < CPUS; i++)
-		threads[i] = (struct kst_thread){ .who.pid = i + 1, .history = &histories[i] };
+		threads[i] = (struct kst_thread){ .who.pid = i + 1,
+						  .serial = i + 1,
+						  .history = &histories[i] };
 	for (int i = 0; i < CPUS; i++)
 		pthread_create(&cpus[i], NULL, run_cpu, &threads[i]);
 	for (int i = 0; i < CPUS; i++)

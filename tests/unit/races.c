@@ -74,12 +74,13 @@ int main(void)
 	ledger = open_ledger(16, BIT(KST_WAITS), 0);
 	CHECK_EQ(kst_depot_init(&depot, STACKS * 3 / 4, 20), 0);
 	CHECK_EQ(kst_threads_init(&table, OWNERS), 0);
+	CHECK_EQ(kst_threads_grow(&table), 0);
 
 	for (int i = 0; i < OWNERS; i++) {
 		threads[i] = kst_threads_claim(&table, &tasks[i]);
 		CHECK(!kst_threads_claim(&table, &tasks[i]));
 		kst_ledger_join(ledger, threads[i], 0);
-		kst_threads_publish(&table, threads[i], &tasks[i]);
+		kst_thread_publish(threads[i], &tasks[i]);
 	}
 	for (int i = 0; i < OWNERS; i++)
 		pthread_create(&owners[i], NULL, own, &tasks[i]);

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "core/ledger.h"
+#include "core/slots.h"
 
 #define LINE_BYTES 64
 
