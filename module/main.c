@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Loading and unloading. Neither attaches a probe or takes memory for tables. */
+/* Loading and unloading. Neither leaves a probe attached or takes memory for tables. */
 #include <linux/module.h>
 
 #include <kstall/snapshot.h>

@@ -198,6 +198,13 @@ void kst_stacks_put(struct kst_stacks *stacks)
 		kref_put(&stacks->ref, release);
 }
 
+/* For a window that comes back. The ids of events that have been in use since come first. */
+void kst_stacks_revive(struct kst_stacks *stacks)
+{
+	if (!latest)
+		latest = kst_stacks_get(stacks);
+}
+
 void kst_stacks_forget(void)
 {
 	kst_stacks_put(latest);

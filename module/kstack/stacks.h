@@ -35,6 +35,7 @@ void kst_depot_started(void);
 void kst_depot_stop(void);
 int kst_stacks_start(void);
 void kst_stacks_stop(void);
+void kst_stacks_revive(struct kst_stacks *stacks);
 void kst_stacks_forget(void);
 struct kst_stacks *kst_stacks_get_latest(void);
 struct kst_stacks *kst_stacks_get(struct kst_stacks *stacks);

@@ -14,6 +14,7 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "control/window.h"
+#include "kstack/stacks.h"
 #include "settings.h"
 #include "status.h"
 #include "ustack/stream.h"
@@ -83,6 +84,7 @@ static void put_window_back(void)
 	if (aside) {
 		kst_window_discard();
 		swap(aside, kst_window);
+		kst_stacks_revive(kst_window->stacks);
 		kst_status_put_back();
 	} else if (!(current->flags & PF_EXITING)) {
 		/* The tool closes the file once its results are safe. If it dies, it does not. */

@@ -7,6 +7,8 @@
 #include <linux/sched/task_stack.h>
 #include <linux/unistd.h>
 
+#include "compat/task.h"
+
 /* Numbers that both architectures share, and that older headers lack. */
 #define KST_NR_FUTEX_WAITV 449
 #define KST_NR_FUTEX_WAIT 455
@@ -21,13 +23,13 @@
 #define KST_NO_SYSCALL (-1)
 #define KST_OTHER_SYSCALL INT_MAX
 
-/* NULL for a kernel thread, and for an io_uring worker, whose registers are its creator's. */
+/* NULL for a kernel thread, and for a worker such as io_uring's, whose registers are its creator's. */
 static inline struct pt_regs *kst_user_regs(struct task_struct *task)
 {
 	/* Read once: a task other than the current one can exit and drop its stack. */
 	void *stack = READ_ONCE(task->stack);
 
-	if (task->flags & (PF_KTHREAD | PF_IO_WORKER) || !stack)
+	if (task->flags & (PF_KTHREAD | KST_PF_WORKER) || !stack)
 		return NULL;
 #ifdef CONFIG_X86
 	stack -= TOP_OF_KERNEL_STACK_PADDING;

@@ -6,7 +6,6 @@
 #include <linux/ptrace.h>
 #include <linux/uaccess.h>
 
-#include "compat/task.h"
 #include "threads/syscall.h"
 #include "user.h"
 
@@ -103,17 +102,10 @@ static inline void kst_regs_for_dwarf(u64 *to, const struct pt_regs *regs)
 
 #endif
 
-static inline bool kst_runs_user_code(const struct task_struct *task)
-{
-	return !(task->flags & KST_PF_WORKER);
-}
-
 /* The current thread's, or NULL if it has no program to show. */
 static __always_inline struct pt_regs *kst_own_regs(void)
 {
-	return kst_has_program(current->mm) && kst_runs_user_code(current) ?
-		       kst_user_regs(current) :
-		       NULL;
+	return kst_has_program(current->mm) ? kst_user_regs(current) : NULL;
 }
 
 /* False where an NMI has struck while the CPU changes page tables. */

@@ -26,7 +26,7 @@ static bool read_regs(struct kst_image *image, struct task_struct *task)
 
 	/* RCU keeps a stack mapped that the task still had after the read lock was taken. */
 	rcu_read_lock();
-	regs = pid_alive(task) && kst_runs_user_code(task) ? kst_user_regs(task) : NULL;
+	regs = pid_alive(task) ? kst_user_regs(task) : NULL;
 	if (regs) {
 		image->regs = *regs;
 		image->space = kst_space(task);
