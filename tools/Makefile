@@ -1,35 +1,44 @@
 # SPDX-License-Identifier: GPL-2.0
-# Builds the kstall tool. Takes CC, PKG_CONFIG, CFLAGS, LDFLAGS (also -static) and O=BUILDDIR.
+# Builds kstall, or kstall-hist if that is asked for.
+# Takes CC, PKG_CONFIG, CFLAGS, LDFLAGS (also -static) and O=BUILDDIR.
 
 O ?= .
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
-packages := glib-2.0 json-c libdw libelf libtracefs libtraceevent
-sources := $(wildcard *.c */*.c)
+hist_packages := glib-2.0 json-c libelf libtracefs libtraceevent
+sources := $(filter-out hist/alone.c,$(wildcard *.c */*.c))
 static := $(filter -static,$(LDFLAGS))
 
 # Debian has no static libkmod or cminpack. What is in static/ stands in for their users.
 ifdef static
-sources := $(filter-out capture/loader.c commands/scale.c analysis/usl.c render/scale%,$(sources))
+sources := $(filter-out capture/loader.c scale/%,$(sources))
+packages := $(hist_packages) libdw
 else
 sources := $(filter-out static/%,$(sources))
-packages += cminpack libkmod
+hist_packages += libkmod
+packages := $(hist_packages) libdw cminpack
 endif
 
 objects := $(sources:%.c=$(O)/%.o) $(O)/render/flame_script.o
+hist_sources := hist/alone.c $(filter cli/% hist/% util/% elf/bounds.c format/status.c %/loader.c \
+	$(patsubst %,capture/%.c,family instance module target),$(sources))
 
 # The libraries' headers count as system headers: their warnings are not ours.
 cppflags = -std=gnu11 -D_GNU_SOURCE -I. -I../include \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(packages)))
 warnings := -Wall -Wextra -Werror -Wshadow -Wmissing-prototypes -Wstrict-prototypes
-libraries = $(shell $(PKG_CONFIG) $(if $(static),--static) --libs $(packages)) -liberty -lm
+libraries = $(shell $(PKG_CONFIG) $(if $(static),--static) --libs $(packages)) -lm
 
 $(O)/kstall: $(objects)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(libraries)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -liberty $(libraries)
 ifdef static
 	@echo "This static kstall has no 'scale' (cminpack), and does not load the module (libkmod)."
 endif
+
+$(O)/kstall-hist: packages := $(hist_packages)
+$(O)/kstall-hist: $(hist_sources:%.c=$(O)/%.o)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(libraries)
 
 $(O)/%.o: %.c
 	@mkdir -p $(@D)
@@ -45,8 +54,8 @@ print-cppflags:
 	@echo $(cppflags)
 
 clean:
-	$(RM) $(O)/kstall $(objects) $(objects:.o=.d)
+	$(RM) $(O)/kstall $(O)/kstall-hist $(O)/hist/alone.[od] $(objects) $(objects:.o=.d)
 
 .PHONY: print-cppflags clean
 
--include $(objects:.o=.d)
+-include $(objects:.o=.d) $(O)/hist/alone.d

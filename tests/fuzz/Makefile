@@ -13,7 +13,10 @@ flags := -std=gnu11 -D_GNU_SOURCE -I$(TOOLS) -I../../include -Wall -Werror -glin
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(packages))) $(sanitizers)
 libraries := $(shell pkg-config --libs $(packages)) -liberty -lm
 
-sources := $(wildcard $(patsubst %,$(TOOLS)/%/*.c,analysis binary recording render user util))
+# Only what a program needs is taken from the archive.
+sources := $(filter-out %/command.c,$(wildcard $(patsubst %,$(TOOLS)/%/*.c, \
+	analysis elf format recording render scale symbols util))) \
+	$(wildcard $(patsubst %,$(TOOLS)/hist/%.c,distribution histogram view*))
 objects := $(sources:$(TOOLS)/%.c=$(O)/tools/%.o)
 
 all: $(FORMATS:%=$(O)/%)

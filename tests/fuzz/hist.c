@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "fuzz.h"
-#include "render/histogram.h"
+#include "hist/view.h"
 
 static void draw(const struct histogram *histogram, enum order order)
 {

@@ -6,7 +6,7 @@
 #include "render/cpu.h"
 #include "render/diff.h"
 #include "render/views.h"
-#include "user/binary.h"
+#include "symbols/binary.h"
 
 /* No path in an input names a file below this. */
 static void __attribute__((constructor)) use_empty_sysroot(void)

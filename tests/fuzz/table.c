@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A table of load and throughput, through scale --from. */
 #include "fuzz.h"
-#include "render/scale.h"
+#include "scale/view.h"
 
 bool fuzz_text(char *text)
 {

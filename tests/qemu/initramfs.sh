@@ -80,7 +80,9 @@ stage_root() {
 	depmod -b "$root" "${modules##*/}"
 
 	cp "$TOP/tests/qemu/init" "$root"
-	cp -r "$TOP/tests/guest" "$root/tests"
+	mkdir "$root/tests"
+	cp -r "$TOP/tests/guest/lib" "$root/tests"
+	find "$TOP/tests/guest" -name lib -prune -o -name '*.sh' -exec cp -t "$root/tests" {} +
 	install -Dt "$root/pages" "$TOP/README.md" "$TOP/Documentation/guide.md"
 	printf '%s\n' "KERNEL=$kernel" "STRESS=${STRESS:-short}" >"$root/etc/guest"
 }

@@ -8,9 +8,17 @@ CASE_TIMEOUT=300
 # More would leave one job running long after the others.
 CASES_PER_BOOT=50
 
+declare -A CASE_FILE=()
+for file in "$TOP"/tests/guest/*/*.sh; do
+	name=$(basename "$file" .sh)
+	[[ $file != */guest/lib/* ]] || continue
+	[[ ! -v CASE_FILE[$name] ]] || die "there are two cases named $name"
+	CASE_FILE[$name]=$file
+done
+
 # header CASE KEY [DEFAULT]
 header() {
-	file_header "tests/guest/$1.sh" "${@:2}"
+	file_header "${CASE_FILE[$1]}" "${@:2}"
 }
 
 # suits KERNEL CASE: debug-amd64 runs what 6.12-amd64 does, and the small kernels only what names them.
@@ -58,7 +66,7 @@ time_limit() {
 cases_for() {
 	local name
 
-	for name in $(basename -s .sh tests/guest/*.sh); do
+	for name in $(printf '%s\n' "${!CASE_FILE[@]}" | sort); do
 		! runs_on "$1" "$name" || echo "$name"
 	done
 }

@@ -99,6 +99,8 @@ lint_tidy_module() {
 lint_layers() {
 	tests/runner/layers module compat core base kstack threads ustack events causes account \
 		probes control settings tables
+	tests/runner/layers tools util elf format symbols recording ustack analysis render capture cli \
+		hist+scale+stat+annotate+commands static
 }
 
 queue_lint() {

@@ -27,7 +27,7 @@ choices() {
 	{ "$@" 2>&1 || true; } | sed -E 's/.*; (choose|give) //; s/,| or |SYSTEM:EVENT/ /g' | sorted
 }
 
-commands=$(sed -n 's/^\t\.name = "\(.*\)",$/\1/p' "$HERE"/../../tools/commands/*.c)
+commands=$(sed -n 's/^COMMAND(\(.*\))$/\1/p' "$HERE"/../../tools/commands/list.h)
 assert_eq commands "$(offers '')" "$(sorted <<<"--help --version $commands")"
 assert_eq "commands with re" "$(offers re)" "record report"
 for command in $commands; do

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "capture/instruction.h"
+#include "hist/instruction.h"
 
 int main(void)
 {

@@ -8,7 +8,7 @@
 [ "$(uname -m)" = x86_64 ] || { echo "this machine's code is not x86's" && exit 77; }
 read -ra flags < <(make -s -C "$HERE/../../tools" print-cppflags)
 (cd "$HERE/../../tools" && cc "${flags[@]}" -O2 -fsanitize=address,undefined \
-	-o "$OLDPWD/decode" "$HERE/instructions.c" capture/instruction.c)
+	-o "$OLDPWD/decode" "$HERE/instructions.c" hist/instruction.c)
 
 # objdump takes FWAIT for a prefix of the next instruction.
 objdump -d -j .text --insn-width=16 "${@:-/usr/lib/x86_64-linux-gnu/libc.so.6}" \

@@ -7,12 +7,12 @@
 
 #include "recording/culprits.h"
 #include "recording/user.h"
-#include "user/jitmap.h"
-#include "user/rewrite.h"
-#include "user/shares.h"
-#include "user/spaces.h"
-#include "user/symbols.h"
-#include "user/trace.h"
+#include "symbols/jitmap.h"
+#include "ustack/rewrite.h"
+#include "ustack/shares.h"
+#include "ustack/spaces.h"
+#include "symbols/symbols.h"
+#include "ustack/trace.h"
 
 /* Above every real pid. */
 #define NO_PID 0x10000000

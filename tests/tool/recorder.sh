@@ -10,9 +10,9 @@ read -ra libraries < <(pkg-config --cflags --libs glib-2.0 libdw libelf)
 gcc -std=gnu11 -D_GNU_SOURCE -Wall -Werror -fsanitize=address,undefined -fno-sanitize-recover=all \
 	-I"$TOOLS" -I"$HERE/../../include" \
 	-o recorder "$HERE/recorder.c" "$TOOLS"/util/{foreign,message,text,worker}.c \
-	"$TOOLS"/user/{binary,catalog,debuginfo,demangle,jitmap,names,rewrite,shares,spaces,symbols,trace}.c \
-	"$TOOLS"/recording/{culprits,recording,rows,samples,snapshot,status,user}.c \
-	"$TOOLS/binary/bounds.c" "${libraries[@]}" -liberty
+	"$TOOLS"/{elf/bounds,format/snapshot,format/status}.c "$TOOLS"/symbols/*.c \
+	"$TOOLS"/recording/{culprits,names,recording,rows,samples,user}.c \
+	"$TOOLS"/ustack/{catalog,rewrite,shares,spaces,trace}.c "${libraries[@]}" -liberty
 
 mkdir -p root/tmp root/run
 { printf '1000 10 %05000d\n' 0 && printf '2000 10 last'; } >root/tmp/good

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The top-down formulas, against counts whose shares were worked out beforehand. */
-#include "analysis/topdown.h"
+#include "stat/topdown.h"
 
 #include <stdio.h>
 

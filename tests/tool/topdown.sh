@@ -7,6 +7,6 @@
 
 read -ra glib < <(pkg-config --cflags --libs glib-2.0)
 gcc -std=gnu11 -Wall -Werror -fsanitize=address,undefined -fno-sanitize-recover=all \
-	-I"$HERE/../../tools" -o topdown "$HERE/topdown.c" "$HERE/../../tools/analysis/topdown.c" \
+	-I"$HERE/../../tools" -o topdown "$HERE/topdown.c" "$HERE/../../tools/stat/topdown.c" \
 	"${glib[@]}" -lm
 ./topdown

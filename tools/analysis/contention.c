@@ -8,8 +8,8 @@
 /* A lock while it is being summed. */
 struct draft {
 	struct lock lock;
-	struct tally callers;
-	struct tally holders;
+	struct groups callers;
+	struct groups holders;
 };
 
 enum kst_bucket largest_bucket(const u64 *bucket_ns)
@@ -46,17 +46,17 @@ static void count_waits(struct waiting *waiting, u64 count, u64 max_ns, u64 max_
 	waiting->max_waiters = MAX(waiting->max_waiters, max_waiters);
 }
 
-static void add_wait(struct tally *drafts, const struct lock_wait *wait)
+static void add_wait(struct groups *drafts, const struct lock_wait *wait)
 {
 	u64 ns = wait->waited.total_ns;
-	struct draft *draft = tally_add(drafts, ns, "%s %s", wait->type, identity(wait));
+	struct draft *draft = groups_add(drafts, ns, "%s %s", wait->type, identity(wait));
 	struct lock *lock = &draft->lock;
 	struct caller *caller;
 
 	if (!lock->largest) {
 		lock->largest = wait;
-		draft->callers = tally_new(sizeof(struct caller));
-		draft->holders = tally_new(sizeof(struct holder));
+		draft->callers = groups_new(sizeof(struct caller));
+		draft->holders = groups_new(sizeof(struct holder));
 	}
 	lock->shared |= wait->waited.row != lock->largest->waited.row;
 	if (ns > lock->largest->waited.total_ns)
@@ -64,15 +64,15 @@ static void add_wait(struct tally *drafts, const struct lock_wait *wait)
 	lock->unknown_ns += ns;
 	count_waits(&lock->waiting, wait->count, wait->max_ns, wait->max_waiters);
 
-	caller = tally_add(&draft->callers, ns, "%s", wait->caller);
+	caller = groups_add(&draft->callers, ns, "%s", wait->caller);
 	caller->name = wait->caller;
 	count_waits(&caller->waiting, wait->count, wait->max_ns, wait->max_waiters);
 }
 
 static void add_holding(struct draft *draft, const struct holding *holding)
 {
-	struct holder *holder = tally_add(&draft->holders, holding->total_ns, "%llu %s",
-					  holding->holder.pid, holding->holder.comm);
+	struct holder *holder = groups_add(&draft->holders, holding->total_ns, "%llu %s",
+					   holding->holder.pid, holding->holder.comm);
 
 	holder->party = holding->holder;
 	draft->lock.unknown_ns -= MIN(draft->lock.unknown_ns, holding->total_ns);
@@ -120,18 +120,18 @@ static void free_lock(void *pointer)
 
 GPtrArray *rank_locks(const struct recording *recording)
 {
-	struct tally drafts = tally_new(sizeof(struct draft));
+	struct groups drafts = groups_new(sizeof(struct draft));
 	const struct lock_wait *wait;
 	struct draft *draft;
 	GPtrArray *locks;
 
 	for_each_row(wait, recording->culprits->lock_waits)
 		add_wait(&drafts, wait);
-	locks = tally_rank(&drafts);
+	locks = groups_rank(&drafts);
 	add_holdings(locks, recording->culprits->holdings);
 	for_each_entry(draft, locks) {
-		draft->lock.callers = tally_rank(&draft->callers);
-		draft->lock.holders = tally_rank(&draft->holders);
+		draft->lock.callers = groups_rank(&draft->callers);
+		draft->lock.holders = groups_rank(&draft->holders);
 	}
 	g_ptr_array_set_free_func(locks, free_lock);
 	return locks;
@@ -139,20 +139,21 @@ GPtrArray *rank_locks(const struct recording *recording)
 
 GPtrArray *rank_futexes(const struct recording *recording)
 {
-	struct tally futexes = tally_new(sizeof(struct futex));
+	struct groups futexes = groups_new(sizeof(struct futex));
 	const struct futex_wait *wait;
 
 	for_each_row(wait, recording->culprits->futex_waits) {
 		const struct thread *thread = wait->waited.thread;
 		/* A row that sums threads has no process, and must not join another such row. */
 		u64 row = thread && thread->tgid ? 0 : wait->waited.row;
-		struct futex *futex = tally_add(&futexes, wait->waited.total_ns,
-						"%llu %llu %s %llu %s", thread ? thread->tgid : 0,
-						row, wait->addr, wait->waker.pid, wait->waker.comm);
+		struct futex *futex = groups_add(&futexes, wait->waited.total_ns,
+						 "%llu %llu %s %llu %s", thread ? thread->tgid : 0,
+						 row, wait->addr, wait->waker.pid,
+						 wait->waker.comm);
 
 		if (!futex->largest || wait->waited.total_ns > futex->largest->waited.total_ns)
 			futex->largest = wait;
 		count_waits(&futex->waiting, wait->count, wait->max_ns, 0);
 	}
-	return tally_rank(&futexes);
+	return groups_rank(&futexes);
 }

@@ -3,7 +3,7 @@
 #ifndef KSTALL_ANALYSIS_CONTENTION_H
 #define KSTALL_ANALYSIS_CONTENTION_H
 
-#include "analysis/tally.h"
+#include "analysis/groups.h"
 #include "recording/culprits.h"
 
 struct waiting {

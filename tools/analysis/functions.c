@@ -5,7 +5,7 @@
 
 #include "analysis/outline.h"
 #include "recording/samples.h"
-#include "user/names.h"
+#include "recording/names.h"
 
 static void free_function(void *pointer)
 {

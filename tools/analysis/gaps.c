@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "render/units.h"
+#include "util/units.h"
 #include "util/message.h"
 #include "util/text.h"
 

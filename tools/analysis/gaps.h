@@ -3,7 +3,7 @@
 #ifndef KSTALL_ANALYSIS_GAPS_H
 #define KSTALL_ANALYSIS_GAPS_H
 
-#include "recording/status.h"
+#include "format/status.h"
 
 struct loss {
 	const char *key;

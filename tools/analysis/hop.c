@@ -14,18 +14,18 @@ struct suspect {
 	const void *place;
 };
 
-static struct suspect *suspect_party(struct tally *tally, u64 ns, struct party party)
+static struct suspect *suspect_party(struct groups *groups, u64 ns, struct party party)
 {
-	struct suspect *suspect = tally_add(tally, ns, "%llu %s", party.pid, party.comm);
+	struct suspect *suspect = groups_add(groups, ns, "%llu %s", party.pid, party.comm);
 
 	suspect->party = party;
 	return suspect;
 }
 
-/* Ends @tally. The result is zeroed if that was empty. */
-static struct suspect prime_suspect(struct tally *tally, u64 *nr_others)
+/* Ends @groups. The result is zeroed if that was empty. */
+static struct suspect prime_suspect(struct groups *groups, u64 *nr_others)
 {
-	GPtrArray *suspects = tally_rank(tally);
+	GPtrArray *suspects = groups_rank(groups);
 	struct suspect prime = {};
 
 	if (suspects->len)
@@ -36,9 +36,9 @@ static struct suspect prime_suspect(struct tally *tally, u64 *nr_others)
 	return prime;
 }
 
-static void blame(struct hop *hop, struct tally *tally)
+static void blame(struct hop *hop, struct groups *groups)
 {
-	struct suspect prime = prime_suspect(tally, &hop->nr_others);
+	struct suspect prime = prime_suspect(groups, &hop->nr_others);
 
 	hop->culprit = prime.party;
 	hop->part_ns = MIN(prime.ns, hop->ns);
@@ -194,16 +194,16 @@ static bool find_holder(struct hop *hop, const struct recording *recording, cons
 static bool find_preemptor(struct hop *hop, const struct recording *recording)
 {
 	const struct thread *thread = hop->lead.thread;
-	struct tally tally = tally_new(sizeof(struct suspect));
+	struct groups groups = groups_new(sizeof(struct suspect));
 	const struct preemption *row;
 
 	hop->role = ROLE_PREEMPTOR;
 	hop->ns = thread->bucket_ns[KST_RUNQ] + thread->bucket_ns[KST_PREEMPTED];
 	for_each_row(row, recording->culprits->preemptions)
 		if (row->waited.thread == thread)
-			suspect_party(&tally, row->waited.total_ns, row->by)->estimated_ns +=
+			suspect_party(&groups, row->waited.total_ns, row->by)->estimated_ns +=
 				row->estimated_ns;
-	blame(hop, &tally);
+	blame(hop, &groups);
 	return hop->culprit.comm;
 }
 
@@ -232,7 +232,7 @@ static void follow_waker(struct hop *hop, const struct recording *recording)
 
 static bool find_futex_waker(struct hop *hop, const struct recording *recording)
 {
-	struct tally tally = tally_new(sizeof(struct suspect));
+	struct groups groups = groups_new(sizeof(struct suspect));
 	const GArray *waits = recording->culprits->futex_waits;
 	const struct futex_wait *wait;
 	struct suspect futex;
@@ -242,21 +242,21 @@ static bool find_futex_waker(struct hop *hop, const struct recording *recording)
 
 		if (wait->waited.thread != hop->lead.thread)
 			continue;
-		suspect = tally_add(&tally, wait->waited.total_ns, "%s", wait->addr);
+		suspect = groups_add(&groups, wait->waited.total_ns, "%s", wait->addr);
 		suspect->place = wait->addr;
 	}
-	futex = prime_suspect(&tally, NULL);
+	futex = prime_suspect(&groups, NULL);
 	if (!futex.ns)
 		return false;
 	hop->futex = futex.place;
 	hop->ns = futex.ns;
 
-	tally = tally_new(sizeof(struct suspect));
+	groups = groups_new(sizeof(struct suspect));
 	for_each_row(wait, waits)
 		if (wait->waited.thread == hop->lead.thread && !strcmp(wait->addr, hop->futex) &&
 		    (wait->waker.pid || party_is_interrupt(&wait->waker)))
-			suspect_party(&tally, wait->waited.total_ns, wait->waker);
-	blame(hop, &tally);
+			suspect_party(&groups, wait->waited.total_ns, wait->waker);
+	blame(hop, &groups);
 	return true;
 }
 
@@ -268,7 +268,7 @@ static bool is_at(const struct wait *wait, const struct lead *lead)
 
 static bool find_waker(struct hop *hop, const struct recording *recording)
 {
-	struct tally tally = tally_new(sizeof(struct suspect));
+	struct groups groups = groups_new(sizeof(struct suspect));
 	const struct wait *wait;
 	const struct wake *wake;
 	struct suspect place;
@@ -278,20 +278,20 @@ static bool find_waker(struct hop *hop, const struct recording *recording)
 
 		if (!is_at(wait, &hop->lead))
 			continue;
-		suspect = tally_add(&tally, wait->total_ns, "%llu", wait->stack_id);
+		suspect = groups_add(&groups, wait->total_ns, "%llu", wait->stack_id);
 		suspect->place = wait->stack;
 	}
-	place = prime_suspect(&tally, NULL);
+	place = prime_suspect(&groups, NULL);
 	if (!place.ns || !snapshot_has(recording->snapshot, "wakes"))
 		return false;
 	hop->lead.stack = place.place;
 	hop->ns = place.ns;
 
-	tally = tally_new(sizeof(struct suspect));
+	groups = groups_new(sizeof(struct suspect));
 	for_each_row(wake, recording->culprits->wakes)
 		if (is_at(&wake->wait, &hop->lead))
-			suspect_party(&tally, wake->wait.total_ns, wake->waker);
-	blame(hop, &tally);
+			suspect_party(&groups, wake->wait.total_ns, wake->waker);
+	blame(hop, &groups);
 	return true;
 }
 

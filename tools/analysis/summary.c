@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "analysis/outline.h"
-#include "user/names.h"
+#include "recording/names.h"
 
 enum activity activity_of(const struct thread *thread, enum kst_bucket bucket)
 {

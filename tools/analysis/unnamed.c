@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "recording/samples.h"
-#include "render/units.h"
-#include "user/binary.h"
-#include "user/names.h"
+#include "util/units.h"
+#include "symbols/binary.h"
+#include "recording/names.h"
 #include "util/message.h"
 #include "util/text.h"
 

@@ -4,9 +4,9 @@
 #include <sys/stat.h>
 
 #include "capture/module.h"
-#include "user/sideband.h"
-#include "user/spaces.h"
-#include "user/unwinder.h"
+#include "ustack/sideband.h"
+#include "ustack/spaces.h"
+#include "ustack/unwinder.h"
 #include "util/message.h"
 
 #define PAUSE_MS 20

@@ -4,7 +4,7 @@
 #define KSTALL_CAPTURE_FOLLOWER_H
 
 #include "capture/target.h"
-#include "user/rewrite.h"
+#include "ustack/rewrite.h"
 
 struct follower;
 

@@ -3,7 +3,7 @@
 #ifndef KSTALL_CAPTURE_MODULE_H
 #define KSTALL_CAPTURE_MODULE_H
 
-#include "recording/status.h"
+#include "format/status.h"
 #include "util/base.h"
 
 #define MODULE_NAME "kstall"

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "analysis/gaps.h"
-#include "commands/command.h"
+#include "cli/command.h"
 #include "recording/samples.h"
-#include "recording/source.h"
+#include "analysis/source.h"
 #include "render/diff.h"
 #include "render/flame.h"
 #include "render/views.h"

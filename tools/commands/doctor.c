@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kstall doctor: says what this kernel can show, and how to get the rest. */
 #include "capture/checkup.h"
-#include "commands/command.h"
-#include "render/json.h"
-#include "render/table.h"
+#include "cli/command.h"
+#include "util/json.h"
+#include "util/table.h"
 
 static const char *const verdict_names[] = {
 	[VERDICT_OK] = "ok",

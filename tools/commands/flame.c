@@ -4,10 +4,10 @@
 #include <unistd.h>
 
 #include "analysis/gaps.h"
-#include "commands/command.h"
+#include "cli/command.h"
 #include "recording/folded.h"
 #include "recording/samples.h"
-#include "recording/source.h"
+#include "analysis/source.h"
 #include "render/flame.h"
 #include "render/views.h"
 #include "util/input.h"

@@ -2,7 +2,7 @@
 /* kstall record: saves a recording. */
 #include "analysis/gaps.h"
 #include "capture/recorder.h"
-#include "commands/command.h"
+#include "cli/command.h"
 #include "render/views.h"
 #include "util/message.h"
 

@@ -4,7 +4,7 @@
 
 #include "analysis/gaps.h"
 #include "analysis/unnamed.h"
-#include "commands/command.h"
+#include "cli/command.h"
 #include "recording/samples.h"
 #include "render/cpu.h"
 #include "render/views.h"

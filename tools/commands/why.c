@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kstall why: records, and says where the time went. */
 #include "capture/recorder.h"
-#include "commands/command.h"
+#include "cli/command.h"
 #include "render/views.h"
 
 static int run_why(const struct options *options)

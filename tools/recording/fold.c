@@ -6,7 +6,7 @@
 
 #include "recording/culprits.h"
 #include "recording/samples.h"
-#include "user/names.h"
+#include "recording/names.h"
 #include "util/input.h"
 #include "util/message.h"
 

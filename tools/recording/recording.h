@@ -5,7 +5,7 @@
 
 #include <kstall/buckets.h>
 
-#include "recording/snapshot.h"
+#include "format/snapshot.h"
 
 /* The keys come first, because the rows are indexed by them. */
 struct thread {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "recording/rows.h"
-#include "user/names.h"
+#include "recording/names.h"
 #include "util/message.h"
 #include "util/text.h"
 

@@ -5,7 +5,7 @@
 
 #include "analysis/outline.h"
 #include "render/party.h"
-#include "render/units.h"
+#include "util/units.h"
 #include "render/views.h"
 #include "util/text.h"
 

@@ -4,7 +4,7 @@
 #define KSTALL_RENDER_CHAINS_H
 
 #include "analysis/chain.h"
-#include "render/json.h"
+#include "util/json.h"
 
 /* Adds @lines for the screen, to be freed: the first chain, and others while there is room. */
 void chains_in_words(GPtrArray *lines, const struct summary *summary);

@@ -4,7 +4,7 @@
 #define KSTALL_RENDER_CPU_H
 
 #include "analysis/functions.h"
-#include "render/json.h"
+#include "util/json.h"
 
 /* why_cpu.c. The text has at most this many lines, and none without samples. */
 #define WHY_CPU_LINES 7

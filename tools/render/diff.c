@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#include "render/json.h"
-#include "render/table.h"
+#include "util/json.h"
+#include "util/table.h"
 
 #define MAX_ROWS 15
 /* A smaller change of a share would print as 0.0. */

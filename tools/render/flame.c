@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "analysis/calltree.h"
-#include "render/units.h"
+#include "util/units.h"
 #include "util/text.h"
 
 /* A browser stays quick with this many. */

@@ -4,8 +4,8 @@
 
 #include "analysis/gaps.h"
 #include "render/cpu.h"
-#include "render/table.h"
-#include "render/units.h"
+#include "util/table.h"
+#include "util/units.h"
 #include "util/text.h"
 
 /* The text leaves out a function below both of these shares. */

@@ -7,8 +7,8 @@
 #include "analysis/gaps.h"
 #include "analysis/outline.h"
 #include "render/party.h"
-#include "render/table.h"
-#include "render/units.h"
+#include "util/table.h"
+#include "util/units.h"
 #include "render/views.h"
 #include "util/message.h"
 

@@ -4,7 +4,7 @@
 #define KSTALL_RENDER_PARTY_H
 
 #include "recording/culprits.h"
-#include "render/json.h"
+#include "util/json.h"
 
 struct party_label {
 	char text[160];

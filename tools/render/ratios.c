@@ -7,8 +7,8 @@
 #include <string.h>
 
 #include "render/cpu.h"
-#include "render/table.h"
-#include "render/units.h"
+#include "util/table.h"
+#include "util/units.h"
 
 /* The text leaves out a function that is below this share of every event. */
 #define MIN_SELF 0.005

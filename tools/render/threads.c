@@ -4,9 +4,9 @@
 
 #include "analysis/gaps.h"
 #include "analysis/summary.h"
-#include "render/json.h"
-#include "render/table.h"
-#include "render/units.h"
+#include "util/json.h"
+#include "util/table.h"
+#include "util/units.h"
 #include "render/views.h"
 
 static u64 stalled_ns(const struct thread *thread)

@@ -9,7 +9,7 @@
 #include "analysis/summary.h"
 #include "render/chains.h"
 #include "render/cpu.h"
-#include "render/units.h"
+#include "util/units.h"
 #include "render/views.h"
 #include "util/text.h"
 

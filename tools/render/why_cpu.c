@@ -5,8 +5,8 @@
 #include "analysis/cpu.h"
 #include "recording/samples.h"
 #include "render/cpu.h"
-#include "render/table.h"
-#include "render/units.h"
+#include "util/table.h"
+#include "util/units.h"
 
 #define HOTTEST 3
 #define HOTTEST_IN_JSON 20

@@ -5,7 +5,7 @@
 #include "analysis/summary.h"
 #include "render/chains.h"
 #include "render/cpu.h"
-#include "render/json.h"
+#include "util/json.h"
 #include "render/views.h"
 #include "util/text.h"
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Without cminpack there is no fit, and so no "kstall scale". */
-#include "commands/command.h"
+#include "cli/command.h"
 
 const struct command scale_command = {
 	.name = "scale",

@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "analysis/source.h"
+
+#include <string.h>
+
+#include "analysis/unnamed.h"
+#include "recording/fold.h"
+#include "recording/folded.h"
+#include "util/input.h"
+#include "util/message.h"
+
+static const struct kind kinds[] = {
+	{ "offcpu", "Off-CPU time", profile_from_waits },
+	{ "offwake", "Off-CPU time, with wakers on top", profile_from_wakes },
+	{ "oncpu", "On-CPU samples", NULL },
+	{ "wall", "Wall-clock time", profile_from_wall },
+};
+
+const struct kind *kind_find(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
+		if (!strcmp(kinds[i].name, name))
+			return &kinds[i];
+	die_usage("unknown kind '%s'; choose offcpu, offwake, oncpu or wall", name);
+}
+
+struct source source_open(const char *path)
+{
+	struct source source = { .name = input_name(path) };
+	char *text = input_read(path);
+	GError *error = NULL;
+
+	if (snapshot_detect(text)) {
+		source.recording = recording_parse_or_die(text, source.name);
+		return source;
+	}
+
+	source.folded = folded_parse(text, &error);
+	if (!source.folded)
+		die("%s: %s", source.name, error->message);
+	if (source.folded->nr_ignored)
+		note("%s: ignored %zu line(s) above or below the stacks", source.name,
+		     source.folded->nr_ignored);
+	return source;
+}
+
+void source_close(struct source *source)
+{
+	g_clear_pointer(&source->recording, recording_free);
+	g_clear_pointer(&source->folded, profile_free);
+}
+
+struct profile *source_profile(struct source *source, const struct selection *selection)
+{
+	struct profile *profile;
+	GError *error = NULL;
+
+	if (selection->event && selection->kind->fold_time)
+		die_usage("--event chooses among samples; add --kind oncpu");
+	if (!source->recording)
+		return g_steal_pointer(&source->folded);
+
+	if (selection->kind->fold_time)
+		profile = selection->kind->fold_time(source->recording, &error);
+	else
+		profile = profile_from_samples(source->recording, selection->event,
+					       selection->with_idle, &error);
+	if (!profile)
+		die("%s: %s", source->name, error->message);
+	note_user_stack_caveats(source->recording);
+	return profile;
+}

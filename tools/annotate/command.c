@@ -1,0 +1,275 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * kstall annotate: shows a function's samples beside its instructions. A sample is placed by its
+ * offset into the function, so KASLR and a module's load address don't matter.
+ */
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/command.h"
+#include "recording/samples.h"
+#include "annotate/view.h"
+#include "symbols/binary.h"
+#include "annotate/lines.h"
+#include "recording/names.h"
+#include "util/input.h"
+#include "util/message.h"
+#include "util/text.h"
+#include "util/worker.h"
+
+/* KASLR moves the kernel by whole pages. */
+#define PAGE_MASK 0xfff
+
+/* Samples at one address of a function, as it was loaded. */
+struct hit {
+	const struct sample *sample;
+	u64 start;
+	u64 offset;
+	u64 size; /* up to the next symbol */
+	const struct user_file *file; /* for user code, whose start is an offset into it */
+};
+
+/* What the worker is to list. */
+struct order {
+	struct elf_file *binary;
+	const char *build_id; /* that it must have, or NULL */
+	const struct hit *hit;
+	const char *name;
+	bool given; /* by --binary */
+};
+
+static bool read_hit(struct hit *hit, const struct sample *sample, const char *name)
+{
+	char *rest;
+
+	if (!g_str_has_prefix(sample->symbol, name) || sample->symbol[strlen(name)] != '+')
+		return false;
+	hit->sample = sample;
+	hit->file = NULL;
+	hit->offset = g_ascii_strtoull(sample->symbol + strlen(name) + 1, &rest, 16);
+	hit->size = *rest == '/' ? g_ascii_strtoull(rest + 1, NULL, 16) : 0;
+	hit->start = g_ascii_strtoull(sample->ip, NULL, 16) - hit->offset;
+	return hit->offset < hit->size;
+}
+
+static bool read_user_hit(struct hit *hit, const struct recording *recording,
+			  const struct sample *sample, const char *name)
+{
+	const struct user_function *function;
+	struct user_frame leaf;
+
+	if (sample->context != KST_IN_USER || !sample->user ||
+	    !user_stack_sound_depth(sample->user))
+		return false;
+	leaf = sample->user->frames[0];
+	function = user_function_at(recording, leaf);
+	*hit = (struct hit){ sample, function->start, leaf.offset - function->start, function->size,
+			     leaf.file };
+	return hit->offset < hit->size && !strcmp(function->name, name);
+}
+
+static bool same_function(const struct hit *a, const struct hit *b)
+{
+	return a->file == b->file && a->start == b->start;
+}
+
+static GArray *find_hits(const struct recording *recording, const char *event, const char *name)
+{
+	GArray *hits = g_array_new(false, false, sizeof(struct hit));
+	const struct sample *sample;
+	struct hit hit;
+
+	for_each_row(sample, recording->samples)
+		if (sample->event == event &&
+		    (read_hit(&hit, sample, name) || read_user_hit(&hit, recording, sample, name)))
+			g_array_append_val(hits, hit);
+	if (!hits->len)
+		die("no sample fell in a function '%s'; %s", name,
+		    "'kstall report --view functions' lists those that have some");
+	return hits;
+}
+
+static int lower_start_first(const void *a, const void *b)
+{
+	const struct hit *left = a, *right = b;
+
+	return larger_first(right->start, left->start) ?:
+		       larger_first((size_t)left->file, (size_t)right->file);
+}
+
+/* A hit in the hottest of the functions that share the name. */
+static const struct hit *choose_function(GArray *hits, const char *name)
+{
+	const struct hit *hit, *first = NULL, *best = NULL;
+	u64 weight = 0, best_weight = 0;
+	guint count = 0;
+
+	g_array_sort(hits, lower_start_first);
+	for_each_row(hit, hits) {
+		if (!first || !same_function(hit, first)) {
+			first = hit;
+			weight = 0;
+			count++;
+		}
+		weight += hit->sample->weight;
+		if (weight >= best_weight) {
+			best = first;
+			best_weight = weight;
+		}
+	}
+	if (count > 1)
+		note("%u functions called %s have samples; this is the hottest", count, name);
+	return best;
+}
+
+/* Where distributions and 'make install' leave the file. */
+static char *find_binary(const struct recording *recording, const char *object)
+{
+	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+	const char *release = status_get(recording->status, "kernel") ?: "";
+	const char *build_id = samples_build_id(recording, object);
+	bool is_kernel = !strcmp(object, "vmlinux");
+
+	if (build_id && strlen(build_id) > 2)
+		g_ptr_array_add(paths, g_strdup_printf("/usr/lib/debug/.build-id/%.2s/%s.debug",
+						       build_id, build_id + 2));
+	if (is_kernel) {
+		g_ptr_array_add(paths, g_strconcat("/usr/lib/debug/boot/vmlinux-", release, NULL));
+		g_ptr_array_add(paths,
+				g_strconcat("/lib/modules/", release, "/build/vmlinux", NULL));
+	}
+	g_ptr_array_add(paths, g_strconcat(object, is_kernel ? "" : ".ko", NULL));
+
+	for (guint i = 0; i < paths->len; i++)
+		if (!access(paths->pdata[i], R_OK))
+			return g_strdup(paths->pdata[i]);
+	die("cannot find %s of Linux %s; give it with --binary",
+	    (char *)paths->pdata[paths->len - 1], release);
+}
+
+static struct order order_for(const struct recording *recording, const struct hit *hit,
+			      const char *name, const char *given)
+{
+	const char *object = hit->file ? hit->file->path : hit->sample->object;
+	g_autofree char *found = given || hit->file ? NULL : find_binary(recording, object);
+	struct order order = { NULL,
+			       hit->file ? hit->file->build_id :
+					   samples_build_id(recording, object),
+			       hit, name, given };
+
+	if (!given && !found && *object != '/')
+		die("the code of %s is in no file; annotate its callers instead", object);
+	order.binary = given || found ? elf_file_open("", given ?: found) :
+					elf_file_open(binaries_sysroot(), object);
+	if (!order.build_id)
+		note("the recording has no build id for %s, so %s is taken on trust", object,
+		     order.binary->path);
+	return order;
+}
+
+/* Among functions of one name, it is the largest that fits, at the same place in its page. */
+static struct code_range find_range(const struct elf_file *binary, const struct hit *hit,
+				    const char *name)
+{
+	g_autoptr(GArray) ranges = elf_file_find_functions(binary, name);
+	const struct code_range *range, *best = NULL;
+	bool ambiguous = false;
+
+	for_each_row(range, ranges) {
+		if (range->size > hit->size ||
+		    (binary->header.e_type != ET_REL && (range->address ^ hit->start) & PAGE_MASK))
+			continue;
+		if (best && range->size <= best->size) {
+			ambiguous |= range->size == best->size;
+			continue;
+		}
+		best = range;
+		ambiguous = false;
+	}
+	if (!best)
+		die("%s has no function %s like the one that ran; give that binary, unstripped",
+		    binary->path, name);
+	if (ambiguous)
+		die("%s has several functions %s of one size; annotate their callers instead",
+		    binary->path, name);
+	/* Assembly code can lack a size. */
+	return (struct code_range){ best->section, best->address, best->size ?: hit->size };
+}
+
+static void list_function(void *data, const GString *request G_GNUC_UNUSED, GString *reply)
+{
+	const struct order *order = data;
+	struct elf_file *binary = order->binary;
+	const struct hit *hit = order->hit;
+	struct listing *listing;
+
+	elf_file_parse(binary);
+	if (order->build_id)
+		elf_file_require_build_id(binary, order->build_id);
+	if (hit->file) {
+		listing = listing_new(binary, elf_file_range_at(binary, hit->start, hit->size),
+				      false);
+		lines_locate(listing, binary, order->given ? binary->path : hit->file->path,
+			     hit->start);
+	} else {
+		listing = listing_new(binary, find_range(binary, hit, order->name), true);
+	}
+	listing_pack(listing, reply);
+}
+
+static void annotate(const struct recording *recording, const char *event, const char *name,
+		     const struct options *options)
+{
+	g_autoptr(GArray) hits = find_hits(recording, event, name);
+	const struct hit *hit, *chosen = choose_function(hits, name);
+	struct order order = order_for(recording, chosen, name, options->binary);
+	struct elf_file *binary = order.binary;
+	GString *reply = worker_run_or_die(binary->path, binary->fd, list_function, &order);
+	struct listing *listing = listing_unpack(binary, reply);
+	g_autofree char *path = text_clean(g_strdup(binary->path));
+	struct annotation annotation = { name, path, event, 0, listing };
+
+	g_string_free(reply, true);
+	lines_add_sources(listing, binary);
+	for_each_row(hit, hits) {
+		if (!same_function(hit, chosen))
+			continue;
+		listing_add(listing, listing->range.address + hit->offset, hit->sample->weight,
+			    hit->sample->irqs == KST_IRQS_HELD_BACK);
+		annotation.nr_samples += hit->sample->count;
+	}
+	if (options->json)
+		annotation_print_json(&annotation);
+	else
+		annotation_print(&annotation);
+	listing_free(listing);
+	elf_file_close(binary);
+}
+
+static int run_annotate(const struct options *options)
+{
+	const char *path = options->operands[0];
+	struct recording *recording = recording_parse_or_die(input_read(path), input_name(path));
+
+	annotate(recording, samples_event_or_die(recording, options->event, input_name(path)),
+		 options->operands[1], options);
+	recording_free(recording);
+	return 0;
+}
+
+const struct command annotate_command = {
+	.name = "annotate",
+	.summary = "show a function's samples beside its instructions",
+	.usage = "FILE SYMBOL [OPTIONS]",
+	.description =
+		"Disassembles a function of the kernel, a module or a program with objdump, and\n"
+		"gives each instruction its share of the samples, and its source line where\n"
+		"there is debug information. The binary must have the build id that ran.",
+	.example = "kstall annotate run.kstall folio_referenced_one --binary vmlinux",
+	.options = BIT_ULL(OPT_SYSROOT) | BIT_ULL(OPT_EVENT) | BIT_ULL(OPT_BINARY) |
+		   BIT_ULL(OPT_JSON),
+	.operand = "a recording and a function's name",
+	.min_operands = 2,
+	.max_operands = 2,
+	.run = run_annotate,
+};

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "annotate/lines.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "symbols/debuginfo.h"
+#include "util/foreign.h"
+#include "util/text.h"
+
+#define MAX_SOURCE_BYTES (64 << 20)
+#define MAX_LINE_BYTES 1000
+
+struct sources {
+	const struct stat *program;
+	GHashTable *texts; /* by path; empty for a file that is not to be shown */
+	u64 bytes_left;
+};
+
+/* Another user's program gets only that user's files shown. */
+static char *read_source(struct sources *sources, const char *path)
+{
+	struct stat info;
+	int fd = foreign_open("", path, 0, &info);
+	char *text = NULL;
+
+	if (fd < 0)
+		return g_strdup("");
+	if ((foreign_is_trusted(sources->program) || info.st_uid == sources->program->st_uid) &&
+	    (u64)info.st_size <= sources->bytes_left) {
+		sources->bytes_left -= info.st_size;
+		text = g_malloc0(info.st_size + 1);
+		if (read(fd, text, info.st_size) < 0)
+			*text = '\0';
+	}
+	close(fd);
+	return text ?: g_strdup("");
+}
+
+static char *source_line(struct sources *sources, const char *path, int number)
+{
+	const char *line;
+	char *copy;
+
+	if (!g_hash_table_contains(sources->texts, path))
+		g_hash_table_insert(sources->texts, g_strdup(path), read_source(sources, path));
+	line = g_hash_table_lookup(sources->texts, path);
+	while (line && --number > 0 && (line = strchr(line, '\n')))
+		line++;
+	if (!line || !*line)
+		return NULL;
+	copy = g_strndup(line, MIN(strcspn(line, "\n"), MAX_LINE_BYTES));
+	return text_clean(g_strstrip(g_strdelimit(copy, "\t", ' ')));
+}
+
+void lines_add_sources(struct listing *listing, const struct elf_file *program)
+{
+	struct sources sources = { &program->info,
+				   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+				   MAX_SOURCE_BYTES };
+	struct instruction *instruction;
+	const char *before = NULL;
+
+	for_each_row(instruction, listing->instructions) {
+		const char *location = instruction->location;
+
+		if (location && g_strcmp0(location, before)) {
+			const char *colon = strrchr(location, ':');
+			g_autofree char *path = g_strndup(location, colon - location);
+
+			instruction->source =
+				source_line(&sources, path, (int)strtol(colon + 1, NULL, 10));
+		}
+		before = location;
+	}
+	g_hash_table_unref(sources.texts);
+}
+
+static char *location_of(Dwfl_Line *line)
+{
+	int number = 0;
+	const char *file = dwfl_lineinfo(line, NULL, &number, NULL, NULL, NULL);
+	const char *directory = dwfl_line_comp_dir(line) ?: "";
+	g_autofree char *path = NULL;
+
+	if (file && number > 0)
+		path = g_build_filename(*file == '/' ? "" : directory, file, NULL);
+	if (!path || strlen(path) >= PATH_MAX)
+		return NULL;
+	return text_clean(g_strdup_printf("%s:%d", path, number));
+}
+
+void lines_locate(struct listing *listing, const struct elf_file *program,
+		  const char *recorded_path, u64 offset)
+{
+	struct binary *binary = binary_new(recorded_path, NULL);
+	struct instruction *instruction;
+	u64 start;
+
+	binary->fd = program->fd;
+	binary->opened = program->info;
+	if (!debuginfo_has_dwarf(binary))
+		return;
+	start = binary_address(binary, offset);
+	for_each_row(instruction, listing->instructions)
+		instruction->location = location_of(dwfl_module_getsrc(
+			binary->module, start + instruction->address - listing->range.address));
+}

@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "annotate/listing.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "util/message.h"
+#include "util/text.h"
+#include "util/worker.h"
+
+#define MAX_CODE_MIB 4
+#define INSTRUCTION_LINE "^([0-9a-f]+):\\t(.*)"
+#define LOCATION_LINE "^(.+:[0-9]+)( \\(discriminator [0-9]+\\))?$"
+
+#ifdef __aarch64__
+#define NATIVE_MACHINE EM_AARCH64
+#else
+#define NATIVE_MACHINE EM_X86_64
+#endif
+
+static const char *choose_objdump(const struct elf_file *binary)
+{
+	if (getenv("OBJDUMP"))
+		return getenv("OBJDUMP");
+	switch (binary->header.e_machine == NATIVE_MACHINE ? EM_NONE : binary->header.e_machine) {
+	case EM_AARCH64:
+		return "aarch64-linux-gnu-objdump";
+	case EM_X86_64:
+		return "x86_64-linux-gnu-objdump";
+	default:
+		return "objdump";
+	}
+}
+
+static void prepare_objdump(void *fd)
+{
+	dup2(GPOINTER_TO_INT(fd), STDIN_FILENO);
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+static char *run_objdump(const struct elf_file *binary, struct code_range range, bool locations)
+{
+	g_autofree char *section = g_strconcat("--section=", range.section, NULL);
+	g_autofree char *start = g_strdup_printf("--start-address=%#llx", range.address);
+	g_autofree char *stop = g_strdup_printf("--stop-address=%#llx", range.address + range.size);
+	/* In a module, only the relocations say where a call goes. */
+	const char *mode = binary->header.e_type == ET_REL ? "-dwzr" : "-dwz";
+	/* A debug link is followed from the file's own place. */
+	bool by_path = locations && !access(binary->path, R_OK);
+	const char *const argv[] = { choose_objdump(binary),
+				     mode,
+				     locations ? "-l" : "--dwarf=no-follow-links",
+				     "--no-show-raw-insn",
+				     section,
+				     start,
+				     stop,
+				     by_path ? binary->path : "/proc/self/fd/0",
+				     NULL };
+	g_autofree char *complaint = NULL;
+	GError *error = NULL;
+	char *text;
+	int status;
+
+	if (!g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, prepare_objdump,
+			  GINT_TO_POINTER(worker_reopenable(dup(binary->fd))), &text, &complaint,
+			  &status, &error))
+		die("cannot run %s; install the binutils that have it, or set OBJDUMP to one that any user may run",
+		    argv[0]);
+	if (status)
+		die("%s failed: %.200s; set OBJDUMP to one that knows this file", argv[0],
+		    g_strstrip(complaint));
+	return text;
+}
+
+static char *clean_copy(const char *text)
+{
+	return text_clean(g_strstrip(g_strdelimit(g_strdup(text), "\t", ' ')));
+}
+
+/* Before an instruction comes its location, if that is new. */
+static void parse(GArray *instructions, char *cursor)
+{
+	g_autoptr(GRegex) instruction_line = g_regex_new(INSTRUCTION_LINE, G_REGEX_RAW, 0, NULL);
+	g_autoptr(GRegex) location_line = g_regex_new(LOCATION_LINE, G_REGEX_RAW, 0, NULL);
+	g_autofree char *location = NULL;
+
+	for (const char *line; (line = text_next_line(&cursor));) {
+		g_auto(GStrv) code = g_regex_split(instruction_line, line, 0);
+		g_auto(GStrv) place = g_regex_split(location_line, line, 0);
+
+		if (g_strv_length(code) > 2) {
+			struct instruction instruction = {
+				.address = g_ascii_strtoull(code[1], NULL, 16),
+				.text = clean_copy(code[2]),
+				.location = g_strdup(location),
+			};
+
+			g_array_append_val(instructions, instruction);
+		} else if (g_strv_length(place) > 1) {
+			g_free(location);
+			location = clean_copy(place[1]);
+		}
+	}
+}
+
+static void clear_instruction(void *element)
+{
+	struct instruction *instruction = element;
+
+	g_free(instruction->text);
+	g_free(instruction->location);
+	g_free(instruction->source);
+}
+
+static struct listing *empty_listing(struct code_range range)
+{
+	struct listing *listing = g_new0(struct listing, 1);
+
+	listing->range = range;
+	listing->instructions = g_array_new(false, false, sizeof(struct instruction));
+	g_array_set_clear_func(listing->instructions, clear_instruction);
+	return listing;
+}
+
+struct listing *listing_new(const struct elf_file *binary, struct code_range range, bool locations)
+{
+	struct listing *listing = empty_listing(range);
+	g_autofree char *text = NULL;
+
+	if (range.size > MAX_CODE_MIB << 20)
+		die("the function is larger than the limit of %d MiB; use objdump itself",
+		    MAX_CODE_MIB);
+	text = run_objdump(binary, range, locations);
+	parse(listing->instructions, text);
+	return listing;
+}
+
+/* The range, and then lines like objdump's. */
+void listing_pack(const struct listing *listing, GString *reply)
+{
+	const struct instruction *instruction;
+
+	g_string_printf(reply, "%llx %llx\n", listing->range.address, listing->range.size);
+	for_each_row(instruction, listing->instructions)
+		g_string_append_printf(reply, "%s\n%llx:\t%s\n", instruction->location ?: "",
+				       instruction->address, instruction->text);
+}
+
+struct listing *listing_unpack(const struct elf_file *binary, GString *reply)
+{
+	struct listing *listing = empty_listing((struct code_range){});
+	char *cursor = reply->str;
+
+	listing->range.address = g_ascii_strtoull(cursor, &cursor, 16);
+	listing->range.size = g_ascii_strtoull(cursor, &cursor, 16);
+	parse(listing->instructions, cursor);
+	if (!listing->instructions->len)
+		die("%s has no code at %#llx; give the binary itself, not only its debug information",
+		    binary->path, listing->range.address);
+	return listing;
+}
+
+void listing_free(struct listing *listing)
+{
+	g_array_unref(listing->instructions);
+	g_free(listing);
+}
+
+void listing_add(struct listing *listing, u64 address, u64 weight, bool held_back)
+{
+	struct instruction *all = (void *)listing->instructions->data;
+	guint low = 0, high = listing->instructions->len;
+
+	while (high - low > 1) {
+		guint middle = low + (high - low) / 2;
+
+		if (all[middle].address <= address)
+			low = middle;
+		else
+			high = middle;
+	}
+	all[low].weight += weight;
+	all[low].held_back += held_back ? weight : 0;
+	listing->weight += weight;
+}

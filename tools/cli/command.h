@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A command, and the command line once it is parsed. */
+#ifndef KSTALL_CLI_COMMAND_H
+#define KSTALL_CLI_COMMAND_H
+
+#include "capture/target.h"
+#include "util/base.h"
+
+enum option_id {
+#define OPTION(id, ...) OPT_##id,
+#include "cli/options.h"
+	NR_OPTIONS,
+};
+
+/* A command with these options also takes "-- COMMAND". */
+#define TARGET_OPTIONS (BIT_ULL(OPT_PIDS) | BIT_ULL(OPT_CGROUP) | BIT_ULL(OPT_DURATION))
+#define RECORDER_OPTIONS                                                                    \
+	(TARGET_OPTIONS | BIT_ULL(OPT_COLLECT) | BIT_ULL(OPT_EVENT) | BIT_ULL(OPT_UNWIND) | \
+	 BIT_ULL(OPT_OUTPUT))
+#define NAME_OPTIONS (BIT_ULL(OPT_SYSROOT) | BIT_ULL(OPT_INLINE))
+
+/* What each syntax is parsed into. */
+#define OPTION_flag bool
+#define OPTION_text const char *
+#define OPTION_seconds double
+#define OPTION_repeats int
+#define OPTION_sizes GArray * /* of int */
+
+/* An option that was not given is zero. */
+struct options {
+	char **operands;
+	int nr_operands;
+	struct target target;
+#define OPTION(id, name, letter, value, syntax, member, help) OPTION_##syntax member;
+#define TARGET_OPTION(...)
+#include "cli/options.h"
+};
+
+struct command {
+	const char *name;
+	const char *summary;
+	const char *usage; /* what follows the name */
+	const char *description;
+	const char *example;
+	u64 options; /* BIT_ULL() of each option that it takes */
+	const char *operand; /* what to ask for when there are too few */
+	int min_operands;
+	int max_operands;
+	int (*run)(const struct options *options); /* returns the exit status */
+};
+
+/* Reads what follows the command's name, or dies. NULL if it asked for the help, now printed. */
+const struct options *command_parse(const struct command *command, int argc, char **argv);
+
+#endif

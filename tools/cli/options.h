@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Every option, in the order of --help. This is read several times, with other meanings for
+ *
+ *	OPTION(ID, name, letter, the name of its value or NULL, syntax, member of struct options, help)
+ *
+ * and for TARGET_OPTION(), whose member is one of struct target.
+ */
+#ifndef TARGET_OPTION
+#define TARGET_OPTION OPTION
+#endif
+
+/* clang-format off */
+TARGET_OPTION(PIDS, "pid", 'p', "PID[,PID]", pids, pids,
+       "only these processes, their threads and later children")
+TARGET_OPTION(CGROUP, "cgroup", 0, "PATH", text, cgroup,
+       "only this cgroup and those below it")
+TARGET_OPTION(DURATION, "duration", 'd', "SECONDS", seconds, seconds,
+       "stop after this long")
+OPTION(COLLECT, "collect", 0, "LIST", text, collect,
+       "threads,offcpu,offwake,locks,faults,oncpu,user or all")
+OPTION(EVENT, "event", 'e', "EVENT", text, event,
+       "the sampled event, such as cycles or page-faults")
+OPTION(UNWIND, "unwind", 0, "HOW", text, unwind,
+       "user stacks by auto (default), fp, dwarf or none")
+OPTION(VIEW, "view", 0, "VIEW", text, view,
+       "why (default), threads, locks, worst or functions")
+OPTION(BY_THREAD, "by-thread", 0, NULL, flag, by_thread,
+       "a table of functions for each thread name")
+OPTION(CALLERS, "callers", 0, NULL, flag, callers,
+       "list each function's callers")
+OPTION(BINARY, "binary", 0, "FILE", text, binary,
+       "the vmlinux, module or program that holds the function")
+OPTION(SYSROOT, "sysroot", 0, "DIR", text, sysroot,
+       "where the recorded machine's programs are")
+OPTION(INLINE, "inline", 0, NULL, flag, inlined,
+       "show inlined functions in user stacks")
+OPTION(KIND, "kind", 0, "KIND", text, kind,
+       "offcpu, offwake, oncpu or wall")
+OPTION(HIDE, "hide", 0, "REASONS", text, hide,
+       "leave out these reasons, such as sleep,futex")
+OPTION(SIZES, "sizes", 'n', "LIST", sizes, sizes,
+       "the values of {n}: four or more")
+OPTION(REPEATS, "repeats", 'r', "COUNT", repeats, repeats,
+       "runs at each size (default: 3)")
+OPTION(METRIC, "metric", 0, "REGEX", text, metric,
+       "take the throughput from the output: the last match's first group")
+OPTION(JOB, "job", 0, "KIND", text, job,
+       "divided among the workers, or multiplied by their number")
+OPTION(TABLE, "from", 0, "FILE", text, table,
+       "run nothing, and fit this table of load and throughput")
+OPTION(TOPDOWN, "topdown", 0, NULL, flag, topdown,
+       "also say where the pipeline's slots went")
+OPTION(LEDGER, "ledger", 0, NULL, flag, ledger,
+       "also split the threads' time; the counts then include the probes")
+OPTION(NO_LEDGER, "no-ledger", 0, NULL, flag, no_ledger,
+       "do not use the module, and so add none of its cost")
+OPTION(TITLE, "title", 0, "TEXT", text, title,
+       "the picture's heading")
+OPTION(FOLDED, "folded", 0, NULL, flag, folded,
+       "write folded stacks, not a picture")
+OPTION(OF, "of", 0, "FIELD", text, of,
+       "the field to count")
+OPTION(BY, "by", 0, "FIELD[,FIELD]", text, by,
+       "a histogram for each value of these fields")
+OPTION(WHERE, "where", 0, "EXPR", text, where,
+       "only events that pass this filter, such as 'us > 100'")
+OPTION(LINEAR, "linear", 0, "WIDTH", text, linear,
+       "buckets of one width, such as 5ms, not powers of two")
+OPTION(EXACT, "exact", 0, NULL, flag, exact,
+       "a bucket for each value")
+OPTION(SORT, "sort", 0, "count|key", text, sort,
+       "the order of groups and buckets")
+OPTION(ENTRIES, "entries", 0, "N", text, entries,
+       "room for this many buckets in all groups together")
+OPTION(INTERVAL, "interval", 'i', "SECONDS", seconds, interval,
+       "print a new histogram this often")
+OPTION(PRINT, "print", 0, NULL, flag, print,
+       "print the shell lines in place of running them")
+OPTION(FROM, "from", 0, "FILE", text, from,
+       "draw a saved hist file")
+OPTION(OUTPUT, "output", 'o', "FILE", text, output,
+       "the file to write; - is standard output")
+OPTION(JSON, "json", 0, NULL, flag, json,
+       "print JSON")
+OPTION(HELP, "help", 'h', NULL, flag, help,
+       "print this help")
+/* clang-format on */
+
+#undef OPTION
+#undef TARGET_OPTION

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Each COMMAND(name) is defined as name_command. This is their order in --help. */
+COMMAND(why)
+COMMAND(record)
+COMMAND(report)
+COMMAND(flame)
+COMMAND(diff)
+COMMAND(annotate)
+COMMAND(hist)
+COMMAND(stat)
+COMMAND(scale)
+COMMAND(doctor)
+
+#undef COMMAND

@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "elf/bounds.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "util/message.h"
+
+#define MAX_GIB 4
+/* Holes and compression cost a file's maker nothing, so they may add only this much. */
+#define FREE_BYTES (8 << 20)
+#define MAX_INFLATION 32
+
+static u64 allowance(int fd, const struct stat *info)
+{
+	/* Not every file system counts blocks. */
+	bool has_holes = lseek(fd, 0, SEEK_HOLE) < info->st_size;
+	u64 stored = has_holes ? (u64)info->st_blocks * 512 : (u64)info->st_size;
+
+	lseek(fd, 0, SEEK_SET);
+	return MIN(FREE_BYTES + stored * MAX_INFLATION, (u64)MAX_GIB << 30);
+}
+
+static const char *name_of(Elf *elf, const GElf_Shdr *header)
+{
+	size_t names;
+
+	return elf_getshdrstrndx(elf, &names) ? "" : elf_strptr(elf, names, header->sh_name) ?: "";
+}
+
+/* 0 unless the section is compressed, in the standard's way or in GNU's older one. */
+static u64 unpacked_size(Elf *elf, int fd, const GElf_Shdr *header)
+{
+	bool is_64 = gelf_getclass(elf) == ELFCLASS64;
+	const Elf_Data *data;
+	char gnu[4 + sizeof(guint64)];
+	guint64 size;
+
+	if (header->sh_flags & SHF_COMPRESSED) {
+		data = elf_getdata_rawchunk(elf, (off_t)header->sh_offset,
+					    is_64 ? sizeof(Elf64_Chdr) : sizeof(Elf32_Chdr),
+					    ELF_T_CHDR);
+		if (!data)
+			return 0;
+		return is_64 ? ((Elf64_Chdr *)data->d_buf)->ch_size :
+			       ((Elf32_Chdr *)data->d_buf)->ch_size;
+	}
+	if (pread(fd, gnu, sizeof(gnu), (off_t)header->sh_offset) != sizeof(gnu) ||
+	    memcmp(gnu, "ZLIB", 4) != 0 || !g_str_has_prefix(name_of(elf, header), ".z"))
+		return 0;
+	memcpy(&size, gnu + 4, sizeof(size));
+	return GUINT64_FROM_BE(size);
+}
+
+static bool sections_fit(Elf *elf, int fd, u64 file_size, u64 left)
+{
+	Elf_Scn *section = NULL;
+	GElf_Shdr header;
+
+	while ((section = elf_nextscn(elf, section))) {
+		u64 size;
+
+		/* libelf itself refuses a section that ends beyond the file. */
+		if (!gelf_getshdr(section, &header) || header.sh_type == SHT_NOBITS ||
+		    header.sh_size > file_size)
+			continue;
+		size = MAX(header.sh_size, unpacked_size(elf, fd, &header));
+		if (size > left)
+			return false;
+		left -= size;
+	}
+	return true;
+}
+
+static Elf *refuse_size(GError **error)
+{
+	fail(error, "is larger than the limit of %d GiB, or of %d times its size on disk; %s",
+	     MAX_GIB, MAX_INFLATION, "give a stripped copy");
+	return NULL;
+}
+
+Elf *elf_begin_bounded(int fd, const struct stat *info, GError **error)
+{
+	u64 limit = allowance(fd, info);
+	Elf *elf;
+
+	if ((u64)info->st_size > limit)
+		return refuse_size(error);
+	/* Read, not mapped: a file that shrinks would raise SIGBUS. */
+	elf_version(EV_CURRENT);
+	elf = elf_begin(fd, ELF_C_READ, NULL);
+	if (elf_kind(elf) != ELF_K_ELF || sections_fit(elf, fd, info->st_size, limit))
+		return elf;
+	elf_end(elf);
+	return refuse_size(error);
+}
+
+Elf_Scn *elf_section_named(Elf *elf, const char *name)
+{
+	Elf_Scn *section = NULL;
+	GElf_Shdr header;
+
+	while ((section = elf_nextscn(elf, section)) && gelf_getshdr(section, &header))
+		if (!strcmp(name_of(elf, &header), name))
+			return section;
+	return NULL;
+}

@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A uprobe that tracefs enables goes into every process that maps the file. One that perf enables
+ * goes only into those that have a collector for it, and children inherit collectors.
+ */
+#include "hist/attach.h"
+
+#include <errno.h>
+#include <linux/perf_event.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "capture/instance.h"
+#include "hist/pidfilter.h"
+#include "util/message.h"
+
+#define NEW_TASK "task_newtask: pid="
+
+/* For each event, the descriptors of its collectors by thread, or by CPU. */
+static GHashTable *collectors[2];
+static struct perf_event_attr attrs[2];
+static pthread_t follower;
+static FILE *forks;
+
+static void close_collector(void *fd)
+{
+	close(GPOINTER_TO_INT(fd));
+}
+
+/* One of @tid and @cpu is -1. It is no failure if the other has gone. */
+static bool add_collector(int event, pid_t tid, int cpu)
+{
+	void *key = GINT_TO_POINTER(MAX(tid, cpu));
+	long fd;
+
+	if (g_hash_table_contains(collectors[event], key))
+		return true;
+	fd = syscall(SYS_perf_event_open, &attrs[event], tid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+	if (fd < 0 && errno == EINVAL && attrs[event].sample_type) {
+		attrs[event].sample_type = 0;
+		return add_collector(event, tid, cpu);
+	}
+	if (fd >= 0)
+		g_hash_table_insert(collectors[event], key, GINT_TO_POINTER(fd));
+	return fd >= 0 || errno == ESRCH || errno == ENODEV;
+}
+
+static void require_collector(int event, pid_t tid, int cpu)
+{
+	if (!add_collector(event, tid, cpu))
+		die("cannot attach the probes: %s; %s", strerror(errno),
+		    errno == EMFILE ? "raise 'ulimit -Hn'" : "try another function");
+}
+
+static gboolean has_gone(void *tid, void *fd G_GNUC_UNUSED, void *data G_GNUC_UNUSED)
+{
+	return kill(GPOINTER_TO_INT(tid), 0) && errno == ESRCH;
+}
+
+static void *follow(void *data G_GNUC_UNUSED)
+{
+	char line[256];
+
+	pthread_setschedparam(pthread_self(), SCHED_FIFO, &(struct sched_param){ 1 });
+	while (fgets(line, sizeof(line), forks)) {
+		const char *pid = strstr(line, NEW_TASK);
+
+		pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
+		for (int event = 0; pid && event < 2; event++) {
+			add_collector(event, (pid_t)strtol(pid + strlen(NEW_TASK), NULL, 10), -1);
+			g_hash_table_foreach_remove(collectors[event], has_gone, NULL);
+		}
+		pthread_setcancelstate(PTHREAD_CANCEL_ENABLE, NULL);
+	}
+	return NULL;
+}
+
+/*
+ * Perf lets related tasks trade their inherited collectors, to save time at a switch. A task that
+ * exits then takes another's with it, and that one's probes too. PERF_SAMPLE_READ forbids the
+ * trade, but only since Linux 6.12. Before that, each new process needs collectors of its own.
+ */
+static void follow_forks(const struct run *run, bool with_children)
+{
+	struct tracefs_instance *instance = instance_get();
+
+	pidfilter_set(run, with_children);
+	tracefs_event_file_write(instance, "task", "task_newtask", "filter",
+				 "!(clone_flags & " G_STRINGIFY(CLONE_THREAD) ")");
+	tracefs_event_enable(instance, "task", "task_newtask");
+	forks = fdopen(tracefs_instance_file_open(instance, "trace_pipe", O_RDONLY | O_CLOEXEC),
+		       "r");
+	if (!forks || pthread_create(&follower, NULL, follow, NULL)) {
+		forks = NULL;
+		die("cannot follow the target's children; check free memory and 'ulimit -u'");
+	}
+}
+
+static void attach(int event, const struct run *run, bool with_children)
+{
+	if (target_is_everything(run->target)) {
+		for (int cpu = 0; cpu < sysconf(_SC_NPROCESSORS_CONF); cpu++)
+			require_collector(event, -1, cpu);
+		return;
+	}
+	/* A thread can be born before its parent has a collector. */
+	for (int pass = 0; pass < 2; pass++) {
+		g_auto(GStrv) tids = pidfilter_threads(run, with_children);
+
+		for (char **tid = tids; *tid; tid++)
+			require_collector(event, (pid_t)strtol(*tid, NULL, 10), -1);
+	}
+}
+
+void attach_probes(u64 first, u64 second, const struct run *run, bool with_children)
+{
+	target_raise_own_file_limit();
+	atexit(detach_probes);
+	for (int event = 0; event < 2; event++) {
+		collectors[event] = g_hash_table_new_full(NULL, NULL, NULL, close_collector);
+		attrs[event] = (struct perf_event_attr){
+			.type = PERF_TYPE_TRACEPOINT,
+			.size = sizeof(struct perf_event_attr),
+			.config = event ? second : first,
+			.sample_type = PERF_SAMPLE_READ | PERF_SAMPLE_TID,
+			.inherit = !target_is_everything(run->target),
+		};
+		attach(event, run, with_children);
+	}
+	if (!attrs[0].sample_type)
+		follow_forks(run, with_children);
+}
+
+void detach_probes(void)
+{
+	if (forks) {
+		pthread_cancel(follower);
+		pthread_join(follower, NULL);
+		g_clear_pointer(&forks, fclose);
+	}
+	g_clear_pointer(&collectors[1], g_hash_table_unref);
+	g_clear_pointer(&collectors[0], g_hash_table_unref);
+}

@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: GPL-2.0
+/* kstall hist: sets a hist trigger, and prints the histogram. */
+#include <string.h>
+
+#include "capture/instance.h"
+#include "capture/module.h"
+#include "hist/trigger.h"
+#include "cli/command.h"
+#include "hist/view.h"
+#include "util/units.h"
+#include "util/input.h"
+#include "util/message.h"
+#include "util/output.h"
+#include "util/text.h"
+
+/* Where the results go, and how. */
+struct display {
+	struct histogram_view view;
+	enum order order;
+	struct output *picture;
+	bool json;
+	bool samples;
+	bool quiet; /* the picture has standard output */
+};
+
+static struct display prepare_display(const struct options *options)
+{
+	struct display display = { .json = options->json };
+	const char *sort = options->sort;
+
+	if (sort && strcmp(sort, "count") != 0 && strcmp(sort, "key") != 0)
+		die_usage("bad --sort '%s'; give count or key", sort);
+	if (sort)
+		display.order = strcmp(sort, "key") ? ORDER_COUNT : ORDER_KEY;
+
+	if (options->output) {
+		display.picture = output_prepare(options->output, OUTPUT_PUBLIC);
+		display.quiet = output_is_stdout(display.picture);
+	}
+	if (display.quiet && (options->json || options->interval))
+		die_usage("the picture would share standard output; give -o a file");
+	return display;
+}
+
+static void show(struct display *display, const struct histogram *histogram, u64 missed)
+{
+	struct distributions *distributions = distributions_new(histogram, display->order);
+
+	display->view.distributions = distributions;
+	display->view.missed = missed;
+	if (display->json)
+		histogram_print_json(&display->view);
+	else if (!display->quiet)
+		histogram_print(&display->view);
+	distributions_free(distributions);
+
+	if (histogram->dropped)
+		note("%s events found no room and are not shown; raise --entries (a trigger's size=), or use wider buckets or --where",
+		     format_count(histogram->dropped).text);
+	if (missed && display->samples)
+		note("perf stopped the sampling %s times, so samples are missing; raise kernel.perf_event_max_sample_rate",
+		     format_count(missed).text);
+	else if (missed)
+		note("%s calls or requests could not be timed; raise the module's max_threads",
+		     format_count(missed).text);
+}
+
+static void draw(struct display *display, const struct histogram *histogram, u64 missed)
+{
+	struct distributions *distributions;
+
+	if (!display->picture)
+		return;
+	distributions = distributions_new(histogram, display->order);
+	display->view.distributions = distributions;
+	display->view.missed = missed;
+	histogram_write_svg(&display->view, output_begin(display->picture));
+	output_commit(display->picture);
+	distributions_free(distributions);
+}
+
+static int draw_saved(const struct options *options)
+{
+	struct display display = prepare_display(options);
+	struct histogram *histogram;
+	GError *error = NULL;
+	char *text;
+
+	if (options->nr_operands || !target_is_everything(&options->target) ||
+	    options->target.seconds || options->by || options->where || options->linear ||
+	    options->exact || options->entries || options->interval || options->print)
+		die_usage(
+			"--from draws what was already counted; give only --of, --sort, --json or -o");
+	if (display.picture && output_replaces(display.picture, options->from))
+		die_usage("-o would replace %s; name another file", options->from);
+
+	text = input_read(options->from);
+	histogram = histogram_parse(text, options->of, FIELD_UNKNOWN, &error);
+	if (!histogram)
+		die("%s: %s", input_name(options->from), error->message);
+	display.view.name = histogram->field;
+	display.view.title = histogram->field;
+	show(&display, histogram, 0);
+	draw(&display, histogram, 0);
+	histogram_free(histogram);
+	g_free(text);
+	return 0;
+}
+
+/* What the kernel has counted since the start. */
+struct reading {
+	struct histogram *histogram;
+	u64 missed;
+};
+
+static struct reading take_reading(const struct collector *collector)
+{
+	return (struct reading){ collector_read(collector), collector_missed(collector) };
+}
+
+/* Clearing the trigger for each interval would lose events, so readings are subtracted. */
+static void show_gain(struct display *display, struct reading *last, struct reading now)
+{
+	struct histogram *gain = histogram_since(now.histogram, last->histogram, false);
+
+	if (last->histogram && !display->json)
+		putchar('\n');
+	show(display, gain, now.missed - last->missed);
+	output_flush_stdout();
+	histogram_free(gain);
+	histogram_free(last->histogram);
+	*last = now;
+}
+
+static int measure(const struct question *question, const struct options *options)
+{
+	struct display display = prepare_display(options);
+	struct reading last = {}, final;
+	struct histogram *whole;
+	struct collector collector;
+	struct run run;
+	int status;
+
+	display.view.name = question->name;
+	display.view.title = question->title;
+	display.samples = !g_strcmp0(question->event, "sample");
+	if (question_uses_module(question))
+		module_require();
+	else
+		require_root();
+
+	target_prepare(&run, &options->target, display.json || display.quiet);
+	collector = collector_start(question, &run);
+	target_start(&run);
+	while (target_wait(&run, options->interval))
+		show_gain(&display, &last, take_reading(&collector));
+	display.view.unreturned = collector_stop(&collector);
+	final = take_reading(&collector);
+	instance_remove();
+	module_release();
+	status = target_finish(&run);
+
+	whole = histogram_since(final.histogram, last.histogram, true);
+	show_gain(&display, &last, final);
+	draw(&display, whole, final.missed);
+	histogram_free(whole);
+	histogram_free(final.histogram);
+	return status;
+}
+
+static int run_hist(const struct options *options)
+{
+	static struct question question;
+
+	if (options->from)
+		return draw_saved(options);
+	if (!options->nr_operands)
+		die_usage("hist needs a preset, an event or --from; see 'kstall hist --help'");
+
+	question = preset_question(options->operands, &options->target);
+	question_adjust(&question, options);
+	if (!options->print)
+		return measure(&question, options);
+
+	if (options->json || options->output || options->interval || options->sort)
+		die_usage("--print draws nothing; leave out --json, --sort, -o and -i");
+	plan_print(&question, &options->target);
+	return 0;
+}
+
+const struct command hist_command = {
+	.name = "hist",
+	.summary = "print a histogram of latencies, or of any trace event's field",
+	.usage = "PRESET|SYSTEM:EVENT [OPTIONS] [TARGET]\n       kstall hist --from FILE [OPTIONS]",
+	.description =
+		"Prints a histogram that the kernel counts; -o also draws it as SVG.\n\n"
+		"  runq, slice, offcpu    time waiting for a CPU, on one, and off one\n"
+		"  runqlen                threads waiting for each CPU, sampled\n"
+		"  lock                   time waiting for a kernel lock\n"
+		"  io, iosize             block requests' time on the device, and size\n"
+		"  reclaim, fault         time in reclaim, and in page faults\n"
+		"  shrink                 pages reclaimed per LRU pass\n"
+		"  func NAME[,NAME]       time in a kernel function; or --of interval, retval,\n"
+		"                         or arg0 to arg5\n"
+		"  func PATH:SYMBOL       the same for a function of a program or library\n"
+		"  func PATH:BEGIN,END    time between two USDT probes\n"
+		"  fs ext4|xfs|btrfs|zfs  time per read, write, open and fsync\n"
+		"  query -p PID           time per PostgreSQL, MariaDB or MySQL query\n"
+		"  SYSTEM:EVENT --of F    any field of any trace event",
+	.example = "kstall hist io --by disk --where 'op == \"read\"' -d 10",
+	.options = TARGET_OPTIONS | BIT_ULL(OPT_OF) | BIT_ULL(OPT_BY) | BIT_ULL(OPT_WHERE) |
+		   BIT_ULL(OPT_LINEAR) | BIT_ULL(OPT_EXACT) | BIT_ULL(OPT_SORT) |
+		   BIT_ULL(OPT_ENTRIES) | BIT_ULL(OPT_INTERVAL) | BIT_ULL(OPT_PRINT) |
+		   BIT_ULL(OPT_FROM) | BIT_ULL(OPT_OUTPUT) | BIT_ULL(OPT_JSON),
+	.max_operands = 2,
+	.run = run_hist,
+};

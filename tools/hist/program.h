@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Finds the places in a program or library where a uprobe can go. */
+#ifndef KSTALL_HIST_PROGRAM_H
+#define KSTALL_HIST_PROGRAM_H
+
+#include <gelf.h>
+
+#include "util/base.h"
+
+struct location {
+	u64 address;
+	u64 offset; /* into the file */
+	u64 semaphore; /* the offset of a USDT probe's, or 0 */
+	u64 in_caller; /* 1 if it follows a call of the function */
+};
+
+struct binary {
+	int fd;
+	Elf *elf;
+};
+
+/* Dies unless @fd, which is @path, is an ELF file for this machine. For a worker. */
+struct binary binary_open(const char *path, int fd);
+
+#define MAX_LOCATIONS 64
+
+/* These return an array of struct location, which may be empty. They stop at one above MAX_LOCATIONS. */
+
+/* A @name that ends in '*' is a prefix. */
+GArray *binary_functions(const struct binary *binary, const char *name);
+
+/* @name is NAME or PROVIDER:NAME. */
+GArray *binary_markers(const struct binary *binary, const char *name);
+
+#define MAX_RETURNS 512
+
+/*
+ * Where the functions at @entries return: their return instructions and those of what they jump
+ * to, and if they may jump out of sight, the places after their calls. It stops at one above
+ * MAX_RETURNS.
+ */
+GArray *binary_returns(const struct binary *binary, const GArray *entries);
+
+bool binary_is_go(const struct binary *binary);
+
+#endif

@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: GPL-2.0
+/* kstall scale: fits throughput over load, and says what holds it back. */
+#include <string.h>
+
+#include "capture/module.h"
+#include "scale/sweep.h"
+#include "cli/command.h"
+#include "scale/view.h"
+#include "util/input.h"
+#include "util/message.h"
+#include "util/output.h"
+#include "util/text.h"
+
+#define DEFAULT_REPEATS 3
+
+static int smaller_first(const void *a, const void *b)
+{
+	return *(const int *)a - *(const int *)b;
+}
+
+static GArray *check_sizes(GArray *sizes)
+{
+	if (!sizes)
+		die_usage("scale needs the sizes to run; add -n 1,2,4,8");
+	g_array_sort(sizes, smaller_first);
+	for (guint i = sizes->len - 1; i > 0; i--)
+		if (g_array_index(sizes, int, i) == g_array_index(sizes, int, i - 1))
+			g_array_remove_index(sizes, i);
+	if (sizes->len < USL_MIN_SIZES)
+		die_usage(
+			"too few sizes: a fit needs %d different ones; add more, as in -n 1,2,4,8",
+			USL_MIN_SIZES);
+	return sizes;
+}
+
+static char **check_command(char **command)
+{
+	if (!command)
+		die_usage("scale needs something to measure; add -- COMMAND {n}, or --from FILE");
+	for (char **word = command; *word; word++)
+		if (strstr(*word, SIZE_PLACEHOLDER))
+			return command;
+	die_usage("the command is the same at every size; write {n} where the size goes");
+}
+
+static GRegex *compile_metric(const char *pattern)
+{
+	GError *error = NULL;
+	GRegex *regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, &error);
+
+	if (!regex)
+		die_usage("bad --metric: %s; give a pattern such as 'ops/s: ([0-9.]+)'",
+			  error->message);
+	return regex;
+}
+
+static enum job find_job(const struct options *options)
+{
+	if (options->metric)
+		die_usage("--metric gives the throughput itself; leave out --job");
+	for (enum job job = JOB_DIVIDED; job <= JOB_MULTIPLIED; job++)
+		if (!g_ascii_strcasecmp(options->job, job_name(job)))
+			return job;
+	die_usage("bad --job '%s'; give divided or multiplied", options->job);
+}
+
+/* Sets @job unless there is a metric, and @growth if there is a ledger for every size. */
+static GArray *measure(const struct options *options, enum job *job, struct growth **growth)
+{
+	GArray *points = g_array_new(false, false, sizeof(struct point));
+	struct sweep sweep = { .repeats = options->repeats ?: DEFAULT_REPEATS };
+
+	sweep.command = check_command(options->target.command);
+	sweep.sizes = check_sizes(options->sizes);
+	if (options->metric)
+		sweep.metric = compile_metric(options->metric);
+	if (options->job)
+		sweep.job = find_job(options);
+	if (!options->no_ledger && module_is_usable("what limits the throughput"))
+		sweep.growth = growth_new(sweep.sizes->len);
+
+	sweep_run(&sweep, points);
+	*job = sweep.job;
+
+	if (sweep.metric)
+		g_regex_unref(sweep.metric);
+	if (sweep.growth && sweep.growth->work[sweep.sizes->len - 1]) {
+		growth_finish(sweep.growth);
+		*growth = sweep.growth;
+	} else if (sweep.growth) {
+		growth_free(sweep.growth);
+	}
+	return points;
+}
+
+static GArray *read_table(const struct options *options, const struct output *picture)
+{
+	g_autofree char *text = NULL;
+	GError *error = NULL;
+	GArray *points;
+
+	if (options->target.command || options->sizes || options->repeats || options->metric ||
+	    options->job)
+		die_usage("--from runs nothing; leave out the command, -n, -r, --metric and --job");
+	if (picture && output_replaces(picture, options->table))
+		die_usage("-o names the input, %s; choose another name", options->table);
+
+	text = input_read(options->table);
+	points = loads_parse(text, &error);
+	if (!points)
+		die("%s: %s", input_name(options->table), error->message);
+	return points;
+}
+
+static void draw(struct output *picture, const struct scaling *scaling, const char *title)
+{
+	g_autofree char *clean = text_clean(g_strdup(title ?: "Throughput over load"));
+
+	scale_plot(output_begin(picture), scaling, clean);
+	output_commit(picture);
+}
+
+static int run_scale(const struct options *options)
+{
+	struct output *picture = NULL;
+	struct growth *growth = NULL;
+	enum job job = JOB_UNKNOWN;
+	struct scaling *scaling;
+	bool print = true;
+	GArray *points;
+	int status;
+
+	if (options->output) {
+		picture = output_prepare(options->output, OUTPUT_PUBLIC);
+		print = !output_is_stdout(picture);
+	}
+	if (!print && options->json)
+		die_usage("--json and the picture can't share standard output; give -o a file");
+
+	points = options->table ? read_table(options, picture) : measure(options, &job, &growth);
+	scaling = scaling_new(points);
+	if (scaling->sizes->len < USL_MIN_SIZES)
+		die("%s", scaling->problem);
+
+	if (options->json)
+		scale_print_json(scaling, job, growth);
+	else if (print)
+		scale_print(scaling, job, growth);
+	if (picture)
+		draw(picture, scaling, options->title);
+	if (scaling->problem)
+		note("%s", scaling->problem);
+
+	status = !scaling->supported;
+	if (growth)
+		growth_free(growth);
+	scaling_free(scaling);
+	g_array_unref(points);
+	return status;
+}
+
+const struct command scale_command = {
+	.name = "scale",
+	.summary = "fit throughput over load, and say what limits it",
+	.usage = "-n SIZES [OPTIONS] -- COMMAND {n}\n       kstall scale --from FILE [OPTIONS]",
+	.description =
+		"Runs the command with each size in place of {n}, and fits Amdahl's law and the\n"
+		"Universal Scalability Law. Without --metric, the runs show whether the workers\n"
+		"divide one job or do one each, and throughput is jobs over the elapsed time.\n"
+		"With the module loaded, it names the bucket, lock and stack whose cost grows.\n"
+		"-o draws the runs and both laws as an SVG.",
+	.example = "kstall scale -n 1,2,4,8 --metric 'ops/s: ([0-9.]+)' -- ./bench --threads {n}",
+	.options = BIT_ULL(OPT_SIZES) | BIT_ULL(OPT_REPEATS) | BIT_ULL(OPT_METRIC) |
+		   BIT_ULL(OPT_JOB) | BIT_ULL(OPT_TABLE) | BIT_ULL(OPT_NO_LEDGER) |
+		   BIT_ULL(OPT_TITLE) | BIT_ULL(OPT_OUTPUT) | BIT_ULL(OPT_JSON),
+	.run = run_scale,
+};

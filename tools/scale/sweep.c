@@ -1,0 +1,226 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "scale/sweep.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "analysis/gaps.h"
+#include "scale/usl.h"
+#include "capture/recorder.h"
+#include "scale/loads.h"
+#include "util/message.h"
+
+#define COLLECT "threads,offcpu,locks,faults"
+
+/* The metric is looked for in this much of the output's end. */
+#define TAIL_BYTES (1 << 20)
+
+/* One run of the command. */
+struct trial {
+	int n;
+	bool probed; /* it is for the ledger, whose probes would spoil the timing */
+	int status;
+	struct effort effort;
+	GString *output; /* with a metric */
+	struct recording *recording; /* with a ledger */
+};
+
+static char **fill_in_size(char **command, int n)
+{
+	char **words = g_new0(char *, g_strv_length(command) + 1);
+	g_autofree char *size = g_strdup_printf("%d", n);
+
+	for (int i = 0; command[i]; i++) {
+		GString *word = g_string_new(command[i]);
+
+		g_string_replace(word, SIZE_PLACEHOLDER, size, 0);
+		words[i] = g_string_free(word, false);
+	}
+	return words;
+}
+
+/* A file and not a pipe, so that the command never waits for us. */
+static int open_scratch_file(void)
+{
+	g_autofree char *path = g_build_filename(g_get_tmp_dir(), "kstall-XXXXXX", NULL);
+	int fd = g_mkstemp_full(path, O_RDWR | O_APPEND | O_CLOEXEC, 0600);
+
+	if (fd < 0)
+		die("cannot create %s: %s; set TMPDIR", path, strerror(errno));
+	unlink(path);
+	return fd;
+}
+
+static GString *read_tail(int fd)
+{
+	off_t end = lseek(fd, 0, SEEK_END), start = MAX(end - TAIL_BYTES, 0);
+	GString *tail = g_string_sized_new(end - start);
+	ssize_t size = pread(fd, tail->str, end - start, start);
+
+	if (size < 0)
+		die("cannot read the command's output: %s; set TMPDIR", strerror(errno));
+	return g_string_set_size(tail, size);
+}
+
+static double to_seconds(struct timeval time)
+{
+	return (double)time.tv_sec + (double)time.tv_usec / G_USEC_PER_SEC;
+}
+
+/* Returns false if a signal ended the run. */
+static bool run_trial(const struct sweep *sweep, struct trial *trial)
+{
+	g_auto(GStrv) command = fill_in_size(sweep->command, trial->n);
+	struct target target = { .command = command };
+	bool completed;
+	struct run run;
+	gint64 start_us;
+
+	if (sweep->metric)
+		target.output_fd = open_scratch_file();
+	target_prepare(&run, &target, true);
+	if (trial->probed)
+		recorder_open_window(&run, COLLECT);
+
+	start_us = g_get_monotonic_time();
+	target_start(&run);
+	target_wait(&run, 0);
+	trial->effort = (struct effort){
+		.n = trial->n,
+		.seconds = (double)(g_get_monotonic_time() - start_us) / G_USEC_PER_SEC,
+		.cpu_seconds = to_seconds(run.usage.ru_utime) + to_seconds(run.usage.ru_stime),
+		.waits = (double)run.usage.ru_nvcsw,
+	};
+	completed = !run.child;
+
+	if (trial->probed)
+		trial->recording = recorder_read_window();
+	trial->status = target_finish(&run);
+	if (sweep->metric) {
+		trial->output = read_tail(target.output_fd);
+		close(target.output_fd);
+		fwrite(trial->output->str, 1, trial->output->len, stderr);
+	}
+	return completed;
+}
+
+/* The first group of the last match, or all of that match: results follow progress reports. */
+static double read_metric(const GRegex *metric, const struct trial *trial)
+{
+	g_autoptr(GMatchInfo) match = NULL;
+	g_autofree char *text = NULL;
+	double value;
+	char *end;
+
+	g_regex_match_full(metric, trial->output->str, trial->output->len, 0, 0, &match, NULL);
+	for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+		char *found = g_match_info_fetch(match, g_regex_get_capture_count(metric) > 0);
+
+		if (found && *found) {
+			g_free(text);
+			text = found;
+		} else {
+			g_free(found);
+		}
+	}
+	if (!text)
+		die("--metric matches nothing that the command printed at n=%d; correct it",
+		    trial->n);
+
+	value = g_ascii_strtod(g_strstrip(text), &end);
+	if (*end || !is_throughput(value))
+		die("--metric found '%.40s' at n=%d; put its first (group) around a number above 0",
+		    text, trial->n);
+	return value;
+}
+
+static void add_trial(const struct sweep *sweep, guint size, const struct trial *trial,
+		      GArray *points)
+{
+	struct point point = { trial->n, 1 / trial->effort.seconds };
+	guint total = sweep->sizes->len * sweep->repeats;
+
+	if (trial->status)
+		die_with(trial->status, "%s ended with status %d at n=%d; %s", sweep->command[0],
+			 trial->status, trial->n, "only runs that succeed can be compared");
+	if (sweep->metric)
+		point.throughput = read_metric(sweep->metric, trial);
+	if (trial->probed) {
+		note("run for the ledger, n=%d", trial->n);
+		growth_add(sweep->growth, size, point.throughput * trial->effort.seconds,
+			   trial->recording);
+		note_losses(trial->recording->status);
+		return;
+	}
+
+	g_array_append_val(points, point);
+	if (sweep->metric)
+		note("run %u of %u, n=%d: %.4g per second", points->len, total, trial->n,
+		     point.throughput);
+	else
+		note("run %u of %u, n=%d: %.4g s, with %.4g s of CPU time", points->len, total,
+		     trial->n, trial->effort.seconds, trial->effort.cpu_seconds);
+}
+
+static void keep_least(struct effort *least, struct effort effort)
+{
+	if (!least->n)
+		*least = effort;
+	least->seconds = MIN(least->seconds, effort.seconds);
+	least->cpu_seconds = MIN(least->cpu_seconds, effort.cpu_seconds);
+	least->waits = MIN(least->waits, effort.waits);
+}
+
+/* So far, each run counts as one unit of work. */
+static void weigh_runs(struct sweep *sweep, const struct effort *efforts, GArray *points)
+{
+	guint count = MIN(points->len, sweep->sizes->len);
+	struct point *point;
+
+	if (!sweep->job && count >= USL_MIN_SIZES) {
+		sweep->job = job_classify(efforts, count);
+		if (!sweep->job)
+			die("cannot tell from these runs how the work depends on n; add --job divided if every run does the same work, --job multiplied if every worker does, or --metric");
+	}
+	if (sweep->job != JOB_MULTIPLIED)
+		return;
+	for_each_row(point, points)
+		point->throughput *= point->n;
+	for (guint size = 0; sweep->growth && size < count; size++)
+		sweep->growth->work[size] *= efforts[size].n;
+}
+
+/* Each round has every size, so that a machine that warms up or tires affects them alike. */
+void sweep_run(struct sweep *sweep, GArray *points)
+{
+	struct effort *efforts = g_new0(struct effort, sweep->sizes->len);
+	guint count = sweep->sizes->len, timed = count * sweep->repeats;
+	bool completed = true;
+
+	/* If the window is not free, it is better to hear that now than after the timed runs. */
+	if (sweep->growth)
+		recorder_reserve_window();
+	for (guint i = 0; completed && i < timed + (sweep->growth ? count : 0); i++) {
+		guint size = i % count;
+		struct trial trial = { .n = g_array_index(sweep->sizes, int, size),
+				       .probed = i >= timed };
+
+		completed = run_trial(sweep, &trial);
+		if (completed)
+			add_trial(sweep, size, &trial, points);
+		else
+			note("interrupted; using the %u runs that finished", points->len);
+		if (completed && !trial.probed)
+			keep_least(&efforts[size], trial.effort);
+		if (trial.recording)
+			recording_free(trial.recording);
+		if (trial.output)
+			g_string_free(trial.output, true);
+	}
+	if (!sweep->metric)
+		weigh_runs(sweep, efforts, points);
+	g_free(efforts);
+}

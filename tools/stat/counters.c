@@ -1,0 +1,338 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "stat/counters.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "util/message.h"
+
+#define CGROUP_ROOT "/sys/fs/cgroup"
+#define ANY (-1)
+
+/* Groups start a moment apart, so a little less than the whole run is no sign of multiplexing. */
+#define FULL_COVERAGE 0.999
+
+/* Each event is opened once in each place: a thread, a CPU, or both. */
+struct place {
+	pid_t pid; /* or the cgroup's descriptor */
+	int cpu;
+};
+
+struct counter {
+	const char *event;
+	double scale;
+	bool leads;
+	int *fds; /* for each place, -1 if its thread is gone; NULL if the event is not supported */
+};
+
+struct counters {
+	const struct pmu *pmu;
+	GArray *places;
+	GArray *all; /* of struct counter */
+	int cgroup_fd;
+	bool on_exec;
+	bool user_only;
+	/*
+	 * A thread's counter on one CPU also looks idle while the thread runs on another, which is
+	 * not multiplexing. So where places are both, this clock says how long each was in use.
+	 */
+	struct counter clock;
+};
+
+struct reading {
+	u64 value;
+	u64 enabled_ns;
+	u64 running_ns;
+};
+
+static void add_places(struct counters *counters, pid_t pid, bool on_each_cpu)
+{
+	const int *cpu;
+
+	if (!on_each_cpu) {
+		g_array_append_vals(counters->places, &(struct place){ pid, ANY }, 1);
+		return;
+	}
+	for_each_row(cpu, counters->pmu->cpus)
+		g_array_append_vals(counters->places, &(struct place){ pid, *cpu }, 1);
+}
+
+/* A thread counts once, however often -p names its process. */
+static void add_threads(struct counters *counters, const GArray *pids, bool on_each_cpu)
+{
+	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	const pid_t *pid;
+
+	for_each_row(pid, pids) {
+		g_autofree char *path = g_strdup_printf("/proc/%d/task", *pid);
+		g_autoptr(GDir) directory = g_dir_open(path, 0, NULL);
+		const char *name;
+
+		if (!directory)
+			die("no process has pid %d; look it up with ps or pidof", *pid);
+		while ((name = g_dir_read_name(directory)))
+			if (g_hash_table_add(seen, g_strdup(name)))
+				add_places(counters, atoi(name), on_each_cpu);
+	}
+}
+
+bool counters_miss_threads(const struct counters *counters, const GArray *pids)
+{
+	g_autoptr(GArray) places = g_array_new(false, false, sizeof(struct place));
+	g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+	const struct place *place;
+
+	for_each_row(place, counters->places)
+		g_hash_table_add(known, GINT_TO_POINTER(place->pid));
+	add_threads(&(struct counters){ .places = places }, pids, false);
+	for_each_row(place, places)
+		if (!g_hash_table_contains(known, GINT_TO_POINTER(place->pid)))
+			return true;
+	return false;
+}
+
+static int open_cgroup(const char *name)
+{
+	g_autofree char *path = g_build_filename(
+		g_str_has_prefix(name, CGROUP_ROOT) ? "" : CGROUP_ROOT, name, NULL);
+	int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	if (fd < 0)
+		die("cannot open %s: %s; give a directory of " CGROUP_ROOT, path, strerror(errno));
+	return fd;
+}
+
+/* Returns -1 and sets errno on failure. */
+static int open_event(struct counters *counters, struct perf_event_attr attr,
+		      const struct place *place, int leader_fd)
+{
+	bool is_cgroup = counters->cgroup_fd >= 0;
+
+	attr.size = sizeof(attr);
+	attr.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
+	attr.inherit = !is_cgroup && place->pid != ANY;
+	attr.disabled = leader_fd < 0;
+	attr.enable_on_exec = leader_fd < 0 && counters->on_exec;
+	attr.exclude_kernel = counters->user_only;
+	attr.exclude_hv = counters->user_only;
+	return (int)syscall(SYS_perf_event_open, &attr, place->pid, place->cpu, leader_fd,
+			    PERF_FLAG_FD_CLOEXEC | (is_cgroup ? PERF_FLAG_PID_CGROUP : 0));
+}
+
+static void close_counter(const struct counters *counters, struct counter *counter)
+{
+	for (guint i = 0; counter->fds && i < counters->places->len; i++)
+		if (counter->fds[i] >= 0)
+			close(counter->fds[i]);
+	g_free(counter->fds);
+	counter->fds = NULL;
+}
+
+static bool means_unsupported(int error)
+{
+	return error == ENOENT || error == EOPNOTSUPP || error == EINVAL || error == ENXIO;
+}
+
+static G_GNUC_NORETURN void die_uncountable(const char *event, int error)
+{
+	const char *fix = "check that the kernel has perf events, and that no CPU went offline";
+
+	if (error == EACCES || error == EPERM)
+		fix = "run it with sudo, or lower kernel.perf_event_paranoid";
+	else if (error == EMFILE)
+		fix = "raise 'ulimit -Hn', or use --cgroup";
+	die("cannot count %s: %s; %s", event, strerror(error), fix);
+}
+
+static struct counter open_counter(struct counters *counters, const char *name,
+				   const struct counter *leader)
+{
+	struct counter counter = { .event = name, .leads = !leader->fds };
+	struct pmu_event event;
+
+	if (!pmu_find_event(counters->pmu, name, &event))
+		return counter;
+	counter.scale = event.scale;
+	counter.fds = g_new(int, counters->places->len);
+	memset(counter.fds, -1, counters->places->len * sizeof(int));
+
+	for (guint i = 0; i < counters->places->len; i++) {
+		const struct place *place = &g_array_index(counters->places, struct place, i);
+		int leader_fd = counter.leads ? -1 : leader->fds[i];
+
+		if (!counter.leads && leader_fd < 0)
+			continue;
+		counter.fds[i] = open_event(counters, event.attr, place, leader_fd);
+		if (counter.fds[i] >= 0 || errno == ESRCH)
+			continue;
+		if (!means_unsupported(errno))
+			die_uncountable(name, errno);
+		close_counter(counters, &counter);
+		break;
+	}
+	return counter;
+}
+
+/* Tries an event that every CPU has, so that a fault of the target's is not put down to the CPU. */
+static void probe_target(struct counters *counters)
+{
+	struct perf_event_attr dummy = { .type = PERF_TYPE_SOFTWARE,
+					 .config = PERF_COUNT_SW_DUMMY };
+	int fd = open_event(counters, dummy, (struct place *)counters->places->data, -1);
+
+	if (fd >= 0)
+		close(fd);
+	else if (errno == EACCES) /* kernel.perf_event_paranoid may still allow user mode */
+		counters->user_only = true;
+	else if (counters->cgroup_fd >= 0 && (means_unsupported(errno) || errno == EBADF))
+		die("cannot count a cgroup: %s; it needs cgroup v2 and CONFIG_CGROUP_PERF, or use -p",
+		    strerror(errno));
+}
+
+struct counters *counters_new(const struct run *run, const struct pmu *pmu, bool hybrid)
+{
+	struct counters *counters = g_new0(struct counters, 1);
+	const struct target *target = run->target;
+
+	counters->pmu = pmu;
+	counters->places = g_array_new(false, false, sizeof(struct place));
+	counters->all = g_array_new(false, false, sizeof(struct counter));
+	counters->cgroup_fd = target->cgroup ? open_cgroup(target->cgroup) : ANY;
+	counters->on_exec = target->command;
+	/* Threads times events is soon more than the usual 1,024. */
+	target_raise_own_file_limit();
+
+	if (target->command)
+		add_places(counters, run->child, hybrid);
+	else if (target->pids)
+		add_threads(counters, target->pids, hybrid);
+	else
+		add_places(counters, counters->cgroup_fd, true);
+	if (!counters->places->len)
+		die("the process has ended; give the pid of one that runs");
+
+	probe_target(counters);
+	if (hybrid && (target->command || target->pids))
+		counters->clock = open_counter(counters, "task-clock", &(struct counter){});
+	return counters;
+}
+
+void counters_free(struct counters *counters)
+{
+	struct counter *counter;
+
+	for_each_row(counter, counters->all)
+		close_counter(counters, counter);
+	close_counter(counters, &counters->clock);
+	if (counters->cgroup_fd >= 0)
+		close(counters->cgroup_fd);
+	g_array_unref(counters->all);
+	g_array_unref(counters->places);
+	g_free(counters);
+}
+
+bool counters_user_only(const struct counters *counters)
+{
+	return counters->user_only;
+}
+
+int counters_add_group(struct counters *counters, const char *const *events)
+{
+	struct counter leader = {};
+	int supported = 0;
+
+	for (; *events; events++) {
+		struct counter counter = open_counter(counters, *events, &leader);
+
+		if (counter.leads)
+			leader = counter;
+		supported += !!counter.fds;
+		g_array_append_val(counters->all, counter);
+	}
+	return supported;
+}
+
+static void switch_group(const struct counter *counter, guint place, unsigned long request)
+{
+	if (counter->leads && counter->fds && counter->fds[place] >= 0)
+		ioctl(counter->fds[place], request, 0);
+}
+
+static void switch_all(const struct counters *counters, unsigned long request)
+{
+	const struct counter *counter;
+
+	for (guint place = 0; place < counters->places->len; place++) {
+		switch_group(&counters->clock, place, request);
+		for_each_row(counter, counters->all)
+			switch_group(counter, place, request);
+	}
+}
+
+void counters_start(struct counters *counters)
+{
+	if (!counters->on_exec)
+		switch_all(counters, PERF_EVENT_IOC_ENABLE);
+}
+
+void counters_stop(struct counters *counters)
+{
+	switch_all(counters, PERF_EVENT_IOC_DISABLE);
+}
+
+/* One by one: the kernel refuses to read a group that a child inherited while it was half made. */
+static struct reading read_place(const struct counter *counter, guint place)
+{
+	struct reading reading = {};
+	int fd = counter->fds[place];
+
+	if (fd >= 0 && read(fd, &reading, sizeof(reading)) != sizeof(reading))
+		die("cannot read the count of %s: %s; try again", counter->event, strerror(errno));
+	return reading;
+}
+
+/* Scales each place by its own turns, and the sum for the places that never had one. */
+static struct count read_counter(const struct counters *counters, const struct counter *counter)
+{
+	double sum = 0, wanted_ns = 0, seen_ns = 0, running_ns = 0;
+
+	if (!counter->fds)
+		return (struct count){ counter->event, false, NAN, 0 };
+
+	for (guint place = 0; place < counters->places->len; place++) {
+		struct reading reading = read_place(counter, place);
+
+		if (counters->clock.fds)
+			reading.enabled_ns = read_place(&counters->clock, place).running_ns;
+		if (reading.running_ns >= FULL_COVERAGE * reading.enabled_ns)
+			reading.enabled_ns = reading.running_ns;
+		wanted_ns += reading.enabled_ns;
+		running_ns += reading.running_ns;
+		if (reading.running_ns) {
+			sum += (double)reading.value * reading.enabled_ns / reading.running_ns;
+			seen_ns += reading.enabled_ns;
+		}
+	}
+	if (!wanted_ns)
+		return (struct count){ counter->event, true, 0, 1 };
+	return (struct count){ counter->event, true,
+			       seen_ns ? round(sum * (wanted_ns / seen_ns) * counter->scale) : NAN,
+			       running_ns / wanted_ns };
+}
+
+GArray *counters_read(const struct counters *counters)
+{
+	GArray *counts = g_array_new(false, false, sizeof(struct count));
+	const struct counter *counter;
+
+	for_each_row(counter, counters->all) {
+		struct count count = read_counter(counters, counter);
+
+		g_array_append_val(counts, count);
+	}
+	return counts;
+}

@@ -1,0 +1,351 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * libdwfl has each binary at a made-up address (see binary.h). So every word that it is given,
+ * register or memory, is moved there if it points into the process's code.
+ */
+#include "ustack/unwind.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "symbols/debuginfo.h"
+#include "util/message.h"
+
+#ifdef __aarch64__
+#define NR_REGS 32
+#define SP_REG 31
+#define MACHINE EM_AARCH64
+#else
+#define NR_REGS 16
+#define SP_REG 7
+#define MACHINE EM_X86_64
+#endif
+
+#define ANY_THREAD 1
+/* The dynamic loader's first instructions have no unwind table, and no caller. */
+#define ENTRY_CODE_BYTES 64
+#define ENTRY_STACK_BYTES 64
+#define MAX_CLUES 512
+#define NR_MEMOS 8191
+
+/* A register, or a word of the stack counted on from the registers. */
+struct clue {
+	u64 index;
+	u64 value;
+};
+
+/*
+ * Only words that point into code or into the stack can steer an unwinding. While those that it
+ * read are the same, so is its result.
+ */
+struct memo {
+	const struct trace *trace;
+	u64 space_version;
+	u64 pc;
+	u64 base;
+	guint nr_clues;
+	struct clue clues[];
+};
+
+struct walk {
+	const struct kst_copy *copy;
+	const struct layout *layout;
+	struct binary **suspect;
+	/* Where libdwfl starts, as the process had them. */
+	const __u64 *regs;
+	u64 pc;
+
+	struct spot spots[TRACE_MAX_DEPTH];
+	guint depth;
+	u64 last_address;
+	Dwarf_Word last_sp;
+	struct clue clues[MAX_CLUES];
+	guint nr_clues; /* may be more than there is room for */
+	bool restarts;
+};
+
+static u64 word_at(const struct kst_copy *copy, u64 index)
+{
+	return index < KST_COPY_REGS ? copy->regs[index] : copy->words[index - KST_COPY_REGS];
+}
+
+/* Without a return address's signature. */
+static u64 bare(const struct walk *walk, u64 address)
+{
+	return address & walk->copy->address_mask;
+}
+
+static const struct mapping *locate(const struct walk *walk, u64 address)
+{
+	return mapping_find(walk->layout->mappings, walk->layout->nr_mappings, walk->copy->time_ns,
+			    bare(walk, address));
+}
+
+/* Code whose file can't be read keeps its address; libdwfl then tries its frame pointer. */
+static u64 move_to_dwfl(struct walk *walk, const struct mapping *code, u64 address)
+{
+	struct binary *before = *walk->suspect;
+	u64 moved;
+
+	address = bare(walk, address);
+	if (!code || !code->binary)
+		return address;
+	*walk->suspect = code->binary;
+	moved = binary_address(code->binary, address - code->start + code->offset);
+	*walk->suspect = before;
+	return moved ?: address;
+}
+
+/* A word for libdwfl. Being a return address, it may lie just past the end of the code. */
+static u64 hand_over(struct walk *walk, const __u64 *word)
+{
+	const struct kst_copy *copy = walk->copy;
+	bool in_stack = *word - copy->base <= KST_COPY_MAX_BYTES;
+	const struct mapping *code = in_stack ? NULL : locate(walk, *word - 1);
+	bool is_register = word >= copy->regs && word < copy->regs + KST_COPY_REGS;
+
+	if ((in_stack || code) && walk->nr_clues++ < MAX_CLUES)
+		walk->clues[walk->nr_clues - 1] = (struct clue){
+			is_register ? word - copy->regs : word - copy->words + KST_COPY_REGS, *word
+		};
+	return code ? move_to_dwfl(walk, code, *word - 1) + 1 : *word;
+}
+
+/* NULL unless the copy has @count words there. */
+static const __u64 *find_words(const struct kst_copy *copy, u64 address, u64 count)
+{
+	u64 index = (address - copy->base) / sizeof(u64);
+
+	if (address % sizeof(u64) || index >= copy->nr_words || copy->nr_words - index < count)
+		return NULL;
+	return &copy->words[index];
+}
+
+static bool read_memory(Dwfl *dwfl G_GNUC_UNUSED, Dwarf_Addr address, Dwarf_Word *result,
+			void *data)
+{
+	struct walk *walk = data;
+	const __u64 *word = find_words(walk->copy, address, 1);
+
+	if (word)
+		*result = hand_over(walk, word);
+	return word;
+}
+
+static bool set_registers(Dwfl_Thread *thread, void *data)
+{
+	struct walk *walk = data;
+	Dwarf_Word regs[NR_REGS];
+
+	for (int i = 0; i < NR_REGS; i++)
+		regs[i] = hand_over(walk, &walk->regs[i]);
+	dwfl_thread_state_register_pc(thread, move_to_dwfl(walk, locate(walk, walk->pc), walk->pc));
+	return dwfl_thread_state_registers(thread, 0, NR_REGS, regs);
+}
+
+static pid_t next_thread(Dwfl *dwfl G_GNUC_UNUSED, void *data, void **thread_data)
+{
+	bool first = !*thread_data;
+
+	*thread_data = data;
+	return first ? ANY_THREAD : 0;
+}
+
+#ifdef __aarch64__
+/* The vDSO's way back from a signal handler has no unwind table. Its frame has the registers. */
+static bool restart_below_signal(struct walk *walk, Dwfl_Frame *frame, u64 pc)
+{
+	static const guint32 sigreturn[] = { 0xd2801168, 0xd4000001 }; /* mov x8, #139; svc #0 */
+	struct spot spot = binary_spot(pc);
+	const __u64 *regs;
+	const char *code;
+	Dwarf_Word sp;
+	size_t size;
+
+	if (spot.binary != binary_vdso() || dwfl_frame_reg(frame, SP_REG, &sp))
+		return false;
+	code = elf_rawfile(spot.binary->elf, &size);
+	regs = find_words(walk->copy,
+			  sp + sizeof(siginfo_t) + offsetof(ucontext_t, uc_mcontext.regs),
+			  NR_REGS + 1);
+	if (!regs || spot.offset + sizeof(sigreturn) > size ||
+	    memcmp(code + spot.offset, sigreturn, sizeof(sigreturn)) != 0)
+		return false;
+	walk->spots[walk->depth - 1] = spot;
+	walk->regs = regs;
+	walk->pc = regs[NR_REGS];
+	hand_over(walk, &regs[NR_REGS]);
+	return true;
+}
+#else
+static bool restart_below_signal(struct walk *walk G_GNUC_UNUSED, Dwfl_Frame *frame G_GNUC_UNUSED,
+				 u64 pc G_GNUC_UNUSED)
+{
+	return false;
+}
+#endif
+
+/* The row of the unwind table for @address, to be freed, or NULL. */
+static Dwarf_Frame *rules_at(u64 address)
+{
+	struct binary *binary = binary_spot(address).binary;
+	Dwarf_Frame *rules;
+	Dwarf_Addr bias;
+	Dwarf_CFI *table;
+
+	table = binary ? dwfl_module_eh_cfi(binary->module, &bias) : NULL;
+	return table && !dwarf_cfi_addrframe(table, address - bias, &rules) ? rules : NULL;
+}
+
+/* Without a table, libdwfl takes arm64's link register for the caller even if it is stale. */
+static bool is_echo(const struct walk *walk, u64 address)
+{
+	Dwarf_Frame *rules;
+	bool has_rules;
+
+	if (address != walk->last_address)
+		return false;
+	rules = rules_at(address);
+	has_rules = rules;
+	free(rules);
+	return !has_rules;
+}
+
+static int take_frame(Dwfl_Frame *frame, void *data)
+{
+	struct walk *walk = data;
+	struct spot spot;
+	bool is_exact;
+	Dwarf_Addr pc;
+
+	if (walk->depth == TRACE_MAX_DEPTH || !dwfl_frame_pc(frame, &pc, NULL))
+		return DWARF_CB_ABORT;
+	/* To tell whether the address is exact, libdwfl reads this frame's rules. */
+	*walk->suspect = binary_spot(pc).binary;
+	if (!dwfl_frame_pc(frame, &pc, &is_exact))
+		return DWARF_CB_ABORT;
+	spot = binary_spot(pc - !is_exact);
+	if ((!spot.binary && !locate(walk, spot.offset)) || is_echo(walk, pc - !is_exact))
+		return DWARF_CB_ABORT;
+	if (dwfl_frame_reg(frame, SP_REG, &walk->last_sp))
+		walk->last_sp = 0;
+	walk->spots[walk->depth++] = spot;
+	walk->last_address = pc - !is_exact;
+	walk->restarts = restart_below_signal(walk, frame, pc);
+	return walk->restarts ? DWARF_CB_ABORT : DWARF_CB_OK;
+}
+
+static bool has_no_caller(u64 address)
+{
+	Dwarf_Frame *rules = rules_at(address);
+	Dwarf_Op room[3], *rule = NULL;
+	size_t length = 1;
+
+	if (rules)
+		dwarf_frame_register(rules, dwarf_frame_info(rules, NULL, NULL, NULL), room, &rule,
+				     &length);
+	free(rules);
+	return !length && rule;
+}
+
+/* libdwfl ends without complaint also where it could not read a return address. */
+static bool is_outermost(const struct walk *walk)
+{
+	u64 address = walk->last_address,
+	    top = walk->copy->base + walk->copy->nr_words * sizeof(u64);
+	struct binary *binary = binary_spot(address).binary;
+	GElf_Ehdr header;
+
+	if (!binary)
+		return false;
+	/* Another function may follow the entry closely, but not at the very top of the stack. */
+	if (gelf_getehdr(binary->elf, &header) && header.e_entry &&
+	    address - binary->bias - header.e_entry < ENTRY_CODE_BYTES &&
+	    walk->last_sp + ENTRY_STACK_BYTES - top <= 2 * ENTRY_STACK_BYTES)
+		return true;
+	return has_no_caller(address);
+}
+
+static bool holds(const struct memo *memo, const struct kst_copy *copy, u64 space_version)
+{
+	if (!memo || memo->space_version != space_version || memo->pc != copy->pc ||
+	    memo->base != copy->base)
+		return false;
+	for (guint i = 0; i < memo->nr_clues; i++) {
+		const struct clue *clue = &memo->clues[i];
+
+		if (clue->index >= KST_COPY_REGS + copy->nr_words ||
+		    word_at(copy, clue->index) != clue->value)
+			return false;
+	}
+	return true;
+}
+
+static struct memo *memo_of(const struct walk *walk, const struct trace *trace)
+{
+	size_t size = walk->nr_clues * sizeof(struct clue);
+	struct memo *memo;
+
+	if (!trace->whole || walk->nr_clues > MAX_CLUES)
+		return NULL;
+	memo = g_malloc(sizeof(*memo) + size);
+	*memo = (struct memo){ trace, walk->layout->version, walk->copy->pc, walk->copy->base,
+			       walk->nr_clues };
+	memcpy(memo->clues, walk->clues, size);
+	return memo;
+}
+
+static void attach(struct walk *walk)
+{
+	static const Dwfl_Thread_Callbacks callbacks = {
+		.next_thread = next_thread,
+		.memory_read = read_memory,
+		.set_initial_registers = set_registers,
+	};
+	/* It only tells libdwfl the architecture. */
+	static Elf64_Ehdr header = {
+		.e_ident = { ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB,
+			     EV_CURRENT },
+		.e_machine = MACHINE,
+	};
+
+	debuginfo_set_unwinding();
+	elf_version(EV_CURRENT);
+	if (!dwfl_attach_state(binaries_dwfl(), elf_memory((char *)&header, sizeof(header)),
+			       ANY_THREAD, &callbacks, walk))
+		die("libdwfl cannot unwind here: %s; record with --unwind fp", dwfl_errmsg(-1));
+}
+
+const struct trace *unwind(const struct kst_copy *copy, const struct layout *layout,
+			   struct binary **suspect)
+{
+	static struct memo *memos[NR_MEMOS];
+	struct memo **memo = &memos[(copy->pc ^ copy->base << 8 ^ layout->version) % NR_MEMOS];
+	static struct walk walk;
+	const struct trace *trace;
+
+	if (holds(*memo, copy, layout->version))
+		return (*memo)->trace;
+	if (!walk.copy)
+		attach(&walk);
+
+	walk.copy = copy;
+	walk.layout = layout;
+	walk.suspect = suspect;
+	walk.regs = copy->regs;
+	walk.pc = copy->pc;
+	walk.depth = 0;
+	walk.nr_clues = 0;
+	walk.last_address = 0;
+	do {
+		walk.restarts = false;
+		dwfl_getthread_frames(binaries_dwfl(), ANY_THREAD, take_frame, &walk);
+	} while (walk.restarts);
+
+	trace = trace_intern(walk.spots, walk.depth, is_outermost(&walk));
+	*suspect = NULL;
+	g_free(*memo);
+	*memo = memo_of(&walk, trace);
+	return trace;
+}

@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/units.h"
+
+#include <string.h>
+
+struct label format_duration(u64 ns)
+{
+	static const char *const units[] = { "ns", "us", "ms", "s" };
+	double value = (double)ns;
+	struct label label;
+	size_t unit = 0;
+	int decimals;
+
+	for (; value >= 999.5 && unit < ARRAY_SIZE(units) - 1; unit++)
+		value /= 1000;
+	decimals = unit ? (value < 99.95) + (value < 9.995) : 0;
+	g_snprintf(label.text, sizeof(label.text), "%.*f %s", decimals, value, units[unit]);
+	return label;
+}
+
+struct label format_count(u64 count)
+{
+	struct label label = {};
+	char *out = label.text;
+	char digits[24];
+	int length = g_snprintf(digits, sizeof(digits), "%llu", count);
+
+	for (int i = 0; i < length; i++) {
+		if (i && (length - i) % 3 == 0)
+			*out++ = ',';
+		*out++ = digits[i];
+	}
+	return label;
+}
+
+struct label format_real(double value)
+{
+	struct label label;
+
+	if (value >= 999.95 && value < 1e13)
+		return format_count((u64)(value + 0.5));
+	g_snprintf(label.text, sizeof(label.text), "%.4g", value);
+	return label;
+}
+
+struct label format_share(u64 part, u64 whole)
+{
+	return format_fraction(fraction((double)part, (double)whole));
+}
+
+struct label format_fraction(double share)
+{
+	struct label label = { "<0.1%" };
+	double percent = 100 * share;
+
+	if (!share || percent >= 0.05)
+		g_snprintf(label.text, sizeof(label.text), "%.1f%%", percent);
+	return label;
+}
+
+struct label format_bar(u64 part, u64 whole, int width)
+{
+	struct label label = {};
+
+	if (whole)
+		memset(label.text, '#', (size_t)((double)MIN(part, whole) / whole * width + 0.5));
+	return label;
+}
