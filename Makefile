@@ -74,7 +74,7 @@ copy-module-sources:
 deb:
 	$(RM) -r build/deb
 	mkdir -p build/deb/kstall $(OUT)
-	cp -r Makefile Documentation debian include module tools build/deb/kstall
+	cp -r CHANGELOG.md Makefile Documentation debian include module tools build/deb/kstall
 	cd build/deb/kstall && dpkg-buildpackage --build=binary --no-sign
 	cp build/deb/kstall_$(version)_*.deb build/deb/kstall-dkms_$(version)_all.deb $(OUT)
 

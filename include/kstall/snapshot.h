@@ -3,7 +3,7 @@
 #ifndef KSTALL_SNAPSHOT_H
 #define KSTALL_SNAPSHOT_H
 
-#define KST_VERSION "0.1.0"
+#define KST_VERSION "0.2.0"
 
 #define KST_SNAPSHOT_BEGIN "kstall-snapshot"
 #define KST_SNAPSHOT_END "kstall-end"

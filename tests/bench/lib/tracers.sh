@@ -93,7 +93,7 @@ start_bpftrace() {
 		if (\$since) { @[kstack, ustack, comm] = sum(nsecs - \$since); delete(@start[$3]); }
 	} END { clear(@start); }" >peer 2>&1 &
 	PEER=$!
-	await_peer 'ep_poll\|epoll'
+	wait_until peer_sleeps_in 'ep_poll\|epoll'
 }
 
 start_bt_kprobe() {
@@ -165,17 +165,13 @@ assert_saw_switches() {
 start_peer() {
 	"$@" >peer 2>&1 &
 	PEER=$!
-	await_peer nanosleep
+	wait_until peer_sleeps_in nanosleep
 }
 
-# await_peer FUNCTION: until the peer sleeps in it.
-await_peer() {
-	for _ in $(seq 300); do
-		! grep -q "$1" "/proc/$PEER/wchan" || return 0
-		kill -0 "$PEER" || break
-		sleep 1
-	done
-	fail "the peer did not start, and is in '$(cat "/proc/$PEER/wchan")': $(cat peer)"
+# peer_sleeps_in FUNCTION
+peer_sleeps_in() {
+	kill -0 "$PEER" || fail "the peer did not start: $(cat peer)"
+	grep -q "$1" "/proc/$PEER/wchan" || ! sleep 1
 }
 
 stop_peer() {

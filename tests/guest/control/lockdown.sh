@@ -5,7 +5,6 @@
 
 . /tests/lib/tool.sh
 
-grep -q securityfs /proc/filesystems || skip "this kernel has no lockdown"
 parameters=/sys/module/kstall/parameters
 mount -t securityfs securityfs /sys/kernel/security
 echo integrity >/sys/kernel/security/lockdown

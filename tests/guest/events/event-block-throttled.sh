@@ -3,7 +3,6 @@
 
 . /tests/lib/hist.sh
 
-grep -qw io /sys/fs/cgroup/cgroup.controllers || skip "this kernel has no io controller"
 make_disk 5000
 # A cgroup's limit leaves it to kblockd to pass the bios on.
 trigger block_io keys=comm,cgroup_id:vals=us,queue_us

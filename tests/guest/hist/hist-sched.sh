@@ -26,15 +26,13 @@ hist offcpu --where 'reason == "sleep"' --cgroup chosen -d 0.1
 assert_near "the mean with --cgroup" "$(json .mean)" 12000 1
 
 # The kernel's own events have no "selected".
-if [ "$KERNEL" != debug-amd64 ]; then # it lacks these
-	hist syscalls:sys_enter_clock_nanosleep --of common_pid --exact -p $first -d 0.1
-	assert_eq "the pids with -p" "$(json '[.buckets[].low]')" "[$first]"
-	hist syscalls:sys_enter_clock_nanosleep --of common_pid --exact --cgroup chosen -d 0.1
-	assert_eq "the pids with --cgroup" "$(json '[.buckets[].low]')" "[$!]"
-	hist syscalls:sys_exit_read --of ret -- sh -c 'dd if=/dev/zero of=/dev/null bs=300 count=7; cat / || :'
-	assert_eq "reads of 300, and EISDIR" "$(json "$BUCKET_LIST | map(select(.[0] | IN(257, -21)))")" \
-		'[[-21,-21,1],[257,512,7]]'
-fi
+hist syscalls:sys_enter_clock_nanosleep --of common_pid --exact -p $first -d 0.1
+assert_eq "the pids with -p" "$(json '[.buckets[].low]')" "[$first]"
+hist syscalls:sys_enter_clock_nanosleep --of common_pid --exact --cgroup chosen -d 0.1
+assert_eq "the pids with --cgroup" "$(json '[.buckets[].low]')" "[$!]"
+hist syscalls:sys_exit_read --of ret -- sh -c 'dd if=/dev/zero of=/dev/null bs=300 count=7; cat / || :'
+assert_eq "reads of 300, and EISDIR" "$(json "$BUCKET_LIST | map(select(.[0] | IN(257, -21)))")" \
+	'[[-21,-21,1],[257,512,7]]'
 kill $first $!
 
 hist offcpu --where 'reason == "sleep"' -i 0.107 -o picture.svg -- workload sleeper 12 20000

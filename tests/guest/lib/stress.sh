@@ -5,7 +5,7 @@
 
 PARAMETERS=/sys/module/kstall/parameters
 MODULE=/lib/modules/$(uname -r)/updates/kstall.ko
-TABLES="status threads stacks offcpu offwake preemptors locks holders futexes worst oncpu wall snapshot"
+TABLES="status threads stacks offcpu offwake preemptors locks holders futexes worst oncpu wall snapshot census"
 
 # The debug kernel would do little else than take 10,000 samples a second.
 SLOWNESS=1

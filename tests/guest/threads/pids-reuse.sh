@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # A stranger that gets a selected process's pid is neither selected nor merged with it.
 
-[ -e /proc/sys/kernel/ns_last_pid ] || skip "without CONFIG_CHECKPOINT_RESTORE, no pid can be chosen"
 
 reuse_pid() {
 	echo $((PID - 1)) >/proc/sys/kernel/ns_last_pid

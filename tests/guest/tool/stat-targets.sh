@@ -18,14 +18,10 @@ stat_until_done -p "$PID,$PID"
 assert_near "the faults of an old and a new thread" "$(counted page-faults)" 4000 1
 
 make_cgroup inside
-if [ "$KERNEL" = debug-amd64 ]; then # it lacks the option
-	assert_refused 1 CONFIG_CGROUP_PERF kstall stat --cgroup inside
-else
-	start_workload counted_twice 0 2000
-	echo "$PID" >/sys/fs/cgroup/inside/cgroup.procs
-	stat_until_done --cgroup inside
-	assert_near "the cgroup's faults" "$(counted page-faults)" 4000 1
-fi
+start_workload counted_twice 0 2000
+echo "$PID" >/sys/fs/cgroup/inside/cgroup.procs
+stat_until_done --cgroup inside
+assert_near "the cgroup's faults" "$(counted page-faults)" 4000 1
 
 start_workload counted_twice 0 5000
 stat_until_done

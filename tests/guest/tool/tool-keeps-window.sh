@@ -8,10 +8,10 @@
 
 # assert_kept COMMAND...: it works, and leaves the tables as they were.
 assert_kept() {
-	cat "$KSTALL/snapshot" >before
+	cat "$KSTALL/snapshot" "$KSTALL/stacks" >before
 	grep -E '^(window|collect|lost_|unwinds)' "$KSTALL/status" >>before
 	"$@" >stdout
-	cat "$KSTALL/snapshot" >after
+	cat "$KSTALL/snapshot" "$KSTALL/stacks" >after
 	grep -E '^(window|collect|lost_|unwinds)' "$KSTALL/status" >>after
 	cmp before after || fail "'$*' changed the tables"
 }
