@@ -141,10 +141,11 @@ u64 kst_ledger_move_again(struct kst_ledger *ledger, struct kst_thread *thread, 
 	u64 mark;
 
 	for (int i = 0; i < MOVE_TRIES; i++) {
+		struct kst_step step = { .next = next, .cpu_as = cpu_as };
+
 		mark = smp_load_acquire(&thread->mark); /* before the row */
-		if (kst_ledger_step(ledger, thread, mark,
-				    (struct kst_step){ max(now, kst_mark_time(mark)), next,
-						       .cpu_as = cpu_as }))
+		step.now = max(now, kst_mark_time(mark));
+		if (kst_ledger_step(ledger, thread, mark, step))
 			return mark;
 	}
 	kst_count(KST_LOST_MOVES);
@@ -166,6 +167,7 @@ static bool try_flush(struct kst_ledger *ledger, struct kst_thread *thread, u64 
 	u64 mark = smp_load_acquire(&thread->mark);
 	enum kst_bucket bucket = kst_mark_bucket(mark);
 	u64 length = kst_wait_length(thread, now);
+	struct kst_step step = { now, bucket, bucket, .by_walker = true, .ends_wait = last };
 
 	if (kst_mark_time(mark) >= now)
 		return true;
@@ -173,9 +175,7 @@ static bool try_flush(struct kst_ledger *ledger, struct kst_thread *thread, u64 
 	if (!last && thread->row && kst_is_waiting(bucket) && ledger->tallies[KST_WAITS].entries &&
 	    length < READ_ONCE(ledger->min_ns))
 		return true;
-	if (!kst_ledger_step(ledger, thread, mark,
-			     (struct kst_step){ now, bucket, bucket, .by_walker = true,
-						.ends_wait = last }))
+	if (!kst_ledger_step(ledger, thread, mark, step))
 		return false;
 	*so_far = (struct kst_interval){ length, kst_mark_time(mark), bucket, false };
 	return true;

@@ -104,6 +104,6 @@ struct kst_call {
 /* clang-format on */
 
 /* The features that run while the event has a consumer. control/consumers.c gives it a meaning. */
-#define KST_EVENT_NEEDS(event, features) static_assert(features)
+#define KST_EVENT_NEEDS(event, features) static_assert(features, #event " needs nothing")
 
 #endif

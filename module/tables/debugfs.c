@@ -12,12 +12,12 @@
 
 static const struct kst_section *const tables[] = {
 #define KST_TABLE(name) &kst_##name##_table,
-#define KST_SECTION(name)
+#define KST_SECTION(...)
 #include <tables/tables.h>
 };
 
 static const struct kst_section *const snapshot[] = {
-#define KST_TABLE(name)
+#define KST_TABLE(...)
 #define KST_SECTION(name) &kst_##name##_section,
 #include <tables/tables.h>
 };

@@ -88,8 +88,10 @@ static const char *parse_repeats(const char *text, void *field)
 }
 
 static const struct option_spec specs[NR_OPTIONS] = {
-#define OPTION(id, name, letter, value, syntax, member, help) \
-	{ name, letter, value, parse_##syntax, offsetof(struct options, member), help },
+#define OPTION(id, name, letter, value, syntax, member, help)                               \
+	[OPT_##id] = {                                                                      \
+		name, letter, value, parse_##syntax, offsetof(struct options, member), help \
+	},
 #define TARGET_OPTION(id, name, letter, value, syntax, member, help) \
 	OPTION(id, name, letter, value, syntax, target.member, help)
 #include "cli/options.h"

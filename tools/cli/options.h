@@ -12,79 +12,79 @@
 
 /* clang-format off */
 TARGET_OPTION(PIDS, "pid", 'p', "PID[,PID]", pids, pids,
-       "only these processes, their threads and later children")
+	"only these processes, their threads and later children")
 TARGET_OPTION(CGROUP, "cgroup", 0, "PATH", text, cgroup,
-       "only this cgroup and those below it")
+	"only this cgroup and those below it")
 TARGET_OPTION(DURATION, "duration", 'd', "SECONDS", seconds, seconds,
-       "stop after this long")
+	"stop after this long")
 OPTION(COLLECT, "collect", 0, "LIST", text, collect,
-       "threads,offcpu,offwake,locks,faults,oncpu,user or all")
+	"threads,offcpu,offwake,locks,faults,oncpu,user or all")
 OPTION(EVENT, "event", 'e', "EVENT", text, event,
-       "the sampled event, such as cycles or page-faults")
+	"the sampled event, such as cycles or page-faults")
 OPTION(UNWIND, "unwind", 0, "HOW", text, unwind,
-       "user stacks by auto (default), fp, dwarf or none")
+	"user stacks by auto (default), fp, dwarf or none")
 OPTION(VIEW, "view", 0, "VIEW", text, view,
-       "why (default), threads, locks, worst or functions")
+	"why (default), threads, locks, worst or functions")
 OPTION(BY_THREAD, "by-thread", 0, NULL, flag, by_thread,
-       "a table of functions for each thread name")
+	"a table of functions for each thread name")
 OPTION(CALLERS, "callers", 0, NULL, flag, callers,
-       "list each function's callers")
+	"list each function's callers")
 OPTION(BINARY, "binary", 0, "FILE", text, binary,
-       "the vmlinux, module or program that holds the function")
+	"the vmlinux, module or program that holds the function")
 OPTION(SYSROOT, "sysroot", 0, "DIR", text, sysroot,
-       "where the recorded machine's programs are")
+	"where the recorded machine's programs are")
 OPTION(INLINE, "inline", 0, NULL, flag, inlined,
-       "show inlined functions in user stacks")
+	"show inlined functions in user stacks")
 OPTION(KIND, "kind", 0, "KIND", text, kind,
-       "offcpu, offwake, oncpu or wall")
+	"offcpu, offwake, oncpu or wall")
 OPTION(HIDE, "hide", 0, "REASONS", text, hide,
-       "leave out these reasons, such as sleep,futex")
+	"leave out these reasons, such as sleep,futex")
 OPTION(SIZES, "sizes", 'n', "LIST", sizes, sizes,
-       "the values of {n}: four or more")
+	"the values of {n}: four or more")
 OPTION(REPEATS, "repeats", 'r', "COUNT", repeats, repeats,
-       "runs at each size (default: 3)")
+	"runs at each size (default: 3)")
 OPTION(METRIC, "metric", 0, "REGEX", text, metric,
-       "take the throughput from the output: the last match's first group")
+	"take the throughput from the output: the last match's first group")
 OPTION(JOB, "job", 0, "KIND", text, job,
-       "divided among the workers, or multiplied by their number")
+	"divided among the workers, or multiplied by their number")
 OPTION(TABLE, "from", 0, "FILE", text, table,
-       "run nothing, and fit this table of load and throughput")
+	"run nothing, and fit this table of load and throughput")
 OPTION(TOPDOWN, "topdown", 0, NULL, flag, topdown,
-       "also say where the pipeline's slots went")
+	"also say where the pipeline's slots went")
 OPTION(LEDGER, "ledger", 0, NULL, flag, ledger,
-       "also split the threads' time; the counts then include the probes")
+	"also split the threads' time; the counts then include the probes")
 OPTION(NO_LEDGER, "no-ledger", 0, NULL, flag, no_ledger,
-       "do not use the module, and so add none of its cost")
+	"do not use the module, and so add none of its cost")
 OPTION(TITLE, "title", 0, "TEXT", text, title,
-       "the picture's heading")
+	"the picture's heading")
 OPTION(FOLDED, "folded", 0, NULL, flag, folded,
-       "write folded stacks, not a picture")
+	"write folded stacks, not a picture")
 OPTION(OF, "of", 0, "FIELD", text, of,
-       "the field to count")
+	"the field to count")
 OPTION(BY, "by", 0, "FIELD[,FIELD]", text, by,
-       "a histogram for each value of these fields")
+	"a histogram for each value of these fields")
 OPTION(WHERE, "where", 0, "EXPR", text, where,
-       "only events that pass this filter, such as 'us > 100'")
+	"only events that pass this filter, such as 'us > 100'")
 OPTION(LINEAR, "linear", 0, "WIDTH", text, linear,
-       "buckets of one width, such as 5ms, not powers of two")
+	"buckets of one width, such as 5ms, not powers of two")
 OPTION(EXACT, "exact", 0, NULL, flag, exact,
-       "a bucket for each value")
+	"a bucket for each value")
 OPTION(SORT, "sort", 0, "count|key", text, sort,
-       "the order of groups and buckets")
+	"the order of groups and buckets")
 OPTION(ENTRIES, "entries", 0, "N", text, entries,
-       "room for this many buckets in all groups together")
+	"room for this many buckets in all groups together")
 OPTION(INTERVAL, "interval", 'i', "SECONDS", seconds, interval,
-       "print a new histogram this often")
+	"print a new histogram this often")
 OPTION(PRINT, "print", 0, NULL, flag, print,
-       "print the shell lines in place of running them")
+	"print the shell lines in place of running them")
 OPTION(FROM, "from", 0, "FILE", text, from,
-       "draw a saved hist file")
+	"draw a saved hist file")
 OPTION(OUTPUT, "output", 'o', "FILE", text, output,
-       "the file to write; - is standard output")
+	"the file to write; - is standard output")
 OPTION(JSON, "json", 0, NULL, flag, json,
-       "print JSON")
+	"print JSON")
 OPTION(HELP, "help", 'h', NULL, flag, help,
-       "print this help")
+	"print this help")
 /* clang-format on */
 
 #undef OPTION

@@ -17,8 +17,8 @@ setting collect none
 assert_grep '^cat;.*;--;.*pipe_write' "$KSTALL/offwake"
 
 # Woken by a signal between two windows, it stays behind the hog until the second has opened.
-taskset -c 1 workload hog 700 >hog &
-wait_until grep -q '^ready:' hog
+taskset -c 1 workload hog 700 >truth &
+wait_until grep -q '^ready:' truth
 kill -STOP $victim
 record offwake usleep 20000
 
