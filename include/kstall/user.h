@@ -56,6 +56,7 @@ struct kst_claim {
 struct kst_copy {
 	struct kst_claim claim;
 	__u64 time_ns;
+	__u64 uid; /* 0 for a thread that the end of the window found asleep */
 	__u64 pc;
 	__u64 base;
 	__u64 address_mask; /* the other bits of a return address are its signature */

@@ -93,7 +93,7 @@ int kst_threads_start(void)
 	u32 count = max_t(u32, kst_config.max_threads, KST_DEFAULT_THREADS);
 	int err = kst_threads_init(&kst_threads, max(MIN_HOMES, count * 3ul / 2));
 
-	while (!err && kst_threads.nr_slots < count + KST_SPARE_SLOTS)
+	while (!err && kst_threads.nr_slots < count)
 		err = grow();
 	if (!err)
 		return 0;

@@ -12,6 +12,7 @@
  * A wait that a program ends is drawn once, by its waker, so that both sides
  * are copied for the same waits.
  */
+#include <linux/cred.h>
 #include <linux/delay.h>
 #include <linux/irq_work.h>
 
@@ -161,6 +162,7 @@ static bool send(struct kst_stream *stream, const struct kst_claim *claim,
 	*copy = (struct kst_copy){
 		.claim = *claim,
 		.time_ns = kst_now(),
+		.uid = image ? 0 : __kuid_val(current_euid()),
 		.pc = kst_regs_pc(regs),
 		.base = kst_stack_base(regs),
 		.address_mask = kst_strip_user_pac(ULONG_MAX),

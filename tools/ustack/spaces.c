@@ -278,6 +278,12 @@ static void note_owner(struct space *space)
 		space->owner = info.st_uid;
 }
 
+void space_suggest_owner(struct space *space, uid_t owner)
+{
+	if (space && !space->owner)
+		space->owner = owner;
+}
+
 void spaces_note_mapping(pid_t tgid, u64 time_ns, const struct mapped *mapped)
 {
 	struct space *space = latest(tgid) ?: add_space(tgid, 0, NULL);

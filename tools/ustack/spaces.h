@@ -66,6 +66,9 @@ struct spot space_locate(struct space *space, u64 time_ns, u64 address);
 /* The binary that stands for the code of @tgid that is in no file. Offsets are addresses. */
 struct binary *spaces_jit(pid_t tgid);
 
+/* For a process that may have gone before /proc could say whose it is. @space may be NULL. */
+void space_suggest_owner(struct space *space, uid_t owner);
+
 /* Gives such a binary the names in its process's perf-PID.map. Others are left alone. */
 void spaces_name_jit(struct binary *binary);
 

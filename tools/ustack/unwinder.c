@@ -52,6 +52,7 @@ static void add_copy(GString *request, const struct kst_copy *copy)
 	const GArray *mappings = space ? space_mappings(space) : NULL;
 	struct layout layout = { space_version(space), space ? mappings->len : 0 };
 
+	space_suggest_owner(space, (uid_t)copy->uid);
 	g_string_append_len(request, (void *)copy, (gssize)copy_bytes(copy));
 	g_string_append_len(request, (void *)&layout, sizeof(layout));
 	for (guint i = 0; i < layout.nr_mappings; i++) {

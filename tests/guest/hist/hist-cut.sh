@@ -74,8 +74,12 @@ enter holder mutex:blocked 2000
 enter waiter mutex 0
 hist lock --where 'comm == "waiter" && type == "mutex"' -d 0.2
 assert_cut unfinished 1 200 260
+await_actors
+expect_contenders 2
+enter holder mutex:blocked 1500
+enter waiter mutex 0
 during 0 await_actors lock --where 'comm == "waiter"'
-assert_cut began_before 1 500 1800
+assert_cut began_before 1 500 1500
 
 make_disk 1000000
 hist io --by disk,op -d 0.2 -- workload reader /dev/nullb0 1

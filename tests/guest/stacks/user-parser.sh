@@ -19,19 +19,24 @@ cp /programs/stripped /programs/stripped.debug private
 chmod 700 private/*
 cp /programs/pie later
 
-kstall record -o run --collect offcpu,user 2>notes &
+# Each new file of the target gets a new parser, so the commands that look at it are not the target's.
+mkfifo orders
+sh <orders >/dev/null &
+exec 3>orders
+kstall record -o run --collect offcpu,user -p $! 2>notes 3>&- &
 wait_until grep -q tracing notes
-private/stripped plain
-usleep 100000
+echo 'usleep 1000; private/stripped plain; : >napped' >&3
+wait_until test -e napped
+usleep 500000
+wait_until parser
 assert_grep '^Uid:(.65534){4}$' "/proc/$(parser)/status"
 assert_grep '^CapPrm:.0+$' "/proc/$(parser)/status"
 find "/proc/$(parser)/fd" -type l -exec readlink {} \; >open
 assert_grep '^pipe:' open
 assert_no_grep 'session|perf_event|/notes|/dev/(tty|console|vport|hvc)' open
 kill -SEGV "$(parser)"
-usleep 100000
-./later plain
-kill -INT $!
+echo 'usleep 1000; usleep 500000; ./later plain' >&3
+exec 3>&-
 wait $!
 assert_grep 'its parser crashed' notes
 rm -r private
