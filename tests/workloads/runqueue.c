@@ -17,9 +17,10 @@ static void become_victim(void)
 
 static void *wait_for_flag(void *unused)
 {
-	long start = now_us();
+	long start;
 
 	become_victim();
+	start = now_us();
 	futex_wait(&flag, 0);
 	report("victim_us", now_us() - start);
 	return NULL;

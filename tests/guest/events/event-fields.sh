@@ -18,11 +18,13 @@ workload sleeper 1 10000
 cat "$EVENTS/offcpu/hist" >hist
 
 pid=$(truth pid)
+waited=$(truth victim_us)
+assert_near "the planted wait" "$waited" 40000 3
 cgroup=$(stat -c %i /sys/fs/cgroup/app)
 assert_near "by process and cgroup" \
-	"$(hist_sum hist us "tgid: +$pid, cgroup_id: +$cgroup, selected: +1 ")" 40000 1
-assert_near "by waker" "$(hist_sum hist us "waker_pid: +$pid, waker_comm: futex ")" 40000 1
-assert_near "by wchan" "$(hist_sum hist us 'wchan: .* futex_')" 40000 1
+	"$(hist_sum hist us "tgid: +$pid, cgroup_id: +$cgroup, selected: +1 ")" "$waited" 1
+assert_near "by waker" "$(hist_sum hist us "waker_pid: +$pid, waker_comm: futex ")" "$waited" 1
+assert_near "by wchan" "$(hist_sum hist us 'wchan: .* futex_')" "$waited" 1
 assert_near "an unselected sleep that a timer ends" \
 	"$(hist_sum hist us 'waker_pid: +0, waker_comm: \[irq\] *, selected: +0')" 10000 2
 

@@ -14,4 +14,6 @@ assert_near "samples at work" "$(samples_in cpu)" 200000 5
 
 setting sample_hz 9973
 record faults,oncpu workload toucher 64
-assert_near "samples in real faults" "$(samples_in cpu_fault)" "$(threads cpu_fault)" 20
+# A sample is known to be in a fault only inside handle_mm_fault(), which is most of it.
+assert_between "samples in real faults, in percent of the ledger's time" \
+	$((100 * $(samples_in cpu_fault) / $(threads cpu_fault))) 70 105

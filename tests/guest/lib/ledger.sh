@@ -23,6 +23,15 @@ run_delay() {
 	done | awk '{ ns += $2 } END { printf "%.0f\n", ns / 1000 }'
 }
 
+# A wakeup that is queued to another CPU is a wait for that CPU, which schedstat leaves out.
+# A kernel without the switch must get by: between CPUs that share a cache, it queues few.
+no_queued_wakeups() {
+	FEATURES=/sys/kernel/debug/sched/features
+	[ -e $FEATURES ] || return 0
+	trap 'echo TTWU_QUEUE >$FEATURES' EXIT
+	echo NO_TTWU_QUEUE >$FEATURES
+}
+
 # assert_schedstat PID NAME: for threads that were born in the window.
 assert_schedstat() {
 	local expected
