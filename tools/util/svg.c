@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/svg.h"
+
+void svg_begin(FILE *stream, int width, int height)
+{
+	fprintf(stream,
+		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+		"<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\"\n"
+		"viewBox=\"0 0 %d %d\" font-family=\"DejaVu Sans Mono, Menlo, Consolas, monospace\"\n"
+		"font-size=\"12\" fill=\"#1c1c1c\">\n"
+		"<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
+		width, height, width, height);
+}
+
+void svg_end(FILE *stream)
+{
+	fputs("</svg>\n", stream);
+}
+
+void svg_rect(FILE *stream, double x, double y, double width, double height, const char *colour)
+{
+	fprintf(stream, "<rect x=\"%.2f\" y=\"%.0f\" width=\"%.2f\" height=\"%.0f\" fill=\"%s\"/>",
+		x, y, width, height, colour);
+}
+
+void svg_text(FILE *stream, double x, double y, const char *attributes, const char *format, ...)
+{
+	g_autofree char *text = NULL;
+	va_list args;
+
+	va_start(args, format);
+	text = g_markup_vprintf_escaped(format, args);
+	va_end(args);
+	fprintf(stream, "<text x=\"%.2f\" y=\"%.0f\"%s%s>%s</text>\n", x, y, *attributes ? " " : "",
+		attributes, text);
+}
+
+void svg_printf(FILE *stream, const char *format, ...)
+{
+	g_autofree char *text = NULL;
+	va_list args;
+
+	va_start(args, format);
+	text = g_markup_vprintf_escaped(format, args);
+	va_end(args);
+	fputs(text, stream);
+}
