@@ -104,7 +104,7 @@ lint_tidy_module() {
 lint_layers() {
 	tests/runner/layers module compat core base kstack threads ustack events causes account \
 		probes control settings tables
-	tests/runner/layers tools util elf format symbols recording ustack analysis render capture cli \
+	tests/runner/layers tools util elf format symbols recording ustack analysis render cli capture \
 		hist+scale+stat+annotate+commands static
 }
 

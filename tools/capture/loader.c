@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "capture/loader.h"
-
+/* Finds and loads the installed module. */
 #include <errno.h>
 #include <libkmod.h>
 #include <string.h>

@@ -9,7 +9,6 @@
 #include <tracefs.h>
 #include <unistd.h>
 
-#include "capture/loader.h"
 #include "util/input.h"
 #include "util/message.h"
 

@@ -9,6 +9,16 @@
 #define MODULE_NAME "kstall"
 #define MISMATCH_FIX "install both from one release, then run 'rmmod kstall'"
 
+enum installation {
+	MODULE_ABSENT,
+	MODULE_INSTALLED,
+	MODULE_OUT_OF_REACH, /* this build can't look for it */
+};
+
+/* A static build has its own of these two. The second dies unless it succeeds. */
+enum installation loader_find(void);
+void loader_load(void);
+
 bool module_is_loaded(void);
 
 /* Whether anyone has a window or an event of the module's. It needs no root. */

@@ -13,43 +13,43 @@
 
 #define COLLECT_FIX "check --collect"
 
-static bool collects(const struct recorder *recorder, const char *word)
+static bool collects(const struct options *options, const char *word)
 {
-	g_autofree char *list = g_ascii_strdown(recorder->collect ?: "all", -1);
+	g_autofree char *list = g_ascii_strdown(options->collect ?: "all", -1);
 	g_auto(GStrv) words = g_strsplit_set(list, ", \t\r\n", -1);
 
 	return g_strv_contains((const char *const *)words, word);
 }
 
-static enum unwinder choose_unwinder(const struct recorder *recorder)
+static enum unwinder choose_unwinder(const struct options *options)
 {
 	enum unwinder unwinder = 0;
 
-	if (!recorder->unwind && collects(recorder, "-user"))
+	if (!options->unwind && collects(options, "-user"))
 		return UNWIND_NONE;
-	if (!recorder->unwind)
-		return collects(recorder, "all") || collects(recorder, "user") ? UNWIND_AUTO :
-										 UNWIND_NONE;
-	if (!g_ascii_strcasecmp(recorder->unwind, "lbr"))
+	if (!options->unwind)
+		return collects(options, "all") || collects(options, "user") ? UNWIND_AUTO :
+									       UNWIND_NONE;
+	if (!g_ascii_strcasecmp(options->unwind, "lbr"))
 		die_usage(
 			"--unwind lbr is not supported; use auto, which needs no frame pointers either");
-	while (g_ascii_strcasecmp(recorder->unwind, unwinder_name(unwinder)))
+	while (g_ascii_strcasecmp(options->unwind, unwinder_name(unwinder)))
 		if (++unwinder == NR_UNWINDERS)
 			die_usage("unknown unwinder '%s'; choose auto, fp, dwarf or none",
-				  recorder->unwind);
-	if (collects(recorder, unwinder == UNWIND_NONE ? "user" : "-user"))
+				  options->unwind);
+	if (collects(options, unwinder == UNWIND_NONE ? "user" : "-user"))
 		die_usage("--unwind %s contradicts user in --collect; leave one of them out",
-			  recorder->unwind);
+			  options->unwind);
 	return unwinder;
 }
 
-static char *collect_list(const struct recorder *recorder, enum unwinder unwinder)
+static char *collect_list(const struct options *options, enum unwinder unwinder)
 {
-	const char *list = recorder->collect ?: "all";
+	const char *list = options->collect ?: "all";
 
 	if (unwinder != UNWIND_NONE)
 		return g_strconcat(list, ",user", NULL);
-	return g_strconcat(list, collects(recorder, "all") ? ",-user" : "", NULL);
+	return g_strconcat(list, collects(options, "all") ? ",-user" : "", NULL);
 }
 
 void recorder_reserve_window(void)
@@ -145,20 +145,20 @@ static void save_at_exit(void)
 		recording_free(recording);
 }
 
-static struct output *prepare_output(const struct recorder *recorder)
+static struct output *prepare_output(const struct options *options)
 {
-	struct output *output = output_prepare(recorder->output, OUTPUT_PRIVATE);
+	struct output *output = output_prepare(options->output, OUTPUT_PRIVATE);
 
-	if (recorder->json && output_is_stdout(output))
+	if (options->json && output_is_stdout(output))
 		die_usage("--json and the recording can't share standard output; give -o a file");
 	return output;
 }
 
-struct recorded recorder_run(const struct recorder *recorder)
+struct recorded recorder_run(const struct options *options)
 {
-	struct unwinding unwinding = { choose_unwinder(recorder), 0 };
-	g_autofree char *collect = collect_list(recorder, unwinding.unwinder);
-	struct output *output = recorder->output ? prepare_output(recorder) : NULL;
+	struct unwinding unwinding = { choose_unwinder(options), 0 };
+	g_autofree char *collect = collect_list(options, unwinding.unwinder);
+	struct output *output = options->output ? prepare_output(options) : NULL;
 	bool takes_stdout = output && output_is_stdout(output);
 	struct follower *follower = NULL;
 	struct recorded result = {};
@@ -168,14 +168,14 @@ struct recorded recorder_run(const struct recorder *recorder)
 	module_require();
 	instance_sweep();
 
-	target_prepare(&run, recorder->target, recorder->json || takes_stdout);
-	if (recorder->events)
-		module_set("sample_event", recorder->events, "check --event");
+	target_prepare(&run, &options->target, options->json || takes_stdout);
+	if (options->event)
+		module_set("sample_event", options->event, "check --event");
 	take_window(&run);
 	if (unwinding.unwinder != UNWIND_NONE)
 		follower = follower_start(&run, unwinding.unwinder);
 	open_window(collect);
-	if (recorder->events)
+	if (options->event)
 		require_sampling();
 	target_start(&run);
 	unsaved = (typeof(unsaved)){ getpid(), output };

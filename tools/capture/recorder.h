@@ -6,15 +6,6 @@
 #include "capture/target.h"
 #include "recording/recording.h"
 
-struct recorder {
-	const struct target *target;
-	const char *collect; /* NULL: all */
-	const char *output; /* NULL: save nothing */
-	bool json; /* is to be printed afterwards */
-	const char *events; /* NULL: as the module has it */
-	const char *unwind; /* NULL: auto, if user stacks are collected */
-};
-
 struct recorded {
 	struct recording *recording;
 	int exit_status; /* that the tool is to end with */
@@ -22,7 +13,7 @@ struct recorded {
 };
 
 /* Runs the target and saves the snapshot. If that takes stdout, later output goes to stderr. */
-struct recorded recorder_run(const struct recorder *recorder);
+struct recorded recorder_run(const struct options *options);
 
 /* Dies unless the window is free, and keeps it so. It attaches no probe. */
 void recorder_reserve_window(void);

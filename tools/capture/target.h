@@ -11,15 +11,7 @@
 #include <sys/resource.h>
 #include <sys/types.h>
 
-#include "util/base.h"
-
-struct target {
-	GArray *pids; /* of pid_t */
-	const char *cgroup;
-	char **command;
-	double seconds; /* 0: no limit */
-	int output_fd; /* takes the command's stdout and stderr; 0: they are ours */
-};
+#include "cli/command.h"
 
 struct run {
 	const struct target *target;

@@ -3,8 +3,15 @@
 #ifndef KSTALL_CLI_COMMAND_H
 #define KSTALL_CLI_COMMAND_H
 
-#include "capture/target.h"
 #include "util/base.h"
+
+struct target {
+	GArray *pids; /* of pid_t */
+	const char *cgroup;
+	char **command;
+	double seconds; /* 0: no limit */
+	int output_fd; /* takes the command's stdout and stderr; 0: they are ours */
+};
 
 enum option_id {
 #define OPTION(id, ...) OPT_##id,

@@ -1,60 +1,168 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kstall doctor: says what this kernel can show, and how to get the rest. */
-#include "capture/checkup.h"
+#include <kstall/snapshot.h>
+#include <sys/utsname.h>
+
+#include "analysis/gaps.h"
+#include "capture/instance.h"
+#include "capture/module.h"
 #include "cli/command.h"
 #include "util/json.h"
 #include "util/table.h"
+#include "util/text.h"
 
-static const char *const verdict_names[] = {
-	[VERDICT_OK] = "ok",
-	[VERDICT_LIMITED] = "limited",
-	[VERDICT_FAILED] = "failed",
+#define OLDEST_KERNEL "6.1"
+#define SAMPLING_US 20000
+
+enum verdict {
+	OK,
+	LIMITED, /* recording works, but something else does not */
+	FAILED,
 };
 
-static void print_text(const GArray *checks)
-{
-	struct table *table = table_new("lll");
-	const struct check *check;
+/* The checks go to one of these. */
+static struct table *table;
+static struct json_object *checks;
+static bool has_failed;
 
-	for_each_row(check, checks) {
-		table_add_all(table, verdict_names[check->verdict], check->name);
-		table_addf(table, "%s%s%s", check->finding, check->fix ? "; " : "",
-			   check->fix ?: "");
+/* Returns whether all is well, in which case @fix is not shown. */
+static bool add(const char *name, enum verdict verdict, const char *finding, const char *fix)
+{
+	static const char *const verdicts[] = { "ok", "limited", "failed" };
+	g_autofree char *clean = text_clean(g_strdup(finding));
+
+	if (verdict == OK)
+		fix = NULL;
+	if (table) {
+		table_add_all(table, verdicts[verdict], name);
+		table_addf(table, "%s%s%s", clean, fix ? "; " : "", fix ?: "");
+	} else {
+		struct json_object *object = json_append_object(checks);
+
+		json_set_string(object, "name", name);
+		json_set_string(object, "verdict", verdicts[verdict]);
+		json_set_string(object, "finding", clean);
+		json_set_string(object, "fix", fix);
 	}
-	table_print(table, 0);
+	has_failed |= verdict == FAILED;
+	return verdict == OK;
 }
 
-static void print_json(const GArray *checks)
+static void check_kernel(void)
 {
-	struct json_object *document = json_object_new_object();
-	struct json_object *array = json_set_array(document, "checks");
-	const struct check *check;
+	g_autofree char *finding = NULL;
+	struct utsname system;
+	bool supported;
 
-	for_each_row(check, checks) {
-		struct json_object *object = json_append_object(array);
+	uname(&system);
+	supported = strverscmp(system.release, OLDEST_KERNEL) >= 0 &&
+		    text_matches(system.machine, "x86_64|aarch64");
+	finding = g_strjoin(" ", system.release, system.machine, NULL);
+	add("kernel", supported ? OK : FAILED, finding,
+	    "use Linux " OLDEST_KERNEL " or later on x86-64 or arm64");
+}
 
-		json_set_string(object, "name", check->name);
-		json_set_string(object, "verdict", verdict_names[check->verdict]);
-		json_set_string(object, "finding", check->finding);
-		json_set_string(object, "fix", check->fix);
+static bool check_module(void)
+{
+	if (module_is_loaded())
+		return add("module", OK, "loaded", NULL);
+	switch (loader_find()) {
+	case MODULE_INSTALLED:
+		return add("module", LIMITED, "installed, but not loaded",
+			   "run 'modprobe kstall' to check the rest; 'kstall why' loads it itself");
+	case MODULE_ABSENT:
+		return add("module", FAILED, "neither loaded nor installed",
+			   "build it with 'make module', then run 'insmod module/kstall.ko'");
+	default:
+		return add("module", FAILED, "not loaded, and a static build can't load it",
+			   "run 'insmod kstall.ko'");
 	}
-	json_print(document);
+}
+
+/* Returns whether the module's tables can be reached. */
+static bool check_mounts(void)
+{
+	const char *debugfs = tracefs_debug_dir(), *tracefs = tracefs_tracing_dir();
+	bool has_hist = tracefs && tracefs_event_file_exists(NULL, "sched", "sched_switch", "hist");
+
+	add("debugfs", debugfs ? OK : FAILED, debugfs ?: "cannot be mounted",
+	    "use a kernel with CONFIG_DEBUG_FS, and boot it without debugfs=off");
+	if (add("tracefs", tracefs ? OK : LIMITED, tracefs ?: "cannot be mounted",
+		"for events and histograms, use a kernel with CONFIG_FTRACE"))
+		add("hist_triggers", has_hist ? OK : LIMITED,
+		    has_hist ? "available" : "not available",
+		    "for histograms, use a kernel with CONFIG_HIST_TRIGGERS");
+	return debugfs;
+}
+
+/* Only samples show how they arrive. The event takes some, and leaves the window alone. */
+static struct status *status_while_sampling(void)
+{
+	struct status *status;
+
+	if (!tracefs_event_file_exists(NULL, "kstall", "sample", "enable") || !instance_create())
+		return module_status();
+	tracefs_event_enable(instance_get(), "kstall", "sample");
+	/* An idle CPU counts no cycles. */
+	for (gint64 end = g_get_monotonic_time() + SAMPLING_US; g_get_monotonic_time() < end;)
+		;
+	status = module_status();
+	instance_remove();
+	return status;
+}
+
+static void check_status(const struct status *status)
+{
+	const char *version = status_get(status, "version") ?: "unknown";
+	const char *sampler = status_get(status, "sampler") ?: "off";
+	const char *events = status_get(status, "sampled_events");
+	g_autofree char *sampling = g_strdup_printf("%s, by %s", events ?: "", sampler);
+	bool busy = !g_strcmp0(status_get(status, "window"), "open");
+
+	add("version", strcmp(version, KST_VERSION) ? FAILED : OK, version,
+	    "the tool is " KST_VERSION ": " MISMATCH_FIX);
+	add("unwinder", OK, status_get(status, "kernel_unwinder") ?: "unknown", NULL);
+	if (!events)
+		add("sampler", LIMITED, "could not be tried",
+		    "see last_error in the module's status");
+	else if (!strcmp(sampler, "waiting"))
+		add("sampler", LIMITED, "no sample arrived",
+		    "write cpu-clock to the module's sample_event");
+	else
+		add("sampler", OK, sampling, NULL);
+	add("window", busy ? LIMITED : OK, busy ? "in use" : "free",
+	    "wait for that recording to end, or write none to 'collect' if you opened it");
+	if (!status_get(status, "missing_locks") && !status_get(status, "missing_spinlocks"))
+		add("spinlocks", OK, "contention shows from the second waiter on", NULL);
+
+	for (size_t i = 0; i < status->nr_entries; i++) {
+		const char *name = blind_spot_name(&status->entries[i]);
+
+		if (name)
+			add(name, LIMITED, status->entries[i].value, NULL);
+	}
 }
 
 static int run_doctor(const struct options *options)
 {
-	GArray *checks = checkup_run();
-	const struct check *check;
-	bool failed = false;
+	struct json_object *document = options->json ? json_object_new_object() : NULL;
+	bool loaded;
 
-	if (options->json)
-		print_json(checks);
+	if (document)
+		checks = json_set_array(document, "checks");
 	else
-		print_text(checks);
-	for_each_row(check, checks)
-		failed |= check->verdict == VERDICT_FAILED;
-	g_array_unref(checks);
-	return failed;
+		table = table_new("lll");
+	check_kernel();
+	loaded = check_module();
+	if (geteuid())
+		add("user", FAILED, "not root", "run it with sudo to check the rest");
+	else if (check_mounts() && loaded)
+		check_status(status_while_sampling());
+	if (document)
+		json_print(document);
+	else
+		table_print(table, 0);
+	return has_failed;
 }
 
 const struct command doctor_command = {

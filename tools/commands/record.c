@@ -8,14 +8,12 @@
 
 static int run_record(const struct options *options)
 {
-	struct recorder recorder = { &options->target, options->collect, options->output, false,
-				     options->event,   options->unwind };
 	struct recorded result;
 	char *window;
 
 	if (!options->output)
 		die_usage("record needs a file to write; add -o FILE");
-	result = recorder_run(&recorder);
+	result = recorder_run(options);
 
 	window = describe_window(result.recording->status);
 	if (result.saved)

@@ -6,9 +6,7 @@
 
 static int run_why(const struct options *options)
 {
-	struct recorder recorder = { &options->target, options->collect, options->output,
-				     options->json,    options->event,	 options->unwind };
-	struct recorded result = recorder_run(&recorder);
+	struct recorded result = recorder_run(options);
 
 	if (options->json)
 		why_print_json(result.recording);

@@ -126,7 +126,7 @@ static void show_gain(struct display *display, struct reading *last, struct read
 	if (last->histogram && !display->json)
 		putchar('\n');
 	show(display, gain, now.missed - last->missed);
-	output_flush_stdout();
+	fflush(stdout);
 	histogram_free(gain);
 	histogram_free(last->histogram);
 	*last = now;

@@ -3,6 +3,7 @@
 #ifndef KSTALL_HIST_QUESTION_H
 #define KSTALL_HIST_QUESTION_H
 
+#include "capture/target.h"
 #include "cli/command.h"
 
 #define MODULE_SYSTEM "kstall"

@@ -2,10 +2,7 @@
 #ifndef KSTALL_SYMBOLS_DEMANGLE_H
 #define KSTALL_SYMBOLS_DEMANGLE_H
 
-#include "util/base.h"
-
-/* Of a name, mangled or not. */
-#define NAME_MAX_BYTES 4096
+#include "symbols/symbols.h"
 
 /* A copy of @name, spelled out if it is of C++ or Rust and within the limits. */
 char *demangle(const char *name);

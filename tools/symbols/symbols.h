@@ -6,6 +6,9 @@
 #include "symbols/binary.h"
 #include "util/worker.h"
 
+/* Of a name, mangled or not. */
+#define NAME_MAX_BYTES 4096
+
 struct symbol {
 	u64 start; /* an offset into the file */
 	u64 size;

@@ -4,7 +4,6 @@
 #include <kstall/user.h>
 #include <string.h>
 
-#include "symbols/demangle.h"
 #include "ustack/spaces.h"
 #include "symbols/symbols.h"
 

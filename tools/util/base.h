@@ -3,9 +3,14 @@
 #ifndef KSTALL_UTIL_BASE_H
 #define KSTALL_UTIL_BASE_H
 
+#include <errno.h>
+#include <fcntl.h>
 #include <glib.h>
 #include <stdbool.h>
-#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 typedef unsigned long long u64;
 

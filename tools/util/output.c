@@ -223,11 +223,6 @@ char *output_save_anywhere(const char *text)
 	return NULL;
 }
 
-void output_flush_stdout(void)
-{
-	fflush(stdout);
-}
-
 void output_close_stdout(void)
 {
 	/* Only another write tells why an earlier one failed. */

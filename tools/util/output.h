@@ -35,9 +35,6 @@ bool output_save(struct output *output, const char *text);
 /* Puts @text in a private file wherever there is room. Returns its name, to be freed, or NULL. */
 char *output_save_anywhere(const char *text);
 
-/* A failure is left for output_close_stdout(), so that other results are still written. */
-void output_flush_stdout(void);
-
 /* Dies if anything written to stdout did not arrive. */
 void output_close_stdout(void);
 
