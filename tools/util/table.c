@@ -12,42 +12,43 @@
 #define MAX_COLUMN_WIDTH 64
 
 struct table {
-	char *alignment;
-	size_t nr_columns;
-	int *widths;
 	GPtrArray *cells;
+	size_t nr_columns;
+	struct column {
+		int width;
+		bool to_right;
+	} columns[];
 };
 
 struct table *table_new(const char *alignment)
 {
-	struct table *table = g_new(struct table, 1);
+	struct table *table = g_malloc(sizeof(*table) + strlen(alignment) * sizeof(struct column));
 
-	table->alignment = g_strdup(alignment);
-	table->nr_columns = strlen(alignment);
-	table->widths = g_new0(int, table->nr_columns);
 	table->cells = g_ptr_array_new_with_free_func(g_free);
+	for (table->nr_columns = 0; *alignment; alignment++)
+		table->columns[table->nr_columns++] = (struct column){ 0, *alignment == 'r' };
 	return table;
-}
-
-void table_addf(struct table *table, const char *format, ...)
-{
-	int *width = &table->widths[table->cells->len % table->nr_columns];
-	va_list args;
-	char *text;
-	int needed;
-
-	va_start(args, format);
-	text = g_strdup_vprintf(format, args);
-	va_end(args);
-
-	needed = text_width(text);
-	*width = CLAMP(needed, *width, MAX_COLUMN_WIDTH);
-	g_ptr_array_add(table->cells, text);
 }
 
 void table_add(struct table *table, const char *text)
 {
-	table_addf(table, "%s", text);
+	struct column *column = &table->columns[table->cells->len % table->nr_columns];
+	int needed = text_width(text);
+
+	column->width = CLAMP(needed, column->width, MAX_COLUMN_WIDTH);
+	g_ptr_array_add(table->cells, g_strdup(text));
+}
+
+void table_addf(struct table *table, const char *format, ...)
+{
+	g_autofree char *text = NULL;
+	va_list args;
+
+	va_start(args, format);
+	text = g_strdup_vprintf(format, args);
+	va_end(args);
+	for (char *rest = text; rest;)
+		table_add(table, strsep(&rest, "\t"));
 }
 
 void table_addv(struct table *table, const char *const *texts)
@@ -63,8 +64,8 @@ void table_print(struct table *table, int indent)
 	for (guint i = 0; i < table->cells->len; i++) {
 		const char *text = table->cells->pdata[i];
 		size_t column = i % table->nr_columns;
-		int slack = MAX(table->widths[column] - text_width(text), 0);
-		int before = table->alignment[column] == 'r' ? slack : 0;
+		int slack = MAX(table->columns[column].width - text_width(text), 0);
+		int before = table->columns[column].to_right ? slack : 0;
 
 		spaces += before;
 		if (*text) {
@@ -78,7 +79,5 @@ void table_print(struct table *table, int indent)
 		}
 	}
 	g_ptr_array_unref(table->cells);
-	g_free(table->widths);
-	g_free(table->alignment);
 	g_free(table);
 }

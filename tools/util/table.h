@@ -12,6 +12,8 @@ struct table *table_new(const char *alignment);
 
 /* Adds a cell of clean text. Cells fill the rows from left to right; a heading is just a row. */
 void table_add(struct table *table, const char *text);
+
+/* Each tab begins another cell. */
 void table_addf(struct table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Adds a cell for each argument. */

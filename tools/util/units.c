@@ -3,19 +3,28 @@
 
 #include <string.h>
 
+struct label format_label(const char *format, ...)
+{
+	struct label label;
+	va_list args;
+
+	va_start(args, format);
+	g_vsnprintf(label.text, sizeof(label.text), format, args);
+	va_end(args);
+	return label;
+}
+
 struct label format_duration(u64 ns)
 {
 	static const char *const units[] = { "ns", "us", "ms", "s" };
 	double value = (double)ns;
-	struct label label;
 	size_t unit = 0;
 	int decimals;
 
 	for (; value >= 999.5 && unit < ARRAY_SIZE(units) - 1; unit++)
 		value /= 1000;
 	decimals = unit ? (value < 99.95) + (value < 9.995) : 0;
-	g_snprintf(label.text, sizeof(label.text), "%.*f %s", decimals, value, units[unit]);
-	return label;
+	return format_label("%.*f %s", decimals, value, units[unit]);
 }
 
 struct label format_count(u64 count)
@@ -35,12 +44,9 @@ struct label format_count(u64 count)
 
 struct label format_real(double value)
 {
-	struct label label;
-
 	if (value >= 999.95 && value < 1e13)
 		return format_count((u64)(value + 0.5));
-	g_snprintf(label.text, sizeof(label.text), "%.4g", value);
-	return label;
+	return format_label("%.4g", value);
 }
 
 struct label format_share(u64 part, u64 whole)
@@ -50,12 +56,9 @@ struct label format_share(u64 part, u64 whole)
 
 struct label format_fraction(double share)
 {
-	struct label label = { "<0.1%" };
-	double percent = 100 * share;
-
-	if (!share || percent >= 0.05)
-		g_snprintf(label.text, sizeof(label.text), "%.1f%%", percent);
-	return label;
+	if (!share || 100 * share >= 0.05)
+		return format_label("%.1f%%", 100 * share);
+	return (struct label){ "<0.1%" };
 }
 
 struct label format_bar(u64 part, u64 whole, int width)

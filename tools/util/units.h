@@ -9,6 +9,8 @@ struct label {
 	char text[32];
 };
 
+struct label format_label(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
 /* Three significant digits and a unit: "4.12 s", "310 us". */
 struct label format_duration(u64 ns);
 
