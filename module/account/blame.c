@@ -8,10 +8,11 @@
 #include "threads/syscall.h"
 
 static void book_waker(struct kst_ledger *ledger, const struct kst_thread *thread, u64 place,
-		       u64 ns)
+		       u64 mark, u64 ns)
 {
 	struct kst_wake_entry entry = {
 		.place = place,
+		.detail = kst_mark_detail(thread, mark),
 		.waker = kst_party(&thread->waker),
 		.waker_place = kst_place(KST_NO_ROW, KST_CPU, thread->waker_stack) |
 			       kst_with_user(thread->waker_user),
@@ -58,11 +59,12 @@ static noinline void book_worst(struct kst_ledger *ledger, struct kst_thread *th
 	WRITE_ONCE(ledger->worst_floor, kst_worst_add(ledger->worst, &stall));
 }
 
-/* The wait lasted for @length until @now. If it is @unfinished, the walker is calling. */
+/* The wait had @mark, and lasted for @length until @now. If it is @unfinished, the walker is calling. */
 void kst_blame_wait(struct kst_ledger *ledger, struct kst_thread *thread, struct task_struct *task,
-		    enum kst_bucket reason, u64 length, u64 now, bool unfinished)
+		    u64 mark, u64 length, u64 now, bool unfinished)
 {
 	static const struct kst_who nobody = { .comm.text = "[none]" };
+	enum kst_bucket reason = kst_mark_bucket(mark);
 	u32 row = READ_ONCE(thread->row);
 	u32 stack = READ_ONCE(thread->stack);
 	u64 place = kst_wait_place(ledger, thread, row, reason, length);
@@ -77,7 +79,7 @@ void kst_blame_wait(struct kst_ledger *ledger, struct kst_thread *thread, struct
 
 	if (ledger->tallies[KST_WAKES].entries && stack != KST_STACK_NEW &&
 	    !kst_name_equal(&waker->comm, &nobody.comm))
-		book_waker(ledger, thread, place, ns);
+		book_waker(ledger, thread, place, mark, ns);
 	if (ledger->tallies[KST_PREEMPTORS].entries && kst_is_queued(reason))
 		kst_preemptors_book(ledger, thread, task_cpu(task), from, now, !unfinished);
 	if (ledger->tallies[KST_FUTEXES].entries && reason == KST_FUTEX)

@@ -19,10 +19,11 @@ static enum kst_bucket bucket_of(const struct kst_thread *thread, u32 stack)
 	return kst_cpu_bucket(thread, kst_depot->stacks[stack].marks & KST_MARK_FAULT);
 }
 
-static void book(struct kst_ledger *ledger, const struct kst_sample *sample, u64 place)
+static void book(struct kst_ledger *ledger, const struct kst_sample *sample, u64 place, u32 name)
 {
 	struct kst_sample_entry entry = {
 		.place = place,
+		.detail = kst_detail(name, 0),
 		.ip = sample->ip,
 		.kind = kst_sample_kind(sample->event, sample->context, sample->irqs),
 		.weight = sample->weight,
@@ -60,7 +61,7 @@ static void deliver(struct kst_sample *sample, struct pt_regs *regs,
 		u32 user = kst_active(KST_USER) ? kst_user_sampled(regs) : KST_USER_NONE;
 
 		place |= kst_with_user(user);
-		book(ledger, sample, place);
+		book(ledger, sample, place, READ_ONCE(thread->name));
 		if (kst_streaming())
 			kst_stream_sample(regs, place, sample->event, sample->weight);
 	}

@@ -97,8 +97,8 @@ end_wait(struct kst_thread *thread, struct task_struct *task, u64 now, enum kst_
 	if (ledger &&
 	    (ledger->blames & BIT(wait.bucket) ||
 	     (wait.ns > READ_ONCE(ledger->worst_floor) && kst_is_stall(wait.bucket))) &&
-	    wait.booked_to < READ_ONCE(ledger->end) && kst_is_waiting(wait.bucket))
-		kst_blame_wait(ledger, thread, task, wait.bucket, wait.ns, thread->since, false);
+	    kst_mark_time(wait.mark) < READ_ONCE(ledger->end) && kst_is_waiting(wait.bucket))
+		kst_blame_wait(ledger, thread, task, wait.mark, wait.ns, thread->since, false);
 	if (kst_streaming() && kst_is_waiting(wait.bucket))
 		kst_stream_wait(thread, task, wait.bucket, wait.ns, next != KST_RUNQ);
 	if (trace_offcpu_enabled() && kst_is_whole(wait.partial) && kst_is_waiting(wait.bucket))

@@ -100,7 +100,7 @@ void kst_track_rename(struct task_struct *task, const char *comm)
 	thread->who.comm = kst_name_printable(comm);
 	thread->who.pid = task->pid;
 	if (ledger)
-		kst_rows_label(&ledger->rows, READ_ONCE(thread->row), thread);
+		kst_ledger_rename(ledger, thread);
 }
 
 /* The thread that stopped @cpu has parked itself, and nothing can wake it before @cpu returns. */

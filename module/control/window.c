@@ -142,7 +142,7 @@ static void book_unfinished(struct kst_ledger *ledger, struct kst_thread *thread
 	if (kst_active(KST_LOCKS))
 		kst_contention_unfinished(ledger, thread, now, last);
 	if (kst_is_waiting(so_far.bucket))
-		kst_blame_wait(ledger, thread, task, so_far.bucket, so_far.ns, now, true);
+		kst_blame_wait(ledger, thread, task, so_far.mark, so_far.ns, now, true);
 }
 
 /* Books @thread up to @now and takes its row away. Walker. */
@@ -208,9 +208,10 @@ void kst_window_flush(void)
 
 static void peek(struct kst_thread *thread, struct task_struct *task, void *annex)
 {
-	struct kst_interval so_far = { .bucket = kst_thread_bucket(thread) };
+	struct kst_interval so_far = { .mark = READ_ONCE(thread->mark) };
 	u64 now = kst_now();
 
+	so_far.bucket = kst_mark_bucket(so_far.mark);
 	so_far.ns = kst_wait_length(thread, now);
 	if (thread->row)
 		book_unfinished(annex, thread, task, so_far, now, false);

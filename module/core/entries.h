@@ -67,14 +67,32 @@ static inline u64 kst_place_move(u64 place, u32 row)
 	return (place & ~KST_ID_MASK) | row;
 }
 
+/* What splits a bucket further: a cause, and the id of its object. 0 is neither. */
+static inline u32 kst_why(u8 cause, u32 object)
+{
+	return object << 8 | cause;
+}
+
+/* The second word of the keys that have a thread's stack: the name that it had, and a kst_why(). */
+static inline u64 kst_detail(u32 name, u32 why)
+{
+	return (u64)why << 32 | name;
+}
+
+static inline u32 kst_detail_name(u64 detail)
+{
+	return detail;
+}
+
 /* Off-CPU time by thread, reason and stack. */
 struct kst_wait_entry {
 	u64 place;
+	u64 detail;
 	u64 ns;
 	u64 count;
 };
 
-#define KST_WAIT_SHAPE ((struct kst_shape){ .keys = 1, .sums = 2 })
+#define KST_WAIT_SHAPE ((struct kst_shape){ .keys = 2, .sums = 2 })
 
 /* Another thread as part of a key: a struct kst_who without padding. */
 struct kst_party {
@@ -90,13 +108,14 @@ static inline struct kst_party kst_party(const struct kst_who *who)
 /* The part of a kst_wait_entry that one waker ended. */
 struct kst_wake_entry {
 	u64 place;
+	u64 detail;
 	struct kst_party waker;
 	u64 waker_place; /* only its two stacks */
 	u64 ns;
 	u64 count;
 };
 
-#define KST_WAKE_SHAPE ((struct kst_shape){ .keys = 5, .sums = 2 })
+#define KST_WAKE_SHAPE ((struct kst_shape){ .keys = 6, .sums = 2 })
 
 /* Who had the CPU that a thread waited for. */
 struct kst_preemptor_entry {
@@ -165,13 +184,14 @@ struct kst_futex_entry {
 /* Samples by thread, bucket, stack and address. An idle task's have no row, and no known bucket. */
 struct kst_sample_entry {
 	u64 place;
+	u64 detail;
 	u64 ip;
 	u64 kind;
 	u64 weight;
 	u64 count;
 };
 
-#define KST_SAMPLE_SHAPE ((struct kst_shape){ .keys = 3, .sums = 2 })
+#define KST_SAMPLE_SHAPE ((struct kst_shape){ .keys = 4, .sums = 2 })
 
 static inline u64 kst_sample_kind(u8 event, enum kst_context context, enum kst_irqs irqs)
 {

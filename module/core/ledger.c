@@ -6,6 +6,8 @@
 #define MOVE_TRIES 1024
 
 #define SPILLED_LOCKS 512
+#define MIN_NAMES 256u
+#define NAME_SHAPE ((struct kst_shape){ .keys = 2 })
 
 /* @tallies has a bit for each enum kst_tally_id to collect. Destroy it even on failure. */
 int kst_ledger_init(struct kst_ledger *ledger, u32 max_threads, u32 max_stacks,
@@ -35,6 +37,8 @@ int kst_ledger_init(struct kst_ledger *ledger, u32 max_threads, u32 max_stacks,
 	for (int i = 0; i < KST_NR_TALLIES && !err; i++)
 		if (tallies & BIT(i))
 			err = kst_tally_init(&ledger->tallies[i], plan[i].shape, plan[i].slots);
+	if (!err && tallies & (BIT(KST_WAITS) | BIT(KST_SAMPLES)))
+		err = kst_tally_init(&ledger->names, NAME_SHAPE, max(max_threads, MIN_NAMES));
 	if (err || !(tallies & (BIT(KST_WAITS) | BIT(KST_LOCK_WAITS))))
 		return err;
 
@@ -75,6 +79,7 @@ void kst_ledger_destroy_annex(struct kst_ledger *annex)
 void kst_ledger_destroy(struct kst_ledger *ledger)
 {
 	kst_ledger_destroy_annex(ledger);
+	kst_tally_destroy(&ledger->names);
 	kst_rows_destroy(&ledger->rows);
 }
 
@@ -125,10 +130,10 @@ void kst_ledger_overflow(struct kst_ledger *ledger, enum kst_tally_id id, const 
 }
 
 /* Any context. */
-void kst_ledger_add_wait(struct kst_ledger *ledger, u64 place, u64 ns, u64 count)
+void kst_ledger_add_wait(struct kst_ledger *ledger, u64 place, u64 detail, u64 ns, u64 count)
 {
 	kst_ledger_add(ledger, KST_WAITS, KST_WAIT_SHAPE,
-		       &(struct kst_wait_entry){ place, ns, count });
+		       &(struct kst_wait_entry){ place, detail, ns, count });
 }
 
 /*
@@ -136,12 +141,12 @@ void kst_ledger_add_wait(struct kst_ledger *ledger, u64 place, u64 ns, u64 count
  * If it does so every time, the move is lost, and the time stays in the bucket before. Owner only.
  */
 u64 kst_ledger_move_again(struct kst_ledger *ledger, struct kst_thread *thread, u64 now,
-			  enum kst_bucket next, enum kst_bucket cpu_as)
+			  enum kst_bucket next, enum kst_bucket cpu_as, u32 why)
 {
 	u64 mark;
 
 	for (int i = 0; i < MOVE_TRIES; i++) {
-		struct kst_step step = { .next = next, .cpu_as = cpu_as };
+		struct kst_step step = { .next = next, .cpu_as = cpu_as, .why = why };
 
 		mark = smp_load_acquire(&thread->mark); /* before the row */
 		step.now = max(now, kst_mark_time(mark));
@@ -177,7 +182,7 @@ static bool try_flush(struct kst_ledger *ledger, struct kst_thread *thread, u64 
 		return true;
 	if (!kst_ledger_step(ledger, thread, mark, step))
 		return false;
-	*so_far = (struct kst_interval){ length, kst_mark_time(mark), bucket, false };
+	*so_far = (struct kst_interval){ length, mark, bucket, false };
 	return true;
 }
 
@@ -198,6 +203,35 @@ struct kst_interval kst_ledger_flush(struct kst_ledger *ledger, struct kst_threa
 }
 
 /*
+ * One more than the slot of @thread's name among the window's. If it has none, 0 stands for the
+ * last name of its row.
+ */
+static u32 name_id(struct kst_ledger *ledger, const struct kst_thread *thread, u32 row)
+{
+	union kst_name name = kst_name_field(thread->who.comm);
+	struct kst_tally *names = &ledger->names;
+	u64 *end;
+
+	if (!names->entries || row < KST_FIRST_ROW)
+		return 0;
+	end = (u64 *)kst_tally_find(names, NAME_SHAPE, name.words);
+	return end ? (end - names->entries) / NAME_SHAPE.keys : 0;
+}
+
+/* Call once @thread has its new name. Any context. */
+void kst_ledger_rename(struct kst_ledger *ledger, struct kst_thread *thread)
+{
+	u32 row = READ_ONCE(thread->row);
+
+	if (row < KST_FIRST_ROW)
+		return;
+	if (!READ_ONCE(thread->name) && ledger->names.entries)
+		kst_count(KST_LOST_NAMES);
+	WRITE_ONCE(thread->name, name_id(ledger, thread, row));
+	kst_rows_label(&ledger->rows, row, thread);
+}
+
+/*
  * Gives @thread a row from @now on: the one that it had, if it comes back.
  * The walker, or the owner of an unpublished thread.
  */
@@ -206,6 +240,7 @@ void kst_ledger_join(struct kst_ledger *ledger, struct kst_thread *thread, u64 n
 	u32 row = thread->own_row ?: kst_rows_take(&ledger->rows, thread);
 
 	WRITE_ONCE(thread->own_row, row);
+	WRITE_ONCE(thread->name, name_id(ledger, thread, row));
 	kst_rows_label(&ledger->rows, row, thread);
 	if (row != KST_LOST_ROW)
 		ledger->rows.row[row].joined = now;

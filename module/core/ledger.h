@@ -9,6 +9,9 @@
  * order, and the walker can book a sleeping thread up to the present without
  * a lock that probes would have to take.
  *
+ * The mark also says which of the thread's why[] goes with the bucket. The
+ * owner fills in one that the mark does not name, so one swap changes both.
+ *
  * The functions take NULL for a ledger when no window is open.
  */
 #ifndef KSTALL_CORE_LEDGER_H
@@ -20,7 +23,8 @@
 #include "worst.h"
 
 #define KST_NEVER U64_MAX
-#define KST_MARK_SHIFT 4
+#define KST_BUCKET_BITS 4
+#define KST_MARK_SHIFT (KST_BUCKET_BITS + 2)
 
 struct kst_ledger {
 	/* The window's edges, each KST_NEVER until it is reached. */
@@ -35,6 +39,8 @@ struct kst_ledger {
 	struct kst_rows rows;
 	/* One that is not collected has no entries. */
 	struct kst_tally tallies[KST_NR_TALLIES];
+	/* The names that threads have had, if some tally has stacks. */
+	struct kst_tally names;
 	/* For each event, the samples that their tally had no room for. */
 	struct {
 		atomic64_t weight;
@@ -46,7 +52,7 @@ struct kst_ledger {
 struct kst_interval {
 	u64 ns;
 	/* The mark that it had. Whoever moves that past the window's end books who is to blame. */
-	u64 booked_to;
+	u64 mark;
 	enum kst_bucket bucket;
 	bool partial; /* it began earlier than @ns says */
 };
@@ -57,12 +63,13 @@ void kst_ledger_destroy(struct kst_ledger *ledger);
 int kst_ledger_init_annex(struct kst_ledger *annex, const struct kst_ledger *ledger,
 			  unsigned long tallies);
 void kst_ledger_destroy_annex(struct kst_ledger *annex);
-void kst_ledger_add_wait(struct kst_ledger *ledger, u64 place, u64 ns, u64 count);
+void kst_ledger_add_wait(struct kst_ledger *ledger, u64 place, u64 detail, u64 ns, u64 count);
 void kst_ledger_overflow(struct kst_ledger *ledger, enum kst_tally_id id, const void *entry);
 struct kst_interval kst_ledger_flush(struct kst_ledger *ledger, struct kst_thread *thread, u64 now,
 				     bool last);
 void kst_ledger_correct(struct kst_thread *thread, u64 mark, enum kst_bucket bucket);
 void kst_ledger_join(struct kst_ledger *ledger, struct kst_thread *thread, u64 now);
+void kst_ledger_rename(struct kst_ledger *ledger, struct kst_thread *thread);
 bool kst_ledger_crowded(const struct kst_ledger *ledger);
 void kst_ledger_fold(struct kst_ledger *ledger);
 
@@ -78,7 +85,19 @@ static inline u64 kst_mark_time(u64 mark)
 
 static inline enum kst_bucket kst_mark_bucket(u64 mark)
 {
-	return mark & (BIT(KST_MARK_SHIFT) - 1);
+	return mark & (BIT(KST_BUCKET_BITS) - 1);
+}
+
+/* An index into kst_thread.why. */
+static inline unsigned int kst_mark_side(u64 mark)
+{
+	return (mark & (BIT(KST_MARK_SHIFT) - 1)) >> KST_BUCKET_BITS;
+}
+
+/* For @thread's present mark, or for the one that its owner has just replaced. */
+static inline u64 kst_mark_detail(const struct kst_thread *thread, u64 mark)
+{
+	return kst_detail(READ_ONCE(thread->name), READ_ONCE(thread->why[kst_mark_side(mark)]));
 }
 
 static inline enum kst_bucket kst_thread_bucket(const struct kst_thread *thread)
@@ -154,18 +173,20 @@ static inline u64 kst_wait_place(const struct kst_ledger *ledger, const struct k
 	       kst_with_user(READ_ONCE(thread->user));
 }
 
-static __always_inline void kst_ledger_book_wait(struct kst_ledger *ledger, u64 place, u64 ns)
+static __always_inline void kst_ledger_book_wait(struct kst_ledger *ledger, u64 place, u64 detail,
+						 u64 ns)
 {
 	const struct kst_tally *tally = &ledger->tallies[KST_WAITS];
 	struct kst_wait_entry *entry = (void *)tally->entries;
 
 	/* Every wait comes here, and nearly all find their entry at the first try. */
-	entry += kst_tally_home(tally, KST_WAIT_SHAPE, &place);
-	if (likely(smp_load_acquire(&entry->place) == place)) { /* as in kst_tally_find() */
+	entry += kst_tally_home(tally, KST_WAIT_SHAPE, (u64[]){ place, detail });
+	if (likely(smp_load_acquire(&entry->place) == place && /* as in kst_tally_find() */
+		   READ_ONCE(entry->detail) == detail)) {
 		atomic64_add(ns, (atomic64_t *)&entry->ns);
 		atomic64_inc((atomic64_t *)&entry->count);
 	} else {
-		kst_ledger_add_wait(ledger, place, ns, 1);
+		kst_ledger_add_wait(ledger, place, detail, ns, 1);
 	}
 }
 
@@ -175,9 +196,21 @@ struct kst_step {
 	enum kst_bucket next;
 	/* What a stretch of cpu or cpu_fault was, which only its end can tell. */
 	enum kst_bucket cpu_as;
+	u32 why; /* of the next stretch; the walker keeps that of the last */
 	bool by_walker;
 	bool ends_wait;
 };
+
+static __always_inline u64 kst_next_mark(struct kst_thread *thread, u64 mark, struct kst_step step)
+{
+	unsigned int side = step.by_walker ? kst_mark_side(mark) : 0;
+
+	if (step.why) {
+		side = kst_mark_side(mark) == 1 ? 2 : 1;
+		WRITE_ONCE(thread->why[side], step.why);
+	}
+	return kst_mark(step.now, step.next) | side << KST_BUCKET_BITS;
+}
 
 /*
  * Every transition of every thread comes here, whoever makes it. It swaps @mark for the one that
@@ -190,17 +223,19 @@ static __always_inline bool kst_ledger_step(struct kst_ledger *ledger, struct ks
 	u32 row = smp_load_acquire(&thread->row);
 	struct kst_history *history = step.by_walker ? NULL : READ_ONCE(thread->history);
 	enum kst_bucket bucket = kst_mark_bucket(mark);
-	u64 place = 0, ns;
+	u64 place = 0, detail = 0, ns;
 
 	if (bucket <= KST_CPU_FAULT)
 		bucket = step.cpu_as;
 	/* What the walker reads before the swap belongs to @mark if the swap succeeds. */
-	if (step.by_walker && ledger)
+	if (step.by_walker && ledger) {
 		place = kst_wait_place(ledger, thread, row, bucket,
 				       kst_wait_length(thread, step.now));
+		detail = kst_mark_detail(thread, mark);
+	}
 	if (unlikely(history))
 		kst_history_begin(history);
-	if (unlikely(cmpxchg(&thread->mark, mark, kst_mark(step.now, step.next)) != mark)) {
+	if (unlikely(cmpxchg(&thread->mark, mark, kst_next_mark(thread, mark, step)) != mark)) {
 		if (history)
 			kst_history_cancel(history);
 		return false;
@@ -214,31 +249,32 @@ static __always_inline bool kst_ledger_step(struct kst_ledger *ledger, struct ks
 	atomic64_add(ns, &ledger->rows.row[row].ns[bucket]);
 	if (kst_is_running(bucket) || !ledger->tallies[KST_WAITS].entries || !ns)
 		return true;
-	if (step.by_walker)
-		kst_ledger_add_wait(ledger, place, ns, step.ends_wait);
-	else
-		kst_ledger_book_wait(
-			ledger,
-			kst_wait_place(ledger, thread, row, bucket, step.now - thread->since), ns);
+	if (step.by_walker) {
+		kst_ledger_add_wait(ledger, place, detail, ns, step.ends_wait);
+		return true;
+	}
+	place = kst_wait_place(ledger, thread, row, bucket, step.now - thread->since);
+	kst_ledger_book_wait(ledger, place, kst_mark_detail(thread, mark), ns);
 	return true;
 }
 
 u64 kst_ledger_move_again(struct kst_ledger *ledger, struct kst_thread *thread, u64 now,
-			  enum kst_bucket next, enum kst_bucket cpu_as);
+			  enum kst_bucket next, enum kst_bucket cpu_as, u32 why);
 
 /*
- * Moves @thread to bucket @next, and returns the mark that it had. The move happens at @now, or
- * at that mark if it is later. Owner only.
+ * Moves @thread to bucket @next, for @why, and returns the mark that it had. The move happens at
+ * @now, or at that mark if it is later. Owner only.
  */
 static __always_inline u64 kst_ledger_move(struct kst_ledger *ledger, struct kst_thread *thread,
-					   u64 now, enum kst_bucket next, enum kst_bucket cpu_as)
+					   u64 now, enum kst_bucket next, enum kst_bucket cpu_as,
+					   u32 why)
 {
 	u64 mark = smp_load_acquire(&thread->mark); /* before the row */
-	struct kst_step step = { max(now, kst_mark_time(mark)), next, .cpu_as = cpu_as };
+	struct kst_step step = { max(now, kst_mark_time(mark)), next, cpu_as, .why = why };
 
 	if (likely(kst_ledger_step(ledger, thread, mark, step)))
 		return mark;
-	return kst_ledger_move_again(ledger, thread, now, next, cpu_as);
+	return kst_ledger_move_again(ledger, thread, now, next, cpu_as, why);
 }
 
 /* Ends the present wait or stay on a CPU, and begins the next in @next. Owner only. */
@@ -247,11 +283,11 @@ static __always_inline struct kst_interval kst_ledger_turn(struct kst_ledger *le
 							   enum kst_bucket next,
 							   enum kst_bucket cpu_as)
 {
-	u64 mark = kst_ledger_move(ledger, thread, now, next, cpu_as);
+	u64 mark = kst_ledger_move(ledger, thread, now, next, cpu_as, 0);
 	u64 end = max(now, kst_mark_time(mark));
 	struct kst_interval ended = {
 		.ns = end - thread->since,
-		.booked_to = kst_mark_time(mark),
+		.mark = mark,
 		.bucket = kst_mark_bucket(mark),
 		.partial = thread->partial,
 	};
@@ -289,7 +325,7 @@ static inline void kst_ledger_update(struct kst_ledger *ledger, struct kst_threa
 {
 	/* The scheduler takes locks on behalf of a thread that it has already switched out. */
 	if (kst_is_running(kst_thread_bucket(thread)))
-		kst_ledger_move(ledger, thread, now, kst_running_bucket(thread), cpu_as);
+		kst_ledger_move(ledger, thread, now, kst_running_bucket(thread), cpu_as, 0);
 }
 
 #endif

@@ -71,6 +71,10 @@ struct kst_thread {
 	u32 own_row;
 	/* The kernel's count of its faults when @fault began. Owner. */
 	u32 faults_before;
+	/* The id of its name in the open window, or 0. Walker; owner at fork; whoever renames it. */
+	u32 name;
+	/* Each a kst_why(). The mark says which applies, and the first is always 0. Owner. */
+	u32 why[3];
 	/* Unlike its slot, its row and its pid, this is never another thread's. Not 0. */
 	u64 serial;
 

@@ -173,6 +173,7 @@ static void describe_counts(struct text *text)
 		[KST_LOST_UNWINDS] = "lost_unwinds",
 		[KST_LOST_WAITS] = "lost_waits",
 		[KST_LOST_THREADS] = "lost_threads",
+		[KST_LOST_NAMES] = "lost_names",
 		[KST_LOST_UNTRACKED] = "lost_untracked",
 		[KST_LOST_MOVES] = "lost_moves",
 		[KST_LOST_FAULT_CPUS] = "lost_fault_cpus",

@@ -4,13 +4,13 @@
 #include "core/ledger.h"
 #include "folded.h"
 
-#define LINE_SHAPE ((struct kst_shape){ .keys = 6, .sums = 1, .maxima = 1 })
+#define LINE_SHAPE ((struct kst_shape){ .keys = 7, .sums = 1, .maxima = 1 })
 
-struct kst_line_key kst_line_key(struct kst_view *view, u64 place)
+struct kst_line_key kst_line_key(struct kst_view *view, u64 place, u64 detail)
 {
 	enum kst_bucket bucket = kst_place_bucket(place);
 	struct kst_line_key key = {
-		.comm = kst_view_row(view, place)->comm,
+		.comm = *kst_view_name(view, place, detail),
 		.text_hash = U64_MAX,
 		.reason = kst_is_waiting(bucket) ? bucket : KST_CPU,
 		.user_hash = kst_user_text_hash(view, kst_place_user(place)),
@@ -22,14 +22,16 @@ struct kst_line_key kst_line_key(struct kst_view *view, u64 place)
 	return key;
 }
 
-void kst_show_folded(struct seq_file *out, struct kst_view *view, u64 place, u64 user_leaf)
+void kst_show_folded(struct seq_file *out, struct kst_view *view, const struct kst_line_key *key,
+		     u64 place)
 {
 	enum kst_bucket bucket = kst_place_bucket(place);
 
-	seq_puts(out, kst_view_row(view, place)->comm.text);
-	kst_show_user(out, view, kst_place_user(place), user_leaf & KST_LEAF_MASK, KST_ROOT_FIRST);
+	seq_puts(out, key->comm.text);
+	kst_show_user(out, view, kst_place_user(place), key->user_leaf & KST_LEAF_MASK,
+		      KST_ROOT_FIRST);
 	/* Its frames take the place of [user]. */
-	if (user_leaf)
+	if (key->user_leaf)
 		return;
 	seq_putc(out, ';');
 	if (kst_place_stack(place) == KST_UNSAMPLED)
@@ -41,11 +43,12 @@ void kst_show_folded(struct seq_file *out, struct kst_view *view, u64 place, u64
 }
 
 /* The list must have room. */
-struct kst_line *kst_lines_add(struct kst_list *lines, struct kst_view *view, u64 place, u64 weight)
+struct kst_line *kst_lines_add(struct kst_list *lines, struct kst_view *view, u64 place, u64 detail,
+			       u64 weight)
 {
 	struct kst_line *line = kst_list_add(lines);
 
-	*line = (struct kst_line){ kst_line_key(view, place), weight, place };
+	*line = (struct kst_line){ kst_line_key(view, place, detail), weight, place };
 	return line;
 }
 
@@ -54,7 +57,7 @@ void kst_lines_add_waits(struct kst_list *lines, struct kst_view *view)
 	const struct kst_wait_entry *wait;
 
 	kst_list_for_each(wait, &view->entries[KST_WAITS])
-		kst_lines_add(lines, view, wait->place, wait->ns);
+		kst_lines_add(lines, view, wait->place, wait->detail, wait->ns);
 }
 
 /* Leaves the lines of each name together, with KST_UNSAMPLED last. */
@@ -67,6 +70,6 @@ void kst_show_line_us(struct seq_file *out, struct kst_view *view, const void *i
 {
 	const struct kst_line *line = item;
 
-	kst_show_folded(out, view, line->place, line->key.user_leaf);
+	kst_show_folded(out, view, &line->key, line->place);
 	seq_printf(out, " %llu", kst_to_us(line->weight));
 }

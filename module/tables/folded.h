@@ -16,6 +16,7 @@ struct kst_line_key {
 	u64 reason; /* KST_CPU for samples */
 	u64 user_hash;
 	u64 user_leaf; /* for a sample in user mode: KST_IN_USER_MODE, and kst_user_leaf() */
+	u64 detail; /* only while samples are scaled, when @comm is the row's */
 };
 
 struct kst_line {
@@ -24,10 +25,11 @@ struct kst_line {
 	u64 place; /* any of those that read the same */
 };
 
-struct kst_line_key kst_line_key(struct kst_view *view, u64 place);
-void kst_show_folded(struct seq_file *out, struct kst_view *view, u64 place, u64 user_leaf);
+struct kst_line_key kst_line_key(struct kst_view *view, u64 place, u64 detail);
+void kst_show_folded(struct seq_file *out, struct kst_view *view, const struct kst_line_key *key,
+		     u64 place);
 
-struct kst_line *kst_lines_add(struct kst_list *lines, struct kst_view *view, u64 place,
+struct kst_line *kst_lines_add(struct kst_list *lines, struct kst_view *view, u64 place, u64 detail,
 			       u64 weight);
 void kst_lines_add_waits(struct kst_list *lines, struct kst_view *view);
 void kst_lines_merge(struct kst_list *lines);

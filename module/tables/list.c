@@ -65,17 +65,24 @@ void kst_list_merge(struct kst_list *list, struct kst_shape shape)
 	list->count = kept;
 }
 
-static int compare_first_words(const void *left, const void *right)
-{
-	static const struct order order = { 0, 1, 1 };
+struct search {
+	const void *key;
+	struct order order;
+};
 
-	return compare(left, right, &order);
+static int compare_to_key(const void *data, const void *item)
+{
+	const struct search *search = data;
+
+	return compare(search->key, item, &search->order);
 }
 
-/* In a list that has been merged. */
-void *kst_list_find(const struct kst_list *list, u64 first_word)
+/* The item whose first @words are those of @key, in a list that has been merged. */
+void *kst_list_find(const struct kst_list *list, const void *key, unsigned int words)
 {
-	return bsearch(&first_word, list->items, list->count, list->item_size, compare_first_words);
+	struct search search = { key, { 0, words, 1 } };
+
+	return bsearch(&search, list->items, list->count, list->item_size, compare_to_key);
 }
 
 /* Sorts by the word at @offset, largest first. */

@@ -148,7 +148,7 @@ static int list_holders(struct kst_view *view, struct kst_list *lines)
 	}
 
 	kst_list_for_each(entry, holders) {
-		lock = kst_list_find(&locks, entry->addr);
+		lock = kst_list_find(&locks, &entry->addr, 1);
 		if (lock)
 			add_holder(lines, lock, entry);
 	}

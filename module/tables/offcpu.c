@@ -30,12 +30,13 @@ static void show_entry(struct seq_file *out, struct kst_view *view, const void *
 	const struct kst_wait_entry *wait = item;
 
 	kst_show_place(out, wait->place);
-	seq_printf(out, " %llu %llu %u", wait->count, wait->ns, kst_place_user(wait->place));
+	seq_printf(out, " %llu %llu %u %s", wait->count, wait->ns, kst_place_user(wait->place),
+		   kst_view_name(view, wait->place, wait->detail)->text);
 }
 
 const struct kst_section kst_waits_section = {
 	.name = "waits",
 	.needs = KST_VIEW_ROWS | BIT(KST_WAITS),
-	.columns = "row stack_id reason count total_ns user_stack_id",
+	.columns = "row stack_id reason count total_ns user_stack_id comm",
 	.show = show_entry,
 };

@@ -16,11 +16,13 @@ struct line {
 	((struct kst_shape){ \
 		.keys = offsetof(struct line, ns) / sizeof(u64), .sums = 1, .maxima = 2 })
 
-static struct line *add_line(struct kst_view *view, struct kst_list *lines, u64 place, u64 ns)
+static struct line *add_line(struct kst_view *view, struct kst_list *lines,
+			     const struct kst_wait_entry *wait, u64 ns)
 {
 	struct line *line = kst_list_add(lines);
 
-	*line = (struct line){ .sleeper = kst_line_key(view, place), .ns = ns, .place = place };
+	*line = (struct line){ kst_line_key(view, wait->place, wait->detail), .ns = ns,
+			       .place = wait->place };
 	return line;
 }
 
@@ -44,18 +46,18 @@ static int list_folded(struct kst_view *view, struct kst_list *lines)
 		struct kst_line_key waker;
 		struct line *line;
 
-		wait = kst_list_find(&rest, wake->place);
+		wait = kst_list_find(&rest, wake, KST_WAIT_SHAPE.keys);
 		if (!wait)
 			continue;
-		line = add_line(view, lines, wake->place, min(wake->ns, wait->ns));
+		line = add_line(view, lines, wait, min(wake->ns, wait->ns));
 		line->waker = kst_name_field(wake->waker.comm);
 		line->waker_place = wake->waker_place;
-		waker = kst_line_key(view, wake->waker_place);
+		waker = kst_line_key(view, wake->waker_place, 0);
 		line->waker_hash = kst_hash_add(waker.text_hash, waker.user_hash);
 		wait->ns -= line->ns;
 	}
 	kst_list_for_each(wait, &rest)
-		add_line(view, lines, wait->place, wait->ns);
+		add_line(view, lines, wait, wait->ns);
 	kst_free(rest.items);
 
 	kst_list_merge(lines, LINE_SHAPE);
@@ -67,7 +69,7 @@ static void show_folded(struct seq_file *out, struct kst_view *view, const void 
 {
 	const struct line *line = item;
 
-	kst_show_folded(out, view, line->place, 0);
+	kst_show_folded(out, view, &line->sleeper, line->place);
 	if (line->waker.text[0]) {
 		seq_puts(out, ";--;");
 		kst_show_stack(out, view, kst_place_stack(line->waker_place), KST_LEAF_FIRST);
@@ -90,14 +92,15 @@ static void show_entry(struct seq_file *out, struct kst_view *view, const void *
 
 	kst_show_place(out, wake->place);
 	kst_show_party(out, wake->waker);
-	seq_printf(out, " %u %llu %llu %u %u", kst_place_stack(wake->waker_place), wake->count,
-		   wake->ns, kst_place_user(wake->place), kst_place_user(wake->waker_place));
+	seq_printf(out, " %u %llu %llu %u %u %s", kst_place_stack(wake->waker_place), wake->count,
+		   wake->ns, kst_place_user(wake->place), kst_place_user(wake->waker_place),
+		   kst_view_name(view, wake->place, wake->detail)->text);
 }
 
 const struct kst_section kst_wakes_section = {
 	.name = "wakes",
 	.needs = KST_VIEW_ROWS | BIT(KST_WAKES),
 	.columns =
-		"row stack_id reason waker_pid waker_comm waker_stack_id count total_ns user_stack_id waker_user_stack_id",
+		"row stack_id reason waker_pid waker_comm waker_stack_id count total_ns user_stack_id waker_user_stack_id comm",
 	.show = show_entry,
 };

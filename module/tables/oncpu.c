@@ -7,7 +7,9 @@
 #include "folded.h"
 #include "probes/sampler.h"
 
-static void add_samples(struct kst_list *lines, struct kst_view *view, unsigned int event)
+/* CPU time is known only by row, so lines that are @to_scale have their row's name for now. */
+static void add_samples(struct kst_list *lines, struct kst_view *view, unsigned int event,
+			bool to_scale)
 {
 	const struct kst_sample_entry *sample;
 
@@ -17,7 +19,9 @@ static void add_samples(struct kst_list *lines, struct kst_view *view, unsigned 
 
 		if (kst_kind_source(sample->kind) != event)
 			continue;
-		line = kst_lines_add(lines, view, sample->place, sample->weight);
+		line = kst_lines_add(lines, view, sample->place, to_scale ? 0 : sample->detail,
+				     sample->weight);
+		line->key.detail = to_scale ? sample->detail : 0;
 		if (user != KST_USER_NONE && kst_kind_context(sample->kind) == KST_IN_USER)
 			line->key.user_leaf = KST_IN_USER_MODE |
 					      kst_user_leaf(view, user, sample->ip);
@@ -28,7 +32,7 @@ static int list_oncpu(struct kst_view *view, struct kst_list *lines)
 {
 	if (kst_list_init(lines, sizeof(struct kst_line), view->entries[KST_SAMPLES].count))
 		return -ENOMEM;
-	add_samples(lines, view, 0);
+	add_samples(lines, view, 0, false);
 	kst_lines_merge(lines);
 	kst_list_rank(lines, offsetof(struct kst_line, weight));
 	return 0;
@@ -38,7 +42,7 @@ static void show_oncpu(struct seq_file *out, struct kst_view *view, const void *
 {
 	const struct kst_line *line = item;
 
-	kst_show_folded(out, view, line->place, line->key.user_leaf);
+	kst_show_folded(out, view, &line->key, line->place);
 	seq_printf(out, " %llu", line->weight);
 }
 
@@ -59,7 +63,7 @@ static void add_cpu_time(struct kst_list *lines, struct kst_view *view)
 		for (int i = 0; i < KST_FIRST_REASON; i++)
 			ns += view->rows[id].ns[i];
 		if (ns)
-			kst_lines_add(lines, view, kst_place(id, KST_CPU, KST_UNSAMPLED), ns);
+			kst_lines_add(lines, view, kst_place(id, KST_CPU, KST_UNSAMPLED), 0, ns);
 	}
 }
 
@@ -79,7 +83,7 @@ static void share_out(struct kst_line *first, struct kst_line *last)
 		line->weight = mul_u64_u64_div_u64(line->weight, ns, sampled);
 }
 
-static void scale_samples(struct kst_list *lines)
+static void scale_samples(struct kst_list *lines, struct kst_view *view)
 {
 	struct kst_line *first = lines->items, *end = first + lines->count, *line;
 
@@ -88,6 +92,10 @@ static void scale_samples(struct kst_list *lines)
 			continue;
 		share_out(first, line);
 		first = line + 1;
+	}
+	kst_list_for_each(line, lines) {
+		line->key.comm = *kst_view_name(view, line->place, line->key.detail);
+		line->key.detail = 0;
 	}
 }
 
@@ -124,10 +132,10 @@ static int list_wall(struct kst_view *view, struct kst_list *lines)
 		return -ENOMEM;
 
 	/* Idle tasks have no time in the ledger, so their samples come to nothing. */
-	add_samples(lines, view, clock);
+	add_samples(lines, view, clock, true);
 	add_cpu_time(lines, view);
 	kst_lines_merge(lines);
-	scale_samples(lines);
+	scale_samples(lines, view);
 
 	kst_lines_add_waits(lines, view);
 	kst_lines_merge(lines);

@@ -54,14 +54,15 @@ static void show_sample(struct seq_file *out, struct kst_view *view, const void 
 		seq_printf(out, "%s %s", locate(sample->ip, view->buffer), view->buffer);
 	else
 		seq_puts(out, NONE " " NONE);
-	seq_printf(out, " %u", kst_place_user(sample->place));
+	seq_printf(out, " %u %s", kst_place_user(sample->place),
+		   kst_view_name(view, sample->place, sample->detail)->text);
 }
 
 const struct kst_section kst_samples_section = {
 	.name = "samples",
 	.needs = KST_VIEW_ROWS | BIT(KST_SAMPLES),
 	.columns =
-		"row stack_id event bucket context irqs count weight ip object symbol user_stack_id",
+		"row stack_id event bucket context irqs count weight ip object symbol user_stack_id comm",
 	.show = show_sample,
 };
 

@@ -35,6 +35,21 @@ static int copy_rows(struct kst_view *view, const struct kst_rows *rows)
 	return 0;
 }
 
+static int copy_names(struct kst_view *view, const struct kst_tally *names)
+{
+	if (!names->entries)
+		return 0;
+	view->names = kst_alloc(names->mask + 1, sizeof(*view->names));
+	if (!view->names)
+		return -ENOMEM;
+	for (u32 slot = 0; slot <= names->mask; slot++) {
+		kst_relax(slot);
+		if (!kst_tally_read(names, slot, &view->names[slot]))
+			view->names[slot] = KST_NAME("[lost]");
+	}
+	return 0;
+}
+
 /* The list's room, or else twice as much: an open window's tables grow while they are read. */
 static int make_room(struct kst_list *list)
 {
@@ -129,7 +144,7 @@ static int add_unsorted(struct kst_list *waits, const struct kst_rows *rows)
 			if (make_room(waits))
 				return -ENOMEM;
 			*(struct kst_wait_entry *)kst_list_add(waits) =
-				(struct kst_wait_entry){ place, ns };
+				(struct kst_wait_entry){ place, .ns = ns };
 		}
 	}
 	return 0;
@@ -178,8 +193,8 @@ static int copy_window(struct kst_view *view, unsigned long needs, struct kst_sh
 		view->sampled = *kst_window_sampled();
 		err = add_lost_samples(&view->entries[KST_SAMPLES], ledger);
 	}
-	/* After the tallies, so that every entry's row is there. */
-	return err ?: copy_rows(view, &ledger->rows);
+	/* After the tallies, so that every entry's row and name are there. */
+	return err ?: copy_names(view, &ledger->names) ?: copy_rows(view, &ledger->rows);
 }
 
 static int copy_results(struct kst_view *view, unsigned long needs, struct kst_shape *shapes)
@@ -238,6 +253,7 @@ void kst_view_free(struct kst_view *view)
 		kst_free(view->entries[i].items);
 	kst_free(view->worst.items);
 	kst_free(view->rows);
+	kst_free(view->names);
 	kst_stacks_put(view->stacks);
 	kst_user_put(view->user);
 	kfree(view->status);

@@ -35,6 +35,7 @@ struct kst_view_row {
 struct kst_view {
 	struct kst_view_row *rows; /* by id; a row that is not in use has no time */
 	u32 nr_rows;
+	union kst_name *names; /* by id, from 1 */
 	/* Each key once. A tally that was not collected has no item_size. */
 	struct kst_list entries[KST_NR_TALLIES];
 	struct kst_list worst;
@@ -72,7 +73,7 @@ struct kst_section {
 int kst_list_init(struct kst_list *list, size_t item_size, size_t room);
 int kst_list_copy(struct kst_list *list, const struct kst_list *from);
 void *kst_list_add(struct kst_list *list);
-void *kst_list_find(const struct kst_list *list, u64 first_word);
+void *kst_list_find(const struct kst_list *list, const void *key, unsigned int words);
 void kst_list_merge(struct kst_list *list, struct kst_shape shape);
 void kst_list_rank(struct kst_list *list, size_t offset);
 void kst_list_rank_time(struct kst_list *list, size_t offset);
@@ -102,6 +103,15 @@ static inline const char *kst_view_label(const struct kst_view *view, u16 label)
 static inline const struct kst_view_row *kst_view_row(const struct kst_view *view, u64 place)
 {
 	return &view->rows[kst_place_row(place)];
+}
+
+/* The name that the thread of an entry had at the time. */
+static inline const union kst_name *kst_view_name(const struct kst_view *view, u64 place,
+						  u64 detail)
+{
+	u32 id = kst_detail_name(detail);
+
+	return id ? &view->names[id - 1] : &kst_view_row(view, place)->comm;
 }
 
 /* threads.c: each number after a space. */

@@ -43,6 +43,24 @@ static u32 store_stack(u64 number)
 	return id;
 }
 
+/* A cause never goes with another bucket than its own, and a third of the buckets have none. */
+static u32 why_for(enum kst_bucket bucket)
+{
+	return bucket % 3 ? kst_why(bucket, bucket * 1000) : 0;
+}
+
+static void check_causes(void)
+{
+	const struct kst_tally *waits = &ledger->tallies[KST_WAITS];
+	struct kst_wait_entry wait;
+
+	CHECK(atomic_read(&waits->used));
+	for (u32 slot = 0; slot <= waits->mask; slot++)
+		if (kst_tally_read(waits, slot, &wait))
+			CHECK_EQ(wait.detail, kst_detail(kst_detail_name(wait.detail),
+							 why_for(kst_place_bucket(wait.place))));
+}
+
 static void *own(void *task)
 {
 	struct kst_thread *thread = kst_threads_find(&table, task);
@@ -50,9 +68,11 @@ static void *own(void *task)
 	use_seed((u64 *)task - tasks);
 	CHECK(thread == threads[seed]);
 	for (int i = 0; i < MOVES; i++) {
+		enum kst_bucket next = below(KST_NR_BUCKETS);
+
 		if (kst_is_running(kst_thread_bucket(thread)))
 			WRITE_ONCE(thread->stack, store_stack(below(STACKS)));
-		kst_ledger_turn(ledger, thread, now(), below(KST_NR_BUCKETS), KST_CPU);
+		kst_ledger_move(ledger, thread, now(), next, KST_CPU, why_for(next));
 	}
 	__atomic_sub_fetch(&running, 1, __ATOMIC_RELEASE);
 	return NULL;
@@ -92,6 +112,7 @@ int main(void)
 
 	CHECK_EQ(total_sum(ledger), OWNERS * clock_ns);
 	check_waits_add_up(ledger);
+	check_causes();
 	CHECK_EQ(kst_depot_end(&depot), KST_FIRST_STACK + STACKS * 3 / 4);
 
 	CHECK(kst_threads_bury(&table, threads[0], &tasks[0]));
