@@ -4,6 +4,7 @@
 #include "base/context.h"
 #include "base/kick.h"
 #include "contention.h"
+#include "core/fold.h"
 #include "kstack/stacks.h"
 #include "preemptors.h"
 #include "threads/selection.h"
@@ -84,7 +85,7 @@ void kst_track_fork(struct task_struct *task)
 	if (kst_threads_run_short() || atomic_read(&kst_unrecycled) >= (int)KST_SPARE_SLOTS)
 		kst_kick_janitor();
 	/* A round reads whole tables, so it has to gain a share of them. */
-	if (ledger && atomic_read(&kst_unfolded) > ledger->rows.count / 32 &&
+	if (ledger && atomic_read(&kst_unfolded) > ledger->rows.count / 64 &&
 	    kst_ledger_crowded(ledger))
 		kst_kick_janitor();
 }

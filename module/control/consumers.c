@@ -7,6 +7,7 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "features.h"
+#include "kstack/stacks.h"
 
 static unsigned long features_of(struct trace_event_call *call);
 
@@ -21,6 +22,9 @@ static int add_consumer(struct trace_event_call *call, enum trace_reg type, void
 	err = kst_features_get(features_of(call));
 	if (err)
 		return err;
+	/* Histograms and trace buffers keep ids for as long as they like. */
+	if (kst_features_with_needs(features_of(call)) & BIT(KST_DEPOT))
+		atomic_inc(&kst_depot->pins);
 	err = trace_event_reg(call, type, data);
 	if (!err)
 		return 0;

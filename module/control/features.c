@@ -118,7 +118,7 @@ static const struct feature features[KST_NR_FEATURES] = {
 
 static unsigned int users[KST_NR_FEATURES];
 
-static unsigned long with_needs(unsigned long set)
+unsigned long kst_features_with_needs(unsigned long set)
 {
 	for (int i = KST_NR_FEATURES - 1; i >= 0; i--)
 		if (set & BIT(i))
@@ -176,7 +176,7 @@ int kst_features_get(unsigned long set)
 	if (!kst_ready || !try_module_get(THIS_MODULE))
 		return -EBUSY;
 
-	set = with_needs(set);
+	set = kst_features_with_needs(set);
 	for (int i = 0; i < KST_NR_FEATURES; i++) {
 		if (!(set & BIT(i)))
 			continue;
@@ -211,5 +211,5 @@ int kst_features_get(unsigned long set)
 void kst_features_put(unsigned long set)
 {
 	lockdep_assert_held(&kst_mutex);
-	release(with_needs(set));
+	release(kst_features_with_needs(set));
 }

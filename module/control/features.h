@@ -3,6 +3,7 @@
 #ifndef KSTALL_CONTROL_FEATURES_H
 #define KSTALL_CONTROL_FEATURES_H
 
+unsigned long kst_features_with_needs(unsigned long set);
 int kst_features_get(unsigned long features);
 void kst_features_put(unsigned long features);
 

@@ -1,23 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Does in a worker what probes can't: makes slots, folds rows and follows cgroup moves. */
+/* Does in a worker what probes can't: makes slots and room, and follows cgroup moves. */
+#include <linux/pid_namespace.h>
 #include <linux/rcupdate.h>
 
 #include "account/tracking.h"
-#include "core/ledger.h"
 #include "filter.h"
 #include "janitor.h"
+#include "sweeper.h"
 #include "threads/table.h"
 
-static void finish_exited_rows(struct kst_rows *rows)
+static bool is_gone(u32 pid)
 {
-	atomic_set(&kst_unfolded, 0);
-	for (u32 id = KST_FIRST_ROW; id < rows->count; id++) {
-		struct kst_row *row = &rows->row[id];
+	bool gone;
 
-		kst_relax(id);
-		if (kst_row_state(row) == KST_ROW_LIVE && READ_ONCE(row->exited))
-			row->state = KST_ROW_DONE;
-	}
+	rcu_read_lock();
+	gone = !find_pid_ns(pid, &init_pid_ns);
+	rcu_read_unlock();
+	return gone;
 }
 
 void kst_janitor_round(void)
@@ -32,11 +31,15 @@ void kst_janitor_round(void)
 
 	atomic_set(&kst_unrecycled, 0);
 	kst_threads_drain(&kst_threads);
-	if (fold)
-		finish_exited_rows(&ledger->rows);
+	if (fold) {
+		atomic_set(&kst_unfolded, 0);
+		kst_ledger_retire(ledger, is_gone);
+	}
 	/* Another thread's probe, such as a rename, may still hold one of the dead. */
 	synchronize_rcu();
 	kst_threads_recycle(&kst_threads);
 	if (fold)
 		kst_ledger_fold(ledger);
+	if (ledger)
+		kst_sweep_depots(ledger, is_gone);
 }

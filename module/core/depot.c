@@ -1,17 +1,32 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "depot.h"
 
+#define BLOCK_FRAMES (KST_MAX_FRAMES / KST_POOL_MAX_RUN)
+
+/* How full a depot is, in 64ths. */
+#define FULL 64u
+#define FIRST_SWEEP 32u
+#define BETWEEN_SWEEPS 8u
+#define CROWDED 56u
+#define RETRY_NS 1000000000ull
+
+/* Destroy it even on failure. */
 int kst_depot_init(struct kst_depot *depot, u32 max_stacks, u32 average_depth)
 {
-	depot->max_stacks = KST_FIRST_STACK + max_stacks;
-	depot->max_frames = max_stacks * average_depth + KST_MAX_FRAMES;
+	u32 blocks = (max_stacks * average_depth + KST_MAX_FRAMES) / BLOCK_FRAMES;
+
+	depot->end = KST_FIRST_STACK + max_stacks;
+	depot->max_frames = blocks * BLOCK_FRAMES;
 	depot->mask = roundup_pow_of_two(max_stacks * 4) - 1;
-	atomic_set(&depot->nr_stacks, KST_FIRST_STACK);
+	depot->sweep_at = FIRST_SWEEP;
 
 	depot->index = kst_alloc(depot->mask + 1, sizeof(*depot->index));
-	depot->stacks = kst_alloc(depot->max_stacks, sizeof(*depot->stacks));
+	depot->stacks = kst_alloc(depot->end, sizeof(*depot->stacks));
 	depot->frames = kst_alloc(depot->max_frames, sizeof(*depot->frames));
-	return depot->index && depot->stacks && depot->frames ? 0 : -ENOMEM;
+	if (!depot->index || !depot->stacks || !depot->frames)
+		return -ENOMEM;
+	return kst_pool_init(&depot->ids, KST_FIRST_STACK, max_stacks) ?:
+		       kst_pool_init(&depot->blocks, 0, blocks);
 }
 
 void kst_depot_destroy(struct kst_depot *depot)
@@ -19,16 +34,27 @@ void kst_depot_destroy(struct kst_depot *depot)
 	kst_free(depot->index);
 	kst_free(depot->stacks);
 	kst_free(depot->frames);
+	kst_pool_destroy(&depot->ids);
+	kst_pool_destroy(&depot->blocks);
 }
 
-/* The start of @count fresh items, or -1. Looking first keeps a full counter from wrapping. */
-static int reserve(atomic_t *used, u32 count, u32 limit)
+static u32 blocks_of(const struct kst_stack *stack)
 {
-	u32 end = atomic_read(used) + count;
+	return (stack->depth + BLOCK_FRAMES - 1) / BLOCK_FRAMES;
+}
 
-	if (end <= limit)
-		end = atomic_add_return(count, used);
-	return end <= limit ? (int)(end - count) : -1;
+/* Lets a stack be found. If the index has no room its id is still good. Any context. */
+void kst_depot_list(struct kst_depot *depot, u32 id)
+{
+	u32 hash = READ_ONCE(depot->stacks[id].hash);
+
+	for (u32 probe = 0; probe < KST_DEPOT_PROBES; probe++) {
+		u32 *slot = &depot->index[(hash + probe) & depot->mask];
+		u32 seen = READ_ONCE(*slot);
+
+		if (seen < KST_FIRST_STACK && cmpxchg(slot, seen, id) == seen)
+			break;
+	}
 }
 
 /*
@@ -38,38 +64,74 @@ static int reserve(atomic_t *used, u32 count, u32 limit)
 u32 kst_depot_add(struct kst_depot *depot, const struct kst_stack *stack,
 		  const unsigned long *frames)
 {
-	int first = reserve(&depot->nr_frames, stack->depth, depot->max_frames);
-	int id = first < 0 ? -1 : reserve(&depot->nr_stacks, 1, depot->max_stacks);
+	int id = kst_pool_take(&depot->ids, 1);
 	struct kst_stack *stored;
+	int block;
 
 	if (id < 0)
 		return KST_STACK_LOST;
+	block = kst_pool_take(&depot->blocks, blocks_of(stack));
+	if (block < 0) {
+		kst_pool_give(&depot->ids, id, 1);
+		return KST_STACK_LOST;
+	}
 
-	memcpy(depot->frames + first, frames, stack->depth * sizeof(*frames));
 	stored = &depot->stacks[id];
 	stored->hash = stack->hash;
-	stored->first = first;
+	stored->first = block * BLOCK_FRAMES;
 	stored->marks = stack->marks;
 	stored->caller = stack->caller;
+	memcpy(depot->frames + stored->first, frames, stack->depth * sizeof(*frames));
 	/* Pairs with the acquire in kst_depot_stack(). */
 	smp_store_release(&stored->depth, stack->depth);
-
-	/* If the index has no room the id is still good; it just won't be found again. */
-	for (u32 probe = 0; probe < KST_DEPOT_PROBES; probe++)
-		if (!cmpxchg(&depot->index[(stack->hash + probe) & depot->mask], 0, id))
-			break;
+	kst_depot_list(depot, id);
 	return id;
 }
 
-/* Every id given out so far is below this. */
-u32 kst_depot_end(const struct kst_depot *depot)
+/* For a stack that nothing can reach any more. Walker only. */
+void kst_depot_free(struct kst_depot *depot, u32 id)
 {
-	u32 end = atomic_read(&depot->nr_stacks);
+	struct kst_stack *stack = &depot->stacks[id];
 
-	return min(end, depot->max_stacks);
+	kst_pool_give(&depot->blocks, stack->first / BLOCK_FRAMES, blocks_of(stack));
+	*stack = (struct kst_stack){};
+	kst_pool_give(&depot->ids, id, 1);
 }
 
-/* NULL for a stand-in, and for a stack that is still being added. */
+static u32 fill_of(const struct kst_depot *depot)
+{
+	u32 ids = kst_pool_used(&depot->ids) * FULL / depot->ids.size;
+	u32 blocks = kst_pool_used(&depot->blocks) * FULL / depot->blocks.size;
+
+	return max(ids, blocks);
+}
+
+/* Whether room is worth the loss of the lightest stacks. */
+bool kst_depot_crowded(const struct kst_depot *depot)
+{
+	return fill_of(depot) >= CROWDED;
+}
+
+/* Any context. */
+bool kst_depot_wants_sweep(const struct kst_depot *depot, u64 now)
+{
+	u32 fill = fill_of(depot);
+
+	return fill >= READ_ONCE(depot->sweep_at) ||
+	       (fill >= CROWDED && now > READ_ONCE(depot->swept) + RETRY_NS);
+}
+
+/* Whether or not the sweep gained anything. Walker only. */
+void kst_depot_swept(struct kst_depot *depot, u64 now)
+{
+	u32 fill = fill_of(depot);
+	u32 next = max(fill + BETWEEN_SWEEPS, FIRST_SWEEP);
+
+	WRITE_ONCE(depot->swept, now);
+	WRITE_ONCE(depot->sweep_at, fill < CROWDED ? min(next, CROWDED) : FULL + 1);
+}
+
+/* NULL for a stand-in, for a free id, and for a stack that is still being added. */
 struct kst_stack *kst_depot_stack(const struct kst_depot *depot, u32 id)
 {
 	/* Pairs with the release in kst_depot_add(). */

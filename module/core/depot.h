@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A depot stores each stack once, behind a small id. It only grows. Lookup and
- * insertion are lock-free and safe in NMI; two CPUs that add the same stack at
- * the same instant may get an id each.
+ * A depot stores each stack once, behind a small id. Lookup and insertion are
+ * lock-free and safe in NMI; two CPUs that add the same stack at the same
+ * instant may get an id each. Only a sweep takes stacks out; see sweep.h.
  */
 #ifndef KSTALL_CORE_DEPOT_H
 #define KSTALL_CORE_DEPOT_H
 
-#include "base.h"
+#include "pool.h"
 
 #define KST_MAX_FRAMES 128
 #define KST_DEPOT_PROBES 32
@@ -19,6 +19,9 @@ enum {
 	KST_STACK_NEW,
 	KST_FIRST_STACK,
 };
+
+/* In the index, where a stack has been. A search goes on, since no stack has this id. */
+#define KST_DEPOT_UNLISTED KST_STACK_SHORT
 
 struct kst_stack {
 	u32 hash;
@@ -37,19 +40,28 @@ struct kst_depot {
 	struct kst_stack *stacks;
 	unsigned long *frames;
 	u32 mask;
-	u32 max_stacks;
+	u32 end; /* every id is below this */
 	u32 max_frames;
-	atomic_t nr_stacks ____cacheline_aligned;
-	atomic_t nr_frames;
+	struct kst_pool ids;
+	struct kst_pool blocks; /* of frames */
+	/* Those who have ids that a sweep would not find. Raised by the walker. */
+	atomic_t pins;
+	/* How full it may get before the next sweep, and the time of the last. Walker. */
+	u32 sweep_at;
+	u64 swept;
 };
 
 int kst_depot_init(struct kst_depot *depot, u32 max_stacks, u32 average_depth);
 void kst_depot_destroy(struct kst_depot *depot);
 u32 kst_depot_add(struct kst_depot *depot, const struct kst_stack *stack,
 		  const unsigned long *frames);
-u32 kst_depot_end(const struct kst_depot *depot);
+void kst_depot_list(struct kst_depot *depot, u32 id);
+void kst_depot_free(struct kst_depot *depot, u32 id);
 struct kst_stack *kst_depot_stack(const struct kst_depot *depot, u32 id);
 void kst_depot_retire(struct kst_stack *stack);
+bool kst_depot_crowded(const struct kst_depot *depot);
+bool kst_depot_wants_sweep(const struct kst_depot *depot, u64 now);
+void kst_depot_swept(struct kst_depot *depot, u64 now);
 
 /* Feed a stack's frames through this, starting from 0, then kst_frames_hash(). */
 static inline u64 kst_frames_mix(u64 mix, unsigned long frame)
@@ -67,7 +79,7 @@ static __always_inline u32 kst_depot_find(const struct kst_depot *depot, u32 has
 					  const unsigned long *frames, unsigned int depth)
 {
 	for (u32 probe = 0; probe < KST_DEPOT_PROBES; probe++) {
-		/* Pairs with the cmpxchg in kst_depot_add(). */
+		/* Pairs with the cmpxchg in kst_depot_list(). */
 		u32 id = smp_load_acquire(&depot->index[(hash + probe) & depot->mask]);
 		const struct kst_stack *stack = &depot->stacks[id];
 		const unsigned long *stored;

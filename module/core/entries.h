@@ -84,6 +84,13 @@ static inline u32 kst_detail_name(u64 detail)
 	return detail;
 }
 
+static inline u32 kst_detail_why(u64 detail)
+{
+	return detail >> 32;
+}
+
+#define KST_DETAILED_TALLIES (BIT(KST_WAITS) | BIT(KST_WAKES) | BIT(KST_SAMPLES))
+
 /* Off-CPU time by thread, reason and stack. */
 struct kst_wait_entry {
 	u64 place;
@@ -99,6 +106,9 @@ struct kst_party {
 	u64 pid;
 	union kst_name comm;
 };
+
+/* In the pid of a party that has exited. No probe makes such a key, and the pid itself then goes. */
+#define KST_GONE (1ull << 32)
 
 static inline struct kst_party kst_party(const struct kst_who *who)
 {
@@ -212,5 +222,26 @@ static inline enum kst_irqs kst_kind_irqs(u64 kind)
 {
 	return kind >> 16;
 }
+
+/* Keeps of a sample's address what does not depend on where its program was loaded. */
+static inline void kst_sample_blur(struct kst_sample_entry *sample)
+{
+	if (kst_kind_context(sample->kind) == KST_IN_USER)
+		sample->ip &= KST_LEAF_MASK;
+	else if (!kst_place_stack(sample->place)) /* nothing says if its module has gone */
+		sample->ip = 0;
+}
+
+/* An entry of any tally. */
+union kst_entry {
+	u64 place;
+	struct kst_wait_entry wait;
+	struct kst_wake_entry wake;
+	struct kst_preemptor_entry preemptor;
+	struct kst_holder_entry holder;
+	struct kst_futex_entry futex;
+	struct kst_sample_entry sample;
+	u64 words[sizeof(struct kst_holder_entry) / sizeof(u64)];
+};
 
 #endif

@@ -70,8 +70,6 @@ struct kst_interval kst_ledger_flush(struct kst_ledger *ledger, struct kst_threa
 void kst_ledger_correct(struct kst_thread *thread, u64 mark, enum kst_bucket bucket);
 void kst_ledger_join(struct kst_ledger *ledger, struct kst_thread *thread, u64 now);
 void kst_ledger_rename(struct kst_ledger *ledger, struct kst_thread *thread);
-bool kst_ledger_crowded(const struct kst_ledger *ledger);
-void kst_ledger_fold(struct kst_ledger *ledger);
 
 static inline u64 kst_mark(u64 time, enum kst_bucket bucket)
 {

@@ -3,6 +3,7 @@
 #ifndef KSTALL_CORE_ROWS_H
 #define KSTALL_CORE_ROWS_H
 
+#include "pool.h"
 #include "thread.h"
 
 enum {
@@ -33,14 +34,12 @@ struct kst_row {
 
 struct kst_rows {
 	struct kst_row *row;
-	unsigned long *taken;
 	u32 count;
 	/* Finds a group by name. Walker only. */
 	u32 *groups;
 	u32 groups_mask;
 	u32 nr_groups;
-	atomic_t used ____cacheline_aligned;
-	u32 hint;
+	struct kst_pool ids;
 };
 
 int kst_rows_init(struct kst_rows *rows, u32 max_threads);

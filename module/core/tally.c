@@ -53,6 +53,17 @@ bool kst_tally_read(const struct kst_tally *tally, u32 slot, void *copy)
 	return true;
 }
 
+/* Copies the first entry from @slot on, and returns its slot or KST_TALLY_END. */
+u32 kst_tally_next(const struct kst_tally *tally, u32 slot, void *copy)
+{
+	for (; tally->entries && slot <= tally->mask; slot++) {
+		kst_relax(slot);
+		if (kst_tally_read(tally, slot, copy))
+			return slot;
+	}
+	return KST_TALLY_END;
+}
+
 /* Only for a key that no writer uses any more. One remover at a time. */
 void kst_tally_remove(struct kst_tally *tally, u32 slot)
 {

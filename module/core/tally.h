@@ -17,7 +17,7 @@
 #define KST_TALLY_FREE 0
 #define KST_TALLY_BUSY U64_MAX
 #define KST_TALLY_PROBES 32
-#define KST_TALLY_MAX_WORDS 24
+#define KST_TALLY_END (~0u)
 
 /* An entry is @keys words, then @sums, then @maxima. */
 struct kst_shape {
@@ -53,8 +53,14 @@ void kst_tally_destroy(struct kst_tally *tally);
 bool kst_tally_claim(struct kst_tally *tally, u64 *entry, const u64 *key);
 void kst_tally_raise(atomic64_t *maximum, s64 value);
 bool kst_tally_read(const struct kst_tally *tally, u32 slot, void *copy);
+u32 kst_tally_next(const struct kst_tally *tally, u32 slot, void *copy);
 void kst_tally_remove(struct kst_tally *tally, u32 slot);
 void kst_tally_merge(struct kst_shape shape, void *into, const void *from);
+
+/* Copies each entry in turn to @copy. Process context. */
+#define kst_for_each_entry(tally, slot, copy)                                  \
+	for (u32 slot = kst_tally_next(tally, 0, copy); slot != KST_TALLY_END; \
+	     slot = kst_tally_next(tally, slot + 1, copy))
 
 static __always_inline u32 kst_tally_home(const struct kst_tally *tally, struct kst_shape shape,
 					  const u64 *key)

@@ -33,7 +33,8 @@ typedef struct {
 #define unlikely(x) (x)
 #define min(a, b) ((a) < (b) ? (a) : (b))
 #define max(a, b) ((a) > (b) ? (a) : (b))
-#define ffz(word) __builtin_ctzl(~(word))
+#define __ffs(word) __builtin_ctzl(word)
+#define fls64(word) (64 - __builtin_clzll(word))
 #define roundup_pow_of_two(n) (1ul << (64 - __builtin_clzl((unsigned long)(n)-1)))
 
 #define READ_ONCE(x) __atomic_load_n(&(x), __ATOMIC_RELAXED)
@@ -58,8 +59,6 @@ typedef struct {
 #define atomic64_inc_return atomic_inc_return
 #define atomic64_cmpxchg(a, old, new) cmpxchg(&(a)->counter, old, new)
 
-#define test_and_set_bit(n, map) \
-	(__atomic_fetch_or(&(map)[(n) / 64], BIT((n) % 64), __ATOMIC_SEQ_CST) & BIT((n) % 64))
 #define clear_bit_unlock(n, map) \
 	__atomic_fetch_and(&(map)[(n) / 64], ~BIT((n) % 64), __ATOMIC_RELEASE)
 

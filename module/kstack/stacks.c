@@ -4,10 +4,14 @@
 #include <linux/percpu.h>
 #include <linux/slab.h>
 
+#include "base/active.h"
+#include "base/clock.h"
 #include "base/config.h"
 #include "base/context.h"
 #include "base/error.h"
+#include "base/kick.h"
 #include "compat/sched.h"
+#include "core/sweep.h"
 #include "memo.h"
 #include "sampled.h"
 #include "stacks.h"
@@ -126,6 +130,17 @@ struct kst_walk *kst_walk_sleeper(struct task_struct *task)
 	return &walk;
 }
 
+/* Like kst_depot_add(), and calls the janitor in time. Any context. */
+u32 kst_depot_store(struct kst_depot *depot, const struct kst_stack *stack,
+		    const unsigned long *frames)
+{
+	u32 id = kst_depot_add(depot, stack, frames);
+
+	if (kst_open_ledger() && kst_depot_wants_sweep(depot, kst_now()))
+		kst_kick_janitor();
+	return id;
+}
+
 static noinline struct kst_stack_ref store_new(const struct kst_walk *walk, u32 hash)
 {
 	struct kst_stack stack = { .hash = hash, .depth = walk->depth };
@@ -138,7 +153,7 @@ static noinline struct kst_stack_ref store_new(const struct kst_walk *walk, u32 
 
 	stack.marks = kst_walk_marks(walk);
 	stack.caller = walk->frames[kst_walk_caller_index(walk)];
-	id = kst_depot_add(kst_depot, &stack, walk->frames);
+	id = kst_depot_store(kst_depot, &stack, walk->frames);
 	if (id == KST_STACK_LOST)
 		kst_count(KST_LOST_STACKS);
 	return (struct kst_stack_ref){ stack.caller, id, stack.marks };
@@ -173,9 +188,17 @@ static void release(struct kref *ref)
 	list_del(&stacks->node);
 	mutex_unlock(&all_lock);
 
-	for (u32 id = KST_FIRST_STACK; id < kst_depot_end(&stacks->depot); id++)
+	for (u32 id = KST_FIRST_STACK; id < stacks->depot.end; id++)
 		kst_stack_free_text(&stacks->depot.stacks[id]);
 	free_stacks(stacks);
+}
+
+/* The last step of a sweep. Walker. */
+void kst_stacks_free(struct kst_sweep *sweep)
+{
+	mutex_lock(&all_lock);
+	kst_sweep_free(sweep, kst_stack_free_text);
+	mutex_unlock(&all_lock);
 }
 
 struct kst_stacks *kst_stacks_get(struct kst_stacks *stacks)

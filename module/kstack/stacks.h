@@ -8,6 +8,8 @@
 #include "labels.h"
 #include "walk.h"
 
+struct kst_sweep;
+
 struct kst_stacks {
 	struct kst_depot depot;
 	struct kst_label *labels;
@@ -40,6 +42,9 @@ void kst_stacks_forget(void);
 struct kst_stacks *kst_stacks_get_latest(void);
 struct kst_stacks *kst_stacks_get(struct kst_stacks *stacks);
 void kst_stacks_put(struct kst_stacks *stacks);
+void kst_stacks_free(struct kst_sweep *sweep);
+u32 kst_depot_store(struct kst_depot *depot, const struct kst_stack *stack,
+		    const unsigned long *frames);
 struct kst_walk *kst_walk_scratch(void);
 struct kst_walk *kst_walk_here(const unsigned long *here);
 struct kst_walk *kst_walk_handler(const unsigned long *here);

@@ -138,7 +138,7 @@ void kst_stacks_keep_names(struct kst_stacks *stacks, const struct module *modul
 	struct kst_depot *depot = &stacks->depot;
 	char *buffer = kmalloc(KST_STACK_TEXT_LEN, GFP_KERNEL | __GFP_NOWARN);
 
-	for (u32 id = KST_FIRST_STACK; id < kst_depot_end(depot); id++) {
+	for (u32 id = KST_FIRST_STACK; id < depot->end; id++) {
 		struct kst_stack *stack = kst_depot_stack(depot, id);
 		char *text = NULL;
 

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "core/ledger.h"
 #include "folded.h"
+#include "ustack/frames.h"
 
 #define LINE_SHAPE ((struct kst_shape){ .keys = 7, .sums = 1, .maxima = 1 })
 
@@ -13,7 +14,7 @@ struct kst_line_key kst_line_key(struct kst_view *view, u64 place, u64 detail)
 		.comm = *kst_view_name(view, place, detail),
 		.text_hash = U64_MAX,
 		.reason = kst_is_waiting(bucket) ? bucket : KST_CPU,
-		.user_hash = kst_user_text_hash(view, kst_place_user(place)),
+		.user_hash = kst_user_text_hash(view->user, kst_place_user(place)),
 	};
 	u32 stack = kst_place_stack(place);
 

@@ -4,11 +4,9 @@
 
 int kst_list_stack_ids(struct kst_list *ids, const struct kst_depot *depot, u32 first)
 {
-	u32 end = kst_depot_end(depot);
-
-	if (kst_list_init(ids, sizeof(u64), end))
+	if (kst_list_init(ids, sizeof(u64), depot->end))
 		return -ENOMEM;
-	for (u32 id = first; id < end; id++)
+	for (u32 id = first; id < depot->end; id++)
 		if (id < KST_FIRST_STACK || kst_depot_stack(depot, id))
 			*(u64 *)kst_list_add(ids) = id;
 	return 0;

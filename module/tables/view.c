@@ -197,6 +197,17 @@ static int copy_window(struct kst_view *view, unsigned long needs, struct kst_sh
 	return err ?: copy_names(view, &ledger->names) ?: copy_rows(view, &ledger->rows);
 }
 
+/* A view reads stacks only as it shows them. */
+static void pin_depots(struct kst_view *view, int pins)
+{
+	/* Its reads of them come before a sweep's writes. */
+	smp_mb();
+	if (view->stacks)
+		atomic_add(pins, &view->stacks->depot.pins);
+	if (view->user)
+		atomic_add(pins, &view->user->depot.pins);
+}
+
 static int copy_results(struct kst_view *view, unsigned long needs, struct kst_shape *shapes)
 {
 	int err = 0;
@@ -205,6 +216,7 @@ static int copy_results(struct kst_view *view, unsigned long needs, struct kst_s
 		view->stacks = kst_stacks_get_latest();
 	else if (needs & KST_VIEW_ROWS && kst_window)
 		err = copy_window(view, needs, shapes);
+	pin_depots(view, 1);
 
 	if (err || !(needs & (KST_VIEW_STATUS | KST_VIEW_WINDOW_STATUS)))
 		return err;
@@ -254,6 +266,7 @@ void kst_view_free(struct kst_view *view)
 	kst_free(view->worst.items);
 	kst_free(view->rows);
 	kst_free(view->names);
+	pin_depots(view, -1);
 	kst_stacks_put(view->stacks);
 	kst_user_put(view->user);
 	kfree(view->status);
@@ -268,5 +281,5 @@ void kst_show_stack(struct seq_file *out, struct kst_view *view, u32 id, enum ks
 /* A space, the pid, a space and the name. */
 void kst_show_party(struct seq_file *out, struct kst_party party)
 {
-	seq_printf(out, " %llu %s", party.pid, kst_name_field(party.comm).text);
+	seq_printf(out, " %u %s", (u32)party.pid, kst_name_field(party.comm).text);
 }

@@ -125,7 +125,6 @@ void kst_show_place(struct seq_file *out, u64 place);
 int kst_list_stack_ids(struct kst_list *ids, const struct kst_depot *depot, u32 first);
 
 /* user.c */
-u64 kst_user_text_hash(const struct kst_view *view, u32 id);
 u64 kst_user_leaf(const struct kst_view *view, u32 id, u64 ip);
 void kst_show_user(struct seq_file *out, const struct kst_view *view, u32 id, u64 leaf,
 		   enum kst_order order);

@@ -11,6 +11,7 @@
 
 #include "base/config.h"
 #include "base/error.h"
+#include "core/sweep.h"
 #include "kstack/walk.h"
 #include "threads/table.h"
 #include "user.h"
@@ -76,6 +77,7 @@ static bool place_stack(struct kst_user *user, struct kst_stack *stack)
 	unsigned long last = words[stack->depth - 1];
 	u32 marks = KST_MARK_PLACED;
 
+	memset(user->spots + stack->first, 0, stack->depth * sizeof(*user->spots));
 	if (mm && !busy) {
 		for (unsigned int i = 1; i < stack->depth; i++) {
 			struct vm_area_struct *vma = vma_lookup(mm, words[i]);
@@ -98,16 +100,21 @@ static bool place_stack(struct kst_user *user, struct kst_stack *stack)
 /* False if some have to be tried again. */
 static bool place_new(struct kst_user *user)
 {
-	u32 end = kst_depot_end(&user->depot);
 	bool all = true;
+	unsigned int id;
 
 	mutex_lock(&place_lock);
-	for (u32 id = user->first_unplaced; id < end; id++) {
-		struct kst_stack *stack = kst_depot_stack(&user->depot, id);
+	for_each_set_bit(id, user->unplaced, user->depot.end) {
+		struct kst_stack *stack;
 
-		all &= stack && (stack->marks || place_stack(user, stack));
-		if (all)
-			user->first_unplaced = id + 1;
+		/* This orders the stack after its bit. A sweep may have freed it since. */
+		if (!test_and_clear_bit(id, user->unplaced))
+			continue;
+		stack = kst_depot_stack(&user->depot, id);
+		if (stack && !stack->marks && !place_stack(user, stack)) {
+			set_bit(id, user->unplaced);
+			all = false;
+		}
 		cond_resched();
 	}
 	mutex_unlock(&place_lock);
@@ -132,9 +139,18 @@ static void kick_fn(struct irq_work *kick)
 static DEFINE_IRQ_WORK(kick, kick_fn);
 
 /* Any context. */
-void kst_user_note_stack(void)
+void kst_user_note_stack(u32 id)
 {
-	irq_work_queue(&kick);
+	if (!test_and_set_bit(id, kst_user->unplaced))
+		irq_work_queue(&kick);
+}
+
+/* The last step of a sweep. Walker. */
+void kst_user_free(struct kst_sweep *sweep)
+{
+	mutex_lock(&place_lock);
+	kst_sweep_free(sweep, NULL);
+	mutex_unlock(&place_lock);
 }
 
 /* Catches up, for a reader of the open window. Under kst_mutex. */
@@ -153,6 +169,7 @@ static void release(struct kref *ref)
 		kfree(user->files[id]);
 	}
 	kst_free(user->spots);
+	kst_free(user->unplaced);
 	kst_depot_destroy(&user->depot);
 	kst_free(user);
 }
@@ -177,11 +194,11 @@ int kst_user_start(void)
 	if (user) {
 		kref_init(&user->ref);
 		user->nr_files = KST_FIRST_FILE;
-		user->first_unplaced = KST_FIRST_STACK;
 		if (!kst_depot_init(&user->depot, kst_config.max_stacks / 2, AVERAGE_WORDS))
 			user->spots = kst_alloc(user->depot.max_frames, sizeof(*user->spots));
+		user->unplaced = kst_alloc(BITS_TO_LONGS(user->depot.end), sizeof(long));
 	}
-	if (!user || !user->spots) {
+	if (!user || !user->spots || !user->unplaced) {
 		kst_user_put(user);
 		return kst_fail(-ENOMEM, "no memory for user stacks: lower max_stacks");
 	}

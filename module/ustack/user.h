@@ -19,6 +19,8 @@
 #define KST_MAX_FILES 2048
 #define KST_GUESS_BITS 14
 
+struct kst_sweep;
+
 struct kst_file {
 	unsigned long inode;
 	dev_t device;
@@ -44,7 +46,7 @@ struct kst_user {
 	struct kst_spot *spots; /* one for each word of the depot */
 	struct kst_file *files[KST_MAX_FILES];
 	u32 nr_files;
-	u32 first_unplaced;
+	unsigned long *unplaced; /* a bit for each id, which probes set */
 	/* The stack that was last seen with each hash of a thread and its registers. */
 	u32 guesses[BIT(KST_GUESS_BITS)];
 };
@@ -85,6 +87,7 @@ struct kst_image {
 
 /* walk.c */
 u32 kst_user_here(void);
+void kst_user_forget_guesses(void);
 u32 kst_user_sampled(struct pt_regs *regs);
 u32 kst_user_of_image(const struct kst_image *image);
 
@@ -96,7 +99,8 @@ void kst_user_settle(void);
 /* mappings.c */
 int kst_user_start(void);
 void kst_user_stop(void);
-void kst_user_note_stack(void);
+void kst_user_note_stack(u32 id);
+void kst_user_free(struct kst_sweep *sweep);
 void kst_user_place(void);
 struct kst_user *kst_user_get(struct kst_user *user);
 void kst_user_put(struct kst_user *user);

@@ -88,13 +88,13 @@ static __always_inline bool follow_own(struct trail *trail, const struct pt_regs
 static noinline u32 store_new(const unsigned long *words, unsigned int depth, u32 hash)
 {
 	struct kst_stack stack = { .hash = hash, .depth = depth, .caller = kst_now() };
-	u32 id = kst_depot_add(&kst_user->depot, &stack, words);
+	u32 id = kst_depot_store(&kst_user->depot, &stack, words);
 
 	if (id == KST_STACK_LOST) {
 		kst_count(KST_LOST_USER_STACKS);
 		return KST_USER_LOST;
 	}
-	kst_user_note_stack();
+	kst_user_note_stack(id);
 	return id;
 }
 
@@ -156,7 +156,14 @@ u32 kst_user_here(void)
 	return id;
 }
 
-/* The same for the thread that a sample with @interrupted fell in. Any context. */
+/* Walker. */
+void kst_user_forget_guesses(void)
+{
+	for (unsigned int i = 0; i < ARRAY_SIZE(kst_user->guesses); i++)
+		WRITE_ONCE(kst_user->guesses[i], KST_USER_NONE);
+}
+
+/* The stack of the thread that a sample with @interrupted fell in. Any context. */
 u32 kst_user_sampled(struct pt_regs *interrupted)
 {
 	struct pt_regs *regs = user_mode(interrupted) ? interrupted : kst_own_regs();

@@ -22,7 +22,7 @@ static pthread_rwlock_t rcu = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 static bool live(const u64 *task)
 {
 	struct kst_thread *thread = kst_threads_claim(&table, task);
-	struct kst_wake_entry wake = { .waker.pid = below(3), .ns = LIFE_NS / 2, .count = 1 };
+	struct kst_wake_entry wake = { .waker.pid = below(40), .ns = LIFE_NS / 2, .count = 1 };
 
 	if (!thread)
 		return false;
@@ -62,16 +62,17 @@ static void synchronize_rcu(void)
 	pthread_rwlock_unlock(&rcu);
 }
 
+/* Wrongly at times, which must cost no more than the pid. */
+static bool is_gone(u32 pid)
+{
+	return pid % 2;
+}
+
 /* As the module's janitor does. */
 static void tidy(void)
 {
 	kst_threads_drain(&table);
-	for (u32 id = KST_FIRST_ROW; id < ledger->rows.count; id++) {
-		struct kst_row *row = &ledger->rows.row[id];
-
-		if (kst_row_state(row) == KST_ROW_LIVE && READ_ONCE(row->exited))
-			row->state = KST_ROW_DONE;
-	}
+	kst_ledger_retire(ledger, is_gone);
 	synchronize_rcu();
 	kst_threads_recycle(&table);
 	kst_ledger_fold(ledger);

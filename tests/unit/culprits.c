@@ -9,7 +9,7 @@
 /* The sum of the word at @offset, over the entries that have @key at @key_offset. */
 static u64 tally_sum(const struct kst_tally *tally, size_t key_offset, u64 key, size_t offset)
 {
-	u64 entry[KST_TALLY_MAX_WORDS], sum = 0;
+	u64 entry[sizeof(union kst_entry) / sizeof(u64)], sum = 0;
 
 	for (u32 slot = 0; slot <= tally->mask; slot++)
 		if (kst_tally_read(tally, slot, entry) && entry[key_offset / sizeof(u64)] == key)

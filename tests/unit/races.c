@@ -113,7 +113,7 @@ int main(void)
 	CHECK_EQ(total_sum(ledger), OWNERS * clock_ns);
 	check_waits_add_up(ledger);
 	check_causes();
-	CHECK_EQ(kst_depot_end(&depot), KST_FIRST_STACK + STACKS * 3 / 4);
+	CHECK_EQ(kst_pool_used(&depot.ids), STACKS * 3 / 4);
 
 	CHECK(kst_threads_bury(&table, threads[0], &tasks[0]));
 	CHECK(!kst_threads_bury(&table, threads[0], &tasks[0]));

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/ledger.h"
+#include "core/fold.h"
 #include "core/slots.h"
 
 #define LINE_BYTES 64

@@ -2,6 +2,9 @@
 /* Threads and processes that come, go and change. */
 #include "workload.h"
 
+#include <sched.h>
+#include <signal.h>
+
 static void *stay(void *name)
 {
 	set_name(name);
@@ -96,5 +99,33 @@ WORKLOAD(forker, "PROCESSES BATCH MICROSECONDS")
 		}
 		if (i % batch == 0 || i == processes)
 			reap_children();
+	}
+}
+
+static int nap_as_job(void *unused)
+{
+	set_name("job");
+	sleep_us(100);
+	return 0;
+}
+
+/* Like forker, but the processes share its memory, which makes them ten times cheaper. */
+WORKLOAD(swarm, "PROCESSES")
+{
+	static char stack[64 * 1024] __attribute__((aligned(16)));
+
+	for (long left = number(argv[0]); left; left--) {
+		CHECK(clone(nap_as_job, stack + sizeof(stack), CLONE_VM | SIGCHLD, NULL));
+		reap_children();
+	}
+}
+
+/* Runs and sleeps as "before", and then does both for twice as long as "after". */
+WORKLOAD(renamer, "MILLISECONDS")
+{
+	for (int i = 1; i <= 2; i++) {
+		set_name(i == 1 ? "before" : "after");
+		spin_us(i * number(argv[0]) * US_PER_MS);
+		sleep_us(i * number(argv[0]) * US_PER_MS);
 	}
 }

@@ -26,17 +26,26 @@ function check_thread(    i, ns, sum)
 
 BEGIN { buckets = split(names, bucket) }
 /^kstall-end / { ended = 1; next }
-/^\[[a-z]+\]$/ { section = $0; seen[section] = 1; next }
+/^\[[a-z_]+\]$/ { section = $0; seen[section] = 1; next }
 /^# / { for (i = 2; i <= NF; i++) at[$i] = i - 1; next }
 section == "[threads]" { check_thread() }
 section == "[stacks]" { stacks[$at["stack_id"]] = 1 }
-section == "[waits]" {
-	unexplained[$at["row"] " " $at["reason"]] -= $at["total_ns"]
-	if (!($at["stack_id"] in stacks))
-		complain("no such stack: " $0)
+section == "[user_stacks]" { user_stacks[$at["user_stack_id"]] = 1 }
+section == "[waits]" { unexplained[$at["row"] " " $at["reason"]] -= $at["total_ns"] }
+section ~ /^\[(waits|wakes|samples|holders|worst)\]$/ { used[$at["stack_id"]] = $0 }
+section ~ /^\[(waits|wakes|samples)\]$/ { user_used[$at["user_stack_id"]] = $0 }
+section == "[wakes]" {
+	used[$at["waker_stack_id"]] = $0
+	user_used[$at["waker_user_stack_id"]] = $0
 }
 
 END {
+	for (id in used)
+		if (!(id in stacks))
+			complain("no such stack: " used[id])
+	for (id in user_used)
+		if (id + 0 > 1 && !(id in user_stacks))
+			complain("no such user stack: " user_used[id])
 	if ("[waits]" in seen)
 		for (key in unexplained)
 			if (unexplained[key])

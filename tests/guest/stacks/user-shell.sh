@@ -30,6 +30,9 @@ assert_no_grep '\[user\]' "$KSTALL/oncpu"
 assert_eq lost_user_stacks "$(status lost_user_stacks)" 0
 
 reload max_stacks=16
-record offcpu,user sh -c 'for i in 1 2 3 4 5 6 7 8 9 10; do workload chain 1000; done'
+setting collect offcpu,user
+# A table that is being read keeps the stacks from being swept.
+sh -c 'for i in 1 2 3 4 5 6 7 8 9 10; do workload chain 1000; done' 3<"$KSTALL/offcpu" >truth
+setting collect none
 assert_ge "lost_user_stacks in a full table" "$(status lost_user_stacks)" 1
 assert_grep '^chain;\[lost\];' "$KSTALL/offcpu"

@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Takes a depot through the steps of core/sweep.h, and knows all who hold its ids. */
+#include <linux/rcupdate.h>
+
+#include "base/active.h"
+#include "base/clock.h"
+#include "core/sweep.h"
+#include "kstack/memo.h"
+#include "sweeper.h"
+#include "threads/table.h"
+#include "ustack/frames.h"
+#include "ustack/stream.h"
+
+#define TWIN_SHAPE ((struct kst_shape){ .keys = 1, .sums = 1 })
+
+/* Forks go on meanwhile. */
+static void grace_period(void)
+{
+	kst_threads_make_room();
+	synchronize_rcu();
+}
+
+/* Each process has stacks of its own, though those that run one program read the same. */
+static void find_twins(struct kst_sweep *sweep)
+{
+	struct kst_tally firsts = {};
+
+	if (kst_tally_init(&firsts, TWIN_SHAPE, 4 * sweep->depot->end))
+		return;
+	for (u32 id = KST_FIRST_STACK; id < sweep->depot->end; id++) {
+		u64 likeness = kst_user_likeness(kst_user, id);
+		atomic64_t *first = likeness ? kst_tally_find(&firsts, TWIN_SHAPE, &likeness) :
+					       NULL;
+
+		kst_relax(id);
+		if (first && atomic64_read(first))
+			kst_sweep_twin(sweep, id, atomic64_read(first));
+		else if (first)
+			atomic64_set(first, id);
+	}
+	kst_tally_destroy(&firsts);
+}
+
+static void pardon_kernel(struct kst_thread *thread, struct task_struct *task, void *sweep)
+{
+	const struct kst_history *history = thread->history;
+
+	kst_sweep_pardon(sweep, READ_ONCE(thread->waker_stack));
+	/* An id passes from there to the history, so look in that order. */
+	kst_sweep_pardon(sweep, smp_load_acquire(&thread->stack));
+	for (unsigned int i = 0; history && i < ARRAY_SIZE(history->last_stack); i++)
+		kst_sweep_pardon(sweep, READ_ONCE(history->last_stack[i]));
+}
+
+static void pardon_user(struct kst_thread *thread, struct task_struct *task, void *sweep)
+{
+	kst_sweep_pardon(sweep, READ_ONCE(thread->user));
+	kst_sweep_pardon(sweep, READ_ONCE(thread->waker_user));
+}
+
+static void evict(struct kst_sweep *sweep)
+{
+	/* A probe that has just found a stack may yet remember it. */
+	grace_period();
+	if (sweep->user)
+		kst_user_forget_guesses();
+	else
+		kst_memos_forget();
+	grace_period();
+	kst_visit_threads(sweep->user ? pardon_user : pardon_kernel, sweep);
+	grace_period();
+	kst_sweep_rewrite(sweep);
+	if (sweep->user)
+		kst_user_free(sweep);
+	else
+		kst_stacks_free(sweep);
+}
+
+static void sweep_depot(struct kst_sweep sweep)
+{
+	if (!kst_depot_wants_sweep(sweep.depot, kst_now()))
+		return;
+	/* The tool has the ids of user stacks in the copies that it has taken. */
+	if (!atomic_read(&sweep.depot->pins) && !(sweep.user && kst_streaming()) &&
+	    !kst_sweep_begin(&sweep)) {
+		if (sweep.user)
+			find_twins(&sweep);
+		if (kst_sweep_doom(&sweep))
+			evict(&sweep);
+	}
+	kst_sweep_end(&sweep);
+	kst_depot_swept(sweep.depot, kst_now());
+}
+
+void kst_sweep_depots(struct kst_ledger *ledger, kst_gone_fn *is_gone)
+{
+	if (kst_active(KST_USER))
+		sweep_depot((struct kst_sweep){ ledger, &kst_user->depot, true, is_gone });
+	if (kst_active(KST_DEPOT))
+		sweep_depot((struct kst_sweep){ ledger, kst_depot, false, is_gone });
+}
