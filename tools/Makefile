@@ -27,7 +27,8 @@ hist_sources := hist/alone.c $(filter cli/% hist/% util/% elf/bounds.c format/st
 # The libraries' headers count as system headers: their warnings are not ours.
 cppflags = -std=gnu11 -D_GNU_SOURCE -I. -I../include \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(packages)))
-warnings := -Wall -Wextra -Werror -Wshadow -Wmissing-prototypes -Wstrict-prototypes
+warnings := -Wall -Wextra -Werror -Wshadow -Wmissing-prototypes -Wstrict-prototypes \
+	-Wno-unused-parameter
 libraries = $(shell $(PKG_CONFIG) $(if $(static),--static) --libs $(packages)) -lm
 
 $(O)/kstall: $(objects)

@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds the command, and runs it. */
 #include <kstall/snapshot.h>
-#include <stdio.h>
-#include <string.h>
 
 #include "cli/command.h"
-#include "recording/names.h"
-#include "util/message.h"
+#include "recording/recording.h"
 #include "util/output.h"
 
 #define COMMAND(name) extern const struct command name##_command;

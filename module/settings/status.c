@@ -168,42 +168,8 @@ static void describe_blind_spots(struct text *text)
 
 static void describe_counts(struct text *text)
 {
-	static const char *const names[KST_NR_COUNTS] = {
-		[KST_LOST_STACKS] = "lost_stacks",
-		[KST_LOST_UNWINDS] = "lost_unwinds",
-		[KST_LOST_WAITS] = "lost_waits",
-		[KST_LOST_THREADS] = "lost_threads",
-		[KST_LOST_NAMES] = "lost_names",
-		[KST_LOST_UNTRACKED] = "lost_untracked",
-		[KST_LOST_MOVES] = "lost_moves",
-		[KST_LOST_FAULT_CPUS] = "lost_fault_cpus",
-		[KST_LOST_FAULT_CALLS] = "lost_fault_calls",
-		[KST_LOST_WAKERS] = "lost_wakers",
-		[KST_LOST_PREEMPTORS] = "lost_preemptors",
-		[KST_LOST_LOCKS] = "lost_locks",
-		[KST_LOST_HOLDERS] = "lost_holders",
-		[KST_LOST_FUTEXES] = "lost_futexes",
-		[KST_LOST_LOCK_QUEUES] = "lost_lock_queues",
-		[KST_LOST_LABELS] = "lost_labels",
-		[KST_LOST_WORST] = "lost_worst",
-		[KST_LOST_REQUESTS] = "lost_requests",
-		[KST_LOST_RETURNS] = "lost_returns",
-		[KST_LOST_SAMPLES] = "lost_samples",
-		[KST_LOST_SAMPLE_CPUS] = "lost_sample_cpus",
-		[KST_LOST_THROTTLES] = "lost_throttles",
-		[KST_LOST_USER_STACKS] = "lost_user_stacks",
-		[KST_LOST_USER_FILES] = "lost_user_files",
-		[KST_LOST_USER_COPIES] = "lost_user_copies",
-		[KST_USER_COPIES] = "user_copies",
-		[KST_IDLE_THROTTLES] = "idle_throttles",
-		[KST_FOLDED_THREADS] = "folded_threads",
-		[KST_UNFINISHED_FAULTS] = "unfinished_faults",
-		[KST_SKIPPED_EVENTS] = "skipped_events",
-		[KST_REUSED_STACKS] = "reused_stacks",
-		[KST_UNWINDS] = "unwinds",
-		[KST_FULL_UNWINDS] = "full_unwinds",
-		[KST_WRONG_UNWINDS] = "wrong_unwinds",
-	};
+#define KEY_OF(id, key, ...) key,
+	static const char *const names[] = { KST_COUNTS(KEY_OF) };
 
 	kst_functions_count_misses();
 	kst_gup_count_misses();

@@ -71,7 +71,7 @@ static void show_columns(struct seq_file *out, const char *columns)
 	const char *star = strchrnul(columns, '*');
 	const char *rest = strchrnul(star, ' ');
 
-	seq_printf(out, "# %.*s", (int)(star - columns), columns);
+	seq_printf(out, "#%.*s", (int)(star - columns), columns);
 	for (int i = 0; *star && i < KST_NR_BUCKETS; i++)
 		seq_printf(out, "%s%s%.*s", i ? " " : "", kst_bucket_name(i),
 			   (int)(rest - star - 1), star + 1);

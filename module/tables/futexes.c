@@ -54,7 +54,7 @@ static void show_futex(struct seq_file *out, struct kst_view *view, const void *
 const struct kst_section kst_futexes_table = {
 	.name = "futexes",
 	.needs = KST_VIEW_ROWS | BIT(KST_FUTEXES),
-	.columns = "count total_us max_us tgid addr waker_pid waker_comm comm",
+	.columns = " count total_us max_us tgid addr waker_pid waker_comm comm",
 	.list = list_futexes,
 	.show = show_futex,
 };
@@ -71,6 +71,6 @@ static void show_entry(struct seq_file *out, struct kst_view *view, const void *
 const struct kst_section kst_futexes_section = {
 	.name = "futexes",
 	.needs = KST_VIEW_ROWS | BIT(KST_FUTEXES),
-	.columns = "row addr waker_pid waker_comm count total_ns max_ns",
+	.columns = KST_FUTEX_COLUMNS(KST_COLUMN_NAME),
 	.show = show_entry,
 };

@@ -72,7 +72,7 @@ static void show_lock(struct seq_file *out, struct kst_view *view, const void *i
 const struct kst_section kst_locks_table = {
 	.name = "locks",
 	.needs = KST_VIEW_ROWS | BIT(KST_LOCK_WAITS),
-	.columns = "count total_us max_us max_waiters type addr name caller",
+	.columns = " count total_us max_us max_waiters type addr name caller",
 	.list = list_locks,
 	.show = show_lock,
 };
@@ -90,7 +90,7 @@ static void show_lock_entry(struct seq_file *out, struct kst_view *view, const v
 const struct kst_section kst_locks_section = {
 	.name = "locks",
 	.needs = KST_VIEW_ROWS | BIT(KST_LOCK_WAITS),
-	.columns = "row type addr name caller count total_ns max_ns max_waiters",
+	.columns = KST_LOCK_COLUMNS(KST_COLUMN_NAME),
 	.show = show_lock_entry,
 };
 
@@ -185,7 +185,7 @@ static void show_holder(struct seq_file *out, struct kst_view *view, const void 
 const struct kst_section kst_holders_table = {
 	.name = "holders",
 	.needs = KST_VIEW_ROWS | BIT(KST_LOCK_WAITS) | BIT(KST_HOLDERS),
-	.columns = "total_us * unknown type addr name holder_pid holder_comm blocked_at",
+	.columns = " total_us * unknown type addr name holder_pid holder_comm blocked_at",
 	.list = list_holders,
 	.show = show_holder,
 };
@@ -203,6 +203,6 @@ static void show_holder_entry(struct seq_file *out, struct kst_view *view, const
 const struct kst_section kst_holders_section = {
 	.name = "holders",
 	.needs = KST_VIEW_ROWS | BIT(KST_HOLDERS),
-	.columns = "addr holder_pid holder_comm stack_id total_ns *_ns",
+	.columns = KST_HOLDER_COLUMNS(KST_COLUMN_NAME),
 	.show = show_holder_entry,
 };

@@ -37,6 +37,6 @@ static void show_entry(struct seq_file *out, struct kst_view *view, const void *
 const struct kst_section kst_waits_section = {
 	.name = "waits",
 	.needs = KST_VIEW_ROWS | BIT(KST_WAITS),
-	.columns = "row stack_id reason count total_ns user_stack_id comm",
+	.columns = KST_WAIT_COLUMNS(KST_COLUMN_NAME),
 	.show = show_entry,
 };

@@ -100,7 +100,6 @@ static void show_entry(struct seq_file *out, struct kst_view *view, const void *
 const struct kst_section kst_wakes_section = {
 	.name = "wakes",
 	.needs = KST_VIEW_ROWS | BIT(KST_WAKES),
-	.columns =
-		"row stack_id reason waker_pid waker_comm waker_stack_id count total_ns user_stack_id waker_user_stack_id comm",
+	.columns = KST_WAKE_COLUMNS(KST_COLUMN_NAME),
 	.show = show_entry,
 };

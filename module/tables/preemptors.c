@@ -50,7 +50,7 @@ static void show_preemptor(struct seq_file *out, struct kst_view *view, const vo
 const struct kst_section kst_preemptors_table = {
 	.name = "preemptors",
 	.needs = KST_VIEW_ROWS | BIT(KST_PREEMPTORS),
-	.columns = "total_us estimated_us pid comm by_pid by_comm",
+	.columns = " total_us estimated_us pid comm by_pid by_comm",
 	.list = list_preemptors,
 	.show = show_preemptor,
 };
@@ -67,6 +67,6 @@ static void show_entry(struct seq_file *out, struct kst_view *view, const void *
 const struct kst_section kst_preemptors_section = {
 	.name = "preemptors",
 	.needs = KST_VIEW_ROWS | BIT(KST_PREEMPTORS),
-	.columns = "row by_pid by_comm total_ns estimated_ns",
+	.columns = KST_PREEMPTOR_COLUMNS(KST_COLUMN_NAME),
 	.show = show_entry,
 };

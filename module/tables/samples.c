@@ -61,8 +61,7 @@ static void show_sample(struct seq_file *out, struct kst_view *view, const void 
 const struct kst_section kst_samples_section = {
 	.name = "samples",
 	.needs = KST_VIEW_ROWS | BIT(KST_SAMPLES),
-	.columns =
-		"row stack_id event bucket context irqs count weight ip object symbol user_stack_id comm",
+	.columns = KST_SAMPLE_COLUMNS(KST_COLUMN_NAME),
 	.show = show_sample,
 };
 
@@ -144,7 +143,7 @@ static void show_object(struct seq_file *out, struct kst_view *view, const void 
 const struct kst_section kst_objects_section = {
 	.name = "objects",
 	.needs = KST_VIEW_ROWS | BIT(KST_SAMPLES),
-	.columns = "object build_id",
+	.columns = KST_OBJECT_COLUMNS(KST_COLUMN_NAME),
 	.list = list_objects,
 	.show = show_object,
 };

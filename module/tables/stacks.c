@@ -28,7 +28,7 @@ static void show_stack(struct seq_file *out, struct kst_view *view, const void *
 const struct kst_section kst_stacks_table = {
 	.name = "stacks",
 	.needs = KST_VIEW_EVENT_STACKS,
-	.columns = "stack_id frames",
+	.columns = KST_STACK_COLUMNS(KST_COLUMN_NAME),
 	.list = list_ids,
 	.show = show_stack,
 };
@@ -36,7 +36,7 @@ const struct kst_section kst_stacks_table = {
 const struct kst_section kst_stacks_section = {
 	.name = "stacks",
 	.needs = KST_VIEW_ROWS,
-	.columns = "stack_id frames",
+	.columns = KST_STACK_COLUMNS(KST_COLUMN_NAME),
 	.list = list_ids,
 	.show = show_stack,
 };

@@ -51,7 +51,7 @@ static void show_ns(struct seq_file *out, struct kst_view *view, const void *ite
 const struct kst_section kst_threads_table = {
 	.name = "threads",
 	.needs = KST_VIEW_ROWS,
-	.columns = "pid tgid total * comm",
+	.columns = " pid tgid total * comm",
 	.list = list_rows,
 	.show = show_us,
 };
@@ -59,7 +59,7 @@ const struct kst_section kst_threads_table = {
 const struct kst_section kst_threads_section = {
 	.name = "threads",
 	.needs = KST_VIEW_ROWS,
-	.columns = "row pid tgid threads exited total_ns *_ns comm",
+	.columns = KST_THREAD_COLUMNS(KST_COLUMN_NAME),
 	.list = list_rows,
 	.show = show_ns,
 };

@@ -79,7 +79,7 @@ static void show_stack(struct seq_file *out, struct kst_view *view, const void *
 const struct kst_section kst_user_stacks_section = {
 	.name = "user_stacks",
 	.needs = KST_VIEW_ROWS,
-	.columns = "user_stack_id tgid seen_ns whole frames",
+	.columns = KST_USER_STACK_COLUMNS(KST_COLUMN_NAME),
 	.list = list_stacks,
 	.show = show_stack,
 };
@@ -113,7 +113,7 @@ static void show_file(struct seq_file *out, struct kst_view *view, const void *i
 const struct kst_section kst_user_files_section = {
 	.name = "user_files",
 	.needs = KST_VIEW_ROWS,
-	.columns = "file_id build_id path",
+	.columns = KST_USER_FILE_COLUMNS(KST_COLUMN_NAME),
 	.list = list_files,
 	.show = show_file,
 };

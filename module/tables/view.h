@@ -9,6 +9,8 @@
 
 #include <linux/seq_file.h>
 
+#include <kstall/columns.h>
+
 #include "core/entries.h"
 #include "core/sources.h"
 #include "kstack/symbols.h"
@@ -58,7 +60,7 @@ struct kst_view {
 struct kst_section {
 	const char *name;
 	unsigned long needs;
-	/* The column names. "*" stands for the buckets, and "*_ns" for those with a unit. */
+	/* Each name after a space. "*" stands for the buckets, and "*_ns" for those with a unit. */
 	const char *columns;
 	/*
 	 * Makes an item for each line. A snapshot leaves the section out on -ENODATA.

@@ -42,13 +42,10 @@ static void show_ns(struct seq_file *out, struct kst_view *view, const void *ite
 	seq_printf(out, "%u", stall->stack);
 }
 
-#define CAUSE_COLUMNS \
-	"pid tgid reason unfinished waker_pid waker_comm holder_pid holder_comm holder_state lock comm"
-
 const struct kst_section kst_worst_table = {
 	.name = "worst",
 	.needs = KST_VIEW_ROWS | KST_VIEW_WORST,
-	.columns = "us start_us " CAUSE_COLUMNS " stack",
+	.columns = " us start_us" KST_STALL_COLUMNS(KST_COLUMN_NAME) " stack",
 	.list = list_worst,
 	.show = show_us,
 };
@@ -56,7 +53,7 @@ const struct kst_section kst_worst_table = {
 const struct kst_section kst_worst_section = {
 	.name = "worst",
 	.needs = KST_VIEW_ROWS | KST_VIEW_WORST,
-	.columns = "total_ns start_ns " CAUSE_COLUMNS " stack_id",
+	.columns = KST_WORST_COLUMNS(KST_COLUMN_NAME),
 	.list = list_worst,
 	.show = show_ns,
 };

@@ -4,7 +4,6 @@
 #define KSTALL_TEST_FUZZ_H
 
 #include <stdint.h>
-#include <stdio.h>
 
 #include "recording/profile.h"
 

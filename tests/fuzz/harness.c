@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Hands libFuzzer's inputs to a target, and judges what that prints. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "fuzz.h"
-#include "util/text.h"
+#include "util/util.h"
 
 static char *printed;
 static size_t printed_size;
@@ -27,6 +24,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	nr_accepted += fuzz_text(g_strndup((const char *)data, size));
+	arena_release();
 	return 0;
 }
 

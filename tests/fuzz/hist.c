@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The text of a hist file, through hist --from. */
-#include <string.h>
-
 #include "fuzz.h"
-#include "hist/view.h"
+#include "hist/histogram.h"
 
 static void draw(const struct histogram *histogram, enum order order)
 {

@@ -1,12 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A recording, through why, every view of report, and every kind of flame and diff. */
 #include "fuzz.h"
-#include "recording/fold.h"
-#include "recording/samples.h"
-#include "render/cpu.h"
-#include "render/diff.h"
 #include "render/views.h"
-#include "symbols/binary.h"
+#include "symbols/symbols.h"
 
 /* No path in an input names a file below this. */
 static void __attribute__((constructor)) use_empty_sysroot(void)
@@ -16,27 +12,28 @@ static void __attribute__((constructor)) use_empty_sysroot(void)
 
 static void print_views(const struct recording *recording)
 {
-	static void (*const views[])(const struct recording *recording) = {
-		why_print,   why_print_json,   threads_print, threads_print_json,
-		locks_print, locks_print_json, worst_print,   worst_print_json,
-	};
+	static view_fn *const texts[] = { why_print, threads_print, locks_print, worst_print };
+	static view_fn *const documents[] = { why_print_json, threads_print_json, locks_print_json,
+					      worst_print_json };
 
-	for (size_t i = 0; i < ARRAY_SIZE(views); i++)
-		views[i](recording);
+	for (size_t i = 0; i < ARRAY_SIZE(texts); i++) {
+		texts[i](recording, NULL);
+		json_in_object(NULL) documents[i](recording, NULL);
+	}
 	for (guint i = 0; recording->events[i]; i++) {
-		struct functions_view view = { samples_event(recording, recording->events[i], NULL),
-					       (i + recording->samples->len) % 2, true };
+		struct view_options options = { samples_event(recording, recording->events[i],
+							      NULL),
+						(i + recording->samples->len) % 2, true };
 
-		functions_print(recording, &view);
-		functions_print_json(recording, &view);
+		functions_print(recording, &options);
+		json_in_object(NULL) functions_print_json(recording, &options);
 	}
 	expect_text();
 }
 
 static void compare_buckets(const struct recording *recording)
 {
-	g_autoptr(GArray)
-		buckets = diff_buckets((const struct recording *[]){ recording, recording });
+	GArray *buckets = diff_buckets((const struct recording *[]){ recording, recording });
 	struct comparison comparison = { "wall", { "old", "new" }, buckets, buckets, true };
 
 	diff_print(&comparison);
@@ -60,10 +57,8 @@ static void use_profiles(const struct recording *recording)
 			continue;
 		}
 		use_stacks(profiles[i], i % 2 ? previous : NULL);
-		g_clear_pointer(&previous, profile_free);
 		previous = profiles[i];
 	}
-	g_clear_pointer(&previous, profile_free);
 }
 
 bool fuzz_text(char *text)
@@ -78,6 +73,5 @@ bool fuzz_text(char *text)
 	print_views(recording);
 	compare_buckets(recording);
 	use_profiles(recording);
-	recording_free(recording);
 	return true;
 }

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A table of load and throughput, through scale --from. */
 #include "fuzz.h"
-#include "scale/view.h"
+#include "scale/scale.h"
+#include "util/json.h"
 
 bool fuzz_text(char *text)
 {
@@ -14,12 +15,11 @@ bool fuzz_text(char *text)
 		return refused(error);
 	scaling = scaling_new(points);
 	if (scaling->sizes->len >= USL_MIN_SIZES) {
-		scale_print(scaling, NULL);
-		scale_print_json(scaling, NULL);
+		scale_print(scaling, JOB_UNKNOWN, NULL);
+		json_in_object(NULL) scale_print_json(scaling, JOB_UNKNOWN, NULL);
 		expect_text();
 		scale_plot(stdout, scaling, "title");
 		expect_svg();
 	}
-	scaling_free(scaling);
 	return true;
 }

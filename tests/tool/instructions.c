@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* For each line of hexadecimal bytes: the length and flow of the instruction, and its distance. */
-#include <stdio.h>
-#include <stdlib.h>
-
-#include "hist/instruction.h"
+#include "hist/program.h"
 
 int main(void)
 {

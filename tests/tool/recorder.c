@@ -1,18 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Plays a hostile process to the parts of the tool that otherwise run only while it records. */
-#include <fcntl.h>
-#include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
-#include "recording/culprits.h"
-#include "recording/user.h"
-#include "symbols/jitmap.h"
-#include "ustack/rewrite.h"
-#include "ustack/shares.h"
-#include "ustack/spaces.h"
-#include "symbols/symbols.h"
-#include "ustack/trace.h"
+#include "recording/recording.h"
+#include "ustack/ustack.h"
 
 /* Above every real pid. */
 #define NO_PID 0x10000000
@@ -93,14 +84,13 @@ static void check_pairs(const char *path)
 
 	g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
 	recording = recording_parse_or_die(g_strdup(text), path);
-	wake = (void *)recording->culprits->wakes->data;
+	wake = (void *)recording->wakes->data;
 	sleeper.pid = wake->wait.thread->pid;
-	sleeper.stack = wake->wait.stack_id;
-	sleeper.user_stack = wake->wait.user_stack_id;
+	sleeper.stack = wake->wait.stack->id;
+	sleeper.user_stack = wake->wait.user->id;
 	waker.pid = wake->waker.pid;
-	waker.stack = wake->waker_stack_id;
-	waker.user_stack = wake->waker_user_stack_id;
-	recording_free(recording);
+	waker.stack = wake->waker_stack->id;
+	waker.user_stack = wake->waker_user->id;
 	for (u64 i = 0; i < 400; i++) {
 		struct kst_claim wakes = { .own = waker, .other = sleeper };
 		struct kst_claim waits = { .own = sleeper, .other = waker, .paired = true };
@@ -113,16 +103,41 @@ static void check_pairs(const char *path)
 
 	text = rewrite_snapshot(text, (struct unwinding){ UNWIND_DWARF, 0 });
 	recording = recording_parse_or_die(text, path);
-	g_assert_cmpuint(recording->culprits->wakes->len, ==, 400);
+	g_assert_cmpuint(recording->wakes->len, ==, 400);
 	for (guint i = 0; i < 400; i++) {
-		wake = &g_array_index(recording->culprits->wakes, typeof(*wake), i);
+		wake = &g_array_index(recording->wakes, typeof(*wake), i);
 		g_assert_cmpuint(wake->waker_user->frames[0].offset, ==,
 				 1000 + wake->wait.user->frames[0].offset);
 		g_assert_cmpfloat_with_epsilon((double)wake->wait.total_ns, 500000, 10);
 		total_ns += wake->wait.total_ns;
 	}
 	g_assert_cmpuint(total_ns, ==, 200 * NSEC_PER_MSEC);
-	recording_free(recording);
+}
+
+/* What the tool does not know passes through, and still refers to the same user stacks. */
+static void check_unknown(void)
+{
+	static const char snapshot[] =
+		"kstall-snapshot 1\n[status]\nnew_key: a b\n"
+		"[threads]\n# row pid tgid threads exited total_ns cpu_ns cpu_fault_ns cpu_reclaim_ns "
+		"cpu_spin_ns runq_ns preempted_ns lock_ns reclaim_ns fault_ns futex_ns io_ns blocked_ns "
+		"sleep_ns comm\n2 7 7 1 0 9 0 0 0 0 0 0 0 0 0 0 0 0 9 a\n"
+		"[stacks]\n# stack_id frames\n3 f\n"
+		"[waits]\n# row stack_id reason hue count total_ns user_stack_id\n2 3 sleep red 1 9 40\n"
+		"[user_causes]\n# cause user_stack_id\ntimer 50\nnone 0\n"
+		"[prose]\nany words\n"
+		"[user_files]\n# file_id build_id path\n2 - [vdso]\n"
+		"[user_stacks]\n# user_stack_id tgid seen_ns whole frames\n40 7 0 1 2+0x40\n50 7 0 1 2+0x50\n"
+		"kstall-end 24\n";
+	g_autofree char *text =
+		rewrite_snapshot(g_strdup(snapshot), (struct unwinding){ UNWIND_FP, 0 });
+
+	g_assert_nonnull(strstr(text, "\nnew_key: a b\n"));
+	g_assert_nonnull(strstr(text, "\n2 3 sleep red 1 9 2\n"));
+	g_assert_nonnull(strstr(text, "\n[user_causes]\n# cause user_stack_id\ntimer 3\nnone 0\n"));
+	g_assert_nonnull(strstr(text, "\n3 0 0 1 3+0x50\n"));
+	g_assert_nonnull(strstr(text, "\n[prose]\nany words\n"));
+	g_assert_nonnull(recording_parse(g_strdup(text), NULL));
 }
 
 static void check_traces(void)
@@ -147,6 +162,7 @@ int main(int argc, char **argv)
 	check_mappings();
 	check_traces();
 	check_pairs(argv[1]);
+	check_unknown();
 	check_descriptors();
 	return 0;
 }

@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# What the recorder keeps of a process's mappings, stacks and JIT map is bounded: see recorder.c.
+# What the recorder keeps of a process's mappings, stacks and JIT map is bounded, and what it
+# does not know of a snapshot stays: see recorder.c.
 
 # shellcheck source=tests/tool/lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -9,9 +10,9 @@ TOOLS=$HERE/../../tools
 read -ra libraries < <(pkg-config --cflags --libs glib-2.0 libdw libelf)
 gcc -std=gnu11 -D_GNU_SOURCE -Wall -Werror -fsanitize=address,undefined -fno-sanitize-recover=all \
 	-I"$TOOLS" -I"$HERE/../../include" \
-	-o recorder "$HERE/recorder.c" "$TOOLS"/util/{foreign,message,text,worker}.c \
+	-o recorder "$HERE/recorder.c" "$TOOLS"/util/{arena,foreign,message,text,units,worker}.c \
 	"$TOOLS"/{elf/bounds,format/snapshot,format/status}.c "$TOOLS"/symbols/*.c \
-	"$TOOLS"/recording/{culprits,names,recording,rows,samples,user}.c \
+	"$TOOLS"/recording/{names,read,recording}.c \
 	"$TOOLS"/ustack/{catalog,rewrite,shares,spaces,trace}.c "${libraries[@]}" -liberty
 
 mkdir -p root/tmp root/run

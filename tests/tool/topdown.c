@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The top-down formulas, against counts whose shares were worked out beforehand. */
-#include "stat/topdown.h"
-
-#include <stdio.h>
+#include "stat/stat.h"
 
 #define NO NAN
 #define LEVEL_1(retiring, bad, frontend, backend)                                \

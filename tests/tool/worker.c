@@ -1,14 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Gives the tool's worker jobs that misbehave as a parser might. */
-#include <fcntl.h>
-#include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-#include "util/message.h"
 #include "util/worker.h"
 
 static int kept, secret;

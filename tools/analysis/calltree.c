@@ -1,97 +1,71 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "analysis/calltree.h"
+/* Only the calls that are kept are expanded, so memory follows the number of stacks. */
+#include "analysis/stacks.h"
 
-#include <string.h>
-
-struct builder {
-	const struct profile_stack *stacks;
-	struct calltree *tree;
-	GSequence *candidates; /* heaviest first */
-};
-
-static int heavier_call_first(const void *a, const void *b, void *unused G_GNUC_UNUSED)
+static int heavier_call_first(const void *a, const void *b, void *unused)
 {
 	const struct call *left = a, *right = b;
 
-	return heavier_first(left->weight, right->weight) ?: left->depth - right->depth;
+	return larger_first(left->weight, right->weight) ?: left->depth - right->depth;
 }
 
-static struct call *add_call(struct builder *builder, struct call call)
+static int caller_first(const void *a, const void *b)
 {
-	struct call *added;
+	const struct call *left = a, *right = b;
 
-	for (guint i = call.first; i < call.end; i++) {
-		call.weight += builder->stacks[i].weight;
-		call.before += builder->stacks[i].before;
-		call.by_reason[builder->stacks[i].reason] += builder->stacks[i].weight;
-	}
-	added = g_memdup2(&call, sizeof(call));
-	g_ptr_array_add(builder->tree->calls, added);
-	g_sequence_insert_sorted(builder->candidates, added, heavier_call_first, NULL);
-	return added;
+	return larger_first(right->first, left->first) ?: left->depth - right->depth;
 }
 
-static bool starts_with_frame(const char *frames, const char *name, size_t length)
+/* Each of @rests is what a stack has above the call that it is in. */
+static void add_children(GSequence *candidates, guint room, const struct profile_stack *stacks,
+			 struct frames *rests, const struct call *parent)
 {
-	return !strncmp(frames, name, length) &&
-	       (!frames[length] || frames[length] == *FRAME_SEPARATOR);
-}
-
-static void add_children(struct builder *builder, struct call *parent)
-{
-	const struct profile_stack *stacks = builder->stacks;
-	struct call **link = &parent->first_child;
-	size_t offset = parent->next_offset;
-	guint i = parent->first;
-
 	/* A stack that ends in the parent sorts first. */
-	if (offset && !stacks[i].frames[offset - 1])
-		i++;
+	guint i = parent->first + !rests[parent->first].part;
 
 	while (i < parent->end) {
-		const char *name = stacks[i].frames + offset;
-		size_t length = strcspn(name, FRAME_SEPARATOR);
-		struct call child = {
-			.name = name,
-			.name_length = (int)length,
-			.depth = parent->depth + 1,
-			.first = i,
-			.next_offset = offset + length + 1,
-		};
+		struct call child = { frames_next(&rests[i]), parent->depth + 1, stacks[i].weight,
+				      i, 0 };
 
-		while (i < parent->end &&
-		       starts_with_frame(stacks[i].frames + offset, name, length))
-			i++;
+		for (i++; i < parent->end; i++) {
+			struct frames rest = rests[i];
+			struct frame frame = frames_next(&rest);
+
+			if (frame.length != child.frame.length ||
+			    memcmp(frame.name, child.frame.name, frame.length) != 0)
+				break;
+			rests[i] = rest;
+			child.weight += stacks[i].weight;
+		}
 		child.end = i;
-		*link = add_call(builder, child);
-		link = &(*link)->next_sibling;
+		g_sequence_insert_sorted(candidates, g_memdup2(&child, sizeof(child)),
+					 heavier_call_first, NULL);
+		if ((guint)g_sequence_get_length(candidates) > room)
+			g_sequence_remove(
+				g_sequence_iter_prev(g_sequence_get_end_iter(candidates)));
 	}
 }
 
-struct calltree *calltree_new(const struct profile *profile, size_t max_calls)
+GArray *find_calls(const struct profile *profile, guint max_calls, bool *pruned)
 {
-	struct call root = { .name = "all", .name_length = 3, .end = profile->stacks->len };
-	struct calltree *tree = g_new0(struct calltree, 1);
-	struct builder builder = { (void *)profile->stacks->data, tree, g_sequence_new(NULL) };
+	struct call call = { { "all", 3 }, 0, profile_total(profile), 0, profile->stacks->len };
+	g_autofree struct frames *rests = g_new(struct frames, call.end);
+	g_autoptr(GSequence) candidates = g_sequence_new(g_free);
+	GArray *calls = arena_array(sizeof(call));
+	const struct profile_stack *stack;
 
-	tree->calls = g_ptr_array_new_with_free_func(g_free);
-	tree->root = add_call(&builder, root);
-	for (size_t kept = 0; kept < max_calls && !g_sequence_is_empty(builder.candidates);
-	     kept++) {
-		GSequenceIter *heaviest = g_sequence_get_begin_iter(builder.candidates);
-		struct call *call = g_sequence_get(heaviest);
-
-		g_sequence_remove(heaviest);
-		call->kept = true;
-		add_children(&builder, call);
+	for_each_row(stack, profile->stacks)
+		rests[stack_nr] = stack->frames;
+	for (;;) {
+		g_array_append_val(calls, call);
+		add_children(candidates, max_calls - calls->len + 1, (void *)profile->stacks->data,
+			     rests, &call);
+		*pruned = !g_sequence_is_empty(candidates);
+		if (!*pruned || calls->len == max_calls)
+			break;
+		call = *(struct call *)g_sequence_get(g_sequence_get_begin_iter(candidates));
+		g_sequence_remove(g_sequence_get_begin_iter(candidates));
 	}
-	tree->pruned = !g_sequence_is_empty(builder.candidates);
-	g_sequence_free(builder.candidates);
-	return tree;
-}
-
-void calltree_free(struct calltree *tree)
-{
-	g_ptr_array_unref(tree->calls);
-	g_free(tree);
+	g_array_sort(calls, caller_first);
+	return calls;
 }

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "analysis/chain.h"
-
-#include <string.h>
+#include "analysis/why.h"
 
 /* Less than this part of all stalled time is not worth a chain. */
 #define MINOR_CHAIN 50
@@ -40,8 +38,8 @@ static enum chain_end end_of(const struct chain *chain)
 	return has_visited(chain, &hop->next) ? END_CYCLE : END_UNKNOWN;
 }
 
-static void follow(struct chain *chain, const struct recording *recording, const GPtrArray *locks,
-		   struct lead lead)
+static void follow(struct chain *chain, const struct recording *recording,
+		   const struct groups *locks, struct lead lead)
 {
 	struct hop hop;
 
@@ -83,8 +81,7 @@ static bool is_explained(const GArray *chains, const struct lead *lead)
 		for (int i = 0; i < chain->nr_hops; i++) {
 			const struct lead *seen = &chain->hops[i].lead;
 
-			if (same_wait(seen, lead) &&
-			    !strcmp(seen->thread->comm, lead->thread->comm))
+			if (same_wait(seen, lead) && seen->thread->comm == lead->thread->comm)
 				return true;
 		}
 	}
@@ -107,9 +104,9 @@ static void add_chain(GArray *chains, const struct chain *chain)
 
 GArray *find_chains(const struct summary *summary)
 {
-	GArray *chains = g_array_new(false, false, sizeof(struct chain));
+	GArray *chains = arena_array(sizeof(struct chain));
 	const struct recording *recording = summary->recording;
-	GPtrArray *locks = rank_locks(recording);
+	struct groups locks = sum_locks(recording);
 	const struct item *item;
 
 	for_each_entry(item, summary->items[ACTIVITY_STALLED]) {
@@ -119,10 +116,9 @@ GArray *find_chains(const struct summary *summary)
 		if (!lead.thread || item->ns < summary->ns[ACTIVITY_STALLED] / MINOR_CHAIN ||
 		    is_explained(chains, &lead))
 			continue;
-		follow(&chain, recording, locks, lead);
+		follow(&chain, recording, &locks, lead);
 		if (chain.nr_hops)
 			add_chain(chains, &chain);
 	}
-	g_ptr_array_unref(locks);
 	return chains;
 }

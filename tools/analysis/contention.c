@@ -1,16 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "analysis/contention.h"
-
-#include <string.h>
-
-#define UNKNOWN_ADDR "0x0"
-
-/* A lock while it is being summed. */
-struct draft {
-	struct lock lock;
-	struct groups callers;
-	struct groups holders;
-};
+#include "analysis/why.h"
 
 enum kst_bucket largest_bucket(const u64 *bucket_ns)
 {
@@ -25,57 +14,32 @@ enum kst_bucket largest_bucket(const u64 *bucket_ns)
 /* Locks whose address is not known are told apart by name. */
 static const char *identity(const struct lock_wait *wait)
 {
-	return strcmp(wait->addr, UNKNOWN_ADDR) ? wait->addr : wait->name;
+	return text_of("%s %s", wait->type, strcmp(wait->addr, "0x0") ? wait->addr : wait->name);
 }
 
-const struct lock *find_lock(const GPtrArray *locks, const struct lock_wait *wait)
+const struct lock *find_lock(const struct groups *locks, const struct lock_wait *wait)
 {
-	const struct lock *lock;
-
-	for_each_entry(lock, locks)
-		if (!strcmp(identity(lock->largest), identity(wait)) &&
-		    !strcmp(lock->largest->type, wait->type))
-			return lock;
-	g_assert_not_reached();
+	return groups_find(locks, identity(wait));
 }
 
-static void count_waits(struct waiting *waiting, u64 count, u64 max_ns, u64 max_waiters)
+static void *add_waits(struct groups *groups, size_t size, const char *name, u64 ns,
+		       const struct waits *waits)
 {
-	waiting->count += count;
-	waiting->max_ns = MAX(waiting->max_ns, max_ns);
-	waiting->max_waiters = MAX(waiting->max_waiters, max_waiters);
+	struct waiting *waiting = groups_add(groups, size, name, ns);
+
+	waiting->waits.count += waits->count;
+	waiting->waits.max_ns = MAX(waiting->waits.max_ns, waits->max_ns);
+	waiting->waits.max_waiters = MAX(waiting->waits.max_waiters, waits->max_waiters);
+	return waiting;
 }
 
-static void add_wait(struct groups *drafts, const struct lock_wait *wait)
+static void add_holding(struct lock *lock, const struct holding *holding)
 {
-	u64 ns = wait->waited.total_ns;
-	struct draft *draft = groups_add(drafts, ns, "%s %s", wait->type, identity(wait));
-	struct lock *lock = &draft->lock;
-	struct caller *caller;
-
-	if (!lock->largest) {
-		lock->largest = wait;
-		draft->callers = groups_new(sizeof(struct caller));
-		draft->holders = groups_new(sizeof(struct holder));
-	}
-	lock->shared |= wait->waited.row != lock->largest->waited.row;
-	if (ns > lock->largest->waited.total_ns)
-		lock->largest = wait;
-	lock->unknown_ns += ns;
-	count_waits(&lock->waiting, wait->count, wait->max_ns, wait->max_waiters);
-
-	caller = groups_add(&draft->callers, ns, "%s", wait->caller);
-	caller->name = wait->caller;
-	count_waits(&caller->waiting, wait->count, wait->max_ns, wait->max_waiters);
-}
-
-static void add_holding(struct draft *draft, const struct holding *holding)
-{
-	struct holder *holder = groups_add(&draft->holders, holding->total_ns, "%llu %s",
-					   holding->holder.pid, holding->holder.comm);
+	const char *key = text_of("%llu %s", holding->holder.pid, holding->holder.comm);
+	struct holder *holder = groups_add(&lock->holders, sizeof(*holder), key, holding->total_ns);
 
 	holder->party = holding->holder;
-	draft->lock.unknown_ns -= MIN(draft->lock.unknown_ns, holding->total_ns);
+	lock->unknown_ns -= MIN(lock->unknown_ns, holding->total_ns);
 	for (int bucket = 0; bucket < KST_NR_BUCKETS; bucket++) {
 		const struct holding *before = holder->blocked[bucket];
 
@@ -87,73 +51,62 @@ static void add_holding(struct draft *draft, const struct holding *holding)
 }
 
 /* Memory gets reused, so a spinlock can have had the address of a lock that records its owner. */
-static void add_holdings(const GPtrArray *drafts, const GArray *holdings)
+static struct lock *owned_lock_at(const struct groups *locks, const char *addr)
 {
-	static const char *const owned_types[] = { "mutex", "rt-mutex", "rwsem", NULL };
-	GHashTable *by_addr = g_hash_table_new(g_str_hash, g_str_equal);
+	static const char *const types[] = { "mutex", "rt-mutex", "rwsem" };
+	struct lock *largest = NULL;
+
+	for (size_t i = 0; i < ARRAY_SIZE(types); i++) {
+		g_autofree char *key = g_strconcat(types[i], " ", addr, NULL);
+		struct lock *lock = groups_find(locks, key);
+
+		if (lock && (!largest || lock->waiting.ns > largest->waiting.ns))
+			largest = lock;
+	}
+	return largest;
+}
+
+struct groups sum_locks(const struct recording *recording)
+{
 	const struct holding *holding;
-	struct draft *draft;
-
-	for_each_entry(draft, drafts) {
-		const struct lock_wait *wait = draft->lock.largest;
-
-		if (g_strv_contains(owned_types, wait->type) &&
-		    !g_hash_table_contains(by_addr, wait->addr))
-			g_hash_table_insert(by_addr, (void *)wait->addr, draft);
-	}
-	for_each_row(holding, holdings) {
-		draft = g_hash_table_lookup(by_addr, holding->addr);
-		if (draft && holding->holder.pid)
-			add_holding(draft, holding);
-	}
-	g_hash_table_unref(by_addr);
-}
-
-static void free_lock(void *pointer)
-{
-	struct lock *lock = pointer;
-
-	g_ptr_array_unref(lock->callers);
-	g_ptr_array_unref(lock->holders);
-	g_free(lock);
-}
-
-GPtrArray *rank_locks(const struct recording *recording)
-{
-	struct groups drafts = groups_new(sizeof(struct draft));
 	const struct lock_wait *wait;
-	struct draft *draft;
-	GPtrArray *locks;
+	struct groups locks = {};
+	struct lock *lock;
 
-	for_each_row(wait, recording->culprits->lock_waits)
-		add_wait(&drafts, wait);
-	locks = groups_rank(&drafts);
-	add_holdings(locks, recording->culprits->holdings);
-	for_each_entry(draft, locks) {
-		draft->lock.callers = groups_rank(&draft->callers);
-		draft->lock.holders = groups_rank(&draft->holders);
+	for_each_row(wait, recording->lock_waits) {
+		lock = add_waits(&locks, sizeof(*lock), identity(wait), wait->total_ns,
+				 &wait->waits);
+		lock->shared |= lock->largest && wait->thread != lock->largest->thread;
+		if (!lock->largest || wait->total_ns > lock->largest->total_ns)
+			lock->largest = wait;
+		lock->unknown_ns += wait->total_ns;
+		add_waits(&lock->callers, sizeof(struct waiting), wait->caller, wait->total_ns,
+			  &wait->waits);
 	}
-	g_ptr_array_set_free_func(locks, free_lock);
+	for_each_row(holding, recording->holdings) {
+		lock = owned_lock_at(&locks, holding->addr);
+		if (lock && holding->holder.comm)
+			add_holding(lock, holding);
+	}
 	return locks;
 }
 
-GPtrArray *rank_futexes(const struct recording *recording)
+struct groups sum_futexes(const struct recording *recording)
 {
-	struct groups futexes = groups_new(sizeof(struct futex));
 	const struct futex_wait *wait;
+	struct groups futexes = {};
 
-	for_each_row(wait, recording->culprits->futex_waits) {
-		const struct thread *thread = wait->waited.thread;
+	for_each_row(wait, recording->futex_waits) {
+		const struct thread *thread = wait->thread ?: &(struct thread){};
 		/* A row that sums threads has no process, and must not join another such row. */
-		u64 row = thread && thread->tgid ? 0 : wait->waited.row;
-		struct futex *futex = groups_add(&futexes, wait->waited.total_ns,
-						 "%llu %llu %s %llu %s", thread ? thread->tgid : 0,
-						 row, wait->addr, wait->waker.pid,
-						 wait->waker.comm);
+		const char *key = text_of("%llu %llu %s %llu %s", thread->tgid,
+					  thread->tgid ? 0 : thread->row, wait->addr,
+					  wait->waker.pid, wait->waker.comm ?: "");
+		struct futex *futex =
+			add_waits(&futexes, sizeof(*futex), key, wait->total_ns, &wait->waits);
 
-		if (!futex->largest || wait->waited.total_ns > futex->largest->waited.total_ns)
+		if (!futex->largest || wait->total_ns > futex->largest->total_ns)
 			futex->largest = wait;
-		count_waits(&futex->waiting, wait->count, wait->max_ns, 0);
 	}
-	return groups_rank(&futexes);
+	return futexes;
 }

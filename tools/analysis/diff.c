@@ -1,80 +1,56 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "analysis/diff.h"
-
-#include <string.h>
-
-#include "analysis/functions.h"
-
-static void clear_change(void *change)
-{
-	g_free(((struct change *)change)->name);
-}
-
-static GArray *changes_new(void)
-{
-	GArray *changes = g_array_new(false, false, sizeof(struct change));
-
-	g_array_set_clear_func(changes, clear_change);
-	return changes;
-}
+#include "analysis/stacks.h"
 
 static int more_growth_first(const void *a, const void *b)
 {
 	const struct change *left = a, *right = b;
-	int order = heavier_first(change_of(left->value), change_of(right->value));
 
-	if (!order)
-		order = heavier_first(change_of(left->total), change_of(right->total));
-	return order ?: strcmp(left->name, right->name);
+	return larger_first(change_of(left->value), change_of(right->value))	     ?:
+		       larger_first(change_of(left->total), change_of(right->total)) ?:
+		       strcmp(left->name, right->name);
 }
 
-static void add_function(GArray *changes, struct functions *const runs[NR_SIDES], const char *name)
+GArray *diff_functions(struct profile *const profiles[NR_SIDES], bool only_leaves)
 {
-	struct change change = { .name = g_strdup(name) };
+	GArray *changes = arena_array(sizeof(struct change));
+	static const struct function absent;
+	struct functions runs[NR_SIDES];
+	const struct function *function;
+	struct groups leaves = {};
 
+	for (int side = 0; only_leaves && side < NR_SIDES; side++)
+		functions_note_leaves(&leaves, profiles[side]);
+	for (int side = 0; side < NR_SIDES; side++)
+		runs[side] = functions_of_profile(profiles[side], only_leaves ? &leaves : NULL);
 	for (int side = 0; side < NR_SIDES; side++) {
-		const struct function *function = functions_find(runs[side], name);
+		for_each_entry(function, runs[side].ranked) {
+			const struct function *old =
+				groups_find(&runs[BEFORE].groups, function->name) ?: &absent;
+			const struct function *new =
+				groups_find(&runs[AFTER].groups, function->name) ?: &absent;
+			struct change change = { function->name,
+						 { old->self, new->self },
+						 { old->total, new->total } };
 
-		if (!function)
-			continue;
-		change.value[side] = function->self / runs[side]->total;
-		change.total[side] = function->total / runs[side]->total;
-	}
-	g_array_append_val(changes, change);
-}
-
-GArray *diff_functions(struct profile *const profiles[NR_SIDES])
-{
-	struct functions *const runs[NR_SIDES] = { functions_of_profile(profiles[BEFORE]),
-						   functions_of_profile(profiles[AFTER]) };
-	GArray *changes = changes_new();
-
-	for (int side = 0; side < NR_SIDES; side++) {
-		for (guint i = 0; i < runs[side]->ranked->len; i++) {
-			const struct function *function = runs[side]->ranked->pdata[i];
-
-			if (side == BEFORE || !functions_find(runs[BEFORE], function->name))
-				add_function(changes, runs, function->name);
+			if (side == BEFORE || old == &absent)
+				g_array_append_val(changes, change);
 		}
 	}
-	functions_free(runs[BEFORE]);
-	functions_free(runs[AFTER]);
 	g_array_sort(changes, more_growth_first);
 	return changes;
 }
 
 static GArray *rank_buckets(double values[KST_NR_BUCKETS][NR_SIDES])
 {
-	GArray *changes = changes_new();
+	GArray *changes = arena_array(sizeof(struct change));
 
-	for (int bucket = 0; bucket < KST_NR_BUCKETS; bucket++) {
-		struct change change = { .value = { values[bucket][BEFORE],
-						    values[bucket][AFTER] } };
+	for (int i = 0; i < KST_NR_BUCKETS; i++) {
+		struct change change = { kst_bucket_name(i),
+					 { values[i][BEFORE], values[i][AFTER] },
+					 {} };
 
-		if (!change.value[BEFORE] && !change.value[AFTER])
-			continue;
-		change.name = g_strdup(kst_bucket_name(bucket));
-		g_array_append_val(changes, change);
+		if (change.value[BEFORE] || change.value[AFTER])
+			g_array_append_val(changes, change);
 	}
 	g_array_sort(changes, more_growth_first);
 	return changes;
@@ -96,22 +72,12 @@ GArray *diff_buckets(const struct recording *const recordings[NR_SIDES])
 	return rank_buckets(rates);
 }
 
-static double total_of(const struct profile *profile)
-{
-	const struct profile_stack *stack;
-	double total = 0;
-
-	for_each_row(stack, profile->stacks)
-		total += stack->weight;
-	return total;
-}
-
 GArray *diff_reasons(struct profile *const profiles[NR_SIDES])
 {
 	double shares[KST_NR_BUCKETS][NR_SIDES] = {};
 
 	for (int side = 0; side < NR_SIDES; side++) {
-		double total = total_of(profiles[side]);
+		double total = profile_total(profiles[side]);
 		const struct profile_stack *stack;
 
 		for_each_row(stack, profiles[side]->stacks)
@@ -123,17 +89,17 @@ GArray *diff_reasons(struct profile *const profiles[NR_SIDES])
 
 struct profile *diff_stacks(struct profile *const profiles[NR_SIDES])
 {
-	struct profile *both = profile_new(NULL);
+	struct profile *both = profile_new();
 
 	both->is_diff = true;
 	for (int side = 0; side < NR_SIDES; side++) {
-		double total = total_of(profiles[side]);
+		double total = profile_total(profiles[side]);
 		const struct profile_stack *stack;
 
 		for_each_row(stack, profiles[side]->stacks) {
 			double weight = stack->weight / total * 100 / NR_SIDES;
-			struct profile_stack half = { stack->frames, weight, KST_UNKNOWN,
-						      side == BEFORE ? weight : 0 };
+			struct profile_stack half = { stack->frames, weight,
+						      side == BEFORE ? weight : 0, KST_UNKNOWN };
 
 			g_array_append_val(both->stacks, half);
 		}

@@ -1,79 +1,73 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "analysis/hop.h"
-
-#include <string.h>
+#include "analysis/why.h"
 
 /* Holders are named only if they are known for more than this part of a lock's waits. */
 #define MINOR_HOLDERS 10
 
 /* The time that goes to one party, or to one place. */
 struct suspect {
-	u64 ns;
+	const char *name;
+	u64 ns, estimated_ns;
 	struct party party;
-	u64 estimated_ns;
-	const void *place;
+	const struct stack *stack;
 };
+
+static struct suspect *suspect(struct groups *groups, u64 ns, const char *name)
+{
+	return groups_add(groups, sizeof(struct suspect), name, ns);
+}
 
 static struct suspect *suspect_party(struct groups *groups, u64 ns, struct party party)
 {
-	struct suspect *suspect = groups_add(groups, ns, "%llu %s", party.pid, party.comm);
+	struct suspect *found = suspect(groups, ns, text_of("%llu %s", party.pid, party.comm));
 
-	suspect->party = party;
-	return suspect;
+	found->party = party;
+	return found;
 }
 
-/* Ends @groups. The result is zeroed if that was empty. */
-static struct suspect prime_suspect(struct groups *groups, u64 *nr_others)
+/* Zeroed if there is none. */
+static struct suspect prime_suspect(const struct groups *groups)
 {
-	GPtrArray *suspects = groups_rank(groups);
-	struct suspect prime = {};
-
-	if (suspects->len)
-		prime = *(struct suspect *)suspects->pdata[0];
-	if (nr_others)
-		*nr_others = MAX(suspects->len, 1) - 1;
-	g_ptr_array_unref(suspects);
-	return prime;
+	return groups->all ? *(struct suspect *)groups_rank(groups)->pdata[0] : (struct suspect){};
 }
 
-static void blame(struct hop *hop, struct groups *groups)
+static void blame(struct hop *hop, const struct groups *groups)
 {
-	struct suspect prime = prime_suspect(groups, &hop->nr_others);
+	struct suspect prime = prime_suspect(groups);
 
+	hop->nr_others = groups->all ? groups->all->len - 1 : 0;
 	hop->culprit = prime.party;
 	hop->part_ns = MIN(prime.ns, hop->ns);
 	hop->whole_ns = hop->ns;
 	hop->estimated = prime.estimated_ns > prime.ns / 10;
 }
 
-/* Ids get reused and names change: the name decides only between rows with the same id. */
+/* Ids get reused and names change: the name decides only between rows with one id, or with none. */
 static const struct thread *thread_of(const struct recording *recording, struct party party)
 {
 	const struct thread *thread, *by_pid = NULL, *by_name = NULL;
 	int nr_by_pid = 0, nr_by_name = 0;
 
 	for_each_row(thread, recording->threads) {
-		if (!party.pid || thread->pid != party.pid)
+		if (thread->pid != party.pid)
 			continue;
 		by_pid = thread;
 		nr_by_pid++;
-		if (!strcmp(thread->comm, party.comm)) {
+		if (thread->comm == party.comm) {
 			by_name = thread;
 			nr_by_name++;
 		}
 	}
-	if (nr_by_pid == 1)
+	if (party.pid && nr_by_pid == 1)
 		return by_pid;
 	return nr_by_name == 1 ? by_name : NULL;
 }
 
 static bool has_frame(const struct stack *stack, const char *name)
 {
-	char **frames = g_strsplit(stack->frames, ";", -1);
-	bool found = g_strv_contains((const char *const *)frames, name);
+	g_auto(GStrv) frames = g_strsplit(stack->frames, ";", -1);
 
-	g_strfreev(frames);
-	return found;
+	return g_strv_contains((const char *const *)frames, name);
 }
 
 static bool only_spins(const struct lock_wait *wait)
@@ -89,10 +83,9 @@ static double spun_share(const struct recording *recording, const struct thread 
 	const struct lock_wait *lock;
 	const struct wait *wait;
 
-	for_each_row(lock, recording->culprits->lock_waits)
-		if (lock->waited.thread == thread && !only_spins(lock) &&
-		    !strcmp(lock->caller, caller))
-			total_ns += lock->waited.total_ns;
+	for_each_row(lock, recording->lock_waits)
+		if (lock->thread == thread && !only_spins(lock) && !strcmp(lock->caller, caller))
+			total_ns += lock->total_ns;
 	for_each_row(wait, recording->waits)
 		if (wait->thread == thread && has_frame(wait->stack, caller) &&
 		    (wait->reason == KST_LOCK || strstr(wait->stack->frames, "mutex_lock")))
@@ -104,27 +97,27 @@ static double spun_share(const struct recording *recording, const struct thread 
 static const struct lock_wait *largest_lock_wait(const struct recording *recording,
 						 const struct lead *lead)
 {
-	g_autoptr(GHashTable) shares = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+	GHashTable *shares = arena_map(g_str_hash, g_str_equal);
 	double spinlock_ns = 0, mutex_spin_ns, largest_ns = 0;
-	const GArray *waits = recording->culprits->lock_waits;
+	const GArray *waits = recording->lock_waits;
 	const struct lock_wait *wait, *largest = NULL;
 	bool spins = lead->bucket == KST_CPU_SPIN;
 
 	for_each_row(wait, waits)
-		if (wait->waited.thread == lead->thread && only_spins(wait))
-			spinlock_ns += wait->waited.total_ns;
+		if (wait->thread == lead->thread && only_spins(wait))
+			spinlock_ns += wait->total_ns;
 	mutex_spin_ns = MAX(lead->thread->bucket_ns[KST_CPU_SPIN] - spinlock_ns, 0);
 
 	for_each_row(wait, waits) {
-		double ns = wait->waited.total_ns, spun_ns = only_spins(wait) ? ns : 0, *share;
+		double ns = wait->total_ns, spun_ns = only_spins(wait) ? ns : 0, *share;
 
-		if (wait->waited.thread != lead->thread ||
+		if (wait->thread != lead->thread ||
 		    only_spins(wait) != (spins && spinlock_ns >= mutex_spin_ns))
 			continue;
 		if (mutex_spin_ns && !strcmp(wait->type, "mutex")) {
 			share = g_hash_table_lookup(shares, wait->caller);
 			if (!share) {
-				share = g_new(double, 1);
+				share = arena_new(double, 1);
 				*share = spun_share(recording, lead->thread, wait->caller);
 				g_hash_table_insert(shares, (void *)wait->caller, share);
 			}
@@ -142,13 +135,14 @@ static const struct lock_wait *largest_lock_wait(const struct recording *recordi
 /* The holders are pooled over the lock's waiters, so the thread itself can be among them. */
 static void blame_holders(struct hop *hop, const struct lock *lock)
 {
+	const GPtrArray *holders = groups_rank(&lock->holders);
 	const struct holder *holder, *prime = NULL;
 	u64 bucket_ns[KST_NR_BUCKETS] = {};
-	u64 pid = hop->lead.thread->pid;
+	u64 pid = hop->lead.thread->pid ?: G_MAXUINT64;
 	enum kst_bucket state;
 	u64 nr_holders = 0;
 
-	for_each_entry(holder, lock->holders) {
+	for_each_entry(holder, holders) {
 		if (holder->party.pid == pid)
 			continue;
 		nr_holders++;
@@ -161,7 +155,7 @@ static void blame_holders(struct hop *hop, const struct lock *lock)
 	if (state == KST_UNKNOWN || hop->part_ns <= hop->whole_ns / MINOR_HOLDERS)
 		return;
 
-	for_each_entry(holder, lock->holders)
+	for_each_entry(holder, holders)
 		if (holder->party.pid != pid &&
 		    (!prime || holder->bucket_ns[state] > prime->bucket_ns[state]))
 			prime = holder;
@@ -174,7 +168,8 @@ static void blame_holders(struct hop *hop, const struct lock *lock)
 	hop->state_whole_ns = hop->part_ns;
 }
 
-static bool find_holder(struct hop *hop, const struct recording *recording, const GPtrArray *locks)
+static bool find_holder(struct hop *hop, const struct recording *recording,
+			const struct groups *locks)
 {
 	const struct lock *lock;
 
@@ -183,8 +178,8 @@ static bool find_holder(struct hop *hop, const struct recording *recording, cons
 		return false;
 	lock = find_lock(locks, hop->lock);
 	hop->role = ROLE_HOLDER;
-	hop->ns = hop->lock->waited.total_ns;
-	hop->max_waiters = lock->waiting.max_waiters;
+	hop->ns = hop->lock->total_ns;
+	hop->max_waiters = lock->waiting.waits.max_waiters;
 	hop->pooled = lock->shared;
 	blame_holders(hop, lock);
 	hop->next.thread = thread_of(recording, hop->culprit);
@@ -194,14 +189,14 @@ static bool find_holder(struct hop *hop, const struct recording *recording, cons
 static bool find_preemptor(struct hop *hop, const struct recording *recording)
 {
 	const struct thread *thread = hop->lead.thread;
-	struct groups groups = groups_new(sizeof(struct suspect));
+	struct groups groups = {};
 	const struct preemption *row;
 
 	hop->role = ROLE_PREEMPTOR;
 	hop->ns = thread->bucket_ns[KST_RUNQ] + thread->bucket_ns[KST_PREEMPTED];
-	for_each_row(row, recording->culprits->preemptions)
-		if (row->waited.thread == thread)
-			suspect_party(&groups, row->waited.total_ns, row->by)->estimated_ns +=
+	for_each_row(row, recording->preemptions)
+		if (row->thread == thread)
+			suspect_party(&groups, row->total_ns, row->by)->estimated_ns +=
 				row->estimated_ns;
 	blame(hop, &groups);
 	return hop->culprit.comm;
@@ -232,30 +227,25 @@ static void follow_waker(struct hop *hop, const struct recording *recording)
 
 static bool find_futex_waker(struct hop *hop, const struct recording *recording)
 {
-	struct groups groups = groups_new(sizeof(struct suspect));
-	const GArray *waits = recording->culprits->futex_waits;
+	struct groups groups = {};
+	const GArray *waits = recording->futex_waits;
 	const struct futex_wait *wait;
 	struct suspect futex;
 
-	for_each_row(wait, waits) {
-		struct suspect *suspect;
-
-		if (wait->waited.thread != hop->lead.thread)
-			continue;
-		suspect = groups_add(&groups, wait->waited.total_ns, "%s", wait->addr);
-		suspect->place = wait->addr;
-	}
-	futex = prime_suspect(&groups, NULL);
+	for_each_row(wait, waits)
+		if (wait->thread == hop->lead.thread)
+			suspect(&groups, wait->total_ns, wait->addr);
+	futex = prime_suspect(&groups);
 	if (!futex.ns)
 		return false;
-	hop->futex = futex.place;
+	hop->futex = futex.name;
 	hop->ns = futex.ns;
 
-	groups = groups_new(sizeof(struct suspect));
+	groups = (struct groups){};
 	for_each_row(wait, waits)
-		if (wait->waited.thread == hop->lead.thread && !strcmp(wait->addr, hop->futex) &&
-		    (wait->waker.pid || party_is_interrupt(&wait->waker)))
-			suspect_party(&groups, wait->waited.total_ns, wait->waker);
+		if (wait->thread == hop->lead.thread && !strcmp(wait->addr, hop->futex) &&
+		    wait->waker.comm)
+			suspect_party(&groups, wait->total_ns, wait->waker);
 	blame(hop, &groups);
 	return true;
 }
@@ -268,34 +258,30 @@ static bool is_at(const struct wait *wait, const struct lead *lead)
 
 static bool find_waker(struct hop *hop, const struct recording *recording)
 {
-	struct groups groups = groups_new(sizeof(struct suspect));
+	struct groups groups = {};
 	const struct wait *wait;
 	const struct wake *wake;
 	struct suspect place;
 
-	for_each_row(wait, recording->waits) {
-		struct suspect *suspect;
-
-		if (!is_at(wait, &hop->lead))
-			continue;
-		suspect = groups_add(&groups, wait->total_ns, "%llu", wait->stack_id);
-		suspect->place = wait->stack;
-	}
-	place = prime_suspect(&groups, NULL);
-	if (!place.ns || !snapshot_has(recording->snapshot, "wakes"))
+	for_each_row(wait, recording->waits)
+		if (is_at(wait, &hop->lead))
+			suspect(&groups, wait->total_ns, text_of("%llu", wait->stack->id))->stack =
+				wait->stack;
+	place = prime_suspect(&groups);
+	if (!place.ns || !snapshot_section(&recording->snapshot, "wakes"))
 		return false;
-	hop->lead.stack = place.place;
+	hop->lead.stack = place.stack;
 	hop->ns = place.ns;
 
-	groups = groups_new(sizeof(struct suspect));
-	for_each_row(wake, recording->culprits->wakes)
+	groups = (struct groups){};
+	for_each_row(wake, recording->wakes)
 		if (is_at(&wake->wait, &hop->lead))
 			suspect_party(&groups, wake->wait.total_ns, wake->waker);
 	blame(hop, &groups);
 	return true;
 }
 
-bool hop_find(struct hop *hop, const struct recording *recording, const GPtrArray *locks,
+bool hop_find(struct hop *hop, const struct recording *recording, const struct groups *locks,
 	      struct lead lead)
 {
 	enum kst_bucket bucket = lead.bucket;

@@ -1,110 +1,45 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "analysis/outline.h"
+#include "analysis/stacks.h"
 
-#include <string.h>
-
-#include "util/text.h"
-
+#define WIDTH 84
 #define ARROW " > "
 #define GAP ARROW "..."
 #define RECLAIM "memory reclaim"
 
-/* In these lists, a final '*' matches any ending. */
+/* In these lists of words, a final '*' matches any ending. */
 
 /* On the way in and out of the kernel, and into the scheduler: the same in every stack. */
-static const char *const plumbing[] = {
-	"entry_SYS*",
-	"do_syscall_*",
-	"do_fast_syscall_*",
-	"__do_fast_syscall_*",
-	"do_int80_*",
-	"x64_sys_call",
-	"ia32_sys_call",
-	"syscall_exit_*",
-	"asm_sysvec_*",
-	"sysvec_*",
-	"asm_common_interrupt",
-	"common_interrupt",
-	"asm_int80_*",
-	"irqentry_exit*",
-	"raw_irqentry_exit*",
-	"exit_to_user_mode*",
-	"exc_page_fault",
-	"el0*",
-	"el1*",
-	"__el0*",
-	"do_el0_*",
-	"invoke_syscall",
-	"do_notify_resume",
-	"do_mem_abort",
-	"arm64_preempt_schedule_irq",
-	"ret_from_fork*",
-	"kthread",
-	"schedule",
-	"__schedule",
-	"schedule_timeout*",
-	"schedule_hrtimeout*",
-	"schedule_preempt_*",
-	"io_schedule*",
-	"preempt_schedule*",
-	"__cond_resched*",
-	"_cond_resched",
-	"dynamic_cond_resched",
-	"__switch_to*",
-	NULL,
-};
+static const char plumbing[] =
+	"entry_SYS* do_syscall_* do_fast_syscall_* __do_fast_syscall_* do_int80_* x64_sys_call "
+	"ia32_sys_call syscall_exit_* asm_sysvec_* sysvec_* asm_common_interrupt common_interrupt "
+	"asm_int80_* irqentry_exit* raw_irqentry_exit* exit_to_user_mode* exc_page_fault "
+	"el0* el1* __el0* do_el0_* invoke_syscall do_notify_resume do_mem_abort "
+	"arm64_preempt_schedule_irq ret_from_fork* kthread "
+	"schedule __schedule schedule_timeout* schedule_hrtimeout* schedule_preempt_* io_schedule* "
+	"preempt_schedule* __cond_resched* _cond_resched dynamic_cond_resched __switch_to* ";
 
-static const char *const fault_entries[] = {
-	"do_user_addr_fault",
-	"do_translation_fault",
-	"do_page_fault",
-	NULL,
-};
+static const char fault_entries[] = "do_user_addr_fault do_translation_fault do_page_fault ";
 
 /* Between a fault's entry and the work that it does. */
-static const char *const fault_plumbing[] = {
-	"asm_exc_page_fault", "handle_mm_fault", "__handle_mm_fault", "handle_pte_fault", NULL,
-};
+static const char fault_plumbing[] =
+	"asm_exc_page_fault handle_mm_fault __handle_mm_fault handle_pte_fault ";
 
-static const char *const reclaim_entries[] = {
-	"try_to_free_pages",
-	"try_to_free_mem_cgroup_pages",
-	"try_to_compact_pages",
-	NULL,
-};
+static const char reclaim_entries[] =
+	"try_to_free_pages try_to_free_mem_cgroup_pages try_to_compact_pages ";
 
-static const char *const syscall_entries[] = {
-	"__x64_sys_*",
-	"__arm64_sys_*",
-	"__ia32_sys_*",
-	"__ia32_compat_sys_*",
-	"__arm64_compat_sys_*",
-	"__do_sys_*",
-	"__se_sys_*",
-	"ksys_*",
-	NULL,
-};
-
-static const struct {
-	const char *frames;
-	const char *meaning;
-} placeholders[] = {
-	{ "[lost]", "[lost] (no room for the stack)" },
-	{ "[short]", "[short] (waits under min_us get no stack)" },
-	{ "[new]", "[new] (forked, and yet to run)" },
-};
+static const char syscall_entries[] =
+	"__x64_sys_* __arm64_sys_* __ia32_sys_* __ia32_compat_sys_* __arm64_compat_sys_* "
+	"__do_sys_* __se_sys_* ksys_* ";
 
 /* Returns what the '*' matched, "" for a whole name, or NULL. */
-static const char *match(const char *frame, const char *const *patterns)
+static const char *match(const char *frame, const char *words)
 {
-	for (; *patterns; patterns++) {
-		const char *pattern = *patterns, *rest = frame;
+	for (; *words; words = strchr(words, ' ') + 1) {
+		const char *rest = frame;
 
-		while (*pattern && *pattern != '*' && *pattern == *rest) {
-			pattern++;
+		for (; *words == *rest && *words != '*' && *words != ' '; words++)
 			rest++;
-		}
-		if (*pattern == '*' || (!*pattern && !*rest))
+		if (*words == '*' || (*words == ' ' && !*rest))
 			return rest;
 	}
 	return NULL;
@@ -116,7 +51,7 @@ bool frame_is_plumbing(const char *frame)
 }
 
 /* NULL for a frame that tells the reader nothing. */
-static char *step_for(char *frame)
+static const char *step_for(char *frame)
 {
 	const char *syscall;
 
@@ -125,26 +60,24 @@ static char *step_for(char *frame)
 	if (!*frame || match(frame, plumbing) || match(frame, fault_plumbing))
 		return NULL;
 	if (match(frame, fault_entries))
-		return g_strdup("page fault");
+		return "page fault";
 	if (match(frame, reclaim_entries))
-		return g_strdup(RECLAIM);
+		return RECLAIM;
 	syscall = match(frame, syscall_entries);
-	return syscall ? g_strconcat(syscall, "()", NULL) : g_strdup(frame);
+	return syscall ? text_of("%s()", syscall) : frame;
 }
 
-static GPtrArray *find_steps(const char *frames, bool preempted)
+static void find_steps(GPtrArray *steps, const char *frames, bool preempted)
 {
-	GPtrArray *steps = g_ptr_array_new_with_free_func(g_free);
-	char *copy = g_strdup(frames), *cursor = copy;
+	const GPtrArray *names = frames_split((struct frames){ frames, NULL });
+	char *name;
 
-	while (cursor) {
-		char *step = step_for(strsep(&cursor, ";"));
+	for_each_entry(name, names) {
+		const char *step = step_for(name);
 
-		if (!step || (steps->len && !strcmp(step, steps->pdata[steps->len - 1]))) {
-			g_free(step);
+		if (!step || (steps->len && !strcmp(step, steps->pdata[steps->len - 1])))
 			continue;
-		}
-		g_ptr_array_add(steps, step);
+		g_ptr_array_add(steps, (void *)step);
 		/* Preemption strikes all over reclaim: the sum says more than any one spot. */
 		if (preempted && !strcmp(step, RECLAIM)) {
 			if (steps->len > 2)
@@ -152,28 +85,26 @@ static GPtrArray *find_steps(const char *frames, bool preempted)
 			break;
 		}
 	}
-	g_free(copy);
-	return steps;
 }
 
 /* The first step, and as many of the last as fit. */
-static char *join_steps(const GPtrArray *steps, int width)
+static const char *join_steps(void *const *steps, guint count, int width)
 {
-	GString *line = g_string_new(steps->pdata[0]);
+	g_autoptr(GString) line = g_string_new(steps[0]);
 	size_t length = line->len;
-	guint from = steps->len;
+	guint from = count;
 
 	while (from > 1) {
-		length += strlen(ARROW) + strlen(steps->pdata[from - 1]);
-		if (length + (from > 2 ? strlen(GAP) : 0) > (size_t)width && from < steps->len)
+		length += strlen(ARROW) + strlen(steps[from - 1]);
+		if (length + (from > 2 ? strlen(GAP) : 0) > (size_t)width && from < count)
 			break;
 		from--;
 	}
 	if (from > 1)
 		g_string_append(line, GAP);
-	for (; from < steps->len; from++)
-		g_string_append(g_string_append(line, ARROW), steps->pdata[from]);
-	return text_shorten(g_string_free(line, false), width);
+	for (; from < count; from++)
+		g_string_append(g_string_append(line, ARROW), steps[from]);
+	return intern(text_shorten(line->str, width));
 }
 
 /* A stack of nothing but plumbing is that of a thread on its way back to user space. */
@@ -190,45 +121,35 @@ static const char *describe_return(const char *frames)
 	return "in the scheduler";
 }
 
-char *stack_outline(const char *frames, bool preempted)
+const char *stack_outline(const char *frames, bool preempted)
 {
-	GPtrArray *steps;
-	char *outline;
-
-	for (size_t i = 0; i < ARRAY_SIZE(placeholders); i++)
-		if (!strcmp(frames, placeholders[i].frames))
-			return g_strdup(placeholders[i].meaning);
-
-	steps = find_steps(frames, preempted);
-	outline = steps->len ? join_steps(steps, OUTLINE_WIDTH) : g_strdup(describe_return(frames));
-	g_ptr_array_unref(steps);
-	return outline;
-}
-
-char *stack_place(const char *frames)
-{
-	char *outline = stack_outline(frames, false);
-	char **steps = g_strsplit(outline, ARROW, -1);
-	guint nr_steps = g_strv_length(steps);
-	char *place = g_strjoinv(ARROW, steps + (nr_steps > 2 ? nr_steps - 2 : 0));
-
-	g_strfreev(steps);
-	g_free(outline);
-	return place;
-}
-
-char *user_stack_outline(const char *frames)
-{
-	g_auto(GStrv) names = g_strsplit(frames, ";", -1);
 	g_autoptr(GPtrArray) steps = g_ptr_array_new();
-	char **name = names;
+
+	if (!strcmp(frames, "[lost]"))
+		return "[lost] (no room for the stack)";
+	if (!strcmp(frames, "[short]"))
+		return "[short] (waits under min_us get no stack)";
+	if (!strcmp(frames, "[new]"))
+		return "[new] (forked, and yet to run)";
+	find_steps(steps, frames, preempted);
+	return steps->len ? join_steps(steps->pdata, steps->len, WIDTH) : describe_return(frames);
+}
+
+const char *stack_place(const char *frames)
+{
+	g_auto(GStrv) steps = g_strsplit(stack_outline(frames, false), ARROW, -1);
+
+	return intern_take(g_strjoinv(ARROW, steps + MAX(g_strv_length(steps), 2) - 2));
+}
+
+const char *user_stack_outline(const char *frames)
+{
+	const GPtrArray *names = frames_split((struct frames){ frames, NULL });
+	guint first = 0;
 
 	/* What starts a program says nothing about it. */
-	for (char **at = names; *at; at++)
-		if (name == names && at[1] &&
-		    (!strcmp(*at, "main") || !strcmp(*at, "start_thread")))
-			name = at;
-	while (*name)
-		g_ptr_array_add(steps, *name++);
-	return steps->len ? join_steps(steps, OUTLINE_WIDTH - (int)strlen("from ")) : g_strdup("");
+	for (guint i = 0; !first && i + 1 < names->len; i++)
+		if (match(names->pdata[i], "main start_thread "))
+			first = i;
+	return join_steps(names->pdata + first, names->len - first, WIDTH - (int)strlen("from "));
 }

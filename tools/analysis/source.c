@@ -1,13 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "analysis/source.h"
-
-#include <string.h>
-
-#include "analysis/unnamed.h"
-#include "recording/fold.h"
-#include "recording/folded.h"
-#include "util/input.h"
-#include "util/message.h"
+#include "analysis/gaps.h"
+#include "analysis/stacks.h"
 
 static const struct kind kinds[] = {
 	{ "offcpu", "Off-CPU time", profile_from_waits },
@@ -44,29 +37,24 @@ struct source source_open(const char *path)
 	return source;
 }
 
-void source_close(struct source *source)
-{
-	g_clear_pointer(&source->recording, recording_free);
-	g_clear_pointer(&source->folded, profile_free);
-}
-
-struct profile *source_profile(struct source *source, const struct selection *selection)
+struct profile *source_profile(const struct source *source, const struct kind *kind,
+			       const char *event, bool with_idle)
 {
 	struct profile *profile;
 	GError *error = NULL;
 
-	if (selection->event && selection->kind->fold_time)
+	if (event && kind->fold_time)
 		die_usage("--event chooses among samples; add --kind oncpu");
-	if (!source->recording)
-		return g_steal_pointer(&source->folded);
-
-	if (selection->kind->fold_time)
-		profile = selection->kind->fold_time(source->recording, &error);
-	else
-		profile = profile_from_samples(source->recording, selection->event,
-					       selection->with_idle, &error);
+	if (!source->recording) {
+		profile_hide(source->folded, 0, with_idle ? NULL : IDLE_NAME);
+		return source->folded;
+	}
+	profile = kind->fold_time ?
+			  kind->fold_time(source->recording, &error) :
+			  profile_from_samples(source->recording, event, with_idle, &error);
 	if (!profile)
 		die("%s: %s", source->name, error->message);
 	note_user_stack_caveats(source->recording);
+	note_losses(source->recording->status);
 	return profile;
 }

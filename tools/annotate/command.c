@@ -3,19 +3,11 @@
  * kstall annotate: shows a function's samples beside its instructions. A sample is placed by its
  * offset into the function, so KASLR and a module's load address don't matter.
  */
-#include <string.h>
-#include <unistd.h>
-
+#include "annotate/annotate.h"
 #include "cli/command.h"
-#include "recording/samples.h"
-#include "annotate/view.h"
-#include "symbols/binary.h"
-#include "annotate/lines.h"
-#include "recording/names.h"
-#include "util/input.h"
-#include "util/message.h"
-#include "util/text.h"
-#include "util/worker.h"
+#include "recording/recording.h"
+#include "symbols/symbols.h"
+#include "util/json.h"
 
 /* KASLR moves the kernel by whole pages. */
 #define PAGE_MASK 0xfff
@@ -48,21 +40,19 @@ static bool read_hit(struct hit *hit, const struct sample *sample, const char *n
 	hit->file = NULL;
 	hit->offset = g_ascii_strtoull(sample->symbol + strlen(name) + 1, &rest, 16);
 	hit->size = *rest == '/' ? g_ascii_strtoull(rest + 1, NULL, 16) : 0;
-	hit->start = g_ascii_strtoull(sample->ip, NULL, 16) - hit->offset;
+	hit->start = sample->ip - hit->offset;
 	return hit->offset < hit->size;
 }
 
-static bool read_user_hit(struct hit *hit, const struct recording *recording,
-			  const struct sample *sample, const char *name)
+static bool read_user_hit(struct hit *hit, const struct sample *sample, const char *name)
 {
 	const struct user_function *function;
 	struct user_frame leaf;
 
-	if (sample->context != KST_IN_USER || !sample->user ||
-	    !user_stack_sound_depth(sample->user))
+	if (sample->context != KST_IN_USER || !sample->user || !sample->user->sound_depth)
 		return false;
-	leaf = sample->user->frames[0];
-	function = user_function_at(recording, leaf);
+	leaf = user_frame_at(sample->user, 0, sample_leaf(sample));
+	function = user_function_at(leaf);
 	*hit = (struct hit){ sample, function->start, leaf.offset - function->start, function->size,
 			     leaf.file };
 	return hit->offset < hit->size && !strcmp(function->name, name);
@@ -75,13 +65,13 @@ static bool same_function(const struct hit *a, const struct hit *b)
 
 static GArray *find_hits(const struct recording *recording, const char *event, const char *name)
 {
-	GArray *hits = g_array_new(false, false, sizeof(struct hit));
+	GArray *hits = arena_array(sizeof(struct hit));
 	const struct sample *sample;
 	struct hit hit;
 
 	for_each_row(sample, recording->samples)
 		if (sample->event == event &&
-		    (read_hit(&hit, sample, name) || read_user_hit(&hit, recording, sample, name)))
+		    (read_hit(&hit, sample, name) || read_user_hit(&hit, sample, name)))
 			g_array_append_val(hits, hit);
 	if (!hits->len)
 		die("no sample fell in a function '%s'; %s", name,
@@ -122,40 +112,45 @@ static const struct hit *choose_function(GArray *hits, const char *name)
 	return best;
 }
 
-/* Where distributions and 'make install' leave the file. */
-static char *find_binary(const struct recording *recording, const char *object)
+static const char *build_id_in(const struct recording *recording, const char *name)
 {
-	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+	const struct object *object;
+
+	for_each_row(object, recording->objects)
+		if (!strcmp(object->name, name))
+			return object->build_id;
+	return NULL;
+}
+
+/* Where distributions and 'make install' leave the file. */
+static const char *find_binary(const struct recording *recording, const char *object,
+			       const char *id)
+{
 	const char *release = status_get(recording->status, "kernel") ?: "";
-	const char *build_id = samples_build_id(recording, object);
 	bool is_kernel = !strcmp(object, "vmlinux");
+	const char *const paths[] = {
+		id && strlen(id) > 2 ?
+			text_of("/usr/lib/debug/.build-id/%.2s/%s.debug", id, id + 2) :
+			"",
+		is_kernel ? text_of("/usr/lib/debug/boot/vmlinux-%s", release) : "",
+		is_kernel ? text_of("/lib/modules/%s/build/vmlinux", release) : "",
+		is_kernel ? object : text_of("%s.ko", object),
+	};
 
-	if (build_id && strlen(build_id) > 2)
-		g_ptr_array_add(paths, g_strdup_printf("/usr/lib/debug/.build-id/%.2s/%s.debug",
-						       build_id, build_id + 2));
-	if (is_kernel) {
-		g_ptr_array_add(paths, g_strconcat("/usr/lib/debug/boot/vmlinux-", release, NULL));
-		g_ptr_array_add(paths,
-				g_strconcat("/lib/modules/", release, "/build/vmlinux", NULL));
-	}
-	g_ptr_array_add(paths, g_strconcat(object, is_kernel ? "" : ".ko", NULL));
-
-	for (guint i = 0; i < paths->len; i++)
-		if (!access(paths->pdata[i], R_OK))
-			return g_strdup(paths->pdata[i]);
-	die("cannot find %s of Linux %s; give it with --binary",
-	    (char *)paths->pdata[paths->len - 1], release);
+	for (size_t i = 0; i < ARRAY_SIZE(paths); i++)
+		if (!access(paths[i], R_OK))
+			return paths[i];
+	die("cannot find %s of Linux %s; give it with --binary", paths[ARRAY_SIZE(paths) - 1],
+	    release);
 }
 
 static struct order order_for(const struct recording *recording, const struct hit *hit,
 			      const char *name, const char *given)
 {
 	const char *object = hit->file ? hit->file->path : hit->sample->object;
-	g_autofree char *found = given || hit->file ? NULL : find_binary(recording, object);
-	struct order order = { NULL,
-			       hit->file ? hit->file->build_id :
-					   samples_build_id(recording, object),
-			       hit, name, given };
+	const char *build_id = hit->file ? hit->file->build_id : build_id_in(recording, object);
+	const char *found = given || hit->file ? NULL : find_binary(recording, object, build_id);
+	struct order order = { NULL, build_id, hit, name, given };
 
 	if (!given && !found && *object != '/')
 		die("the code of %s is in no file; annotate its callers instead", object);
@@ -196,16 +191,19 @@ static struct code_range find_range(const struct elf_file *binary, const struct 
 	return (struct code_range){ best->section, best->address, best->size ?: hit->size };
 }
 
-static void list_function(void *data, const GString *request G_GNUC_UNUSED, GString *reply)
+static void list_function(void *data, const GString *request, GString *reply)
 {
 	const struct order *order = data;
 	struct elf_file *binary = order->binary;
 	const struct hit *hit = order->hit;
 	struct listing *listing;
+	const char *build_id;
 
 	elf_file_parse(binary);
-	if (order->build_id)
-		elf_file_require_build_id(binary, order->build_id);
+	build_id = build_id_of(binary->elf) ?: "none";
+	if (order->build_id && g_ascii_strcasecmp(build_id, order->build_id))
+		die("%s has the build id %s, but the recording has %s; give the binary that ran",
+		    binary->path, build_id, order->build_id);
 	if (hit->file) {
 		listing = listing_new(binary, elf_file_range_at(binary, hit->start, hit->size),
 				      false);
@@ -217,19 +215,19 @@ static void list_function(void *data, const GString *request G_GNUC_UNUSED, GStr
 	listing_pack(listing, reply);
 }
 
-static void annotate(const struct recording *recording, const char *event, const char *name,
-		     const struct options *options)
+static int run_annotate(const struct options *options)
 {
-	g_autoptr(GArray) hits = find_hits(recording, event, name);
+	const char *path = options->operands[0], *name = options->operands[1];
+	struct recording *recording = recording_parse_or_die(input_read(path), input_name(path));
+	const char *event = samples_event_or_die(recording, options->event, input_name(path));
+	GArray *hits = find_hits(recording, event, name);
 	const struct hit *hit, *chosen = choose_function(hits, name);
 	struct order order = order_for(recording, chosen, name, options->binary);
 	struct elf_file *binary = order.binary;
 	GString *reply = worker_run_or_die(binary->path, binary->fd, list_function, &order);
 	struct listing *listing = listing_unpack(binary, reply);
-	g_autofree char *path = text_clean(g_strdup(binary->path));
-	struct annotation annotation = { name, path, event, 0, listing };
+	struct annotation annotation = { name, cleaned(binary->path), event, 0, listing };
 
-	g_string_free(reply, true);
 	lines_add_sources(listing, binary);
 	for_each_row(hit, hits) {
 		if (!same_function(hit, chosen))
@@ -239,21 +237,10 @@ static void annotate(const struct recording *recording, const char *event, const
 		annotation.nr_samples += hit->sample->count;
 	}
 	if (options->json)
-		annotation_print_json(&annotation);
+		json_in_object(NULL)
+			annotation_print_json(&annotation);
 	else
 		annotation_print(&annotation);
-	listing_free(listing);
-	elf_file_close(binary);
-}
-
-static int run_annotate(const struct options *options)
-{
-	const char *path = options->operands[0];
-	struct recording *recording = recording_parse_or_die(input_read(path), input_name(path));
-
-	annotate(recording, samples_event_or_die(recording, options->event, input_name(path)),
-		 options->operands[1], options);
-	recording_free(recording);
 	return 0;
 }
 

@@ -1,13 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "annotate/lines.h"
-
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
-#include "symbols/debuginfo.h"
-#include "util/foreign.h"
-#include "util/text.h"
+#include "annotate/annotate.h"
+#include "symbols/symbols.h"
 
 #define MAX_SOURCE_BYTES (64 << 20)
 #define MAX_LINE_BYTES 1000
@@ -38,27 +31,22 @@ static char *read_source(struct sources *sources, const char *path)
 	return text ?: g_strdup("");
 }
 
-static char *source_line(struct sources *sources, const char *path, int number)
+static const char *source_line(struct sources *sources, const char *path, int number)
 {
 	const char *line;
-	char *copy;
 
 	if (!g_hash_table_contains(sources->texts, path))
-		g_hash_table_insert(sources->texts, g_strdup(path), read_source(sources, path));
+		g_hash_table_insert(sources->texts, (void *)path,
+				    arena_keep(read_source(sources, path), g_free));
 	line = g_hash_table_lookup(sources->texts, path);
 	while (line && --number > 0 && (line = strchr(line, '\n')))
 		line++;
-	if (!line || !*line)
-		return NULL;
-	copy = g_strndup(line, MIN(strcspn(line, "\n"), MAX_LINE_BYTES));
-	return text_clean(g_strstrip(g_strdelimit(copy, "\t", ' ')));
+	return line && *line ? clean_line(line, MIN(strcspn(line, "\n"), MAX_LINE_BYTES)) : NULL;
 }
 
 void lines_add_sources(struct listing *listing, const struct elf_file *program)
 {
-	struct sources sources = { &program->info,
-				   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-				   MAX_SOURCE_BYTES };
+	struct sources sources = { &program->info, arena_map(NULL, NULL), MAX_SOURCE_BYTES };
 	struct instruction *instruction;
 	const char *before = NULL;
 
@@ -67,14 +55,13 @@ void lines_add_sources(struct listing *listing, const struct elf_file *program)
 
 		if (location && g_strcmp0(location, before)) {
 			const char *colon = strrchr(location, ':');
-			g_autofree char *path = g_strndup(location, colon - location);
+			const char *path = intern_take(g_strndup(location, colon - location));
 
 			instruction->source =
 				source_line(&sources, path, (int)strtol(colon + 1, NULL, 10));
 		}
 		before = location;
 	}
-	g_hash_table_unref(sources.texts);
 }
 
 static char *location_of(Dwfl_Line *line)

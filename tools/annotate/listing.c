@@ -1,14 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "annotate/listing.h"
-
-#include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
-#include <unistd.h>
 
-#include "util/message.h"
-#include "util/text.h"
+#include "annotate/annotate.h"
 #include "util/worker.h"
 
 #define MAX_CODE_MIB 4
@@ -75,9 +68,10 @@ static char *run_objdump(const struct elf_file *binary, struct code_range range,
 	return text;
 }
 
-static char *clean_copy(const char *text)
+const char *clean_line(const char *text, size_t length)
 {
-	return text_clean(g_strstrip(g_strdelimit(g_strdup(text), "\t", ' ')));
+	return intern_take(
+		text_clean(g_strstrip(g_strdelimit(g_strndup(text, length), "\t", ' '))));
 }
 
 /* Before an instruction comes its location, if that is new. */
@@ -85,7 +79,7 @@ static void parse(GArray *instructions, char *cursor)
 {
 	g_autoptr(GRegex) instruction_line = g_regex_new(INSTRUCTION_LINE, G_REGEX_RAW, 0, NULL);
 	g_autoptr(GRegex) location_line = g_regex_new(LOCATION_LINE, G_REGEX_RAW, 0, NULL);
-	g_autofree char *location = NULL;
+	const char *location = NULL;
 
 	for (const char *line; (line = text_next_line(&cursor));) {
 		g_auto(GStrv) code = g_regex_split(instruction_line, line, 0);
@@ -94,34 +88,23 @@ static void parse(GArray *instructions, char *cursor)
 		if (g_strv_length(code) > 2) {
 			struct instruction instruction = {
 				.address = g_ascii_strtoull(code[1], NULL, 16),
-				.text = clean_copy(code[2]),
-				.location = g_strdup(location),
+				.text = clean_line(code[2], strlen(code[2])),
+				.location = location,
 			};
 
 			g_array_append_val(instructions, instruction);
 		} else if (g_strv_length(place) > 1) {
-			g_free(location);
-			location = clean_copy(place[1]);
+			location = clean_line(place[1], strlen(place[1]));
 		}
 	}
 }
 
-static void clear_instruction(void *element)
-{
-	struct instruction *instruction = element;
-
-	g_free(instruction->text);
-	g_free(instruction->location);
-	g_free(instruction->source);
-}
-
 static struct listing *empty_listing(struct code_range range)
 {
-	struct listing *listing = g_new0(struct listing, 1);
+	struct listing *listing = arena_new(struct listing, 1);
 
 	listing->range = range;
-	listing->instructions = g_array_new(false, false, sizeof(struct instruction));
-	g_array_set_clear_func(listing->instructions, clear_instruction);
+	listing->instructions = arena_array(sizeof(struct instruction));
 	return listing;
 }
 
@@ -145,8 +128,8 @@ void listing_pack(const struct listing *listing, GString *reply)
 
 	g_string_printf(reply, "%llx %llx\n", listing->range.address, listing->range.size);
 	for_each_row(instruction, listing->instructions)
-		g_string_append_printf(reply, "%s\n%llx:\t%s\n", instruction->location ?: "",
-				       instruction->address, instruction->text);
+		say(reply, "%s\n%llx:\t%s\n", instruction->location ?: "", instruction->address,
+		    instruction->text);
 }
 
 struct listing *listing_unpack(const struct elf_file *binary, GString *reply)
@@ -161,12 +144,6 @@ struct listing *listing_unpack(const struct elf_file *binary, GString *reply)
 		die("%s has no code at %#llx; give the binary itself, not only its debug information",
 		    binary->path, listing->range.address);
 	return listing;
-}
-
-void listing_free(struct listing *listing)
-{
-	g_array_unref(listing->instructions);
-	g_free(listing);
 }
 
 void listing_add(struct listing *listing, u64 address, u64 weight, bool held_back)

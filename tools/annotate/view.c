@@ -1,11 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Samples beside the disassembly. */
-#include "annotate/view.h"
-
-#include <stdio.h>
-
+#include "annotate/annotate.h"
 #include "util/json.h"
-#include "util/units.h"
 
 #define BAR_WIDTH 5
 #define SOURCE_INDENT 15
@@ -47,28 +43,17 @@ void annotation_print(const struct annotation *annotation)
 
 void annotation_print_json(const struct annotation *annotation)
 {
-	struct json_object *document = json_object_new_object();
 	const struct listing *listing = annotation->listing;
-	const struct instruction *instruction;
-	struct json_object *array;
+	const struct instruction *row;
 
-	json_set_string(document, "symbol", annotation->symbol);
-	json_set_string(document, "binary", annotation->path);
-	json_set_string(document, "event", annotation->event);
-	json_set_u64(document, "samples", annotation->nr_samples);
-	json_set_u64(document, "weight", listing->weight);
-	array = json_set_array(document, "instructions");
-	for_each_row(instruction, listing->instructions) {
-		struct json_object *object = json_append_object(array);
-
-		json_set_u64(object, "offset", instruction->address - listing->range.address);
-		json_set_string(object, "text", instruction->text);
-		json_set_string(object, "location", instruction->location);
-		json_set_string(object, "source", instruction->source);
-		json_set_u64(object, "weight", instruction->weight);
-		json_set_u64(object, "held_back_weight", instruction->held_back);
-		json_set_double(object, "share",
-				fraction((double)instruction->weight, (double)listing->weight));
-	}
-	json_print(document);
+	json_keys(KEY("symbol", annotation->symbol), KEY("binary", annotation->path),
+		  KEY("event", annotation->event), KEY("samples", annotation->nr_samples),
+		  KEY("weight", listing->weight));
+	json_in_array("instructions")
+		for_each_row(row, listing->instructions)
+			json_item(NULL, KEY("offset", row->address - listing->range.address),
+				  KEY("text", row->text), KEY("location", row->location),
+				  KEY("source", row->source), KEY("weight", row->weight),
+				  KEY("held_back_weight", row->held_back),
+				  KEY("share", fraction(row->weight, listing->weight)));
 }

@@ -3,20 +3,14 @@
  * Nothing in /proc ties an orphan to its family. The module does, where it follows the target.
  * Elsewhere an inherited perf event does, at a small cost to each of the target's switches.
  */
-#include "capture/family.h"
-
-#include <errno.h>
 #include <linux/perf_event.h>
 #include <poll.h>
 #include <sched.h>
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
-#include <unistd.h>
 
-#include "capture/module.h"
-#include "capture/target.h"
+#include "capture/capture.h"
 
 #define PAUSE_US 100000
 
@@ -28,12 +22,9 @@ static int ended;
 /* How many of the family's threads the module follows, or -1 if it does not. */
 static int count_alive(void)
 {
-	struct status *status = module_status();
-	int count = status_get(status, "pids_alive") ? (int)status_get_u64(status, "pids_alive") :
-						       -1;
+	g_autofree struct status *status = module_status();
 
-	status_free(status);
-	return count;
+	return status_get(status, "pids_alive") ? (int)status_get_u64(status, "pids_alive") : -1;
 }
 
 /* Such an event hangs up after the last of its heirs. It can be polled only if it has a buffer. */

@@ -1,13 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "capture/follower.h"
-
-#include <sys/stat.h>
-
-#include "capture/module.h"
-#include "ustack/sideband.h"
-#include "ustack/spaces.h"
-#include "ustack/unwinder.h"
-#include "util/message.h"
+#include "capture/recorder.h"
 
 #define PAUSE_MS 20
 #define BUFFER_BYTES ((size_t)1 << 20)

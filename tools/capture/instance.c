@@ -3,20 +3,14 @@
  * Each run holds a lock on a file of its instance. So the instances that a sweep can lock are those
  * whose run has died, in any pid namespace.
  */
-#include "capture/instance.h"
-
-#include <errno.h>
 #include <poll.h>
-#include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/file.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-#include "util/message.h"
+#include "capture/instance.h"
+#include "util/util.h"
 
 #define NAME_FORMAT "kstall-%d-%08x"
 #define NAME_PATTERN "^kstall-[0-9]+-[0-9a-f]{8}$"

@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds and loads the installed module. */
-#include <errno.h>
 #include <libkmod.h>
-#include <string.h>
 
-#include "capture/module.h"
-#include "util/message.h"
+#include "capture/capture.h"
 
 /* NULL unless modprobe would find it. */
 static struct kmod_module *find_installed(void)

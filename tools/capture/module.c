@@ -1,16 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "capture/module.h"
-
-#include <errno.h>
-#include <fcntl.h>
 #include <kstall/snapshot.h>
 #include <stdatomic.h>
-#include <string.h>
 #include <tracefs.h>
-#include <unistd.h>
 
-#include "util/input.h"
-#include "util/message.h"
+#include "capture/capture.h"
 
 #define MODULE_DIR "/sys/module/" MODULE_NAME
 
@@ -84,37 +77,32 @@ static char *table_path(const char *table)
 
 char *module_read(const char *table)
 {
-	char *path = table_path(table);
-	char *text = input_read(path);
+	g_autofree char *path = table_path(table);
 
-	g_free(path);
-	return text;
+	return input_read(path);
 }
 
 struct status *module_status(void)
 {
-	char *text = module_read("status");
-	struct status *status = status_parse(text);
+	g_autofree char *text = module_read("status");
 
-	g_free(text);
-	return status;
+	return status_parse(text);
 }
 
 static void take_lease(void)
 {
-	char *path = table_path("session");
+	g_autofree char *path = table_path("session");
 
 	lease_fd = open(path, O_RDONLY | O_CLOEXEC);
 	if (lease_fd < 0)
 		die("cannot open %s: %s; load the module of kstall %s", path, strerror(errno),
 		    KST_VERSION);
-	g_free(path);
 }
 
 void module_set(const char *setting, const char *value, const char *fix)
 {
-	char *path = g_build_filename(MODULE_DIR, "parameters", setting, NULL);
-	char *line = g_strconcat(value, "\n", NULL);
+	const char *path = text_of(MODULE_DIR "/parameters/%s", setting);
+	const char *line = text_of("%s\n", value);
 	int fd;
 
 	if (strlen(line) >= (size_t)getpagesize())
@@ -134,8 +122,6 @@ void module_set(const char *setting, const char *value, const char *fix)
 		die("%s; %s", cause, error == EBUSY ? "try again once it is free" : fix);
 	}
 	close(fd);
-	g_free(line);
-	g_free(path);
 }
 
 size_t module_read_copies(void *buffer, size_t size)

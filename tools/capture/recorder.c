@@ -1,14 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "capture/recorder.h"
-
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
-#include "capture/follower.h"
 #include "capture/instance.h"
-#include "capture/module.h"
-#include "util/message.h"
+#include "capture/recorder.h"
 #include "util/output.h"
 
 #define COLLECT_FIX "check --collect"
@@ -66,14 +58,13 @@ static void take_window(const struct run *run)
 
 static void open_window(const char *collect)
 {
-	struct status *status;
+	g_autofree struct status *status = NULL;
 
 	module_set("collect", collect, COLLECT_FIX);
 	status = module_status();
 	if (g_strcmp0(status_get(status, "window"), "open"))
 		die_usage("--collect '%s' collects nothing; give a list such as threads,offcpu",
 			  collect);
-	status_free(status);
 }
 
 void recorder_open_window(const struct run *run, const char *collect)
@@ -84,13 +75,12 @@ void recorder_open_window(const struct run *run, const char *collect)
 
 static void require_sampling(void)
 {
-	struct status *status = module_status();
+	g_autofree struct status *status = module_status();
 
 	if (!strstr(status_get(status, "collect") ?: "", "oncpu")) {
 		module_release();
 		die_usage("--event is for the sampler; add oncpu to --collect");
 	}
-	status_free(status);
 }
 
 static char *close_window(void)
@@ -132,17 +122,13 @@ static struct {
 static void save_at_exit(void)
 {
 	g_autofree char *snapshot = NULL;
-	struct recording *recording;
 
 	if (unsaved.recorder != getpid())
 		return;
 	snapshot = module_read("snapshot");
 	/* Only a snapshot that can be read may replace an earlier one. */
-	recording = recording_parse(g_strdup(snapshot), NULL);
-	if (save(recording ? unsaved.output : NULL, snapshot))
+	if (save(recording_parse(g_strdup(snapshot), NULL) ? unsaved.output : NULL, snapshot))
 		note("saved the recording, without names for its user frames");
-	if (recording)
-		recording_free(recording);
 }
 
 static struct output *prepare_output(const struct options *options)

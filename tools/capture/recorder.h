@@ -3,9 +3,11 @@
 #ifndef KSTALL_CAPTURE_RECORDER_H
 #define KSTALL_CAPTURE_RECORDER_H
 
-#include "capture/target.h"
+#include "capture/capture.h"
 #include "recording/recording.h"
+#include "ustack/ustack.h"
 
+/* recorder.c: records one window. */
 struct recorded {
 	struct recording *recording;
 	int exit_status; /* that the tool is to end with */
@@ -21,5 +23,14 @@ void recorder_reserve_window(void);
 /* For a command that drives the run itself: before target_start(), and after target_wait(). */
 void recorder_open_window(const struct run *run, const char *collect);
 struct recording *recorder_read_window(void);
+
+/* follower.c: a thread that follows mappings and unwinds the module's copies of user stacks during a run. */
+struct follower;
+
+/* Call it before the window opens. Until follower_finish(), ustack/ is the thread's alone. */
+struct follower *follower_start(const struct run *run, enum unwinder unwinder);
+
+/* Call it once the window has closed. Frees @follower, and returns what it did. */
+struct unwinding follower_finish(struct follower *follower);
 
 #endif

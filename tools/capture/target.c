@@ -1,17 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "capture/target.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <string.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-#include "capture/family.h"
-#include "capture/module.h"
-#include "util/message.h"
+#include "capture/capture.h"
 
 #define NEVER G_MAXINT64
 #define SECONDS_TO_EXIT 2
@@ -111,8 +101,7 @@ char *target_pid_list(const struct target *target)
 	GString *list = g_string_new(NULL);
 
 	for (guint i = 0; target->pids && i < target->pids->len; i++)
-		g_string_append_printf(list, "%s%d", i ? "," : "",
-				       g_array_index(target->pids, pid_t, i));
+		say(list, "%s%d", i ? "," : "", g_array_index(target->pids, pid_t, i));
 	return g_string_free(list, false);
 }
 

@@ -2,12 +2,8 @@
 /* The only option parser. */
 #include <getopt.h>
 #include <limits.h>
-#include <stdio.h>
-#include <string.h>
 
 #include "cli/command.h"
-#include "util/message.h"
-#include "util/text.h"
 
 #define MAX_SECONDS 1e9
 
@@ -24,7 +20,7 @@ struct option_spec {
 	const char *help;
 };
 
-static const char *parse_flag(const char *text G_GNUC_UNUSED, void *field)
+static const char *parse_flag(const char *text, void *field)
 {
 	*(bool *)field = true;
 	return NULL;
@@ -142,8 +138,7 @@ static char *describe_options(const struct command *command, struct option *long
 			continue;
 		*longs++ = (struct option){ spec->name, !!spec->value, NULL, LONG_OPTION + id };
 		if (spec->letter)
-			g_string_append_printf(shorts, "%c%s", spec->letter,
-					       spec->value ? ":" : "");
+			say(shorts, "%c%s", spec->letter, spec->value ? ":" : "");
 	}
 	return g_string_free(shorts, false);
 }

@@ -3,7 +3,7 @@
 #ifndef KSTALL_CLI_COMMAND_H
 #define KSTALL_CLI_COMMAND_H
 
-#include "util/base.h"
+#include "util/util.h"
 
 struct target {
 	GArray *pids; /* of pid_t */

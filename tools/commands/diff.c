@@ -1,81 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kstall diff: says what changed between two runs. */
-#include <string.h>
-
-#include "analysis/gaps.h"
 #include "cli/command.h"
-#include "recording/samples.h"
-#include "analysis/source.h"
-#include "render/diff.h"
-#include "render/flame.h"
 #include "render/views.h"
-#include "util/message.h"
 #include "util/output.h"
-#include "util/text.h"
 
 static bool is_of_waits(const struct source *source)
 {
-	return source->recording ? !source->recording->has_samples : source->folded->has_reasons;
-}
-
-static const struct kind *usual_kind(const struct source sources[NR_SIDES])
-{
-	return kind_find(is_of_waits(&sources[BEFORE]) || is_of_waits(&sources[AFTER]) ? "offcpu" :
-											 "oncpu");
-}
-
-static bool is_time(const struct recording *recording, const char *event)
-{
-	return event == samples_clock(recording, NULL);
+	return source->recording ? !*source->recording->events : source->folded->has_reasons;
 }
 
 /* Shares of different events can't be compared, unless both are time. */
-static void check_events(const struct recording *const runs[NR_SIDES])
+static void check_events(const struct recording *before, const struct recording *after)
 {
-	const char *before = runs[BEFORE]->events[0], *after = runs[AFTER]->events[0];
-
-	if (strcmp(before, after) != 0 &&
-	    !(is_time(runs[BEFORE], before) && is_time(runs[AFTER], after)))
+	if (strcmp(*before->events, *after->events) != 0 &&
+	    (*before->events != samples_clock(before, NULL) ||
+	     *after->events != samples_clock(after, NULL)))
 		die("one run sampled %s and the other %s; choose one that both have with --event",
-		    before, after);
-}
-
-static char *describe_source(const struct source *source)
-{
-	g_autofree char *window = NULL;
-
-	if (!source->recording)
-		return text_clean(g_strdup(source->name));
-	note_losses(source->recording->status);
-	window = describe_window(source->recording->status);
-	return text_clean(g_strdup_printf("%s, %s", source->name, window));
-}
-
-static struct profile *load_side(struct source *source, const struct selection *selection)
-{
-	struct profile *profile = source_profile(source, selection);
-
-	if (!source->recording)
-		profile_drop_root(profile, IDLE_NAME);
-	if (!profile->stacks->len)
-		die("%s has no %s stacks to compare; record for longer", source->name,
-		    selection->kind->name);
-	return profile;
-}
-
-static void write_svg(struct output *output, struct profile *const profiles[NR_SIDES],
-		      const struct options *options, const struct kind *kind)
-{
-	g_autofree char *usual = g_strconcat(kind->title, ": what changed", NULL);
-	g_autofree char *title = text_clean(g_strdup(options->title ?: usual));
-	g_autofree char *subtitle =
-		g_strdup_printf("From %s to %s; a box is as wide as the mean of its two shares",
-				options->operands[BEFORE], options->operands[AFTER]);
-	struct profile *both = diff_stacks(profiles);
-
-	flame_write(output_begin(output), both, title, text_clean(subtitle));
-	output_commit(output);
-	profile_free(both);
+		    *before->events, *after->events);
 }
 
 static void print_changes(const struct source sources[NR_SIDES],
@@ -83,64 +24,68 @@ static void print_changes(const struct source sources[NR_SIDES],
 {
 	const struct recording *runs[NR_SIDES] = { sources[BEFORE].recording,
 						   sources[AFTER].recording };
-	g_autofree char *before = describe_source(&sources[BEFORE]);
-	g_autofree char *after = describe_source(&sources[AFTER]);
 	bool per_second = runs[BEFORE] && runs[AFTER];
-	GArray *functions = diff_functions(profiles);
-	GArray *buckets = per_second ? diff_buckets(runs) : diff_reasons(profiles);
-	struct comparison comparison = { kind, { before, after }, functions, buckets, per_second };
+	struct comparison comparison = { kind,
+					 {},
+					 diff_functions(profiles, !json),
+					 per_second ? diff_buckets(runs) : diff_reasons(profiles),
+					 per_second };
 
+	for (int side = 0; side < NR_SIDES; side++)
+		comparison.names[side] =
+			text_of("%s%s%s", cleaned(sources[side].name), runs[side] ? ", " : "",
+				runs[side] ? describe_window(runs[side]->status) : "");
 	if (json)
-		diff_print_json(&comparison);
+		json_in_object(NULL)
+			diff_print_json(&comparison);
 	else
 		diff_print(&comparison);
-	g_array_unref(functions);
-	g_array_unref(buckets);
-}
-
-static struct output *prepare_svg(const struct options *options)
-{
-	struct output *output = output_prepare(options->output, OUTPUT_PUBLIC);
-
-	if (options->json && output_is_stdout(output))
-		die_usage("--json and the SVG would share standard output; give -o a file");
-	for (int side = 0; side < NR_SIDES; side++)
-		if (output_replaces(output, options->operands[side]))
-			die_usage("-o names an input, %s; choose another name", options->output);
-	return output;
 }
 
 static int run_diff(const struct options *options)
 {
-	struct selection selection = { options->kind ? kind_find(options->kind) : NULL,
-				       options->event, false };
-	struct output *output = options->output ? prepare_svg(options) : NULL;
-	struct source sources[NR_SIDES];
+	struct output *output = options->output ? output_prepare(options->output, OUTPUT_PUBLIC) :
+						  NULL;
+	const struct kind *kind = options->kind ? kind_find(options->kind) : NULL;
+	char *const *paths = options->operands;
 	struct profile *profiles[NR_SIDES];
-	const struct recording *runs[NR_SIDES];
+	struct source sources[NR_SIDES];
 
-	if (selection.kind == kind_find("offwake"))
+	if (output && options->json && output_is_stdout(output))
+		die_usage("--json and the SVG would share standard output; give -o a file");
+	if (output &&
+	    (output_replaces(output, paths[BEFORE]) || output_replaces(output, paths[AFTER])))
+		die_usage("-o names an input, %s; choose another name", options->output);
+	if (kind == kind_find("offwake"))
 		die_usage("diff does not compare wakers; choose --kind offcpu, oncpu or wall");
-	if (!strcmp(options->operands[BEFORE], "-") && !strcmp(options->operands[AFTER], "-"))
+	if (!strcmp(paths[BEFORE], "-") && !strcmp(paths[AFTER], "-"))
 		die_usage("both runs are standard input; give a file for one of them");
-	for (int side = 0; side < NR_SIDES; side++) {
-		sources[side] = source_open(options->operands[side]);
-		runs[side] = sources[side].recording;
-	}
-	selection.kind = selection.kind ?: usual_kind(sources);
+
 	for (int side = 0; side < NR_SIDES; side++)
-		profiles[side] = load_side(&sources[side], &selection);
-	if (runs[BEFORE] && runs[AFTER] && !selection.kind->fold_time && !selection.event)
-		check_events(runs);
+		sources[side] = source_open(paths[side]);
+	if (!kind)
+		kind = kind_find(is_of_waits(&sources[BEFORE]) || is_of_waits(&sources[AFTER]) ?
+					 "offcpu" :
+					 "oncpu");
+	for (int side = 0; side < NR_SIDES; side++) {
+		profiles[side] = source_profile(&sources[side], kind, options->event, false);
+		if (!profiles[side]->stacks->len)
+			die("%s has no %s stacks to compare; record for longer", sources[side].name,
+			    kind->name);
+	}
+	if (sources[BEFORE].recording && sources[AFTER].recording && !kind->fold_time &&
+	    !options->event)
+		check_events(sources[BEFORE].recording, sources[AFTER].recording);
 
 	if (!output || !output_is_stdout(output))
-		print_changes(sources, profiles, selection.kind->name, options->json);
-	if (output)
-		write_svg(output, profiles, options, selection.kind);
-	for (int side = 0; side < NR_SIDES; side++) {
-		profile_free(profiles[side]);
-		source_close(&sources[side]);
-	}
+		print_changes(sources, profiles, kind->name, options->json);
+	if (!output)
+		return 0;
+	flame_write(output_begin(output), diff_stacks(profiles),
+		    cleaned(options->title ?: text_of("%s: what changed", kind->title)),
+		    text_of("From %s to %s; a box is as wide as the mean of its two shares",
+			    cleaned(paths[BEFORE]), cleaned(paths[AFTER])));
+	output_commit(output);
 	return 0;
 }
 

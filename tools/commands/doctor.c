@@ -4,12 +4,9 @@
 #include <sys/utsname.h>
 
 #include "analysis/gaps.h"
+#include "capture/capture.h"
 #include "capture/instance.h"
-#include "capture/module.h"
-#include "cli/command.h"
 #include "util/json.h"
-#include "util/table.h"
-#include "util/text.h"
 
 #define OLDEST_KERNEL "6.1"
 #define SAMPLING_US 20000
@@ -20,45 +17,36 @@ enum verdict {
 	FAILED,
 };
 
-/* The checks go to one of these. */
+/* NULL while the checks go to JSON. */
 static struct table *table;
-static struct json_object *checks;
 static bool has_failed;
 
 /* Returns whether all is well, in which case @fix is not shown. */
 static bool add(const char *name, enum verdict verdict, const char *finding, const char *fix)
 {
 	static const char *const verdicts[] = { "ok", "limited", "failed" };
-	g_autofree char *clean = text_clean(g_strdup(finding));
 
 	if (verdict == OK)
 		fix = NULL;
-	if (table) {
-		table_add_all(table, verdicts[verdict], name);
-		table_addf(table, "%s%s%s", clean, fix ? "; " : "", fix ?: "");
-	} else {
-		struct json_object *object = json_append_object(checks);
-
-		json_set_string(object, "name", name);
-		json_set_string(object, "verdict", verdicts[verdict]);
-		json_set_string(object, "finding", clean);
-		json_set_string(object, "fix", fix);
-	}
+	if (table)
+		table_add(table, "%s\t%s\t%s%s%s", verdicts[verdict], name, cleaned(finding),
+			  fix ? "; " : "", fix ?: "");
+	else
+		json_item(NULL, KEY("name", name), KEY("verdict", verdicts[verdict]),
+			  KEY("finding", cleaned(finding)), KEY("fix", fix));
 	has_failed |= verdict == FAILED;
 	return verdict == OK;
 }
 
 static void check_kernel(void)
 {
-	g_autofree char *finding = NULL;
 	struct utsname system;
 	bool supported;
 
 	uname(&system);
 	supported = strverscmp(system.release, OLDEST_KERNEL) >= 0 &&
 		    text_matches(system.machine, "x86_64|aarch64");
-	finding = g_strjoin(" ", system.release, system.machine, NULL);
-	add("kernel", supported ? OK : FAILED, finding,
+	add("kernel", supported ? OK : FAILED, text_of("%s %s", system.release, system.machine),
 	    "use Linux " OLDEST_KERNEL " or later on x86-64 or arm64");
 }
 
@@ -116,7 +104,6 @@ static void check_status(const struct status *status)
 	const char *version = status_get(status, "version") ?: "unknown";
 	const char *sampler = status_get(status, "sampler") ?: "off";
 	const char *events = status_get(status, "sampled_events");
-	g_autofree char *sampling = g_strdup_printf("%s, by %s", events ?: "", sampler);
 	bool busy = !g_strcmp0(status_get(status, "window"), "open");
 
 	add("version", strcmp(version, KST_VERSION) ? FAILED : OK, version,
@@ -129,39 +116,40 @@ static void check_status(const struct status *status)
 		add("sampler", LIMITED, "no sample arrived",
 		    "write cpu-clock to the module's sample_event");
 	else
-		add("sampler", OK, sampling, NULL);
+		add("sampler", OK, text_of("%s, by %s", events, sampler), NULL);
 	add("window", busy ? LIMITED : OK, busy ? "in use" : "free",
 	    "wait for that recording to end, or write none to 'collect' if you opened it");
 	if (!status_get(status, "missing_locks") && !status_get(status, "missing_spinlocks"))
 		add("spinlocks", OK, "contention shows from the second waiter on", NULL);
 
-	for (size_t i = 0; i < status->nr_entries; i++) {
-		const char *name = blind_spot_name(&status->entries[i]);
-
-		if (name)
-			add(name, LIMITED, status->entries[i].value, NULL);
-	}
+	for (; status->key; status++)
+		if (blind_spot_name(status))
+			add(blind_spot_name(status), LIMITED, status->value, NULL);
 }
 
-static int run_doctor(const struct options *options)
+static void check_all(void)
 {
-	struct json_object *document = options->json ? json_object_new_object() : NULL;
 	bool loaded;
 
-	if (document)
-		checks = json_set_array(document, "checks");
-	else
-		table = table_new("lll");
 	check_kernel();
 	loaded = check_module();
 	if (geteuid())
 		add("user", FAILED, "not root", "run it with sudo to check the rest");
 	else if (check_mounts() && loaded)
 		check_status(status_while_sampling());
-	if (document)
-		json_print(document);
-	else
+}
+
+static int run_doctor(const struct options *options)
+{
+	if (options->json) {
+		json_in_object(NULL)
+			json_in_array("checks")
+				check_all();
+	} else {
+		table = table_new("lll");
+		check_all();
 		table_print(table, 0);
+	}
 	return has_failed;
 }
 

@@ -2,25 +2,17 @@
 /* kstall record: saves a recording. */
 #include "analysis/gaps.h"
 #include "capture/recorder.h"
-#include "cli/command.h"
-#include "render/views.h"
-#include "util/message.h"
 
 static int run_record(const struct options *options)
 {
 	struct recorded result;
-	char *window;
 
 	if (!options->output)
 		die_usage("record needs a file to write; add -o FILE");
 	result = recorder_run(options);
-
-	window = describe_window(result.recording->status);
 	if (result.saved)
-		note("wrote %s: %s", options->output, window);
+		note("wrote %s: %s", options->output, describe_window(result.recording->status));
 	note_losses(result.recording->status);
-	g_free(window);
-	recording_free(result.recording);
 	return result.exit_status;
 }
 

@@ -1,29 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kstall report: prints a view of a recording. */
-#include <string.h>
-
-#include "analysis/gaps.h"
-#include "analysis/unnamed.h"
 #include "cli/command.h"
-#include "recording/samples.h"
-#include "render/cpu.h"
 #include "render/views.h"
-#include "util/input.h"
-#include "util/message.h"
 
-struct view {
+static const struct view {
 	const char *name;
-	void (*print)(const struct recording *recording);
-	void (*print_json)(const struct recording *recording);
-	const char *section; /* that it can't do without, or NULL */
-};
-
-static const struct view views[] = {
-	{ "why", why_print, why_print_json, NULL },
-	{ "threads", threads_print, threads_print_json, NULL },
-	{ "locks", locks_print, locks_print_json, "locks" },
-	{ "worst", worst_print, worst_print_json, "worst" },
-	{ "functions", NULL, NULL, NULL }, /* it alone takes options */
+	view_fn *print, *print_json;
+	bool needs_section; /* of its name */
+} views[] = {
+	{ "why", why_print, why_print_json, false },
+	{ "threads", threads_print, threads_print_json, false },
+	{ "locks", locks_print, locks_print_json, true },
+	{ "worst", worst_print, worst_print_json, true },
+	{ "functions", functions_print, functions_print_json, false },
 };
 
 static const struct view *find_view(const char *name)
@@ -34,42 +23,34 @@ static const struct view *find_view(const char *name)
 	die_usage("unknown view '%s'; choose why, threads, locks, worst or functions", name);
 }
 
-static void print_functions(const struct recording *recording, const struct options *options)
-{
-	struct functions_view view = {
-		samples_event_or_die(recording, options->event, input_name(options->operands[0])),
-		options->by_thread,
-		options->callers,
-	};
-
-	if (options->json)
-		functions_print_json(recording, &view);
-	else
-		functions_print(recording, &view);
-	note_user_stack_caveats(recording);
-}
-
 static int run_report(const struct options *options)
 {
 	const struct view *view = find_view(options->view ?: "why");
-	const char *path = options->operands[0];
-	struct recording *recording = recording_parse_or_die(input_read(path), input_name(path));
+	const char *name = input_name(options->operands[0]);
+	struct recording *recording =
+		recording_parse_or_die(input_read(options->operands[0]), name);
+	struct view_options chosen = { NULL, options->by_thread, options->callers };
+	const char *numbers = status_get(recording->status, "pid_numbers");
 
-	if (view->section && !snapshot_has(recording->snapshot, view->section))
-		die("%s has no %s table; record with locks in --collect", input_name(path),
-		    view->section);
-	if (view->print && (options->event || options->by_thread || options->callers))
+	if (view->needs_section && !snapshot_section(&recording->snapshot, view->name))
+		die("%s has no %s table; record with locks in --collect", name, view->name);
+	if (view->print == functions_print)
+		chosen.event = samples_event_or_die(recording, options->event, name);
+	else if (options->event || options->by_thread || options->callers)
 		die_usage(
 			"--event, --by-thread and --callers are about samples; add --view functions");
-	if (!view->print)
-		print_functions(recording, options);
-	else if (options->json)
-		view->print_json(recording);
+	if (options->json)
+		json_in_object(NULL)
+			view->print_json(recording, &chosen);
 	else
-		view->print(recording);
-	if (view->print && view->print != why_print)
-		note_pid_numbers(recording->status);
-	recording_free(recording);
+		view->print(recording, &chosen);
+	if (view->print == why_print)
+		return 0;
+	note_losses(recording->status);
+	if (chosen.event)
+		note_user_stack_caveats(recording);
+	else if (numbers)
+		note("pids are %s", numbers);
 	return 0;
 }
 

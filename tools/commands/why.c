@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kstall why: records, and says where the time went. */
 #include "capture/recorder.h"
-#include "cli/command.h"
 #include "render/views.h"
 
 static int run_why(const struct options *options)
@@ -9,10 +8,10 @@ static int run_why(const struct options *options)
 	struct recorded result = recorder_run(options);
 
 	if (options->json)
-		why_print_json(result.recording);
+		json_in_object(NULL)
+			why_print_json(result.recording, NULL);
 	else
-		why_print(result.recording);
-	recording_free(result.recording);
+		why_print(result.recording, NULL);
 	return result.exit_status;
 }
 

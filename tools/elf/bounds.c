@@ -1,10 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "elf/bounds.h"
-
-#include <string.h>
-#include <unistd.h>
-
-#include "util/message.h"
+#include "elf/elf.h"
 
 #define MAX_GIB 4
 /* Holes and compression cost a file's maker nothing, so they may add only this much. */

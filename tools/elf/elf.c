@@ -1,13 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "elf/elf.h"
-
-#include <string.h>
-#include <unistd.h>
-
-#include "elf/bounds.h"
-#include "util/foreign.h"
-#include "util/message.h"
-#include "util/text.h"
+#include "util/worker.h"
 
 /* The next section of that type after @section, which may be NULL. */
 static Elf_Scn *next_section(Elf *elf, Elf_Scn *section, Elf64_Word type, GElf_Shdr *header)
@@ -18,29 +11,12 @@ static Elf_Scn *next_section(Elf *elf, Elf_Scn *section, Elf64_Word type, GElf_S
 	return section;
 }
 
-static char *build_id_in(Elf_Data *notes)
-{
-	size_t next = 0, name, content;
-	GElf_Nhdr note;
-
-	while (notes && (next = gelf_getnote(notes, next, &note, &name, &content))) {
-		const unsigned char *bytes = notes->d_buf;
-
-		if (note.n_type != NT_GNU_BUILD_ID || note.n_namesz != sizeof(ELF_NOTE_GNU) ||
-		    note.n_descsz > BUILD_ID_MAX_BYTES ||
-		    memcmp(bytes + name, ELF_NOTE_GNU, sizeof(ELF_NOTE_GNU)) != 0)
-			continue;
-		return text_hex(bytes + content, note.n_descsz);
-	}
-	return NULL;
-}
-
 struct elf_file *elf_file_open(const char *root, const char *below)
 {
-	struct elf_file *binary = g_new0(struct elf_file, 1);
-	g_autofree char *path = g_strconcat(root, below, NULL);
+	struct elf_file *binary = arena_new(struct elf_file, 1);
+	const char *path = text_of("%s%s", root, below);
 
-	binary->path = g_canonicalize_filename(path, NULL);
+	binary->path = intern_take(g_canonicalize_filename(path, NULL));
 	binary->fd = foreign_open(root, below, 0, &binary->info);
 	if (binary->fd < 0)
 		die("cannot open %s: %s; check --binary", path, foreign_error());
@@ -49,9 +25,7 @@ struct elf_file *elf_file_open(const char *root, const char *below)
 
 void elf_file_parse(struct elf_file *binary)
 {
-	Elf_Scn *section = NULL;
 	GError *error = NULL;
-	GElf_Shdr header;
 
 	binary->elf = elf_begin_bounded(binary->fd, &binary->info, &error);
 	if (error)
@@ -59,24 +33,6 @@ void elf_file_parse(struct elf_file *binary)
 	if (!binary->elf || !gelf_getehdr(binary->elf, &binary->header))
 		die("%s is not an ELF file; give vmlinux, not vmlinuz, and decompress a module",
 		    binary->path);
-
-	while (!binary->build_id &&
-	       (section = next_section(binary->elf, section, SHT_NOTE, &header)))
-		binary->build_id = build_id_in(elf_getdata(section, NULL));
-}
-
-void elf_file_close(struct elf_file *binary)
-{
-	close(binary->fd);
-	g_free(binary->path);
-	g_free(binary);
-}
-
-void elf_file_require_build_id(const struct elf_file *binary, const char *build_id)
-{
-	if (!binary->build_id || g_ascii_strcasecmp(binary->build_id, build_id))
-		die("%s has the build id %s, but the recording has %s; give the binary that ran",
-		    binary->path, binary->build_id ?: "none", build_id);
 }
 
 /* NULL unless the section holds code. */

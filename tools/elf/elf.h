@@ -1,19 +1,28 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* An ELF file of any architecture: a kernel, a module or a program. Failures are fatal. */
+/* Reading ELF files of any architecture. */
 #ifndef KSTALL_ELF_ELF_H
 #define KSTALL_ELF_ELF_H
 
 #include <gelf.h>
-#include <sys/stat.h>
 
-#include "util/base.h"
+#include "util/util.h"
 
+/* bounds.c: libelf allocates whatever a file's headers ask for, so they are weighed first. */
+/* A longer one counts as none. */
+#define BUILD_ID_MAX_BYTES 64
+
+/* Like elf_begin(), but it sets @error for a file past the limits. That reads on from its name. */
+Elf *elf_begin_bounded(int fd, const struct stat *info, GError **error);
+
+/* The first section of that name, or NULL. */
+Elf_Scn *elf_section_named(Elf *elf, const char *name);
+
+/* elf.c: an ELF file of any architecture: a kernel, a module or a program. Failures are fatal. */
 struct elf_file {
-	char *path; /* absolute */
+	const char *path; /* absolute */
 	int fd;
 	struct stat info;
 	/* From elf_file_parse() on. */
-	char *build_id; /* in hexadecimal, or NULL */
 	GElf_Ehdr header;
 	Elf *elf;
 };
@@ -27,13 +36,9 @@ struct code_range {
 
 /* @path is below @root, unless that is "". */
 struct elf_file *elf_file_open(const char *root, const char *path);
-void elf_file_close(struct elf_file *binary);
 
 /* The rest is for workers, which call this first. */
 void elf_file_parse(struct elf_file *binary);
-
-/* Dies if @build_id is not the binary's. */
-void elf_file_require_build_id(const struct elf_file *binary, const char *build_id);
 
 /* An array of struct code_range, since static functions can share a name. */
 GArray *elf_file_find_functions(const struct elf_file *binary, const char *name);

@@ -1,48 +1,57 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The framing and the tables of a snapshot, whatever they hold. See Documentation/snapshot.md. */
+/* The framing of a snapshot, whatever it holds, and the status. See Documentation/snapshot.md. */
 #ifndef KSTALL_FORMAT_SNAPSHOT_H
 #define KSTALL_FORMAT_SNAPSHOT_H
 
-#include "format/status.h"
-#include "util/base.h"
+#include "util/util.h"
 
-#define SNAPSHOT_MAX_LINES 10000000
-#define SNAPSHOT_MAX_LINE_KIB 256
-#define SNAPSHOT_MAX_SECTIONS 1000
 #define SNAPSHOT_MAX_COLUMNS 1000
+#define COPY_AGAIN "copy the snapshot again"
+
+/* The "key: value" lines of the module's status table, up to an empty entry. */
+struct status {
+	const char *key;
+	const char *value;
+};
+
+/* To be freed with g_free(). It keeps no pointer into @text. */
+struct status *status_parse(const char *text);
+
+/* NULL if the key is absent or has no value. */
+const char *status_get(const struct status *status, const char *key);
+
+/* 0 unless the key holds a number. */
+u64 status_get_u64(const struct status *status, const char *key);
+
+struct line {
+	char *text;
+	guint length;
+	guint number;
+};
+
+struct section {
+	const char *name;
+	GArray *lines; /* in a table, the first has the column names */
+};
 
 struct snapshot {
-	struct status *status;
-	GHashTable *sections;
-};
-
-enum column_type {
-	COLUMN_U64,
-	COLUMN_U64_OR_0, /* older recordings lack it */
-	COLUMN_TEXT, /* a clean char *, which points into the snapshot's text */
-};
-
-/* Where in a row's structure the column of this name goes. */
-struct column {
-	const char *name;
-	enum column_type type;
-	size_t offset;
+	GPtrArray *sections; /* in their order */
+	const struct status *status;
 };
 
 /* Whether @text has a snapshot's first or last line. */
 bool snapshot_detect(const char *text);
 
-/* Cuts up @text, which must outlive the snapshot and the rows read from it. */
-struct snapshot *snapshot_parse(char *text, GError **error);
-void snapshot_free(struct snapshot *snapshot);
+/* Cuts up @text, which must outlive the snapshot. */
+bool snapshot_parse(struct snapshot *snapshot, char *text, GError **error);
 
-bool snapshot_has(const struct snapshot *snapshot, const char *section);
+/* NULL if it is absent. */
+const struct section *snapshot_section(const struct snapshot *snapshot, const char *name);
 
-/*
- * Appends a zeroed element to @rows for each row of a section, and fills in @columns, which end
- * with an empty one. An absent section has no rows. A section can be read once.
- */
-bool snapshot_read(struct snapshot *snapshot, const char *section, const struct column *columns,
-		   GArray *rows, GError **error);
+/* Counts the fields of @line, and gives up to SNAPSHOT_MAX_COLUMNS of them. It can be done again. */
+guint line_split(const struct line *line, char **fields);
+
+/* Puts a first and a last line around @sections, which it frees. */
+char *snapshot_frame(GString *sections);
 
 #endif

@@ -3,20 +3,12 @@
  * A uprobe that tracefs enables goes into every process that maps the file. One that perf enables
  * goes only into those that have a collector for it, and children inherit collectors.
  */
-#include "hist/attach.h"
-
-#include <errno.h>
 #include <linux/perf_event.h>
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/syscall.h>
-#include <unistd.h>
 
 #include "capture/instance.h"
-#include "hist/pidfilter.h"
-#include "util/message.h"
+#include "hist/collect.h"
 
 #define NEW_TASK "task_newtask: pid="
 
@@ -56,12 +48,12 @@ static void require_collector(int event, pid_t tid, int cpu)
 		    errno == EMFILE ? "raise 'ulimit -Hn'" : "try another function");
 }
 
-static gboolean has_gone(void *tid, void *fd G_GNUC_UNUSED, void *data G_GNUC_UNUSED)
+static gboolean has_gone(void *tid, void *fd, void *data)
 {
 	return kill(GPOINTER_TO_INT(tid), 0) && errno == ESRCH;
 }
 
-static void *follow(void *data G_GNUC_UNUSED)
+static void *follow(void *data)
 {
 	char line[256];
 

@@ -1,17 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kstall hist: sets a hist trigger, and prints the histogram. */
-#include <string.h>
-
 #include "capture/instance.h"
-#include "capture/module.h"
-#include "hist/trigger.h"
-#include "cli/command.h"
-#include "hist/view.h"
-#include "util/units.h"
-#include "util/input.h"
-#include "util/message.h"
+#include "hist/collect.h"
 #include "util/output.h"
-#include "util/text.h"
 
 /* Where the results go, and how. */
 struct display {
@@ -84,7 +75,6 @@ static int draw_saved(const struct options *options)
 	struct display display = prepare_display(options);
 	struct histogram *histogram;
 	GError *error = NULL;
-	char *text;
 
 	if (options->nr_operands || !target_is_everything(&options->target) ||
 	    options->target.seconds || options->by || options->where || options->linear ||
@@ -94,16 +84,13 @@ static int draw_saved(const struct options *options)
 	if (display.picture && output_replaces(display.picture, options->from))
 		die_usage("-o would replace %s; name another file", options->from);
 
-	text = input_read(options->from);
-	histogram = histogram_parse(text, options->of, FIELD_UNKNOWN, &error);
+	histogram = histogram_parse(input_read(options->from), options->of, FIELD_UNKNOWN, &error);
 	if (!histogram)
 		die("%s: %s", input_name(options->from), error->message);
 	display.view.name = histogram->field;
 	display.view.title = histogram->field;
 	show(&display, histogram, 0);
 	draw(&display, histogram, 0);
-	histogram_free(histogram);
-	g_free(text);
 	return 0;
 }
 
@@ -163,8 +150,6 @@ static int measure(const struct question *question, const struct options *option
 	whole = histogram_since(final.histogram, last.histogram, true);
 	show_gain(&display, &last, final);
 	draw(&display, whole, final.missed);
-	histogram_free(whole);
-	histogram_free(final.histogram);
 	return status;
 }
 

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "hist/distribution.h"
-
-#include <math.h>
-#include <string.h>
+#include "hist/histogram.h"
 
 /* A bucket with less of the whole is no peak. */
 #define MIN_PEAK_SHARE 0.01

@@ -1,11 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "hist/histogram.h"
 
-#include <string.h>
-
-#include "util/message.h"
-#include "util/text.h"
-
 #define HEADING "# trigger info: hist:"
 #define CLOSING "} hitcount:"
 #define MAX_KEYS 3
@@ -163,7 +158,7 @@ static char *other_keys(const struct parser *parser, char *const *words, const c
 
 	for (int i = 0, used = 0; i < parser->nr_keys; i++)
 		if (i != parser->drawn)
-			g_string_append_printf(list, "%s%s", used++ ? separator : "", words[i]);
+			say(list, "%s%s", used++ ? separator : "", words[i]);
 	return g_string_free(list, false);
 }
 
@@ -367,7 +362,7 @@ static bool add_entry(struct parser *parser, const char *line, char **rest, GErr
 			    MAX_ENTRIES);
 	for (int i = 0; i < MAX_ENTRY_LINES && !strstr(more, CLOSING) && *rest; i++) {
 		more = text_next_line(rest);
-		g_string_append_printf(entry, "_%s", more);
+		say(entry, "_%s", more);
 	}
 	return read_entry(parser, entry->str) ||
 	       fail(error, "cannot read the entry '%.100s'; save the file again", line);

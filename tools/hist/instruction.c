@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "hist/instruction.h"
-
-#include <string.h>
+#include "hist/program.h"
 
 static gint32 read_word(const guint8 *code)
 {

@@ -1,14 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "hist/pidfilter.h"
-
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-
 #include "capture/instance.h"
-#include "util/message.h"
-#include "util/text.h"
+#include "hist/collect.h"
 
 #define CGROUP_MOUNT "/sys/fs/cgroup"
 #define INITIAL_PID_NAMESPACE 0xeffffffcU
@@ -62,7 +54,7 @@ static bool add_cgroup(GHashTable *threads, const char *path)
 	return directory;
 }
 
-static gboolean is_outside(void *tid, void *value G_GNUC_UNUSED, void *members)
+static gboolean is_outside(void *tid, void *value, void *members)
 {
 	return !g_hash_table_contains(members, tid);
 }

@@ -1,14 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "hist/plan.h"
-
-#include <stdio.h>
-#include <string.h>
-
 #include "capture/instance.h"
-#include "hist/uprobes.h"
-#include "hist/histogram.h"
-#include "util/message.h"
-#include "util/text.h"
+#include "hist/collect.h"
 
 #define TRACEFS "/sys/kernel/tracing"
 #define SETTINGS "/sys/module/kstall/parameters"
@@ -85,21 +77,20 @@ static void add_part(struct plan *plan, struct part part)
 	g_autoptr(GString) text = g_string_new("hist:keys=");
 
 	if (part.by)
-		g_string_append_printf(text, "%s,", part.by);
+		say(text, "%s,", part.by);
 	g_string_append(text, question->of);
 	if (!part.exact && question->width)
-		g_string_append_printf(text, ".buckets=%llu", question->width);
+		say(text, ".buckets=%llu", question->width);
 	else if (!part.exact)
 		g_string_append(text, ".log2");
 	if (counts_own_time(question) || part.summed)
-		g_string_append_printf(text, ":vals=%s",
-				       counts_own_time(question) ? "ns" : question->of);
-	g_string_append_printf(text, ":size=%llu", question->entries);
+		say(text, ":vals=%s", counts_own_time(question) ? "ns" : question->of);
+	say(text, ":size=%llu", question->entries);
 
 	if (part.where)
-		g_string_append_printf(text, " if (%s)%s", part.where, part.tests);
+		say(text, " if (%s)%s", part.where, part.tests);
 	else if (*part.tests)
-		g_string_append_printf(text, " if %s", part.tests + strlen(" && "));
+		say(text, " if %s", part.tests + strlen(" && "));
 	plan_trigger(plan, plan->system, part.event, "%s", text->str);
 }
 

@@ -1,11 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The questions that have a name. */
-#include <string.h>
-
-#include "hist/question.h"
-#include "hist/uprobes.h"
-#include "util/message.h"
-#include "util/text.h"
+#include "hist/collect.h"
 
 #define NAME "[A-Za-z0-9_][A-Za-z0-9_.-]*"
 
@@ -18,7 +13,7 @@ struct preset {
 };
 
 static void complete_func(struct question *question, const char *operand,
-			  const struct target *target G_GNUC_UNUSED)
+			  const struct target *target)
 {
 	question->name = text_clean(g_strconcat("func ", operand, NULL));
 	question->title = text_clean(g_strdup_printf("Time in %s, per call", operand));
@@ -32,8 +27,7 @@ static void complete_func(struct question *question, const char *operand,
 	question->by = strchr(operand, ',') ? "name" : NULL;
 }
 
-static void complete_fs(struct question *question, const char *operand,
-			const struct target *target G_GNUC_UNUSED)
+static void complete_fs(struct question *question, const char *operand, const struct target *target)
 {
 	static const char *const functions[][2] = {
 		{ "ext4",
@@ -52,7 +46,7 @@ static void complete_fs(struct question *question, const char *operand,
 	question->title = g_strdup_printf("Time in %s, per read, write, open and fsync", operand);
 }
 
-static void complete_query(struct question *question, const char *operand G_GNUC_UNUSED,
+static void complete_query(struct question *question, const char *operand,
 			   const struct target *target)
 {
 	/* Commands 3 and 23 are a query and the execution of a prepared statement. */
@@ -118,7 +112,7 @@ static struct preset find_preset(const char *word)
 	for (size_t i = 0; i < ARRAY_SIZE(presets); i++) {
 		struct preset preset = presets[i];
 
-		g_string_append_printf(names, "%s, ", preset.question.name);
+		say(names, "%s, ", preset.question.name);
 		if (strcmp(preset.question.name, word) != 0)
 			continue;
 		g_string_free(names, true);

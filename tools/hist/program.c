@@ -1,12 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "elf/elf.h"
 #include "hist/program.h"
-
-#include <string.h>
-#include <unistd.h>
-
-#include "elf/bounds.h"
-#include "hist/instruction.h"
-#include "util/message.h"
 
 #define NT_STAPSDT 3
 

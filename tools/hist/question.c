@@ -1,12 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "hist/question.h"
-
-#include <math.h>
-#include <string.h>
-
-#include "hist/histogram.h"
-#include "util/message.h"
-#include "util/text.h"
+#include "hist/collect.h"
 
 #define FIELD "[A-Za-z_][A-Za-z0-9_]{0,63}"
 #define KEY FIELD "(\\.(hex|sym|sym-offset|execname|syscall|log2))?"

@@ -1,19 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "hist/trigger.h"
-
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
-#include <unistd.h>
 
-#include "hist/attach.h"
 #include "capture/instance.h"
-#include "capture/module.h"
-#include "hist/pidfilter.h"
-#include "hist/uprobes.h"
-#include "util/message.h"
-#include "util/text.h"
+#include "hist/collect.h"
 
 /* Hist triggers know it, but no format lists it. */
 #define CPU_FIELD "common_cpu"
@@ -47,7 +36,7 @@ static char *list_fields(const struct tep_event *event)
 	for (const struct tep_format_field *field = event->format.fields; field;
 	     field = field->next)
 		if (!g_str_has_prefix(field->name, "__"))
-			g_string_append_printf(list, "%s, ", field->name);
+			say(list, "%s, ", field->name);
 	g_string_append(list, "common_pid and " CPU_FIELD);
 	return g_string_free(list, false);
 }
@@ -157,7 +146,7 @@ static void set_trigger(const struct plan *plan, const struct trigger *trigger)
 
 static u64 missed_in_all(const struct question *question)
 {
-	struct status *status;
+	g_autofree struct status *status = NULL;
 	u64 missed = 0;
 
 	if (!question_uses_module(question))
@@ -170,7 +159,6 @@ static u64 missed_in_all(const struct question *question)
 	else if (!strcmp(question->event, "sample"))
 		missed = status_get_u64(status, "lost_throttles") +
 			 status_get_u64(status, "idle_throttles");
-	status_free(status);
 	return missed;
 }
 

@@ -1,16 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "hist/uprobes.h"
-
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
-#include "hist/attach.h"
-#include "hist/program.h"
 #include "capture/instance.h"
-#include "util/foreign.h"
-#include "util/message.h"
-#include "util/text.h"
+#include "hist/collect.h"
+#include "hist/program.h"
 #include "util/worker.h"
 
 /* The kernel never frees an entry, and takes one for each thread and depth of call. */
@@ -65,7 +56,7 @@ struct lookup {
 };
 
 /* A job. Its reply is the locations that begin, an empty one, and those that end. */
-static void find_locations(void *data, const GString *request G_GNUC_UNUSED, GString *reply)
+static void find_locations(void *data, const GString *request, GString *reply)
 {
 	const struct lookup *lookup = data;
 	struct binary binary = binary_open(lookup->path, lookup->fd);
@@ -150,11 +141,10 @@ static char *fetches(const char *values, bool from_record)
 
 	for (int i = 0; words[i]; i++) {
 		if (from_record)
-			g_string_append_printf(text, " %.*s=+%d($arg3)",
-					       (int)strcspn(words[i], "="), words[i],
-					       FIRST_VALUE_OFFSET + 8 * i);
+			say(text, " %.*s=+%d($arg3)", (int)strcspn(words[i], "="), words[i],
+			    FIRST_VALUE_OFFSET + 8 * i);
 		else
-			g_string_append_printf(text, " %s", words[i]);
+			say(text, " %s", words[i]);
 		g_string_append(text, g_str_has_prefix(words[i], "result") ? ":s64" : ":u64");
 	}
 	return g_string_free(text, false);

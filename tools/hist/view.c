@@ -1,11 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "hist/view.h"
-
-#include <math.h>
-#include <string.h>
-
-#include "util/table.h"
-#include "util/units.h"
+#include "hist/histogram.h"
 
 #define BAR_WIDTH 30
 
@@ -16,32 +10,21 @@ static const char *const cut_words[NR_CUTS] = { "begun before the run", "unfinis
 
 static struct label format_value(s128 value)
 {
-	struct label label;
-
 	if (value >= HEX_FROM)
-		g_snprintf(label.text, sizeof(label.text), "%#llx", (u64)value);
-	else
-		g_snprintf(label.text, sizeof(label.text), "%s%s", value < 0 ? "-" : "",
-			   format_count((u64)(value < 0 ? -value : value)).text);
-	return label;
+		return format_label("%#llx", (u64)value);
+	return format_label("%s%s", value < 0 ? "-" : "", format_count((u64)ABS(value)).text);
 }
 
 static struct label format_amount(double amount, const char *unit)
 {
 	double ns = amount * (g_strcmp0(unit, "us") ? 1 : NSEC_PER_USEC);
-	struct label label;
+	bool is_whole = fabs(amount) >= 1000 && fabs(amount) < (double)G_MAXUINT64;
+	struct label number = is_whole ? format_value((s128)round(amount)) :
+					 format_label("%.4g", amount);
 
 	if (unit && strcmp(unit, "bytes") != 0 && ns >= 0 && ns < (double)G_MAXINT64)
 		return format_duration((u64)ns);
-	if (fabs(amount) < 1000 || fabs(amount) >= (double)G_MAXUINT64)
-		g_snprintf(label.text, sizeof(label.text), "%.4g", amount);
-	else
-		label = format_value((s128)round(amount));
-	if (unit) {
-		g_strlcat(label.text, " ", sizeof(label.text));
-		g_strlcat(label.text, unit, sizeof(label.text));
-	}
-	return label;
+	return unit ? format_label("%s %s", number.text, unit) : number;
 }
 
 const struct distribution *histogram_panel(const struct distributions *distributions, guint i)
@@ -66,86 +49,71 @@ char *histogram_remarks(const struct bucket *row)
 
 	for (int cut = 0; cut < NR_CUTS; cut++)
 		if (row->cut_count[cut])
-			g_string_append_printf(text, "%s%s %s", text->len ? ", " : "",
-					       format_count(row->cut_count[cut]).text,
-					       cut_words[cut]);
+			say(text, "%s%s %s", text->len ? ", " : "",
+			    format_count(row->cut_count[cut]).text, cut_words[cut]);
 	return g_string_free(text, false);
 }
 
 char **histogram_summary(const struct histogram *histogram, const struct distribution *panel)
 {
 	const char *unit = field_unit(histogram->field);
-	GString *text = g_string_new(NULL);
-	char **lines;
+	g_autoptr(GString) text = g_string_new(NULL);
 
 	g_string_printf(text, "count %s", format_count(panel->count).text);
 	if (panel->count && !isnan(panel->total)) {
-		g_string_append_printf(
-			text, ", mean %s",
-			format_amount(panel->total / (double)panel->count, unit).text);
+		say(text, ", mean %s",
+		    format_amount(panel->total / (double)panel->count, unit).text);
 		if (unit)
-			g_string_append_printf(text, ", total %s",
-					       format_amount(panel->total, unit).text);
+			say(text, ", total %s", format_amount(panel->total, unit).text);
 	}
 	if (panel->nr_peaks)
-		g_string_append_printf(text, ", %d peaks", panel->nr_peaks);
+		say(text, ", %d peaks", panel->nr_peaks);
 	for (int i = 0; i < panel->nr_percentiles; i++) {
 		const struct percentile *percentile = &panel->percentiles[i];
-		char *range = histogram_range(histogram, percentile->low, percentile->high);
+		g_autofree char *range =
+			histogram_range(histogram, percentile->low, percentile->high);
 
-		g_string_append_printf(text, "\n%-5s %s", percentile->name, range);
-		g_free(range);
+		say(text, "\n%-5s %s", percentile->name, range);
 	}
 	for (int cut = 0; cut < NR_CUTS; cut++)
 		if (panel->cut_count[cut])
-			g_string_append_printf(
-				text, "\nnot counted: %s %s, at least %s in all%s",
-				format_count(panel->cut_count[cut]).text, cut_words[cut],
-				format_duration(panel->cut_ns[cut]).text,
-				cut == CUT_UNFINISHED && histogram->unfiltered ?
-					"\n  (--where can't be judged before they end)" :
-					"");
-	lines = g_strsplit(text->str, "\n", -1);
-	g_string_free(text, true);
-	return lines;
-}
-
-static struct table *start_table(const struct histogram *histogram)
-{
-	const char *unit = field_unit(histogram->field) ?: "";
-	struct table *table = table_new(histogram->scale == SCALE_NAMES ? "lrrll" : "rrrll");
-
-	if (histogram->scale <= SCALE_LINEAR) {
-		table_addf(table, "from%s%s", *unit ? " " : "", unit);
-		table_addf(table, "to%s%s", *unit ? " " : "", unit);
-	} else if (histogram->scale == SCALE_NAMES) {
-		table_add_all(table, histogram->field, histogram->summed ?: "");
-	} else {
-		table_add_all(table, "", histogram->field);
-	}
-	table_add_all(table, "count", "", "");
-	return table;
+			say(text, "\nnot counted: %s %s, at least %s in all%s",
+			    format_count(panel->cut_count[cut]).text, cut_words[cut],
+			    format_duration(panel->cut_ns[cut]).text,
+			    cut == CUT_UNFINISHED && histogram->unfiltered ?
+				    "\n  (--where can't be judged before they end)" :
+				    "");
+	return g_strsplit(text->str, "\n", -1);
 }
 
 static void print_bars(const struct histogram *histogram, const struct distribution *panel)
 {
-	struct table *table = start_table(histogram);
+	const char *unit = field_unit(histogram->field) ?: "";
+	struct table *table = table_new(histogram->scale == SCALE_NAMES ? "lrrll" : "rrrll");
 	const struct bucket *row;
 
+	if (histogram->scale <= SCALE_LINEAR)
+		table_add(table, "from%s%s\tto%s%s", *unit ? " " : "", unit, *unit ? " " : "",
+			  unit);
+	else if (histogram->scale == SCALE_NAMES)
+		table_add(table, "%s\t%s", histogram->field, histogram->summed ?: "");
+	else
+		table_add(table, "\t%s", histogram->field);
+	table_add(table, "count\t\t");
 	for_each_row(row, panel->rows) {
 		g_autofree char *remarks = histogram_remarks(row);
 
 		if (histogram->scale == SCALE_NAMES)
-			table_add_all(table, row->name,
-				      histogram->summed ? format_count(row->sum).text : "");
+			table_add(table, "%s\t%s", row->name,
+				  histogram->summed ? format_count(row->sum).text : "");
 		else
-			table_add_all(table,
-				      histogram->scale == SCALE_EXACT ? "" :
-									format_value(row->low).text,
-				      format_value(row->high).text);
-		table_add_all(table, format_count(row->count).text,
-			      format_bar(row->count, panel->tallest, BAR_WIDTH).text);
-		table_addf(table, "%s%s", *remarks ? "<- " : "", remarks);
+			table_add(table, "%s\t%s",
+				  histogram->scale == SCALE_EXACT ? "" :
+								    format_value(row->low).text,
+				  format_value(row->high).text);
+		table_add(table, "%s\t%s\t%s%s", format_count(row->count).text,
+			  format_bar(row->count, panel->tallest, BAR_WIDTH).text,
+			  *remarks ? "<- " : "", remarks);
 	}
 	table_print(table, 2);
 	putchar('\n');

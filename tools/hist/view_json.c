@@ -1,111 +1,67 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <math.h>
-
-#include "hist/view.h"
+#include "hist/histogram.h"
 #include "util/json.h"
 
-static void set_value(struct json_object *object, const char *key, s128 value)
+static void put_bucket(const struct histogram *histogram, const struct bucket *row, u64 count,
+		       bool is_cut)
 {
-	if (value < 0)
-		json_object_object_add(object, key, json_object_new_int64((gint64)value));
-	else
-		json_set_u64(object, key, (u64)value);
+	bool named = histogram->scale == SCALE_NAMES;
+
+	if (count)
+		json_item(NULL, KEY_IF(named, "name", row->name), KEY_IF(!named, "low", row->low),
+			  KEY_IF(!named, "high", row->high), KEY("count", count),
+			  KEY_IF(named && histogram->summed, "sum", is_cut ? 0 : row->sum),
+			  KEY_IF(row->peak && !is_cut, "peak", row->peak));
 }
 
-static void set_bounds(struct json_object *object, s128 low, s128 high)
-{
-	set_value(object, "low", low);
-	set_value(object, "high", high);
-}
-
-static void add_bucket(struct json_object *array, const struct histogram *histogram,
-		       const struct bucket *row)
-{
-	struct json_object *bucket = json_append_object(array);
-
-	if (histogram->scale == SCALE_NAMES)
-		json_set_string(bucket, "name", row->name);
-	else
-		set_bounds(bucket, row->low, row->high);
-	json_set_u64(bucket, "count", row->count);
-	if (histogram->scale == SCALE_NAMES && histogram->summed)
-		json_set_u64(bucket, "sum", row->sum);
-	if (row->peak)
-		json_set_bool(bucket, "peak", true);
-}
-
-static void describe_cut(struct json_object *object, const struct histogram *histogram,
-			 const struct distribution *distribution, enum cut cut)
+static void put_cut(const struct histogram *histogram, const struct distribution *all, enum cut cut)
 {
 	double ns_per_unit = g_strcmp0(histogram->field, "us") ? 1 : NSEC_PER_USEC;
-	struct json_object *buckets;
 	const struct bucket *row;
 
-	json_set_u64(object, "count", distribution->cut_count[cut]);
-	json_set_double(object, "total", (double)distribution->cut_ns[cut] / ns_per_unit);
-	json_set_bool(object, "unfiltered", cut == CUT_UNFINISHED && histogram->unfiltered);
-	buckets = json_set_array(object, "buckets");
-	for_each_row(row, distribution->rows)
-		if (row->cut_count[cut])
-			add_bucket(buckets, histogram,
-				   &(struct bucket){ .name = row->name,
-						     .low = row->low,
-						     .high = row->high,
-						     .count = row->cut_count[cut] });
+	json_keys(KEY("count", all->cut_count[cut]), KEY("total", all->cut_ns[cut] / ns_per_unit),
+		  KEY("unfiltered", (bool)(cut == CUT_UNFINISHED && histogram->unfiltered)));
+	json_in_array("buckets")
+		for_each_row(row, all->rows)
+			put_bucket(histogram, row, row->cut_count[cut], true);
 }
 
-static void describe(struct json_object *object, const struct histogram *histogram,
-		     const struct distribution *distribution)
+static void put_distribution(const struct histogram *histogram, const struct distribution *all)
 {
-	struct json_object *percentiles, *buckets;
+	const struct percentile *percentile = all->percentiles;
+	bool has_total = all->count && !isnan(all->total);
 	const struct bucket *row;
 
-	json_set_u64(object, "count", distribution->count);
-	if (distribution->count && !isnan(distribution->total)) {
-		json_set_double(object, "mean", distribution->total / (double)distribution->count);
-		json_set_double(object, "total", distribution->total);
-	}
-	json_set_u64(object, "peaks", distribution->nr_peaks);
-
-	percentiles = json_set_object(object, "percentiles");
-	for (int i = 0; i < distribution->nr_percentiles; i++) {
-		const struct percentile *percentile = &distribution->percentiles[i];
-
-		set_bounds(json_set_object(percentiles, percentile->name), percentile->low,
-			   percentile->high);
-	}
-
-	buckets = json_set_array(object, "buckets");
-	for_each_row(row, distribution->rows)
-		if (row->count)
-			add_bucket(buckets, histogram, row);
+	json_keys(KEY("count", all->count), KEY_IF(has_total, "mean", all->total / all->count),
+		  KEY_IF(has_total, "total", all->total), KEY("peaks", all->nr_peaks));
+	json_in_object("percentiles")
+		for (int i = 0; i < all->nr_percentiles; i++, percentile++)
+			json_item(percentile->name, KEY("low", percentile->low),
+				  KEY("high", percentile->high));
+	json_in_array("buckets")
+		for_each_row(row, all->rows)
+			put_bucket(histogram, row, row->count, false);
 	for (int cut = 0; histogram->has_cuts && cut < NR_CUTS; cut++)
-		describe_cut(json_set_object(object,
-					     cut == CUT_UNFINISHED ? "unfinished" : "began_before"),
-			     histogram, distribution, cut);
+		json_in_object(cut == CUT_UNFINISHED ? "unfinished" : "began_before")
+			put_cut(histogram, all, cut);
 }
 
 void histogram_print_json(const struct histogram_view *view)
 {
 	const struct histogram *histogram = view->distributions->histogram;
-	struct json_object *document = json_object_new_object(), *groups;
 	const struct distribution *group;
 
-	json_set_string(document, "name", view->name);
-	json_set_string(document, "field", histogram->field);
-	json_set_string(document, "unit", field_unit(histogram->field));
-	json_set_u64(document, "dropped", histogram->dropped);
-	json_set_u64(document, "missed", view->missed);
-	json_set_u64(document, "unreturned", view->unreturned);
-	describe(document, histogram, &view->distributions->all);
-
-	json_set_string(document, "by", histogram->by);
-	groups = json_set_array(document, "groups");
-	for_each_row(group, view->distributions->groups) {
-		struct json_object *object = json_append_object(groups);
-
-		json_set_string(object, "key", group->group);
-		describe(object, histogram, group);
+	json_in_object(NULL) {
+		json_keys(KEY("name", view->name), KEY("field", histogram->field),
+			  KEY("unit", field_unit(histogram->field)),
+			  KEY("dropped", histogram->dropped), KEY("missed", view->missed),
+			  KEY("unreturned", view->unreturned), KEY("by", histogram->by));
+		put_distribution(histogram, &view->distributions->all);
+		json_in_array("groups")
+			for_each_row(group, view->distributions->groups)
+				json_in_object(NULL) {
+					json_keys(KEY("key", group->group));
+					put_distribution(histogram, group);
+				}
 	}
-	json_print(document);
 }

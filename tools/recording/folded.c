@@ -1,10 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "recording/folded.h"
-
-#include <string.h>
-
-#include "util/message.h"
-#include "util/text.h"
+#include "recording/profile.h"
 
 #define MAX_WEIGHT 1e20
 #define FORM "each line must read 'frame;frame;frame weight'"
@@ -28,10 +23,9 @@ static bool refuse_line(size_t number, GError **error)
 	return fail(error, "line %zu does not end in a weight; " FORM, number);
 }
 
-static bool read_lines(struct profile *profile, GError **error)
+static bool read_lines(struct profile *profile, char *cursor, GError **error)
 {
 	size_t number = 0, stray = 0, nr_double = 0;
-	char *cursor = profile->text;
 
 	for (char *line; (line = text_next_line(&cursor));) {
 		double weight, second;
@@ -54,7 +48,7 @@ static bool read_lines(struct profile *profile, GError **error)
 
 		*blank = '\0';
 		nr_double += !!find_weight(g_strchomp(line), &second);
-		if (!profile_add(profile, text_clean(line), weight, error))
+		if (!profile_add(profile, (struct frames){ text_clean(line), NULL }, weight, error))
 			return false;
 	}
 
@@ -67,24 +61,22 @@ static bool read_lines(struct profile *profile, GError **error)
 
 struct profile *folded_parse(char *text, GError **error)
 {
-	struct profile *profile = profile_new(text);
+	struct profile *profile = profile_new();
 
-	if (!read_lines(profile, error)) {
-		profile_free(profile);
+	if (!read_lines(profile, arena_keep(text, g_free), error))
 		return NULL;
-	}
 	profile_finish(profile);
 	return profile;
 }
 
-void folded_write(struct output *output, const struct profile *profile)
+void folded_write(FILE *stream, const struct profile *profile)
 {
-	FILE *stream = output_begin(output);
 	const struct profile_stack *stack;
 
 	for_each_row(stack, profile->stacks) {
-		for (const char *c = stack->frames; *c; c++)
-			putc_unlocked(*c == *FRAME_SEPARATOR ? ';' : *c, stream);
+		fputs(stack->frames.part, stream);
+		for (const char *const *part = stack->frames.more; part && *part; part++)
+			fprintf(stream, ";%s", *part);
 		fprintf(stream, " %.*g\n", stack->weight < 1e15 ? 15 : 21, stack->weight);
 	}
 }

@@ -1,117 +1,138 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "recording/profile.h"
 
-#include <string.h>
+#define MAX_DEPTH 4096
+#define MAX_STACKS 5000000
 
-#include "util/message.h"
-
-struct profile *profile_new(char *text)
+static void next_part(struct frames *frames)
 {
-	struct profile *profile = g_new0(struct profile, 1);
+	frames->part = frames->more ? *frames->more++ : NULL;
+}
 
-	profile->stacks = g_array_new(false, false, sizeof(struct profile_stack));
-	profile->text = text;
-	profile->strings = g_string_chunk_new(1 << 20);
+struct frame frames_next(struct frames *frames)
+{
+	const char *name = frames->part, *end = strchrnul(name, ';');
+
+	frames->part = end + 1;
+	if (!*end)
+		next_part(frames);
+	return (struct frame){ name, (int)(end - name) };
+}
+
+const GPtrArray *frames_split(struct frames frames)
+{
+	static GPtrArray *names;
+	static GString *text;
+
+	names = names ?: g_ptr_array_new();
+	text = g_string_assign(text ?: g_string_new(NULL), frames.part);
+	for (next_part(&frames); frames.part; next_part(&frames))
+		g_string_append(g_string_append_c(text, ';'), frames.part);
+	g_ptr_array_set_size(names, 0);
+	for (char *rest = text->str; rest;)
+		g_ptr_array_add(names, strsep(&rest, ";"));
+	return names;
+}
+
+struct profile *profile_new(void)
+{
+	struct profile *profile = arena_new(struct profile, 1);
+
+	profile->stacks = arena_array(sizeof(struct profile_stack));
 	return profile;
 }
 
-void profile_free(struct profile *profile)
+bool profile_add(struct profile *profile, struct frames frames, double weight, GError **error)
 {
-	g_array_unref(profile->stacks);
-	g_free(profile->text);
-	g_string_chunk_free(profile->strings);
-	g_free(profile);
-}
-
-static enum kst_bucket reason_from_frame(const char *frame, const char *end)
-{
-	if (*frame != '[' || end[-1] != ']')
-		return KST_UNKNOWN;
-	return reason_from_name(frame + 1, end - frame - 2);
-}
-
-bool profile_add(struct profile *profile, char *frames, double weight, GError **error)
-{
-	struct profile_stack stack = { frames, weight, KST_UNKNOWN, 0 };
+	struct profile_stack stack = { frames, weight, 0, KST_UNKNOWN };
 	bool in_waker = false;
 
-	if (profile->stacks->len == PROFILE_MAX_STACKS)
+	if (profile->stacks->len == MAX_STACKS)
 		return fail(error, "more than the limit of %d stacks; merge or filter them first",
-			    PROFILE_MAX_STACKS);
+			    MAX_STACKS);
+	for (int depth = 1; frames.part; depth++) {
+		struct frame frame = frames_next(&frames);
+		enum kst_bucket reason = KST_UNKNOWN;
 
-	for (int depth = 1;; depth++) {
-		char *end = strchrnul(frames, ';');
-		enum kst_bucket reason = reason_from_frame(frames, end);
-
-		if (depth > PROFILE_MAX_DEPTH)
+		if (depth > MAX_DEPTH)
 			return fail(error,
 				    "a stack has more than the limit of %d frames; shorten it",
-				    PROFILE_MAX_DEPTH);
+				    MAX_DEPTH);
 		/* Both ends can be a thread's name, and a thread can call itself "[io]". */
-		in_waker |= depth > 1 && g_str_has_prefix(frames, WAKER_DIVIDER ";");
+		in_waker |= depth > 1 && frame.length == 2 && !memcmp(frame.name, WAKER_DIVIDER, 2);
+		if (*frame.name == '[' && frame.name[frame.length - 1] == ']')
+			reason = reason_from_name(frame.name + 1, frame.length - 2);
 		if (reason != KST_UNKNOWN && depth > 1 && !in_waker)
 			stack.reason = reason;
-		if (!*end)
-			break;
-		*end = *FRAME_SEPARATOR;
-		frames = end + 1;
+		profile->size += frame.length + 1;
 	}
+	if (profile->size > (size_t)INPUT_MAX_MIB << 20)
+		return fail(error,
+			    "its folded stacks pass the limit of %d MiB; record fewer threads",
+			    INPUT_MAX_MIB);
 	profile->has_reasons |= stack.reason != KST_UNKNOWN;
 	g_array_append_val(profile->stacks, stack);
 	return true;
 }
 
-static int compare_stacks(const void *a, const void *b)
+/* The end of a stack sorts first and that of a frame next, so stacks with one root lie together. */
+static int rank_at(const char *at, const struct frames *frames)
 {
-	const struct profile_stack *left = a, *right = b;
-
-	return strcmp(left->frames, right->frames);
+	return *at == ';' || (!*at && frames->more && *frames->more) ? 1 : (guchar)*at;
 }
 
-static void drop_weightless(struct profile *profile)
+static int compare_stacks(const void *a, const void *b)
+{
+	struct frames left = *(const struct frames *)a, right = *(const struct frames *)b;
+
+	for (;;) {
+		size_t i = left.part == right.part ? strlen(left.part) : 0;
+
+		while (left.part[i] == right.part[i] && left.part[i])
+			i++;
+		left.part += i;
+		right.part += i;
+		if (rank_at(left.part, &left) != 1 || rank_at(right.part, &right) != 1)
+			return rank_at(left.part, &left) - rank_at(right.part, &right);
+		frames_next(&left);
+		frames_next(&right);
+	}
+}
+
+void profile_hide(struct profile *profile, u64 reasons, const char *root)
 {
 	const struct profile_stack *stack;
 	guint kept = 0;
 
 	for_each_row(stack, profile->stacks)
-		if (stack->weight > 0)
+		if (stack->weight > 0 && !(reasons & BIT_ULL(stack->reason)) &&
+		    !(root && g_str_has_prefix(stack->frames.part, root) &&
+		      rank_at(stack->frames.part + strlen(root), &stack->frames) == 1))
 			g_array_index(profile->stacks, struct profile_stack, kept++) = *stack;
 	g_array_set_size(profile->stacks, kept);
 }
 
 void profile_finish(struct profile *profile)
 {
-	struct profile_stack *stack, *previous = NULL;
+	struct profile_stack *stack;
 
 	g_array_sort(profile->stacks, compare_stacks);
 	for_each_row(stack, profile->stacks) {
-		if (previous && !compare_stacks(previous, stack)) {
-			stack->weight += previous->weight;
-			stack->before += previous->before;
-			previous->weight = 0;
+		if (stack_nr && !compare_stacks(stack - 1, stack)) {
+			stack->weight += stack[-1].weight;
+			stack->before += stack[-1].before;
+			stack[-1].weight = 0;
 		}
-		previous = stack;
 	}
-	drop_weightless(profile);
+	profile_hide(profile, 0, NULL);
 }
 
-void profile_hide(struct profile *profile, u64 reasons)
+double profile_total(const struct profile *profile)
 {
-	struct profile_stack *stack;
+	const struct profile_stack *stack;
+	double total = 0;
 
 	for_each_row(stack, profile->stacks)
-		if (reasons & BIT_ULL(stack->reason))
-			stack->weight = 0;
-	drop_weightless(profile);
-}
-
-void profile_drop_root(struct profile *profile, const char *root)
-{
-	struct profile_stack *stack;
-
-	for_each_row(stack, profile->stacks)
-		if (g_str_has_prefix(stack->frames, root) &&
-		    stack->frames[strlen(root)] == *FRAME_SEPARATOR)
-			stack->weight = 0;
-	drop_weightless(profile);
+		total += stack->weight;
+	return total;
 }

@@ -1,23 +1,25 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A recording: the snapshot's sections as structures, checked and linked to each other. */
+/*
+ * A recording: the snapshot's sections as structures, checked and linked to each other. It is all in
+ * the arena, and its text is clean. Where rows have a key, that comes first.
+ */
 #ifndef KSTALL_RECORDING_RECORDING_H
 #define KSTALL_RECORDING_RECORDING_H
 
 #include <kstall/buckets.h>
+#include <kstall/samples.h>
+#include <kstall/user.h>
 
 #include "format/snapshot.h"
 
-/* The keys come first, because the rows are indexed by them. */
+#define IDLE_NAME "[idle]"
+#define USER_MAX_DEPTH 1024
+
 struct thread {
-	u64 row;
-	u64 pid;
-	u64 tgid;
-	u64 nr_threads;
-	u64 exited;
-	u64 total_ns;
+	u64 row, pid, tgid, nr_threads, exited, total_ns;
 	u64 bucket_ns[KST_NR_BUCKETS];
-	const char *comm;
-	u64 nr_waits[KST_NR_BUCKETS]; /* summed from the waits */
+	const char *comm; /* its last; like every thread's name, it is interned */
+	u64 nr_futex_waits;
 };
 
 struct stack {
@@ -25,45 +27,177 @@ struct stack {
 	const char *frames; /* root first, joined by ';' */
 };
 
+struct user_file {
+	u64 id;
+	const char *build_id; /* or NULL */
+	const char *path; /* not clean */
+	struct binary *binary; /* once it has been looked for */
+	GHashTable *functions; /* by offset */
+};
+
+struct user_frame {
+	struct user_file *file;
+	u64 offset;
+};
+
+struct user_function {
+	struct user_frame at;
+	u64 start, size; /* in the file; 0 if it has no symbol */
+	const char *recorded; /* its name there, mangled and escaped, or NULL */
+	const char *name; /* from user_function_at(); "FILE+0xOFFSET" without a symbol */
+	const char *frames; /* the name, then any that are inlined there */
+};
+
+struct user_stack {
+	u64 id, tgid, seen_ns, whole;
+	struct user_frame *frames; /* leaf first; the lost stack has none */
+	guint depth;
+	guint sound_depth; /* how many, from the leaf, are in code */
+	const char *callers; /* see names.c */
+};
+
 struct wait {
-	u64 row;
-	u64 stack_id;
-	const char *reason_name;
-	u64 count;
-	u64 total_ns;
 	struct thread *thread;
+	const char *comm; /* at the time */
 	const struct stack *stack;
+	struct user_stack *user; /* or NULL */
 	enum kst_bucket reason;
-	u64 user_stack_id;
-	const struct user_stack *user; /* or NULL */
+	u64 count, total_ns;
 };
 
-/* No sum of a recording's times overflows. */
+/* A thread as another's wait names it: it need not have a row. */
+struct party {
+	u64 pid; /* 0 for an interrupt, an idle CPU, or exited threads of that name */
+	const char *comm; /* NULL for nobody, and where it is not known */
+};
+
+struct wake {
+	struct wait wait; /* the part that this waker ended */
+	struct party waker;
+	const struct stack *waker_stack;
+	struct user_stack *waker_user; /* or NULL */
+};
+
+/* In the next three, the thread is NULL for interrupts, and for waits that found no room. */
+struct preemption {
+	const struct thread *thread;
+	struct party by;
+	u64 total_ns, estimated_ns;
+};
+
+struct waits {
+	u64 count, max_ns;
+	u64 max_waiters; /* locks only */
+};
+
+struct lock_wait {
+	const struct thread *thread;
+	const char *type, *addr, *name, *caller;
+	u64 total_ns;
+	struct waits waits;
+};
+
+struct futex_wait {
+	const struct thread *thread;
+	const char *addr;
+	struct party waker;
+	u64 total_ns;
+	struct waits waits;
+};
+
+struct holding {
+	const char *addr;
+	struct party holder;
+	u64 total_ns, bucket_ns[KST_NR_BUCKETS];
+	const struct stack *stack; /* NULL unless the holder was blocked */
+};
+
+struct stall {
+	u64 total_ns, start_ns, tgid, unfinished;
+	struct party thread, waker, holder;
+	const char *reason, *holder_state;
+	const char *lock; /* or NULL */
+	const struct stack *stack;
+};
+
+/* The sum of one event's samples in one thread, stack and address. */
+struct sample {
+	u64 row, count, weight, ip;
+	const struct thread *thread; /* NULL for an idle task, and for lost samples */
+	const char *comm; /* at the time */
+	const char *event; /* one of the recording's, so compare it with == */
+	const char *object; /* "vmlinux", a module's name, or "-" */
+	const char *symbol; /* "name+0xOFFSET/0xSIZE", or "-" */
+	const struct stack *stack;
+	struct user_stack *user; /* or NULL */
+	enum kst_bucket bucket; /* KST_UNKNOWN without a thread */
+	enum kst_context context;
+	enum kst_irqs irqs;
+};
+
+struct object {
+	const char *name;
+	const char *build_id; /* in hexadecimal, or NULL */
+};
+
+/* No sum of a section's times overflows. A section that was not collected has no rows. */
 struct recording {
-	char *text;
-	struct snapshot *snapshot;
+	struct snapshot snapshot;
 	const struct status *status;
-	GArray *threads;
-	GArray *stacks;
-	GArray *waits;
+	char **events; /* that were sampled */
 	bool has_waits;
-	/* See samples.h. */
-	GArray *samples;
-	GArray *objects;
-	char **events;
-	bool has_samples;
-	struct culprits *culprits;
-	struct user_stacks *user;
+	/* These are sorted by key, and the stalls by length. The others follow their lines. */
+	GArray *threads, *stacks, *user_files, *user_stacks, *stalls;
+	GArray *waits, *wakes, *preemptions, *lock_waits, *futex_waits, *holdings;
+	GArray *samples, *objects, *user_functions;
 };
 
-/* Takes over @text, also when it fails. */
+/* read.c. These take over @text. The second dies with a message about the file @name. */
 struct recording *recording_parse(char *text, GError **error);
-void recording_free(struct recording *recording);
-
-/* The same for a command: dies with a message about @name. */
 struct recording *recording_parse_or_die(char *text, const char *name);
 
 /* KST_UNKNOWN unless the @length bytes at @name are an off-CPU reason. */
 enum kst_bucket reason_from_name(const char *name, size_t length);
+
+/* NULL if no row has that key. */
+void *find_by_key(const GArray *rows, u64 key);
+
+/* recording.c */
+bool party_is_interrupt(const struct party *party);
+u64 thread_cpu_ns(const struct thread *thread);
+
+/* The recorded event that is called @name, or the first for NULL. NULL if there is none. */
+const char *samples_event(const struct recording *recording, const char *name, GError **error);
+const char *samples_event_or_die(const struct recording *recording, const char *name,
+				 const char *file);
+
+/* The same for the first event that measures time. */
+const char *samples_clock(const struct recording *recording, GError **error);
+
+/* The part of a sample's address that its user stack lacks: see user_frame_at(). */
+#define sample_leaf(sample) ((sample)->context == KST_IN_USER ? (sample)->ip & KST_LEAF_MASK : 0)
+#define sample_in_interrupt(sample) ((sample)->context >= KST_IN_SOFTIRQ)
+
+/* An interrupt is work even on a CPU that has nothing else to do. */
+#define sample_is_idle(sample) \
+	((sample)->row == KST_SAMPLE_IDLE_ROW && !sample_in_interrupt(sample))
+
+/*
+ * names.c. A name that the recording lacks is looked up on this machine, in a file with the same
+ * build id. Configure that first, if at all; @sysroot may be NULL.
+ */
+void user_names_configure(const char *sysroot, bool inlined);
+const struct user_function *user_function_at(struct user_frame frame);
+
+/* Frame @i from the leaf. @leaf is sample_leaf(), or 0 for a wait. */
+struct user_frame user_frame_at(const struct user_stack *stack, guint i, u64 leaf);
+
+/*
+ * Lists at @parts up to STACK_PARTS texts that, joined by ';', spell out @user and then @kernel. Either
+ * may be NULL. Returns the end of the list, where it has put a NULL.
+ */
+#define STACK_PARTS 3
+const char **stack_parts(const char **parts, struct user_stack *user, u64 leaf,
+			 const struct stack *kernel);
 
 #endif

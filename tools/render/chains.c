@@ -1,13 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "render/chains.h"
-
-#include <string.h>
-
-#include "analysis/outline.h"
-#include "render/party.h"
-#include "util/units.h"
+/* The causes of the largest stalls, for the why view. */
 #include "render/views.h"
-#include "util/text.h"
 
 /* A chain after the first is shown only if all stay within these lines. */
 #define CHAIN_LINES 10
@@ -15,7 +8,29 @@
 #define FIRST_HOP "  - "
 #define LATER_HOP "    > "
 
-#define say g_string_append_printf
+const char *describe_party(struct party party)
+{
+	const char *name = text_shorten(party.comm ?: "[none]", 32);
+
+	return party.pid ? text_of("%s (pid %llu)", name, party.pid) : name;
+}
+
+bool json_open_party(const char *key, struct party party)
+{
+	if (!party.comm) {
+		json_keys(NULL_KEY(key));
+		return false;
+	}
+	json_open(key, "{}");
+	json_keys(KEY("pid", party.pid), KEY("comm", party.comm));
+	return true;
+}
+
+void json_party(const char *key, struct party party)
+{
+	if (json_open_party(key, party))
+		json_close();
+}
 
 static bool is_nearly_all(u64 part, u64 whole)
 {
@@ -24,13 +39,8 @@ static bool is_nearly_all(u64 part, u64 whole)
 
 static void say_place(GString *text, const struct stack *stack)
 {
-	char *place;
-
-	if (!stack)
-		return;
-	place = stack_place(stack->frames);
-	say(text, " (%s)", place);
-	g_free(place);
+	if (stack)
+		say(text, " (%s)", stack_place(stack->frames));
 }
 
 static void say_wait(GString *text, const struct hop *hop)
@@ -40,7 +50,7 @@ static void say_wait(GString *text, const struct hop *hop)
 
 	if (thread->nr_threads > 1)
 		say(text, "%s threads named ", format_count(thread->nr_threads).text);
-	say(text, "%s waited %s ", format_party((struct party){ thread->pid, thread->comm }).text,
+	say(text, "%s waited %s ", describe_party((struct party){ thread->pid, thread->comm }),
 	    format_duration(hop->ns).text);
 
 	if (lock && !strcmp(lock->name, lock->caller)) {
@@ -84,12 +94,12 @@ static void say_holder(GString *text, const struct hop *hop, bool queue)
 		say(text, "the queue was long: up to %s waiters, holders running for %s",
 		    format_count(hop->max_waiters).text,
 		    format_share(hop->state_ns, hop->whole_ns).text);
-		say(text, " of the lock's waits, %s the most", format_party(hop->culprit).text);
+		say(text, " of the lock's waits, %s the most", describe_party(hop->culprit));
 		return;
 	}
 
 	say(text, "%s%s", hop->pooled ? "over all its waiters, " : "",
-	    format_party(hop->culprit).text);
+	    describe_party(hop->culprit));
 	if (hop->nr_others)
 		say(text, " and %s other%s", format_count(hop->nr_others).text,
 		    plural(hop->nr_others));
@@ -107,7 +117,7 @@ static void say_waker(GString *text, const struct hop *hop)
 		return;
 	}
 	say(text, "%s ",
-	    party_is_interrupt(&hop->culprit) ? "an interrupt" : format_party(hop->culprit).text);
+	    party_is_interrupt(&hop->culprit) ? "an interrupt" : describe_party(hop->culprit));
 	if (is_nearly_all(hop->part_ns, hop->whole_ns))
 		say(text, "woke it");
 	else
@@ -121,7 +131,7 @@ static void say_preemptor(GString *text, const struct hop *hop)
 	if (!hop->culprit.pid && !strcmp(hop->culprit.comm, "[idle]"))
 		say(text, "the CPU was idle");
 	else
-		say(text, "%s had it", format_party(hop->culprit).text);
+		say(text, "%s had it", describe_party(hop->culprit));
 	say(text, " for %s%s of that", hop->estimated ? "an estimated " : "",
 	    format_share(hop->part_ns, hop->whole_ns).text);
 	if (hop->nr_others && !is_nearly_all(hop->part_ns, hop->whole_ns))
@@ -140,11 +150,11 @@ static void say_end(GString *text, const struct hop *hop, enum chain_end end)
 		say(text, "; that thread was not recorded");
 }
 
-char *hop_in_words(const struct chain *chain, int index)
+static char *hop_in_words(const struct chain *chain, int index)
 {
 	const struct hop *hop = &chain->hops[index];
 	bool last = index == chain->nr_hops - 1;
-	GString *text = g_string_new(NULL);
+	GString *text = arena_string("");
 
 	say_wait(text, hop);
 	say(text, "; ");
@@ -157,44 +167,80 @@ char *hop_in_words(const struct chain *chain, int index)
 	if (last)
 		say_end(text, hop, chain->end);
 	say(text, ".");
-	return g_string_free(text, false);
+	return text->str;
 }
 
 /* Breaks @sentence, which it cuts up, into lines that hang below @bullet. */
 static void wrap(GPtrArray *lines, const char *bullet, char *sentence)
 {
 	int indent = (int)strlen(bullet);
-	GString *line = g_string_new(bullet);
-	char *word;
+	GString *line = NULL;
 
-	for (bool first = true; (word = text_next_word(&sentence)); first = false) {
-		text_shorten(word, SCREEN_WIDTH - indent);
-		if (!first && text_width(line->str) + 1 + text_width(word) > SCREEN_WIDTH) {
-			g_ptr_array_add(lines, g_strdup(line->str));
-			g_string_printf(line, "%*s%s", indent, "", word);
-		} else {
-			say(line, "%s%s", first ? "" : " ", word);
+	for (const char *word; (word = text_next_word(&sentence));) {
+		word = text_shorten(word, SCREEN_WIDTH - indent);
+		if (line && text_width(line->str) + 1 + text_width(word) <= SCREEN_WIDTH) {
+			say(line, " %s", word);
+			continue;
 		}
+		line = arena_string(text_of("%*s%s", indent, line ? "" : bullet, word));
+		g_ptr_array_add(lines, line);
 	}
-	g_ptr_array_add(lines, g_string_free(line, false));
 }
 
-void chains_in_words(GPtrArray *lines, const struct summary *summary)
+GPtrArray *chains_in_words(const struct summary *summary)
 {
-	GArray *chains = find_chains(summary);
+	const GArray *chains = find_chains(summary);
+	GPtrArray *lines = arena_list();
 	const struct chain *chain;
 
 	for_each_row(chain, chains) {
 		guint before = lines->len;
 
-		for (int i = 0; i < chain->nr_hops; i++) {
-			char *sentence = hop_in_words(chain, i);
-
-			wrap(lines, i ? LATER_HOP : FIRST_HOP, sentence);
-			g_free(sentence);
-		}
+		for (int i = 0; i < chain->nr_hops; i++)
+			wrap(lines, i ? LATER_HOP : FIRST_HOP, hop_in_words(chain, i));
 		if (before && lines->len > CHAIN_LINES)
 			g_ptr_array_set_size(lines, (int)before);
 	}
-	g_array_unref(chains);
+	return lines;
+}
+
+static void put_hop(const struct hop *hop, const char *text)
+{
+	static const char *const roles[] = { "holder", "waker", "preemptor" };
+	const struct lead *lead = &hop->lead, *next = &hop->next;
+	const struct lock_wait *lock = hop->lock;
+
+	json_keys(KEY("text", text), KEY("pid", lead->thread->pid), KEY("comm", lead->thread->comm),
+		  KEY("bucket", kst_bucket_name(lead->bucket)), KEY("total_ns", hop->ns),
+		  KEY_IF(lead->stack, "frames", lead->stack->frames),
+		  KEY_IF(hop->futex, "futex", hop->futex), KEY("role", roles[hop->role]));
+	if (lock)
+		json_item("lock", KEY("type", lock->type), KEY("addr", lock->addr),
+			  KEY("name", lock->name), KEY("caller", lock->caller),
+			  KEY("max_waiters", hop->max_waiters), KEY("pooled", hop->pooled));
+	json_in_party("culprit", hop->culprit)
+		json_keys(KEY("others", hop->nr_others),
+			  KEY("share", fraction(hop->part_ns, hop->whole_ns)),
+			  KEY("estimated", hop->estimated),
+			  KEY("state", kst_bucket_name(next->bucket)),
+			  KEY_IF(hop->state_whole_ns, "state_share",
+				 fraction(hop->state_ns, hop->state_whole_ns)),
+			  KEY_IF(next->stack, "blocked_at", next->stack->frames));
+}
+
+void chains_print_json(const struct summary *summary)
+{
+	static const char *const ends[] = { "running", "queue",	  "cpu",  "interrupt",
+					    "cycle",   "unknown", "limit" };
+	const GArray *chains = find_chains(summary);
+	const struct chain *chain;
+
+	for_each_row(chain, chains)
+		json_in_object(NULL) {
+			json_in_array("hops")
+				for (int i = 0; i < chain->nr_hops; i++)
+					json_in_object(NULL)
+						put_hop(&chain->hops[i], hop_in_words(chain, i));
+			json_keys(KEY("end", ends[chain->end]));
+		}
 }

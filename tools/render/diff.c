@@ -1,10 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "render/diff.h"
-
-#include <stdio.h>
-
-#include "util/json.h"
-#include "util/table.h"
+#include "render/views.h"
 
 #define MAX_ROWS 15
 /* A smaller change of a share would print as 0.0. */
@@ -12,20 +7,10 @@
 
 static void add_shares(struct table *table, const double value[NR_SIDES])
 {
-	for (int side = 0; side < NR_SIDES; side++) {
-		if (value[side])
-			table_addf(table, "%.1f%%", 100 * value[side]);
-		else
-			table_add(table, "-");
-	}
-	table_addf(table, "%+.1f", 100 * change_of(value));
-}
-
-static void add_rates(struct table *table, const double value[NR_SIDES])
-{
-	table_addf(table, "%.3f", value[BEFORE]);
-	table_addf(table, "%.3f", value[AFTER]);
-	table_addf(table, "%+.3f", change_of(value));
+	for (int side = 0; side < NR_SIDES; side++)
+		table_add(table, "%s",
+			  value[side] ? format_label("%.1f%%", 100 * value[side]).text : "-");
+	table_add(table, "%+.1f", 100 * change_of(value));
 }
 
 /* @sign is 1 for those that grew, and -1 for those that shrank. */
@@ -41,11 +26,9 @@ static void print_functions(const GArray *changes, const char *title, int sign)
 		if (sign * change_of(change->value) < MIN_CHANGE)
 			break;
 		if (!rows)
-			table_add_all(table, "before", "after", "change", "with callees",
-				      "function");
+			table_add(table, "before\tafter\tchange\twith callees\tfunction");
 		add_shares(table, change->value);
-		table_addf(table, "%+.1f", 100 * change_of(change->total));
-		table_add(table, change->name);
+		table_add(table, "%+.1f\t%s", 100 * change_of(change->total), change->name);
 	}
 	printf("\n%s%s\n", title, rows ? "" : ": none");
 	table_print(table, 2);
@@ -58,13 +41,14 @@ static void print_buckets(const struct comparison *comparison)
 
 	printf("\nBUCKETS, %s\n",
 	       comparison->per_second ? "in seconds for each second of the run" : "as shares");
-	table_add_all(table, "before", "after", "change", "bucket");
+	table_add(table, "before\tafter\tchange\tbucket");
 	for_each_row(change, comparison->buckets) {
 		if (comparison->per_second)
-			add_rates(table, change->value);
+			table_add(table, "%.3f\t%.3f\t%+.3f", change->value[BEFORE],
+				  change->value[AFTER], change_of(change->value));
 		else
 			add_shares(table, change->value);
-		table_add(table, change->name);
+		table_add(table, "%s", change->name);
 	}
 	table_print(table, 2);
 }
@@ -80,36 +64,29 @@ void diff_print(const struct comparison *comparison)
 		print_buckets(comparison);
 }
 
-static void set_values(struct json_object *object, const double value[NR_SIDES])
+static void put_values(const char *key, const double value[NR_SIDES])
 {
-	json_set_double(object, "before", value[BEFORE]);
-	json_set_double(object, "after", value[AFTER]);
-	json_set_double(object, "change", change_of(value));
-}
-
-static void add_changes(struct json_object *array, const GArray *changes, const char *key,
-			bool with_total)
-{
-	const struct change *change;
-
-	for_each_row(change, changes) {
-		struct json_object *object = json_append_object(array);
-
-		json_set_string(object, "name", change->name);
-		set_values(json_set_object(object, key), change->value);
-		if (with_total)
-			set_values(json_set_object(object, "total_share"), change->total);
-	}
+	json_item(key, KEY("before", value[BEFORE]), KEY("after", value[AFTER]),
+		  KEY("change", change_of(value)));
 }
 
 void diff_print_json(const struct comparison *comparison)
 {
-	struct json_object *document = json_object_new_object();
+	const struct change *change;
 
-	json_set_string(document, "kind", comparison->kind);
-	add_changes(json_set_array(document, "functions"), comparison->functions, "self_share",
-		    true);
-	add_changes(json_set_array(document, "buckets"), comparison->buckets,
-		    comparison->per_second ? "per_second" : "share", false);
-	json_print(document);
+	json_keys(KEY("kind", comparison->kind));
+	json_in_array("functions")
+		for_each_row(change, comparison->functions)
+			json_in_object(NULL) {
+				json_keys(KEY("name", change->name));
+				put_values("self_share", change->value);
+				put_values("total_share", change->total);
+			}
+	json_in_array("buckets")
+		for_each_row(change, comparison->buckets)
+			json_in_object(NULL) {
+				json_keys(KEY("name", change->name));
+				put_values(comparison->per_second ? "per_second" : "share",
+					   change->value);
+			}
 }

@@ -1,11 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "render/flame.h"
-
-#include <string.h>
-
-#include "analysis/calltree.h"
-#include "util/units.h"
-#include "util/text.h"
+#include "render/views.h"
+#include "util/svg.h"
 
 /* A browser stays quick with this many. */
 #define MAX_BOXES 20000
@@ -36,247 +31,168 @@ static const char *const plain_colours[] = {
 };
 
 /* For a diff, from a share that is gone to one that is new. */
-enum trend {
-	VANISHED,
-	SHRANK_MUCH,
-	SHRANK,
-	STEADY,
-	GREW,
-	GREW_MUCH,
-	APPEARED,
-	NR_TRENDS,
-};
-
-static const struct {
+static const struct trend {
 	const char *name;
 	const char *colour;
 	double limit; /* the largest ratio of the second share to the first */
-} trends[NR_TRENDS] = {
-	[VANISHED] = { "vanished", "#5b93dd", 0 },
-	[SHRANK_MUCH] = { "half or less", "#8fb9ee", 0.5 },
-	[SHRANK] = { "shrank", "#c6dcf6", 1 / 1.1 },
-	[STEADY] = { "within 10%", "#e6e4df", 1.1 },
-	[GREW] = { "grew", "#f8cdc2", 2 },
-	[GREW_MUCH] = { "over double", "#f39d8a", G_MAXDOUBLE },
-	[APPEARED] = { "new", "#ea6a55", G_MAXDOUBLE },
+} trends[] = {
+	{ "vanished", "#5b93dd", 0 },	  { "half or less", "#8fb9ee", 0.5 },
+	{ "shrank", "#c6dcf6", 1 / 1.1 }, { "within 10%", "#e6e4df", 1.1 },
+	{ "grew", "#f8cdc2", 2 },	  { "over double", "#f39d8a", G_MAXDOUBLE },
+	{ "new", "#ea6a55", INFINITY },
 };
 
 struct canvas {
 	FILE *stream;
-	bool has_reasons;
-	bool is_diff;
+	const struct profile *profile;
 	double total;
 };
+
+/* What a call's weight is made of. */
+struct split {
+	double before; /* as in struct profile_stack */
+	double by_reason[KST_NR_BUCKETS + 1]; /* KST_UNKNOWN: stacks without a reason */
+};
+
+static struct split split_of(const struct canvas *canvas, const struct call *call)
+{
+	const struct profile_stack *stacks = (void *)canvas->profile->stacks->data;
+	struct split split = {};
+
+	for (guint i = call->first; i < call->end; i++) {
+		split.before += stacks[i].before;
+		split.by_reason[stacks[i].reason] += stacks[i].weight;
+	}
+	return split;
+}
 
 static double width_of(const struct canvas *canvas, const struct call *call)
 {
 	return call->weight / canvas->total * (WIDTH - 2 * MARGIN);
 }
 
-static void put_escaped(const struct canvas *canvas, const char *text, gssize length)
-{
-	char *escaped = g_markup_escape_text(text, length);
-
-	fputs(escaped, canvas->stream);
-	g_free(escaped);
-}
-
 static struct label format_weight(const struct canvas *canvas, double weight)
 {
-	struct label label;
-
-	if (canvas->has_reasons && weight * NSEC_PER_USEC < (double)G_MAXINT64)
+	if (canvas->profile->has_reasons && weight * NSEC_PER_USEC < (double)G_MAXINT64)
 		return format_duration((u64)(weight * NSEC_PER_USEC));
-	g_snprintf(label.text, sizeof(label.text), "%.12g", weight);
-	return label;
+	return format_label("%.12g", weight);
 }
 
-static enum trend trend_of(const struct call *call)
+static const char *colour_of(const struct canvas *canvas, const struct call *call,
+			     const struct split *split, const char *name)
 {
-	enum trend trend = VANISHED;
+	const struct trend *trend = trends;
 
-	if (!call->before)
-		return APPEARED;
-	while (trend < GREW_MUCH && call->weight / call->before - 1 > trends[trend].limit)
-		trend++;
-	return trend;
-}
-
-static const char *colour_of(const struct canvas *canvas, const struct call *call)
-{
-	guint hash = 0;
-
-	if (canvas->is_diff)
-		return trends[trend_of(call)].colour;
+	if (canvas->profile->is_diff) {
+		while (call->weight / split->before - 1 > trend->limit)
+			trend++;
+		return trend->colour;
+	}
 	for (int reason = KST_FIRST_REASON; reason < KST_NR_BUCKETS; reason++)
-		if (call->by_reason[reason] >= call->weight * DOMINANT_SHARE)
+		if (split->by_reason[reason] >= call->weight * DOMINANT_SHARE)
 			return reason_colours[reason];
-	if (call->by_reason[KST_UNKNOWN] < call->weight * DOMINANT_SHARE)
+	if (split->by_reason[KST_UNKNOWN] < call->weight * DOMINANT_SHARE)
 		return MIXED_COLOUR;
-
-	for (int i = 0; i < call->name_length; i++)
-		hash = hash * 31 + (guchar)call->name[i];
-	return plain_colours[hash % ARRAY_SIZE(plain_colours)];
-}
-
-static void put_label(const struct canvas *canvas, const struct call *call, double width)
-{
-	int room = (int)((width - 6) / LETTER_WIDTH);
-	char *label;
-
-	if (room < 3)
-		return;
-	label = g_strndup(call->name, call->name_length);
-	put_escaped(canvas, text_shorten(label, room), -1);
-	g_free(label);
+	return plain_colours[g_str_hash(name) / 3 % ARRAY_SIZE(plain_colours)];
 }
 
 static void put_box(const struct canvas *canvas, const struct call *call, double x)
 {
-	double width = width_of(canvas, call);
-	int y = -(call->depth + 1) * ROW_HEIGHT;
+	g_autofree char *name = g_strndup(call->frame.name, call->frame.length);
+	g_autofree char *escaped = g_markup_escape_text(name, -1);
+	double width = width_of(canvas, call), y = -(call->depth + 1) * ROW_HEIGHT;
+	int room = (int)((width - 6) / LETTER_WIDTH);
+	struct split split = split_of(canvas, call);
 	FILE *stream = canvas->stream;
-	const char *gap = "";
 
 	fprintf(stream, "<g data-depth=\"%d\" data-weights=\"", call->depth);
-	for (int reason = KST_FIRST_REASON; reason <= KST_UNKNOWN; reason++) {
-		if (!call->by_reason[reason])
-			continue;
-		fprintf(stream, "%s%s:%.15g", gap, kst_bucket_name(reason),
-			call->by_reason[reason]);
-		gap = " ";
-	}
-	fprintf(stream, "\"%s><title>", width < MIN_BOX_WIDTH ? " display=\"none\"" : "");
-	put_escaped(canvas, call->name, call->name_length);
-	if (canvas->is_diff)
-		fprintf(stream, " (%.2f%% before, %.2f%% after)</title>", 2 * call->before,
-			2 * (call->weight - call->before));
+	for (int reason = KST_FIRST_REASON, count = 0; reason <= KST_UNKNOWN; reason++)
+		if (split.by_reason[reason])
+			fprintf(stream, "%s%s:%.15g", count++ ? " " : "", kst_bucket_name(reason),
+				split.by_reason[reason]);
+	fprintf(stream, "\"%s><title>%s", width < MIN_BOX_WIDTH ? " display=\"none\"" : "",
+		escaped);
+	if (canvas->profile->is_diff)
+		fprintf(stream, " (%.2f%% before, %.2f%% after)</title>", 2 * split.before,
+			2 * (call->weight - split.before));
 	else
 		fprintf(stream, " (%s, %.2f%%)</title>", format_weight(canvas, call->weight).text,
 			100 * call->weight / canvas->total);
-	fprintf(stream, "<rect x=\"%.2f\" y=\"%d\" width=\"%.2f\" height=\"%d\" fill=\"%s\"/>", x,
-		y, width, ROW_HEIGHT - 1, colour_of(canvas, call));
-	fprintf(stream, "<text x=\"%.2f\" y=\"%d\">", x + 3, y + 12);
-	put_label(canvas, call, width);
-	fputs("</text></g>\n", stream);
+	svg_rect(stream, x, y, width, ROW_HEIGHT - 1, colour_of(canvas, call, &split, name));
+	svg_text(stream, x + 3, y + 12, "", "%s", room < 3 ? "" : text_shorten(name, room));
+	fputs("</g>\n", stream);
 }
 
-/* Parents come before their children, which is how the script rebuilds the tree. */
-static void put_boxes(const struct canvas *canvas, const struct call *call, double x)
+static double put_legend_entry(FILE *stream, double x, const char *reason, const char *colour,
+			       const char *text)
 {
-	put_box(canvas, call, x);
-	for (const struct call *child = call->first_child; child; child = child->next_sibling) {
-		if (!child->kept)
-			continue;
-		put_boxes(canvas, child, x);
-		x += width_of(canvas, child);
-	}
-}
-
-static double put_legend_entry(const struct canvas *canvas, double x, const char *reason,
-			       const char *colour, const char *text)
-{
-	FILE *stream = canvas->stream;
-
 	fprintf(stream, "<g data-reason=\"%s\">", reason);
-	fprintf(stream, "<rect x=\"%.0f\" y=\"56\" width=\"12\" height=\"12\" fill=\"%s\"/>", x,
-		colour);
-	fprintf(stream, "<text x=\"%.0f\" y=\"66\">%s</text></g>\n", x + 16, text);
+	svg_rect(stream, round(x), 56, 12, 12, colour);
+	svg_text(stream, round(x) + 16, 66, "", "%s", text);
+	fputs("</g>\n", stream);
 	return x + 26 + (double)strlen(text) * LETTER_WIDTH * 11 / 12;
 }
 
-static void put_legend(const struct canvas *canvas, const struct call *root)
-{
-	double x = MARGIN;
-
-	fputs("<g id=\"legend\">\n", canvas->stream);
-	for (int reason = KST_FIRST_REASON; reason < KST_NR_BUCKETS; reason++) {
-		const char *name = kst_bucket_name(reason);
-		char text[64];
-
-		if (!root->by_reason[reason])
-			continue;
-		g_snprintf(text, sizeof(text), "%s %s", name,
-			   format_weight(canvas, root->by_reason[reason]).text);
-		x = put_legend_entry(canvas, x, name, reason_colours[reason], text);
-	}
-	if (canvas->has_reasons)
-		put_legend_entry(canvas, x, "", MIXED_COLOUR, "mixed");
-	for (int trend = 0; canvas->is_diff && trend < NR_TRENDS; trend++)
-		x = put_legend_entry(canvas, x, "", trends[trend].colour, trends[trend].name);
-	fputs("</g>\n", canvas->stream);
-}
-
-static void put_header(const struct canvas *canvas, int height, const char *title,
-		       const char *subtitle, bool pruned)
+static void put_legend(const struct canvas *canvas, struct split all)
 {
 	FILE *stream = canvas->stream;
+	double x = MARGIN;
 
-	fprintf(stream,
-		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-		"<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\"\n"
-		"viewBox=\"0 0 %d %d\" font-family=\"DejaVu Sans Mono, Menlo, Consolas, monospace\"\n"
-		"font-size=\"12\" fill=\"#1c1c1c\">\n",
-		WIDTH, height, WIDTH, height);
-	fputs("<style>\n"
-	      "#boxes g, #legend g, .button { cursor: pointer }\n"
-	      "#boxes rect { stroke: #fff; stroke-width: 0.4 }\n"
-	      "#boxes g:hover rect { stroke: #000; stroke-width: 1 }\n"
-	      "#boxes .match rect { fill: #e84fe0 }\n"
-	      "#legend { font-size: 11px }\n"
-	      ".faded { opacity: 0.4 }\n"
-	      ".button { fill: #1558b0 }\n"
-	      "</style>\n"
-	      "<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n",
-	      stream);
-
-	fprintf(stream, "<text id=\"title\" x=\"%d\" y=\"24\" font-size=\"17\">", MARGIN);
-	put_escaped(canvas, title, -1);
-	fprintf(stream, "</text>\n<text x=\"%d\" y=\"44\" fill=\"#666\">", MARGIN);
-	put_escaped(canvas, subtitle, -1);
-	if (pruned)
-		fprintf(stream, "; only the %s widest boxes are drawn",
-			format_count(MAX_BOXES).text);
-	fputs("</text>\n", stream);
-}
-
-static void put_script(const struct canvas *canvas)
-{
-	fprintf(canvas->stream,
-		"<script><![CDATA[\n%s\n"
-		"flameGraph({width: %d, margin: %d, header: %d, footer: %d, row: %d, char: %g,\n"
-		"minBox: %g, dominant: %g, mixed: '%s', isTime: %d, isDiff: %d});\n]]></script>\n",
-		flame_script, WIDTH, MARGIN, HEADER_HEIGHT, FOOTER_HEIGHT, ROW_HEIGHT, LETTER_WIDTH,
-		MIN_BOX_WIDTH, DOMINANT_SHARE, MIXED_COLOUR, canvas->has_reasons, canvas->is_diff);
-}
-
-static int count_visible_rows(const struct canvas *canvas, const struct calltree *tree)
-{
-	int rows = 0;
-
-	for (guint i = 0; i < tree->calls->len; i++) {
-		const struct call *call = tree->calls->pdata[i];
-
-		if (call->kept && width_of(canvas, call) >= MIN_BOX_WIDTH)
-			rows = MAX(rows, call->depth + 1);
-	}
-	return rows;
+	fputs("<g id=\"legend\">\n", stream);
+	for (int i = KST_FIRST_REASON; i < KST_NR_BUCKETS; i++)
+		if (all.by_reason[i])
+			x = put_legend_entry(stream, x, kst_bucket_name(i), reason_colours[i],
+					     text_of("%s %s", kst_bucket_name(i),
+						     format_weight(canvas, all.by_reason[i]).text));
+	if (canvas->profile->has_reasons)
+		put_legend_entry(stream, x, "", MIXED_COLOUR, "mixed");
+	for (size_t i = 0; canvas->profile->is_diff && i < ARRAY_SIZE(trends); i++)
+		x = put_legend_entry(stream, x, "", trends[i].colour, trends[i].name);
+	fputs("</g>\n", stream);
 }
 
 void flame_write(FILE *stream, const struct profile *profile, const char *title,
 		 const char *subtitle)
 {
-	struct calltree *tree = calltree_new(profile, MAX_BOXES);
-	struct canvas canvas = { stream, profile->has_reasons, profile->is_diff,
-				 tree->root->weight };
-	int base = HEADER_HEIGHT + count_visible_rows(&canvas, tree) * ROW_HEIGHT;
+	static const char style[] = "#boxes g, #legend g, .button { cursor: pointer }\n"
+				    "#boxes rect { stroke: #fff; stroke-width: 0.4 }\n"
+				    "#boxes g:hover rect { stroke: #000; stroke-width: 1 }\n"
+				    "#boxes .match rect { fill: #e84fe0 }\n"
+				    "#legend { font-size: 11px }\n"
+				    ".faded { opacity: 0.4 }\n"
+				    ".button { fill: #1558b0 }\n";
+	double *next_x = arena_new(double, MAX_BOXES + 1); /* at each depth */
+	struct canvas canvas = { stream, profile, profile_total(profile) };
+	int base = HEADER_HEIGHT;
+	const struct call *call;
+	bool pruned;
+	const GArray *calls = find_calls(profile, MAX_BOXES, &pruned);
 
-	put_header(&canvas, base + FOOTER_HEIGHT, title, subtitle, tree->pruned);
-	put_legend(&canvas, tree->root);
+	for_each_row(call, calls)
+		if (width_of(&canvas, call) >= MIN_BOX_WIDTH)
+			base = MAX(base, HEADER_HEIGHT + (call->depth + 1) * ROW_HEIGHT);
+	svg_begin(stream, WIDTH, base + FOOTER_HEIGHT);
+	fprintf(stream, "<style>\n%s</style>\n", style);
+	svg_text(stream, MARGIN, 24, "id=\"title\" font-size=\"17\"", "%s", title);
+	svg_text(stream, MARGIN, 44, "fill=\"#666\"", "%s%s", subtitle,
+		 pruned ? text_of("; only the %s widest boxes are drawn",
+				  format_count(MAX_BOXES).text) :
+			  "");
+	put_legend(&canvas, split_of(&canvas, (void *)calls->data));
+
+	/* Parents come before their children, which is how the script rebuilds the tree. */
 	fprintf(stream, "<g id=\"boxes\" transform=\"translate(0 %d)\">\n", base);
-	put_boxes(&canvas, tree->root, MARGIN);
-	fputs("</g>\n", stream);
-	put_script(&canvas);
-	fputs("</svg>\n", stream);
-	calltree_free(tree);
+	for_each_row(call, calls) {
+		put_box(&canvas, call, MARGIN + next_x[call->depth]);
+		next_x[call->depth + 1] = next_x[call->depth];
+		next_x[call->depth] += width_of(&canvas, call);
+	}
+	fprintf(stream,
+		"</g>\n<script><![CDATA[\n%s\n"
+		"flameGraph({width: %d, margin: %d, header: %d, footer: %d, row: %d, char: %g,\n"
+		"minBox: %g, dominant: %g, mixed: '%s', isTime: %d, isDiff: %d});\n]]></script>\n",
+		flame_script, WIDTH, MARGIN, HEADER_HEIGHT, FOOTER_HEIGHT, ROW_HEIGHT, LETTER_WIDTH,
+		MIN_BOX_WIDTH, DOMINANT_SHARE, MIXED_COLOUR, profile->has_reasons,
+		profile->is_diff);
+	svg_end(stream);
 }

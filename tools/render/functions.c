@@ -1,12 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The functions view: where the samples fell. */
-#include <stdio.h>
-
-#include "analysis/gaps.h"
-#include "render/cpu.h"
-#include "util/table.h"
-#include "util/units.h"
-#include "util/text.h"
+#include "render/views.h"
 
 /* The text leaves out a function below both of these shares. */
 #define MIN_SELF 0.001
@@ -18,213 +12,171 @@
 
 void print_held_back(const struct functions *functions)
 {
-	if (!functions->held_back)
-		return;
-	printf("Warning: %s of the profile ran with interrupts masked, under [irqs-off]; see 'kstall doctor'.\n",
-	       format_fraction(functions->held_back / functions->total).text);
+	if (functions->held_back)
+		printf("Warning: %s of the profile ran with interrupts masked, under [irqs-off]; see 'kstall doctor'.\n",
+		       format_share(functions->held_back, functions->total).text);
 }
 
-char *describe_threads(const struct function *function)
+const char *describe_threads(const struct function *function)
 {
-	g_autoptr(GArray) threads = parts_rank(function->threads);
-	GString *text = g_string_new(NULL);
+	const GPtrArray *threads = groups_rank(&function->details->threads);
+	GString *text = arena_string("");
+	const struct sum *thread;
 
-	for (guint i = 0; i < MIN(threads->len, MAX_THREADS); i++) {
-		const struct part *thread = &g_array_index(threads, struct part, i);
-		char *name = text_shorten(g_strdup(thread->name), 32);
-
-		g_string_append_printf(text, "%s%s", i ? ", " : "", name);
-		g_free(name);
+	for_first_entries(thread, threads, MAX_THREADS) {
+		say(text, "%s%s", thread_nr ? ", " : "", text_shorten(thread->name, 32));
 		if (threads->len > 1)
-			g_string_append_printf(
-				text, " %s",
-				format_fraction(fraction(thread->weight, function->self)).text);
+			say(text, " %s", format_share(thread->sum, function->self).text);
 	}
 	if (threads->len > MAX_THREADS)
-		g_string_append_printf(text, ", %u more", threads->len - MAX_THREADS);
-	return g_string_free(text, false);
+		say(text, ", %u more", threads->len - MAX_THREADS);
+	return text->str;
 }
 
-static void add_share(struct table *table, double part, double whole)
+static struct label share_or_dash(double part, double whole)
 {
-	table_add(table, part ? format_fraction(part / whole).text : "-");
+	return part ? format_share(part, whole) : (struct label){ "-" };
 }
 
-static void add_callers(struct table *table, const struct function *function, double whole)
-{
-	g_autoptr(GArray) callers = parts_rank(function->callers);
-
-	for (guint i = 0; i < MIN(callers->len, MAX_CALLERS); i++) {
-		const struct part *caller = &g_array_index(callers, struct part, i);
-
-		table_add(table, "");
-		add_share(table, caller->weight, whole);
-		table_add(table, "");
-		table_addf(table, "  <- %s", caller->name);
-		table_add(table, "");
-	}
-}
-
-static void print_table(const struct functions *functions, double whole, bool callers)
+static void print_table(const struct functions *functions, double whole)
 {
 	struct table *table = table_new("rrrll");
+	const struct function *function;
+	const struct sum *caller;
 
-	table_add_all(table, "self", "total", "irqs-off", "function",
-		      functions->comm ? "" : "threads");
-	for (guint i = 0; i < functions->ranked->len; i++) {
-		const struct function *function = functions->ranked->pdata[i];
-		char *threads;
+	table_add(table, "self\ttotal\tirqs-off\tfunction\t%s", functions->comm ? "" : "threads");
+	for_each_entry(function, functions->ranked) {
+		const GPtrArray *callers = groups_rank(&function->details->callers);
 
 		if (function->self < whole * MIN_SELF && function->total < whole * MIN_TOTAL)
 			continue;
-		threads = functions->comm ? NULL : describe_threads(function);
-		add_share(table, function->self, whole);
-		add_share(table, function->total, whole);
-		add_share(table, function->irqs_off, whole);
-		table_add_all(table, function->name, threads ?: "");
-		g_free(threads);
-		if (callers)
-			add_callers(table, function, whole);
+		table_add(table, "%s\t%s\t%s\t%s\t%s", share_or_dash(function->self, whole).text,
+			  share_or_dash(function->total, whole).text,
+			  share_or_dash(function->details->irqs_off, whole).text, function->name,
+			  functions->comm ? "" : describe_threads(function));
+		for_first_entries(caller, callers, MAX_CALLERS)
+			table_add(table, "\t%s\t\t  <- %s\t",
+				  share_or_dash(caller->sum, whole).text, caller->name);
 	}
 	table_print(table, 0);
 }
 
-static int more_masked_first(const void *a, const void *b)
-{
-	const struct function *left = *(void *const *)a, *right = *(void *const *)b;
-
-	return heavier_first(left->irqs_off, right->irqs_off);
-}
-
 static void print_maskers(const struct functions *functions)
 {
-	g_autoptr(GPtrArray) ranked = g_ptr_array_new();
 	struct table *table = table_new("rl");
+	const struct function *function;
+	const struct sum *masker;
+	struct groups maskers = {};
+	const GPtrArray *ranked;
 
-	g_ptr_array_extend(ranked, functions->ranked, NULL, NULL);
-	g_ptr_array_sort(ranked, more_masked_first);
+	for_each_entry(function, functions->ranked)
+		if (function->details->irqs_off)
+			groups_add(&maskers, sizeof(*masker), function->name,
+				   saturated(function->details->irqs_off));
 	printf("\nInterrupts were off for %s of the profile, %s:\n",
-	       format_fraction(functions->irqs_off / functions->total).text,
+	       format_share(functions->irqs_off, functions->total).text,
 	       functions->held_back ? "kept so by" : "while these ran");
-	for (guint i = 0; i < MIN(ranked->len, MAX_MASKERS); i++) {
-		const struct function *function = ranked->pdata[i];
-
-		if (!function->irqs_off)
-			break;
-		add_share(table, function->irqs_off, functions->total);
-		table_add(table, function->name);
-	}
+	ranked = groups_rank(&maskers);
+	for_first_entries(masker, ranked, MAX_MASKERS)
+		table_add(table, "%s\t%s", format_share(masker->sum, functions->total).text,
+			  masker->name);
 	table_print(table, 2);
 }
 
-static void print_threads(const struct recording *recording, const struct functions_view *view,
-			  double whole)
+void functions_print(const struct recording *recording, const struct view_options *options)
 {
-	g_autoptr(GPtrArray) all = functions_by_thread(recording, view->event);
+	struct functions all = functions_of_samples(recording, options->event, options->callers);
+	const struct ratios *ratios = ratios_new(recording);
+	const struct functions *functions;
 
-	for (guint i = 0; i < all->len; i++) {
-		const struct functions *functions = all->pdata[i];
-
-		if (functions->total < whole * MIN_SELF)
-			break;
-		printf("\n%s: %s\n", functions->comm,
-		       format_fraction(functions->total / whole).text);
-		print_table(functions, whole, view->callers);
-	}
-}
-
-void functions_print(const struct recording *recording, const struct functions_view *view)
-{
-	struct functions *functions = functions_of_samples(recording, view->event);
-	double idle = fraction(functions->idle, functions->idle + functions->total);
-
-	printf("%s samples of %s, sampler %s", format_count(functions->nr_samples).text,
-	       view->event, status_get(recording->status, "sampler") ?: "unknown");
-	if (idle)
-		printf("; idle CPUs, %s of the weight, are left out", format_fraction(idle).text);
+	printf("%s samples of %s, sampler %s", format_count(all.nr_samples).text, options->event,
+	       status_get(recording->status, "sampler") ?: "unknown");
+	if (all.idle)
+		printf("; idle CPUs, %s of the weight, are left out",
+		       format_share(all.idle, all.idle + all.total).text);
 	putchar('\n');
-	print_held_back(functions);
+	print_held_back(&all);
 
-	if (functions->total && view->by_thread) {
-		print_threads(recording, view, functions->total);
-	} else if (functions->total) {
+	if (all.total && options->by_thread) {
+		const GPtrArray *names =
+			functions_by_thread(recording, options->event, options->callers);
+
+		for_each_entry(functions, names) {
+			if (fraction(functions->total, all.total) < MIN_SELF)
+				break;
+			printf("\n%s: %s\n", functions->comm,
+			       format_share(functions->total, all.total).text);
+			print_table(functions, all.total);
+		}
+	} else if (all.total) {
 		putchar('\n');
-		print_table(functions, functions->total, view->callers);
+		print_table(&all, all.total);
 	}
-	ratios_print(recording, functions);
-	if (functions->irqs_off)
-		print_maskers(functions);
-	functions_free(functions);
-	note_losses(recording->status);
+	if (ratios)
+		ratios_print(ratios, &all);
+	if (all.irqs_off)
+		print_maskers(&all);
 }
 
-static void add_parts(struct json_object *array, GHashTable *parts, double whole)
+static void put_parts(const char *key, const struct groups *parts, double whole)
 {
-	g_autoptr(GArray) ranked = parts_rank(parts);
-	const struct part *part;
+	const GPtrArray *ranked = groups_rank(parts);
+	const struct sum *part;
 
-	for_each_row(part, ranked) {
-		struct json_object *object = json_append_object(array);
-
-		json_set_string(object, "name", part->name);
-		json_set_double(object, "share", fraction(part->weight, whole));
-	}
+	json_in_array(key)
+		for_each_entry(part, ranked)
+			json_item(NULL, KEY("name", part->name),
+				  KEY("share", fraction(part->sum, whole)));
 }
 
-void functions_add_json(struct json_object *array, const struct functions *functions, double whole,
-			guint limit, bool callers)
+void functions_list_json(const struct functions *functions, double whole, guint limit, bool callers,
+			 const struct ratios *ratios)
 {
-	for (guint i = 0; i < MIN(functions->ranked->len, limit); i++) {
-		const struct function *function = functions->ranked->pdata[i];
-		struct json_object *object = json_append_object(array);
+	const struct function *function;
 
-		json_set_string(object, "name", function->name);
-		json_set_double(object, "self_weight", function->self);
-		json_set_double(object, "total_weight", function->total);
-		json_set_double(object, "self_share", fraction(function->self, whole));
-		json_set_double(object, "total_share", fraction(function->total, whole));
-		json_set_double(object, "irqs_off_share", fraction(function->irqs_off, whole));
-		add_parts(json_set_array(object, "threads"), function->threads, whole);
-		if (callers)
-			add_parts(json_set_array(object, "callers"), function->callers, whole);
-	}
+	json_in_array("functions")
+		for_first_entries(function, functions->ranked, limit)
+			json_in_object(NULL) {
+				json_keys(KEY("name", function->name),
+					  KEY("self_weight", function->self),
+					  KEY("total_weight", function->total),
+					  KEY("self_share", fraction(function->self, whole)),
+					  KEY("total_share", fraction(function->total, whole)),
+					  KEY("irqs_off_share",
+					      fraction(function->details->irqs_off, whole)));
+				put_parts("threads", &function->details->threads, whole);
+				if (callers)
+					put_parts("callers", &function->details->callers, whole);
+				if (ratios)
+					ratios_print_json(ratios, function->name);
+			}
 }
 
-static void add_threads(struct json_object *array, const struct recording *recording,
-			const struct functions_view *view, double whole)
+void functions_print_json(const struct recording *recording, const struct view_options *options)
 {
-	g_autoptr(GPtrArray) all = functions_by_thread(recording, view->event);
+	struct functions all = functions_of_samples(recording, options->event, options->callers);
+	const struct ratios *ratios = ratios_new(recording);
+	const struct functions *functions;
+	const GPtrArray *names;
 
-	for (guint i = 0; i < all->len; i++) {
-		struct json_object *object = json_append_object(array);
-		const struct functions *functions = all->pdata[i];
-
-		json_set_string(object, "comm", functions->comm);
-		json_set_double(object, "share", fraction(functions->total, whole));
-		functions_add_json(json_set_array(object, "functions"), functions, whole, G_MAXUINT,
-				   view->callers);
-	}
-}
-
-void functions_print_json(const struct recording *recording, const struct functions_view *view)
-{
-	struct functions *functions = functions_of_samples(recording, view->event);
-	struct json_object *document = json_object_new_object();
-	double whole = functions->total;
-
-	json_set_string(document, "event", view->event);
-	json_set_string(document, "sampler", status_get(recording->status, "sampler"));
-	json_set_u64(document, "samples", functions->nr_samples);
-	json_set_double(document, "weight", whole);
-	json_set_double(document, "idle_weight", functions->idle);
-	json_set_double(document, "irqs_off_share", fraction(functions->irqs_off, whole));
-	json_set_double(document, "held_back_share", fraction(functions->held_back, whole));
-	functions_add_json(json_set_array(document, "functions"), functions, whole, G_MAXUINT,
-			   view->callers);
-	if (view->by_thread)
-		add_threads(json_set_array(document, "threads"), recording, view, whole);
-	ratios_add_json(document, recording);
-	json_print(document);
-	functions_free(functions);
-	note_losses(recording->status);
+	json_keys(KEY("event", options->event),
+		  KEY("sampler", status_get(recording->status, "sampler")),
+		  KEY("samples", all.nr_samples), KEY("weight", all.total),
+		  KEY("idle_weight", all.idle),
+		  KEY("irqs_off_share", fraction(all.irqs_off, all.total)),
+		  KEY("held_back_share", fraction(all.held_back, all.total)));
+	functions_list_json(&all, all.total, G_MAXUINT, options->callers, ratios);
+	if (ratios)
+		ratios_print_json(ratios, NULL);
+	if (!options->by_thread)
+		return;
+	names = functions_by_thread(recording, options->event, options->callers);
+	json_in_array("threads")
+		for_each_entry(functions, names)
+			json_in_object(NULL) {
+				json_keys(KEY("comm", functions->comm),
+					  KEY("share", fraction(functions->total, all.total)));
+				functions_list_json(functions, all.total, G_MAXUINT,
+						    options->callers, NULL);
+			}
 }

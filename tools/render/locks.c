@@ -1,21 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The locks view: each kernel lock with its callers and holders, then the futexes. */
-#include <stdio.h>
-#include <string.h>
-
-#include "analysis/contention.h"
-#include "analysis/gaps.h"
-#include "analysis/outline.h"
-#include "render/party.h"
-#include "util/table.h"
-#include "util/units.h"
 #include "render/views.h"
-#include "util/message.h"
 
 /* Less than this part of a holder's time is not worth naming its bucket. */
 #define MINOR_STATE 20
 
-static const struct stack *blocked_at(const struct holder *holder)
+/* The frames, or NULL. */
+static const char *blocked_at(const struct holder *holder)
 {
 	const struct holding *largest = NULL;
 
@@ -25,205 +16,154 @@ static const struct stack *blocked_at(const struct holder *holder)
 		if (holding && (!largest || holding->total_ns > largest->total_ns))
 			largest = holding;
 	}
-	return largest ? largest->stack : NULL;
+	return largest ? largest->stack->frames : NULL;
 }
 
-static void add_waiting(struct table *table, const struct waiting *waiting)
+/* The process, under the name of the thread that waited the most. */
+static struct party process_of(const struct futex *futex)
 {
-	table_add_all(table, format_duration(waiting->ns).text, format_count(waiting->count).text,
-		      format_duration(waiting->max_ns).text);
+	const struct thread *thread = futex->largest->thread;
+
+	return thread ? (struct party){ thread->tgid, thread->comm } :
+			(struct party){ 0, "[lost]" };
+}
+
+static void add_waiting(struct table *table, const struct waiting *waiting, u64 last)
+{
+	table_add(table, "%s\t%s\t%s\t%llu", format_duration(waiting->ns).text,
+		  format_count(waiting->waits.count).text,
+		  format_duration(waiting->waits.max_ns).text, last);
 }
 
 static void add_holder(struct table *table, const struct holder *holder)
 {
-	const struct stack *stack = blocked_at(holder);
-	GString *states = g_string_new(NULL);
+	g_autoptr(GString) states = g_string_new(NULL);
 	u64 left_ns[KST_NR_BUCKETS];
 	enum kst_bucket bucket;
 
 	memcpy(left_ns, holder->bucket_ns, sizeof(left_ns));
 	while ((bucket = largest_bucket(left_ns)) != KST_UNKNOWN &&
 	       left_ns[bucket] >= holder->ns / MINOR_STATE) {
-		g_string_append_printf(states, "%s%s %s", states->len ? ", " : ": ",
-				       kst_bucket_name(bucket),
-				       format_share(left_ns[bucket], holder->ns).text);
+		say(states, "%s%s %s", states->len ? ", " : ": ", kst_bucket_name(bucket),
+		    format_share(left_ns[bucket], holder->ns).text);
 		left_ns[bucket] = 0;
 	}
-	if (stack) {
-		char *place = stack_place(stack->frames);
-
-		g_string_append_printf(states, " (%s)", place);
-		g_free(place);
-	}
-	table_add_all(table, format_duration(holder->ns).text, "", "", "");
-	table_addf(table, "  held by %s%s", format_party(holder->party).text, states->str);
-	g_string_free(states, true);
+	if (blocked_at(holder))
+		say(states, " (%s)", stack_place(blocked_at(holder)));
+	table_add(table, "%s\t\t\t\t  held by %s%s", format_duration(holder->ns).text,
+		  describe_party(holder->party), states->str);
 }
 
 static void add_lock(struct table *table, const struct lock *lock)
 {
-	const struct caller *caller;
+	const GPtrArray *callers = groups_rank(&lock->callers),
+			*holders = groups_rank(&lock->holders);
+	const struct waiting *caller;
 	const struct holder *holder;
 
-	add_waiting(table, &lock->waiting);
-	table_addf(table, "%llu", lock->waiting.max_waiters);
-	table_addf(table, "%s %s at %s", lock->largest->type, lock->largest->name,
-		   lock->largest->addr);
-	for_each_entry(caller, lock->callers) {
-		add_waiting(table, &caller->waiting);
-		table_addf(table, "%llu", caller->waiting.max_waiters);
-		table_addf(table, "  wanted in %s", caller->name);
+	add_waiting(table, &lock->waiting, lock->waiting.waits.max_waiters);
+	table_add(table, "%s %s at %s", lock->largest->type, lock->largest->name,
+		  lock->largest->addr);
+	for_each_entry(caller, callers) {
+		add_waiting(table, caller, caller->waits.max_waiters);
+		table_add(table, "  wanted in %s", caller->name);
 	}
-	for_each_entry(holder, lock->holders)
+	for_each_entry(holder, holders)
 		add_holder(table, holder);
 	if (lock->unknown_ns)
-		table_add_all(table, format_duration(lock->unknown_ns).text, "", "", "",
-			      "  holder unknown");
+		table_add(table, "%s\t\t\t\t  holder unknown",
+			  format_duration(lock->unknown_ns).text);
 }
 
-static void print_locks(const GPtrArray *locks)
+static void note_blind_spots(const struct status *entry)
 {
+	for (; entry->key; entry++)
+		if (text_matches(entry->key, "missing_(locks|spinlocks|lock_names)"))
+			note("%s: %s", entry->key, entry->value);
+}
+
+void locks_print(const struct recording *recording, const struct view_options *options)
+{
+	struct groups locks = sum_locks(recording), futexes = sum_futexes(recording);
+	const GPtrArray *ranked = groups_rank(&locks);
 	struct table *table = table_new("rrrrl");
+	const struct futex *futex;
 	const struct lock *lock;
 
-	table_add_all(table, "total", "waits", "longest", "queue", "lock");
-	for_each_entry(lock, locks) {
-		if (lock != locks->pdata[0])
-			table_add_all(table, "", "", "", "", "");
+	for_each_entry(lock, ranked) {
+		table_add(table, lock_nr ? "\t\t\t\t" : "total\twaits\tlongest\tqueue\tlock");
 		add_lock(table, lock);
 	}
 	table_print(table, 0);
-}
+	puts(ranked->len ? "" : "No wait for a kernel lock was seen.\n");
 
-/* The process, under the name of the thread that waited the most. */
-static struct party process_of(const struct futex *futex)
-{
-	const struct thread *thread = futex->largest->waited.thread;
-
-	return thread ? (struct party){ thread->tgid, thread->comm } :
-			(struct party){ 0, "[lost]" };
-}
-
-static void print_futexes(const GPtrArray *futexes)
-{
-	struct table *table = table_new("rrrrlll");
-	const struct futex *futex;
-
-	table_add_all(table, "total", "waits", "longest", "tgid", "futex", "waiter", "waker");
-	for_each_entry(futex, futexes) {
-		add_waiting(table, &futex->waiting);
-		table_addf(table, "%llu", process_of(futex).pid);
-		table_add_all(table, futex->largest->addr, process_of(futex).comm,
-			      format_party(futex->largest->waker).text);
+	table = table_new("rrrrlll");
+	ranked = groups_rank(&futexes);
+	for_each_entry(futex, ranked) {
+		if (!futex_nr)
+			table_add(table, "total\twaits\tlongest\ttgid\tfutex\twaiter\twaker");
+		add_waiting(table, &futex->waiting, process_of(futex).pid);
+		table_add(table, "%s\t%s\t%s", futex->largest->addr, process_of(futex).comm,
+			  describe_party(futex->largest->waker));
 	}
 	table_print(table, 0);
-}
-
-static void note_gaps(const struct status *status)
-{
-	static const char *const keys[] = { "missing_locks", "missing_spinlocks",
-					    "missing_lock_names" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
-		if (status_get(status, keys[i]))
-			note("%s: %s", keys[i], status_get(status, keys[i]));
-	note_losses(status);
-}
-
-void locks_print(const struct recording *recording)
-{
-	GPtrArray *futexes = rank_futexes(recording);
-	GPtrArray *locks = rank_locks(recording);
-
-	if (locks->len)
-		print_locks(locks);
-	else
-		puts("No wait for a kernel lock was seen.");
-	putchar('\n');
-	if (futexes->len)
-		print_futexes(futexes);
-	else
+	if (!ranked->len)
 		puts("No wait for a futex was seen.");
-	g_ptr_array_unref(locks);
-	g_ptr_array_unref(futexes);
-	note_gaps(recording->status);
+	note_blind_spots(recording->status);
 }
 
-static struct json_object *append_waiting(struct json_object *array, const struct waiting *waiting)
+static void put_waiting(const struct waiting *waiting, bool is_lock)
 {
-	struct json_object *object = json_append_object(array);
-
-	json_set_u64(object, "count", waiting->count);
-	json_set_u64(object, "total_ns", waiting->ns);
-	json_set_u64(object, "max_ns", waiting->max_ns);
-	return object;
+	json_keys(KEY("count", waiting->waits.count), KEY("total_ns", waiting->ns),
+		  KEY("max_ns", waiting->waits.max_ns),
+		  KEY_IF(is_lock, "max_waiters", waiting->waits.max_waiters));
 }
 
-static void append_holder(struct json_object *array, const struct holder *holder)
+static void put_lock(const struct lock *lock)
 {
-	struct json_object *object = json_append_object(array);
-	const struct stack *stack = blocked_at(holder);
-
-	json_set_u64(object, "pid", holder->party.pid);
-	json_set_string(object, "comm", holder->party.comm);
-	json_set_u64(object, "total_ns", holder->ns);
-	json_set_buckets(object, holder->bucket_ns);
-	json_set_string(object, "blocked_at", stack ? stack->frames : NULL);
-}
-
-static void append_lock(struct json_object *array, const struct lock *lock)
-{
-	struct json_object *object = append_waiting(array, &lock->waiting);
-	const struct caller *caller;
+	const GPtrArray *callers = groups_rank(&lock->callers),
+			*holders = groups_rank(&lock->holders);
+	const struct waiting *caller;
 	const struct holder *holder;
 
-	json_set_u64(object, "max_waiters", lock->waiting.max_waiters);
-	json_set_string(object, "type", lock->largest->type);
-	json_set_string(object, "addr", lock->largest->addr);
-	json_set_string(object, "name", lock->largest->name);
-	json_set_u64(object, "unknown_holder_ns", lock->unknown_ns);
-
-	array = json_set_array(object, "callers");
-	for_each_entry(caller, lock->callers) {
-		struct json_object *entry = append_waiting(array, &caller->waiting);
-
-		json_set_u64(entry, "max_waiters", caller->waiting.max_waiters);
-		json_set_string(entry, "caller", caller->name);
-	}
-	array = json_set_array(object, "holders");
-	for_each_entry(holder, lock->holders)
-		append_holder(array, holder);
+	put_waiting(&lock->waiting, true);
+	json_keys(KEY("type", lock->largest->type), KEY("addr", lock->largest->addr),
+		  KEY("name", lock->largest->name), KEY("unknown_holder_ns", lock->unknown_ns));
+	json_in_array("callers")
+		for_each_entry(caller, callers)
+			json_in_object(NULL) {
+				put_waiting(caller, true);
+				json_keys(KEY("caller", caller->name));
+			}
+	json_in_array("holders")
+		for_each_entry(holder, holders)
+			json_in_party(NULL, holder->party) {
+				json_keys(KEY("total_ns", holder->ns),
+					  KEY("blocked_at", blocked_at(holder)));
+				json_buckets(holder->bucket_ns);
+			}
 }
 
-static void append_futex(struct json_object *array, const struct futex *futex)
+void locks_print_json(const struct recording *recording, const struct view_options *options)
 {
-	struct json_object *object = append_waiting(array, &futex->waiting);
-	struct party waker = futex->largest->waker;
-
-	if (!waker.pid && !party_is_interrupt(&waker))
-		waker.comm = NULL;
-	json_set_u64(object, "tgid", process_of(futex).pid);
-	json_set_string(object, "comm", process_of(futex).comm);
-	json_set_string(object, "addr", futex->largest->addr);
-	json_set_party(object, "waker", waker);
-}
-
-void locks_print_json(const struct recording *recording)
-{
-	struct json_object *document = json_object_new_object();
-	struct json_object *array = json_set_array(document, "locks");
-	GPtrArray *futexes = rank_futexes(recording);
-	GPtrArray *locks = rank_locks(recording);
+	struct groups locks = sum_locks(recording), futexes = sum_futexes(recording);
+	const GPtrArray *ranked = groups_rank(&locks);
 	const struct futex *futex;
 	const struct lock *lock;
 
-	for_each_entry(lock, locks)
-		append_lock(array, lock);
-	array = json_set_array(document, "futexes");
-	for_each_entry(futex, futexes)
-		append_futex(array, futex);
-	json_print(document);
-	g_ptr_array_unref(locks);
-	g_ptr_array_unref(futexes);
-	note_gaps(recording->status);
+	json_in_array("locks")
+		for_each_entry(lock, ranked)
+			json_in_object(NULL)
+				put_lock(lock);
+	ranked = groups_rank(&futexes);
+	json_in_array("futexes")
+		for_each_entry(futex, ranked)
+			json_in_object(NULL) {
+				put_waiting(&futex->waiting, false);
+				json_keys(KEY("tgid", process_of(futex).pid),
+					  KEY("comm", process_of(futex).comm),
+					  KEY("addr", futex->largest->addr));
+				json_party("waker", futex->largest->waker);
+			}
+	note_blind_spots(recording->status);
 }

@@ -1,109 +1,134 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The part of the functions view that sets several events side by side: IPC, misses and stalls. */
-#include "analysis/ratios.h"
+#include "render/views.h"
 
-#include <math.h>
-#include <stdio.h>
-#include <string.h>
-
-#include "render/cpu.h"
-#include "util/table.h"
-#include "util/units.h"
-
+/* With fewer samples of either event, chance moves a ratio by more than a fifth. */
+#define MIN_SAMPLES 50
 /* The text leaves out a function that is below this share of every event. */
 #define MIN_SELF 0.005
 
-static void add_row(struct table *table, const struct ratios *ratios, const char *function)
+static const struct ratio {
+	const char *key, *heading, *dividend, *divisor;
+	int factor;
+	bool is_share;
+} all_ratios[] = {
+	{ "ipc", "IPC", "instructions", "cycles", 1, false },
+	{ "cache_mpki", "cache MPKI", "cache-misses", "instructions", 1000, false },
+	{ "branch_mpki", "branch MPKI", "branch-misses", "instructions", 1000, false },
+	{ "frontend_stall_share", "frontend", "stalled-cycles-frontend", "cycles", 1, true },
+	{ "backend_stall_share", "backend", "stalled-cycles-backend", "cycles", 1, true },
+};
+
+struct ratios {
+	char **events;
+	struct functions functions[KST_MAX_EVENTS];
+	GPtrArray *known; /* those whose events were both sampled */
+};
+
+static const struct functions *functions_of(const struct ratios *ratios, const char *event)
 {
-	for (guint i = 0; i < ratios->nr_known; i++) {
-		double value = ratios_value(ratios, ratios->known[i], function);
+	for (guint i = 0; ratios->events[i]; i++)
+		if (!strcmp(ratios->events[i], event))
+			return &ratios->functions[i];
+	return NULL;
+}
 
-		if (isnan(value))
-			table_add(table, "-");
-		else if (ratios->known[i]->is_share)
-			table_add(table, format_fraction(value).text);
-		else
-			table_addf(table, "%.2f", value);
-	}
-	for (guint i = 0; i < ratios->nr_events; i++) {
-		double weight = ratios_weight(ratios, ratios->events[i], function);
+const struct ratios *ratios_new(const struct recording *recording)
+{
+	struct ratios *ratios = arena_new(struct ratios, 1);
 
-		table_add(table, weight ? format_real(weight).text : "-");
+	if (g_strv_length(recording->events) < 2)
+		return NULL;
+	ratios->events = recording->events;
+	ratios->known = arena_list();
+	for (guint i = 0; ratios->events[i]; i++)
+		ratios->functions[i] = functions_of_samples(recording, ratios->events[i], false);
+	for (const struct ratio *ratio = all_ratios; ratio < all_ratios + ARRAY_SIZE(all_ratios);
+	     ratio++)
+		if (functions_of(ratios, ratio->dividend) && functions_of(ratios, ratio->divisor))
+			g_ptr_array_add(ratios->known, (void *)ratio);
+	return ratios;
+}
+
+/* How far @event moved in the function @name itself; for NULL, in all. */
+static struct function sum_of(const struct ratios *ratios, const char *event, const char *name)
+{
+	const struct functions *functions = functions_of(ratios, event);
+	struct function all = { .self = (double)functions->total,
+				.nr_samples = functions->nr_samples };
+	const struct function *function = name ? groups_find(&functions->groups, name) : &all;
+
+	return function ? *function : (struct function){};
+}
+
+static double value_of(const struct ratios *ratios, const struct ratio *ratio, const char *name)
+{
+	struct function dividend = sum_of(ratios, ratio->dividend, name);
+	struct function divisor = sum_of(ratios, ratio->divisor, name);
+
+	if (MIN(dividend.nr_samples, divisor.nr_samples) < MIN_SAMPLES || !divisor.self)
+		return NAN;
+	return ratio->factor * dividend.self / divisor.self;
+}
+
+static void add_row(struct table *table, const struct ratios *ratios, const char *name)
+{
+	const struct ratio *ratio;
+
+	for_each_entry(ratio, ratios->known) {
+		double value = value_of(ratios, ratio, name);
+		struct label label = ratio->is_share ? format_fraction(value) :
+						       format_label("%.2f", value);
+
+		table_add(table, "%s", isnan(value) ? "-" : label.text);
 	}
-	table_add(table, function ?: "(all)");
+	for (char **event = ratios->events; *event; event++) {
+		double weight = sum_of(ratios, *event, name).self;
+
+		table_add(table, "%s", weight ? format_real(weight).text : "-");
+	}
+	table_add(table, "%s", name ?: "(all)");
 }
 
 /* Adds the functions that stand out in one event and are not in @shown yet. */
 static void add_rows(struct table *table, const struct ratios *ratios,
 		     const struct functions *functions, GHashTable *shown)
 {
-	for (guint i = 0; i < functions->ranked->len; i++) {
-		const struct function *function = functions->ranked->pdata[i];
+	const struct function *function;
 
-		if (!function->self || function->self < MIN_SELF * functions->total)
-			break;
-		if (g_hash_table_add(shown, function->name))
+	for_each_entry(function, functions->ranked)
+		if (function->self && function->self >= MIN_SELF * (double)functions->total &&
+		    g_hash_table_add(shown, (void *)function->name))
 			add_row(table, ratios, function->name);
-	}
 }
 
-void ratios_print(const struct recording *recording, const struct functions *leading)
+void ratios_print(const struct ratios *ratios, const struct functions *leading)
 {
-	g_autoptr(GHashTable) shown = g_hash_table_new(g_str_hash, g_str_equal);
-	struct ratios *ratios = ratios_new(recording);
-	char alignment[NR_RATIOS + KST_MAX_EVENTS + 2] = "";
-	struct table *table;
+	char *numbers = g_strnfill(ratios->known->len + g_strv_length(ratios->events), 'r');
+	struct table *table = table_new(text_of("%sl", intern_take(numbers)));
+	GHashTable *shown = arena_map(NULL, NULL);
+	const struct ratio *ratio;
 
-	if (!ratios)
-		return;
-	memset(alignment, 'r', ratios->nr_known + ratios->nr_events);
-	alignment[ratios->nr_known + ratios->nr_events] = 'l';
-	table = table_new(alignment);
-	for (guint i = 0; i < ratios->nr_known; i++)
-		table_add(table, ratios->known[i]->heading);
-	for (guint i = 0; i < ratios->nr_events; i++)
-		table_add(table, ratios->events[i]);
-	table_add(table, "function");
-
+	for_each_entry(ratio, ratios->known)
+		table_add(table, "%s", ratio->heading);
+	table_add(table, "%s\tfunction", intern_take(g_strjoinv("\t", ratios->events)));
 	add_row(table, ratios, NULL);
 	add_rows(table, ratios, leading, shown);
-	for (guint i = 0; i < ratios->nr_events; i++)
-		add_rows(table, ratios, ratios->functions[i], shown);
-
-	printf("\nEvents in each function itself");
-	if (ratios->nr_known)
-		printf("; a ratio needs %d samples of each", RATIO_MIN_SAMPLES);
-	puts(":");
+	for (guint i = 0; ratios->events[i]; i++)
+		add_rows(table, ratios, &ratios->functions[i], shown);
+	printf("\nEvents in each function itself%s:\n",
+	       ratios->known->len ? text_of("; a ratio needs %d samples of each", MIN_SAMPLES) :
+				    "");
 	table_print(table, 0);
-	ratios_free(ratios);
 }
 
-static void set_ratios(struct json_object *object, const struct ratios *ratios,
-		       const char *function)
+void ratios_print_json(const struct ratios *ratios, const char *function)
 {
-	struct json_object *events = json_set_object(object, "events");
+	const struct ratio *ratio;
 
-	for (guint i = 0; i < ratios->nr_events; i++)
-		json_set_double(events, ratios->events[i],
-				ratios_weight(ratios, ratios->events[i], function));
-	for (guint i = 0; i < ratios->nr_known; i++)
-		json_set_double(object, ratios->known[i]->key,
-				ratios_value(ratios, ratios->known[i], function));
-}
-
-void ratios_add_json(struct json_object *document, const struct recording *recording)
-{
-	struct json_object *array = json_object_object_get(document, "functions");
-	struct ratios *ratios = ratios_new(recording);
-
-	if (!ratios)
-		return;
-	set_ratios(document, ratios, NULL);
-	for (size_t i = 0; i < json_object_array_length(array); i++) {
-		struct json_object *object = json_object_array_get_idx(array, i);
-
-		set_ratios(object, ratios,
-			   json_object_get_string(json_object_object_get(object, "name")));
-	}
-	ratios_free(ratios);
+	json_in_object("events")
+		for (char **event = ratios->events; *event; event++)
+			json_keys(KEY(*event, sum_of(ratios, *event, function).self));
+	for_each_entry(ratio, ratios->known)
+		json_keys(KEY(ratio->key, value_of(ratios, ratio, function)));
 }

@@ -1,12 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The threads view: each thread's buckets, the most stalled thread first. */
-#include <string.h>
-
-#include "analysis/gaps.h"
-#include "analysis/summary.h"
-#include "util/json.h"
-#include "util/table.h"
-#include "util/units.h"
 #include "render/views.h"
 
 static u64 stalled_ns(const struct thread *thread)
@@ -21,99 +14,74 @@ static u64 stalled_ns(const struct thread *thread)
 
 static int more_stalled_first(const void *a, const void *b)
 {
-	return larger_first(stalled_ns(a), stalled_ns(b));
+	return larger_first(stalled_ns(*(void *const *)a), stalled_ns(*(void *const *)b));
 }
 
-static GArray *rank_threads(const struct recording *recording)
+static GPtrArray *rank_threads(const struct recording *recording)
 {
-	GArray *threads = g_array_copy(recording->threads);
+	GPtrArray *threads = arena_list();
+	struct thread *thread;
 
-	g_array_sort(threads, more_stalled_first);
+	for_each_row(thread, recording->threads)
+		g_ptr_array_add(threads, thread);
+	g_ptr_array_sort(threads, more_stalled_first);
 	return threads;
 }
 
 static void add_duration(struct table *table, u64 ns)
 {
-	table_add(table, ns ? format_duration(ns).text : "-");
+	table_add(table, "%s", ns ? format_duration(ns).text : "-");
 }
 
-static void add_row(struct table *table, const struct thread *thread, const bool *used)
+/* It has a column for each bucket that any thread was in. */
+void threads_print(const struct recording *recording, const struct view_options *options)
 {
-	table_addf(table, "%llu", thread->pid);
-	table_addf(table, "%llu", thread->tgid);
-	add_duration(table, thread->total_ns);
-	add_duration(table, stalled_ns(thread));
-	for (int bucket = 0; bucket < KST_NR_BUCKETS; bucket++)
-		if (used[bucket])
-			add_duration(table, thread->bucket_ns[bucket]);
-
-	if (thread->nr_threads > 1)
-		table_addf(table, "%s (%s threads)", thread->comm,
-			   format_count(thread->nr_threads).text);
-	else
-		table_addf(table, "%s%s", thread->comm, thread->exited ? " (exited)" : "");
-}
-
-/* Marks the buckets that any thread was in, and starts a table with a column for each. */
-static struct table *start_table(const GArray *threads, bool *used)
-{
-	GString *alignment = g_string_new("rrrrl");
+	GString *alignment = arena_string("rrrrl"), *heading = arena_string("");
+	GPtrArray *threads = rank_threads(recording);
+	bool used[KST_NR_BUCKETS] = {};
 	const struct thread *thread;
 	struct table *table;
 
 	for (int bucket = 0; bucket < KST_NR_BUCKETS; bucket++) {
-		for_each_row(thread, threads)
+		for_each_entry(thread, threads)
 			used[bucket] |= thread->bucket_ns[bucket] > 0;
-		if (used[bucket])
+		if (used[bucket]) {
 			g_string_prepend_c(alignment, 'r');
+			say(heading, "%s\t", kst_bucket_name(bucket));
+		}
 	}
 	table = table_new(alignment->str);
-	g_string_free(alignment, true);
-
-	table_add_all(table, "pid", "tgid", "total", "stalled");
-	for (int bucket = 0; bucket < KST_NR_BUCKETS; bucket++)
-		if (used[bucket])
-			table_add(table, kst_bucket_name(bucket));
-	table_add(table, "comm");
-	return table;
-}
-
-void threads_print(const struct recording *recording)
-{
-	GArray *threads = rank_threads(recording);
-	bool used[KST_NR_BUCKETS] = {};
-	struct table *table = start_table(threads, used);
-	const struct thread *thread;
-
-	for_each_row(thread, threads)
-		add_row(table, thread, used);
+	table_add(table, "pid\ttgid\ttotal\tstalled\t%scomm", heading->str);
+	for_each_entry(thread, threads) {
+		table_add(table, "%llu\t%llu", thread->pid, thread->tgid);
+		add_duration(table, thread->total_ns);
+		add_duration(table, stalled_ns(thread));
+		for (int bucket = 0; bucket < KST_NR_BUCKETS; bucket++)
+			if (used[bucket])
+				add_duration(table, thread->bucket_ns[bucket]);
+		if (thread->nr_threads > 1)
+			table_add(table, "%s (%s threads)", thread->comm,
+				  format_count(thread->nr_threads).text);
+		else
+			table_add(table, "%s%s", thread->comm, thread->exited ? " (exited)" : "");
+	}
 	table_print(table, 0);
-	g_array_unref(threads);
-	note_losses(recording->status);
 }
 
-static void add_object(struct json_object *object, const struct thread *thread)
+void threads_print_json(const struct recording *recording, const struct view_options *options)
 {
-	json_set_u64(object, "pid", thread->pid);
-	json_set_u64(object, "tgid", thread->tgid);
-	json_set_string(object, "comm", thread->comm);
-	json_set_u64(object, "threads", thread->nr_threads);
-	json_set_bool(object, "exited", thread->exited);
-	json_set_u64(object, "total_ns", thread->total_ns);
-	json_set_u64(object, "stalled_ns", stalled_ns(thread));
-	json_set_buckets(object, thread->bucket_ns);
-}
-
-void threads_print_json(const struct recording *recording)
-{
-	struct json_object *document = json_object_new_object();
-	struct json_object *array = json_set_array(document, "threads");
-	GArray *threads = rank_threads(recording);
+	GPtrArray *threads = rank_threads(recording);
 	const struct thread *thread;
 
-	for_each_row(thread, threads)
-		add_object(json_append_object(array), thread);
-	json_print(document);
-	g_array_unref(threads);
-	note_losses(recording->status);
+	json_in_array("threads")
+		for_each_entry(thread, threads)
+			json_in_object(NULL) {
+				json_keys(KEY("pid", thread->pid), KEY("tgid", thread->tgid),
+					  KEY("comm", thread->comm),
+					  KEY("threads", thread->nr_threads),
+					  KEY("exited", (bool)thread->exited),
+					  KEY("total_ns", thread->total_ns),
+					  KEY("stalled_ns", stalled_ns(thread)));
+				json_buckets(thread->bucket_ns);
+			}
 }

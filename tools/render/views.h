@@ -1,25 +1,86 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The views of a recording. Each prints to stdout, as text or as JSON. */
+/* The views of a recording. Each prints to stdout, as text or as the keys of a JSON document. */
 #ifndef KSTALL_RENDER_VIEWS_H
 #define KSTALL_RENDER_VIEWS_H
 
-#include "recording/recording.h"
+#include "analysis/gaps.h"
+#include "analysis/stacks.h"
+#include "analysis/why.h"
+#include "util/json.h"
 
 #define SCREEN_WIDTH 100
 
-void why_print(const struct recording *recording);
-void why_print_json(const struct recording *recording);
+/* The options of the functions view. */
+struct view_options {
+	const char *event; /* from samples_event() */
+	bool by_thread;
+	bool callers;
+};
 
-void threads_print(const struct recording *recording);
-void threads_print_json(const struct recording *recording);
+typedef void view_fn(const struct recording *recording, const struct view_options *options);
 
-void locks_print(const struct recording *recording);
-void locks_print_json(const struct recording *recording);
+view_fn why_print, why_print_json;
+view_fn threads_print, threads_print_json;
+view_fn locks_print, locks_print_json;
+view_fn worst_print, worst_print_json;
+view_fn functions_print, functions_print_json;
 
-void worst_print(const struct recording *recording);
-void worst_print_json(const struct recording *recording);
+/* chains.c. "writer-1 (pid 412)", or "[irq]" */
+const char *describe_party(struct party party);
 
-/* "5.01 s on 4 CPUs, Linux 6.12.9 x86_64", as far as @status says. The caller frees it. */
-char *describe_window(const struct status *status);
+/* An object with its pid and comm, and then what the next statement prints; or else null. */
+#define json_in_party(key, party) \
+	for (bool is_open = json_open_party(key, party); is_open; is_open = false, json_close())
+bool json_open_party(const char *key, struct party party);
+void json_party(const char *key, struct party party);
+
+/* A GString for each line of the screen: the first chain, and others while there is room. */
+GPtrArray *chains_in_words(const struct summary *summary);
+void chains_print_json(const struct summary *summary);
+
+/* why_cpu.c. The text has at most this many lines, and none without samples. */
+#define WHY_CPU_LINES 7
+
+void why_print_cpu(const struct recording *recording);
+void why_print_cpu_json(const struct recording *recording);
+
+/* functions.c. Says how much of the profile was held back, if any was. */
+void print_held_back(const struct functions *functions);
+
+/* "storm 80.1%, kswapd0 19.9%" */
+const char *describe_threads(const struct function *function);
+
+/* The first @limit functions, as shares of @whole. @ratios may be NULL. */
+struct ratios;
+void functions_list_json(const struct functions *functions, double whole, guint limit, bool callers,
+			 const struct ratios *ratios);
+
+/* ratios.c: several events side by side. NULL unless the recording has several. */
+const struct ratios *ratios_new(const struct recording *recording);
+
+/* In the order of @leading. */
+void ratios_print(const struct ratios *ratios, const struct functions *leading);
+
+/* Those of all functions for a NULL @function. */
+void ratios_print_json(const struct ratios *ratios, const char *function);
+
+/* diff.c */
+struct comparison {
+	const char *kind;
+	const char *names[NR_SIDES]; /* clean */
+	GArray *functions;
+	GArray *buckets;
+	bool per_second; /* else the buckets are shares */
+};
+
+void diff_print(const struct comparison *comparison);
+void diff_print_json(const struct comparison *comparison);
+
+/* flame.c: one SVG, whose script is only for zoom, search and the legend. The Makefile adds that. */
+extern const char flame_script[];
+
+/* @profile must not be empty. @title and @subtitle are clean text. */
+void flame_write(FILE *stream, const struct profile *profile, const char *title,
+		 const char *subtitle);
 
 #endif

@@ -1,17 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The why view: one screen that says where the time went. */
-#include <stdio.h>
-#include <string.h>
-
-#include "analysis/gaps.h"
-#include "analysis/outline.h"
-#include "analysis/unnamed.h"
-#include "analysis/summary.h"
-#include "render/chains.h"
-#include "render/cpu.h"
-#include "util/units.h"
 #include "render/views.h"
-#include "util/text.h"
 
 #define BAR_WIDTH 10
 #define DETAIL_INDENT "      "
@@ -48,90 +37,58 @@ static u64 busy_ns(const struct summary *summary)
 	return summary->ns[ACTIVITY_STALLED] + summary->ns[ACTIVITY_RUNNING];
 }
 
-char *describe_window(const struct status *status)
-{
-	u64 window_ns = status_get_u64(status, "window_us") * NSEC_PER_USEC;
-	GString *text = g_string_new(format_duration(window_ns).text);
-	const char *kernel = status_get(status, "kernel");
-	u64 cpus = status_get_u64(status, "cpus");
-
-	if (!g_strcmp0(status_get(status, "window"), "open"))
-		g_string_append(text, " so far");
-	if (cpus)
-		g_string_append_printf(text, " on %llu CPU%s", cpus, plural(cpus));
-	if (kernel)
-		g_string_append_printf(text, ", Linux %s %s", kernel,
-				       status_get(status, "arch") ?: "");
-	return g_strchomp(g_string_free(text, false));
-}
-
 static void print_heading(const struct summary *summary)
 {
-	char *window = describe_window(summary->recording->status);
 	const GPtrArray *stalls = summary->items[ACTIVITY_STALLED];
 	const char *numbers = status_get(summary->recording->status, "pid_numbers");
-	const struct item *worst;
 
 	printf("%s thread%s over %s\n", format_count(summary->nr_threads).text,
-	       plural(summary->nr_threads), window);
-	g_free(window);
+	       plural(summary->nr_threads), describe_window(summary->recording->status));
 	if (numbers)
 		printf("Pids are %s.\n", numbers);
-
-	if (!summary->nr_threads) {
+	if (!summary->nr_threads)
 		puts("No thread matched the target while the window was open.");
-		return;
-	}
-	if (!stalls->len) {
+	else if (!stalls->len)
 		puts("No thread stalled.");
-		return;
-	}
-	worst = stalls->pdata[0];
-	printf("Stalls took %s of the time that they were not idle. The largest: %s.\n",
-	       format_share(summary->ns[ACTIVITY_STALLED], busy_ns(summary)).text,
-	       meanings[worst->bucket]);
+	else
+		printf("Stalls took %s of the time that they were not idle. The largest: %s.\n",
+		       format_share(summary->ns[ACTIVITY_STALLED], busy_ns(summary)).text,
+		       meanings[((const struct item *)stalls->pdata[0])->bucket]);
 }
 
-static void append_thread(GString *line, const struct share *share, u64 whole_ns)
+static const char *describe_share(const struct share *share, u64 whole_ns)
 {
-	char *name = text_shorten(g_strdup(share->name), 32);
+	GString *text = arena_string(describe_party((struct party){ share->pid, share->name }));
 
-	g_string_append(line, name);
-	g_free(name);
-	if (share->pid)
-		g_string_append_printf(line, " (pid %llu)", share->pid);
-	else
-		g_string_append_printf(line, " (%s thread%s)", format_count(share->count).text,
-				       plural(share->count));
+	if (!share->pid)
+		say(text, " (%s thread%s)", format_count(share->count).text, plural(share->count));
 	if (share->ns < whole_ns)
-		g_string_append_printf(line, " %s", format_share(share->ns, whole_ns).text);
+		say(text, " %s", format_share(share->ns, whole_ns).text);
+	return text->str;
 }
 
 /* Ends a line with the item's main threads, in @width columns. */
 static void print_threads(const struct item *item, int width)
 {
-	GString *line = g_string_new(NULL);
+	const struct share *share;
+	const char *line = "";
 	u64 others = 0;
-	guint i;
 
-	for (i = 0; i < item->threads->len && i < MAX_NAMES; i++) {
-		const struct share *share = item->threads->pdata[i];
-		int room = width - (i + 1 < item->threads->len ? (int)strlen(", 1,000 more") : 0);
-		size_t before = line->len;
+	for_each_entry(share, item->threads) {
+		int room = width -
+			   (share_nr + 1 < item->threads->len ? (int)strlen(", 1,000 more") : 0);
+		const char *longer = NULL;
 
-		g_string_append(line, i ? ", " : "");
-		append_thread(line, share, item->ns);
-		if (i && (share->ns < item->ns / MINOR_THREAD || text_width(line->str) > room)) {
-			g_string_truncate(line, before);
-			break;
-		}
+		if (!share_nr ||
+		    (!others && share_nr < MAX_NAMES && share->ns >= item->ns / MINOR_THREAD))
+			longer = text_of("%s%s%s", line, share_nr ? ", " : "",
+					 describe_share(share, item->ns));
+		if (longer && (!share_nr || text_width(longer) <= room))
+			line = longer;
+		else
+			others += share->count;
 	}
-	for (; i < item->threads->len; i++)
-		others += ((const struct share *)item->threads->pdata[i])->count;
-	if (others)
-		g_string_append_printf(line, ", %s more", format_count(others).text);
-	puts(line->str);
-	g_string_free(line, true);
+	printf("%s%s\n", line, others ? text_of(", %s more", format_count(others).text) : "");
 }
 
 static int print_amount(const struct item *item)
@@ -150,6 +107,8 @@ static int print_rank(const struct item *item, u64 whole_ns)
 
 static void print_stall(const struct item *item, u64 whole_ns, guint nr_stacks)
 {
+	const struct share *share;
+
 	print_rank(item, whole_ns);
 	fputs(meanings[item->bucket], stdout);
 	if (item->nr_waits)
@@ -159,19 +118,12 @@ static void print_stall(const struct item *item, u64 whole_ns, guint nr_stacks)
 
 	putchar('\n');
 	print_threads(item, SCREEN_WIDTH - printf(DETAIL_INDENT "   who  "));
-	for (guint i = 0; i < nr_stacks; i++) {
-		const struct share *stack = item->stacks->pdata[i];
-
-		printf(DETAIL_INDENT "%6s  %s\n", format_share(stack->ns, item->ns).text,
-		       stack->name);
-	}
-	if (item->callers->len) {
-		const struct share *caller = item->callers->pdata[0];
-		g_autofree char *outline = user_stack_outline(caller->name);
-
-		printf(DETAIL_INDENT "%6s  from %s\n", format_share(caller->ns, item->ns).text,
-		       outline);
-	}
+	for_first_entries(share, item->stacks, nr_stacks)
+		printf(DETAIL_INDENT "%6s  %s\n", format_share(share->ns, item->ns).text,
+		       share->name);
+	for_first_entries(share, item->callers, 1)
+		printf(DETAIL_INDENT "%6s  from %s\n", format_share(share->ns, item->ns).text,
+		       user_stack_outline(share->name));
 }
 
 /* Each stall gets its first stack; second and third ones go to the largest, while lines last. */
@@ -195,111 +147,81 @@ static void allot_stacks(const GPtrArray *stalls, guint nr_major, int lines, gui
 
 static void print_stalls(const struct summary *summary)
 {
-	GPtrArray *causes = g_ptr_array_new_with_free_func(g_free);
-	const GPtrArray *stalls = summary->items[ACTIVITY_STALLED];
-	guint nr_stacks[KST_NR_BUCKETS] = {};
+	const GPtrArray *causes = chains_in_words(summary),
+			*stalls = summary->items[ACTIVITY_STALLED];
+	bool has_callers = summary->recording->user_stacks->len;
+	int spare_lines = STALL_LINES - (int)(stalls->len + causes->len) -
+			  has_callers * CAVEAT_LINES -
+			  (*summary->recording->events ? WHY_CPU_LINES : 0);
+	guint nr_stacks[KST_NR_BUCKETS] = {}, nr_major = 0;
 	u64 whole_ns = busy_ns(summary);
-	int extra = summary->recording->user->stacks->len ? 2 : 1;
-	guint nr_major = 0;
-	int spare_lines;
+	const struct item *item;
+	const GString *line;
 
-	chains_in_words(causes, summary);
-	spare_lines = STALL_LINES - (int)(stalls->len + causes->len) -
-		      (summary->recording->has_samples ? WHY_CPU_LINES : 0);
-	if (summary->recording->user->stacks->len)
-		spare_lines -= CAVEAT_LINES;
-	for (guint i = 0; i < stalls->len; i++)
-		nr_major += ((const struct item *)stalls->pdata[i])->ns >= whole_ns / MINOR_STALL;
+	for_each_entry(item, stalls)
+		nr_major += item->ns >= whole_ns / MINOR_STALL;
 	/* Beyond the line that every stall has, a major one needs its threads, its caller and a stack. */
-	nr_major = MIN(nr_major, (guint)MAX(spare_lines, 0) / (extra + 1));
-	allot_stacks(stalls, nr_major, spare_lines - (int)nr_major * extra, nr_stacks);
+	nr_major = MIN(nr_major, (guint)MAX(spare_lines, 0) / (2 + has_callers));
+	allot_stacks(stalls, nr_major, spare_lines - (int)nr_major * (1 + has_callers), nr_stacks);
 
-	for (guint i = 0; i < stalls->len; i++) {
-		const struct item *item = stalls->pdata[i];
-
-		if (i < nr_major)
-			print_stall(item, whole_ns, nr_stacks[i]);
+	for_each_entry(item, stalls) {
+		if (item_nr < nr_major)
+			print_stall(item, whole_ns, nr_stacks[item_nr]);
 		else
 			print_threads(item, SCREEN_WIDTH - print_rank(item, whole_ns));
 	}
-	for (guint i = 0; i < causes->len; i++)
-		printf("%s%s\n", i ? "" : "\nCAUSES\n", (const char *)causes->pdata[i]);
-	g_ptr_array_unref(causes);
+	for_each_entry(line, causes)
+		printf("%s%s\n", line_nr ? "" : "\nCAUSES\n", line->str);
 }
 
-static void print_running(const struct summary *summary)
+static void print_gaps(const struct recording *recording)
 {
-	const struct item *item = summary->items[ACTIVITY_RUNNING]->pdata[0];
+	const GPtrArray *caveats = user_stack_caveats(recording);
+	const struct status *status = recording->status, *entry;
+	const char *caveat;
+	bool lost = false;
 
-	print_threads(item, SCREEN_WIDTH - print_rank(item, busy_ns(summary)));
+	putchar('\n');
+	if (!recording->has_waits)
+		puts("No stacks, and all futex time counts as idle: offcpu was not collected.");
+	for (entry = status; entry->key; entry++)
+		if (blind_spot_name(entry))
+			printf("Not shown (%s): %s\n", blind_spot_name(entry), entry->value);
+	for_first_entries(caveat, caveats, CAVEAT_LINES)
+		puts(caveat);
+	for (entry = status; entry->key; entry++)
+		if (describe_loss(entry, status))
+			lost = printf("Lost: %s.\n", describe_loss(entry, status));
+	if (!lost)
+		puts("Nothing was lost.");
 }
 
-static void print_idle(const struct summary *summary)
+static bool print_title(const struct summary *summary, enum activity activity, const char *title)
 {
-	const GPtrArray *items = summary->items[ACTIVITY_IDLE];
+	if (summary->ns[activity])
+		printf("\n%-13s %8s\n", title, format_duration(summary->ns[activity]).text);
+	return summary->ns[activity];
+}
 
-	for (guint i = 0; i < items->len; i++) {
-		const struct item *item = items->pdata[i];
+void why_print(const struct recording *recording, const struct view_options *options)
+{
+	struct summary summary = summarise(recording);
+	const struct item *item;
+
+	print_heading(&summary);
+	if (print_title(&summary, ACTIVITY_STALLED, "STALLED"))
+		print_stalls(&summary);
+	print_title(&summary, ACTIVITY_RUNNING, "RUNNING");
+	for_each_entry(item, summary.items[ACTIVITY_RUNNING])
+		print_threads(item, SCREEN_WIDTH - print_rank(item, busy_ns(&summary)));
+	print_title(&summary, ACTIVITY_IDLE, "IDLE");
+	for_each_entry(item, summary.items[ACTIVITY_IDLE]) {
 		int used = print_amount(item);
 
 		if (item->bucket == KST_FUTEX && item->nr_waits)
 			used += printf("long waits, maybe for a lock: ");
 		print_threads(item, SCREEN_WIDTH - used);
 	}
-}
-
-static void print_gaps(const struct recording *recording)
-{
-	const struct status *status = recording->status;
-	GArray *losses = find_losses(status);
-	g_autoptr(GPtrArray) caveats = user_stack_caveats(recording);
-	const struct loss *loss;
-
-	putchar('\n');
-	if (!recording->has_waits)
-		puts("No stacks, and all futex time counts as idle: offcpu was not collected.");
-	for (size_t i = 0; i < status->nr_entries; i++) {
-		const struct status_entry *entry = &status->entries[i];
-		const char *name = blind_spot_name(entry);
-
-		if (name)
-			printf("Not shown (%s): %s\n", name, entry->value);
-	}
-	for (guint i = 0; i < MIN(caveats->len, CAVEAT_LINES); i++)
-		puts(caveats->pdata[i]);
-
-	for_each_row(loss, losses) {
-		char *text = loss_describe(loss, status);
-
-		printf("Lost: %s.\n", text);
-		g_free(text);
-	}
-	if (!losses->len)
-		puts("Nothing was lost.");
-	g_array_unref(losses);
-}
-
-void why_print(const struct recording *recording)
-{
-	static const struct {
-		const char *title;
-		void (*print)(const struct summary *summary);
-	} parts[NR_ACTIVITIES] = {
-		[ACTIVITY_STALLED] = { "STALLED", print_stalls },
-		[ACTIVITY_RUNNING] = { "RUNNING", print_running },
-		[ACTIVITY_IDLE] = { "IDLE", print_idle },
-	};
-	struct summary *summary = summary_new(recording);
-
-	print_heading(summary);
-	for (int activity = 0; activity < NR_ACTIVITIES; activity++) {
-		if (!summary->ns[activity])
-			continue;
-		printf("\n%-13s %8s\n", parts[activity].title,
-		       format_duration(summary->ns[activity]).text);
-		parts[activity].print(summary);
-	}
 	why_print_cpu(recording);
 	print_gaps(recording);
-	summary_free(summary);
 }

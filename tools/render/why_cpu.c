@@ -1,102 +1,110 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the threads did with their CPU time, and in which functions. */
-#include <stdio.h>
-
-#include "analysis/cpu.h"
-#include "recording/samples.h"
-#include "render/cpu.h"
-#include "util/table.h"
-#include "util/units.h"
+#include "render/views.h"
 
 #define HOTTEST 3
 #define HOTTEST_IN_JSON 20
 /* Less than this part of the CPU time is not worth a word. */
 #define MINOR 1000
 
-static const char *const use_names[NR_CPU_USES] = {
-	[CPU_OWN_WORK] = "own_work", [CPU_RECLAIM] = "reclaim",	  [CPU_KSWAPD] = "kswapd",
-	[CPU_FAULTS] = "faults",     [CPU_SPINNING] = "spinning", [CPU_INTERRUPTS] = "interrupts",
+enum use {
+	OWN_WORK,
+	RECLAIM,
+	KSWAPD,
+	FAULTS,
+	SPINNING,
+	INTERRUPTS,
+	NR_USES,
 };
 
-/* Of time if there is such an event, or else of the first. NULL without samples. */
-static struct functions *find_hottest(const struct recording *recording, const char **event)
+static const char *const use_names[NR_USES] = { "own_work", "reclaim",	"kswapd",
+						"faults",   "spinning", "interrupts" };
+
+static enum use use_of(const struct thread *thread, enum kst_bucket bucket)
 {
-	*event = samples_clock(recording, NULL) ?: samples_event(recording, NULL, NULL);
-	return *event ? functions_of_samples(recording, *event) : NULL;
+	if (bucket == KST_CPU_SPIN)
+		return SPINNING;
+	if (g_str_has_prefix(thread->comm, "kswapd") || g_str_has_prefix(thread->comm, "kcompactd"))
+		return KSWAPD;
+	return bucket == KST_CPU ? OWN_WORK : bucket == KST_CPU_FAULT ? FAULTS : RECLAIM;
 }
 
-static void print_split(const struct cpu_split *split)
+/* Returns the total. All is exact but interrupts, which leave the rest by their share of its samples. */
+static u64 split_cpu_time(const struct recording *recording, u64 ns[NR_USES])
 {
-	g_autoptr(GString) overhead = g_string_new(NULL);
-	u64 own_ns = split->ns[CPU_OWN_WORK];
+	u64 sampled[NR_USES] = {}, interrupted[NR_USES] = {}, total_ns = 0;
+	const char *clock = samples_clock(recording, NULL);
+	const struct sample *sample;
+	const struct thread *thread;
 
-	printf("\n%-13s %8s  own work %s, overhead %s\n", "ON CPU",
-	       format_duration(split->total_ns).text, format_share(own_ns, split->total_ns).text,
-	       format_share(split->total_ns - own_ns, split->total_ns).text);
-	for (int use = CPU_OWN_WORK + 1; use < NR_CPU_USES; use++)
-		if (split->ns[use] > split->total_ns / MINOR)
-			g_string_append_printf(overhead, "%s%s %s", overhead->len ? ", " : "",
-					       use_names[use],
-					       format_share(split->ns[use], split->total_ns).text);
-	if (overhead->len)
-		printf("  overhead: %s\n", overhead->str);
-}
-
-static void print_hottest(const struct functions *functions, const char *event)
-{
-	struct table *table = table_new("lrll");
-
-	for (guint i = 0; i < MIN(functions->ranked->len, HOTTEST); i++) {
-		const struct function *function = functions->ranked->pdata[i];
-		char *threads;
-
-		if (function->self <= functions->total / MINOR)
-			break;
-		threads = describe_threads(function);
-		table_add_all(table, i ? "" : event,
-			      format_fraction(function->self / functions->total).text,
-			      function->name, threads);
-		g_free(threads);
+	for_each_row(thread, recording->threads)
+		for (int bucket = 0; bucket < KST_FIRST_REASON; bucket++)
+			ns[use_of(thread, bucket)] += thread->bucket_ns[bucket];
+	for_each_row(sample, recording->samples) {
+		if (sample->event != clock || !sample->thread)
+			continue;
+		sampled[use_of(sample->thread, sample->bucket)] += sample->weight;
+		if (sample_in_interrupt(sample))
+			interrupted[use_of(sample->thread, sample->bucket)] += sample->weight;
 	}
-	table_print(table, 2);
+	for (int use = 0; use < INTERRUPTS; use++) {
+		u64 part =
+			MIN(saturated(ns[use] * fraction(interrupted[use], sampled[use])), ns[use]);
+
+		total_ns += ns[use];
+		ns[use] -= part;
+		ns[INTERRUPTS] += part;
+	}
+	return total_ns;
+}
+
+/* One of time if there is such, or else the first. NULL without samples. */
+static const char *main_event(const struct recording *recording)
+{
+	return samples_clock(recording, NULL) ?: *recording->events;
 }
 
 void why_print_cpu(const struct recording *recording)
 {
-	struct cpu_split split = cpu_split(recording);
-	struct functions *functions;
-	const char *event;
+	const char *event = main_event(recording);
+	struct functions functions = functions_of_samples(recording, event, false);
+	u64 ns[NR_USES] = {}, total_ns = split_cpu_time(recording, ns);
+	GString *overhead = arena_string("");
+	const struct function *function;
+	struct table *table;
 
-	functions = find_hottest(recording, &event);
-	if (!functions)
+	if (!event)
 		return;
-	print_split(&split);
-	print_hottest(functions, event);
-	print_held_back(functions);
-	functions_free(functions);
+	printf("\n%-13s %8s  own work %s, overhead %s\n", "ON CPU", format_duration(total_ns).text,
+	       format_share(ns[OWN_WORK], total_ns).text,
+	       format_share(total_ns - ns[OWN_WORK], total_ns).text);
+	for (int use = OWN_WORK + 1; use < NR_USES; use++)
+		if (ns[use] > total_ns / MINOR)
+			say(overhead, "%s%s %s", overhead->len ? ", " : "", use_names[use],
+			    format_share(ns[use], total_ns).text);
+	if (overhead->len)
+		printf("  overhead: %s\n", overhead->str);
+
+	table = table_new("lrll");
+	for_first_entries(function, functions.ranked, HOTTEST)
+		if (function->self * MINOR > functions.total)
+			table_add(table, "%s\t%s\t%s\t%s", function_nr ? "" : event,
+				  format_share(function->self, functions.total).text,
+				  function->name, describe_threads(function));
+	table_print(table, 2);
+	print_held_back(&functions);
 }
 
-void why_add_cpu(struct json_object *document, const struct recording *recording)
+void why_print_cpu_json(const struct recording *recording)
 {
-	struct json_object *object = json_set_object(document, "oncpu");
-	struct cpu_split split = cpu_split(recording);
-	struct functions *functions;
-	const char *event;
+	const char *event = main_event(recording);
+	struct functions functions = functions_of_samples(recording, event, false);
+	u64 ns[NR_USES] = {}, total_ns = split_cpu_time(recording, ns);
 
-	json_set_u64(object, "total_ns", split.total_ns);
-	for (int use = 0; use < NR_CPU_USES; use++) {
-		g_autofree char *key = g_strconcat(use_names[use], "_ns", NULL);
-
-		json_set_u64(object, key, split.ns[use]);
-	}
-
-	functions = find_hottest(recording, &event);
-	json_set_string(object, "event", event);
-	if (!functions)
-		return;
-	json_set_double(object, "held_back_share",
-			fraction(functions->held_back, functions->total));
-	functions_add_json(json_set_array(object, "functions"), functions, functions->total,
-			   HOTTEST_IN_JSON, false);
-	functions_free(functions);
+	json_keys(KEY("total_ns", total_ns), KEY("event", event),
+		  KEY_IF(event, "held_back_share", fraction(functions.held_back, functions.total)));
+	for (int use = 0; use < NR_USES; use++)
+		json_keys(KEY(text_of("%s_ns", use_names[use]), ns[use]));
+	if (event)
+		functions_list_json(&functions, functions.total, HOTTEST_IN_JSON, false, NULL);
 }

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "scale/cells.h"
-
-#include <math.h>
-#include <string.h>
+#include "scale/scale.h"
 
 /* Thousands are also grouped by apostrophes, and by spaces of three widths. */
 #define WHOLE(group) "([1-9]\\d{0,2}([" group "' \u00a0\u202f\u2019]\\d{3})+|\\d+)"

@@ -1,15 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kstall scale: fits throughput over load, and says what holds it back. */
-#include <string.h>
-
-#include "capture/module.h"
-#include "scale/sweep.h"
-#include "cli/command.h"
-#include "scale/view.h"
-#include "util/input.h"
-#include "util/message.h"
+#include "capture/capture.h"
+#include "scale/scale.h"
+#include "util/json.h"
 #include "util/output.h"
-#include "util/text.h"
 
 #define DEFAULT_REPEATS 3
 
@@ -82,13 +76,9 @@ static GArray *measure(const struct options *options, enum job *job, struct grow
 	sweep_run(&sweep, points);
 	*job = sweep.job;
 
-	if (sweep.metric)
-		g_regex_unref(sweep.metric);
 	if (sweep.growth && sweep.growth->work[sweep.sizes->len - 1]) {
 		growth_finish(sweep.growth);
 		*growth = sweep.growth;
-	} else if (sweep.growth) {
-		growth_free(sweep.growth);
 	}
 	return points;
 }
@@ -112,14 +102,6 @@ static GArray *read_table(const struct options *options, const struct output *pi
 	return points;
 }
 
-static void draw(struct output *picture, const struct scaling *scaling, const char *title)
-{
-	g_autofree char *clean = text_clean(g_strdup(title ?: "Throughput over load"));
-
-	scale_plot(output_begin(picture), scaling, clean);
-	output_commit(picture);
-}
-
 static int run_scale(const struct options *options)
 {
 	struct output *picture = NULL;
@@ -128,7 +110,6 @@ static int run_scale(const struct options *options)
 	struct scaling *scaling;
 	bool print = true;
 	GArray *points;
-	int status;
 
 	if (options->output) {
 		picture = output_prepare(options->output, OUTPUT_PUBLIC);
@@ -143,20 +124,18 @@ static int run_scale(const struct options *options)
 		die("%s", scaling->problem);
 
 	if (options->json)
-		scale_print_json(scaling, job, growth);
+		json_in_object(NULL)
+			scale_print_json(scaling, job, growth);
 	else if (print)
 		scale_print(scaling, job, growth);
-	if (picture)
-		draw(picture, scaling, options->title);
+	if (picture) {
+		scale_plot(output_begin(picture), scaling,
+			   cleaned(options->title ?: "Throughput over load"));
+		output_commit(picture);
+	}
 	if (scaling->problem)
 		note("%s", scaling->problem);
-
-	status = !scaling->supported;
-	if (growth)
-		growth_free(growth);
-	scaling_free(scaling);
-	g_array_unref(points);
-	return status;
+	return !scaling->supported;
 }
 
 const struct command scale_command = {

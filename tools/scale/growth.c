@@ -1,99 +1,60 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "scale/growth.h"
-
-#include <string.h>
-
-#include "analysis/summary.h"
-#include "recording/culprits.h"
+#include "analysis/why.h"
+#include "scale/scale.h"
 
 /* A cost grows if it gains this part of all that a unit of work takes at the largest size. */
 #define MIN_GROWTH 0.05
 
-static void free_cost(void *pointer)
-{
-	struct cost *cost = pointer;
-
-	g_free(cost->name);
-	g_free(cost->ns);
-	g_free(cost);
-}
-
 struct growth *growth_new(guint nr_sizes)
 {
-	struct growth *growth = g_new0(struct growth, 1);
+	struct growth *growth = arena_new(struct growth, 1);
 
 	growth->nr_sizes = nr_sizes;
-	growth->work = g_new0(double, nr_sizes);
-	growth->total_ns = g_new0(double, nr_sizes);
-	growth->by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_cost);
-	for (int kind = 0; kind < NR_COST_KINDS; kind++)
-		growth->costs[kind] = g_ptr_array_new();
+	growth->work = arena_new(double, nr_sizes);
+	growth->total_ns = arena_new(double, nr_sizes);
 	return growth;
 }
 
-void growth_free(struct growth *growth)
-{
-	for (int kind = 0; kind < NR_COST_KINDS; kind++)
-		g_ptr_array_unref(growth->costs[kind]);
-	g_hash_table_unref(growth->by_key);
-	g_free(growth->total_ns);
-	g_free(growth->work);
-	g_free(growth);
-}
-
 /* Costs go by name, since addresses and stack ids differ from run to run. */
-static struct cost *cost_for(struct growth *growth, enum cost_kind kind, enum kst_bucket bucket,
-			     const char *name)
+static double *cost_for(struct growth *growth, enum cost_kind kind, enum kst_bucket bucket,
+			const char *name)
 {
-	g_autofree char *key = g_strdup_printf("%d %d %s", kind, bucket, name);
-	struct cost *cost = g_hash_table_lookup(growth->by_key, key);
+	struct cost *cost = groups_add(&growth->groups[kind],
+				       sizeof(*cost) + growth->nr_sizes * sizeof(double),
+				       text_of("%s %d", name, bucket), 0);
 
-	if (!cost) {
-		cost = g_new(struct cost, 1);
-		*cost = (struct cost){ .kind = kind, .bucket = bucket, .name = g_strdup(name) };
-		cost->ns = g_new0(double, growth->nr_sizes);
-		g_hash_table_insert(growth->by_key, g_steal_pointer(&key), cost);
-		g_ptr_array_add(growth->costs[kind], cost);
-	}
-	return cost;
-}
-
-static void add_item(struct growth *growth, guint size, const struct item *item)
-{
-	enum kst_bucket bucket = item->bucket;
-
-	growth->total_ns[size] += item->ns;
-	cost_for(growth, COST_BUCKET, bucket, kst_bucket_name(bucket))->ns[size] += item->ns;
-	for (guint i = 0; i < item->stacks->len; i++) {
-		const struct share *stack = item->stacks->pdata[i];
-
-		cost_for(growth, COST_STACK, bucket, stack->name)->ns[size] += stack->ns;
-	}
+	cost->name = name;
+	cost->bucket = bucket;
+	return cost->ns;
 }
 
 void growth_add(struct growth *growth, guint size, double work, const struct recording *recording)
 {
-	struct summary *summary = summary_new(recording);
+	struct summary summary = summarise(recording);
 	const struct lock_wait *lock;
+	const struct share *stack;
+	const struct item *item;
 
 	growth->work[size] += work;
-	for (int activity = 0; activity < NR_ACTIVITIES; activity++)
-		for (guint i = 0; i < summary->items[activity]->len; i++)
-			add_item(growth, size, summary->items[activity]->pdata[i]);
-	summary_free(summary);
-
-	for_each_row(lock, recording->culprits->lock_waits)
-		cost_for(growth, COST_LOCK, KST_UNKNOWN, lock->name)->ns[size] +=
-			lock->waited.total_ns;
+	for (int activity = 0; activity < NR_ACTIVITIES; activity++) {
+		for_each_entry(item, summary.items[activity]) {
+			growth->total_ns[size] += item->ns;
+			cost_for(growth, COST_BUCKET, item->bucket,
+				 kst_bucket_name(item->bucket))[size] += item->ns;
+			for_each_entry(stack, item->stacks)
+				cost_for(growth, COST_STACK, item->bucket, stack->name)[size] +=
+					stack->ns;
+		}
+	}
+	for_each_row(lock, recording->lock_waits)
+		cost_for(growth, COST_LOCK, KST_UNKNOWN, lock->name)[size] += lock->total_ns;
 }
 
 static int more_growth_first(const void *a, const void *b)
 {
 	const struct cost *left = *(void *const *)a, *right = *(void *const *)b;
 
-	if (left->growth_ns == right->growth_ns)
-		return strcmp(left->name, right->name);
-	return left->growth_ns > right->growth_ns ? -1 : 1;
+	return larger_first(left->growth_ns, right->growth_ns) ?: strcmp(left->name, right->name);
 }
 
 static void divide_by_work(const struct growth *growth, double *ns)
@@ -105,12 +66,12 @@ static void divide_by_work(const struct growth *growth, double *ns)
 void growth_finish(struct growth *growth)
 {
 	guint last = growth->nr_sizes - 1;
+	struct cost *cost;
 
 	divide_by_work(growth, growth->total_ns);
 	for (int kind = 0; kind < NR_COST_KINDS; kind++) {
-		for (guint i = 0; i < growth->costs[kind]->len; i++) {
-			struct cost *cost = growth->costs[kind]->pdata[i];
-
+		growth->costs[kind] = growth->groups[kind].all ?: arena_list();
+		for_each_entry(cost, growth->costs[kind]) {
 			divide_by_work(growth, cost->ns);
 			cost->growth_ns = cost->ns[last] - cost->ns[0];
 			cost->grows = cost->growth_ns >= MIN_GROWTH * growth->total_ns[last];

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "scale/job.h"
-
-#include <math.h>
+#include "scale/scale.h"
 
 /* Powers of n: up to the first, a quantity is constant; from the second on, it follows n. */
 #define CONSTANT 0.15

@@ -1,12 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "scale/loads.h"
-
-#include <math.h>
-#include <string.h>
-
-#include "scale/cells.h"
-#include "util/message.h"
-#include "util/text.h"
+#include "scale/scale.h"
 
 /* A space goes before a comma: "1 120,5" is a load of 1, and "1, 120" has no number "1,". */
 #define SEPARATORS "\t; ,"
@@ -24,7 +17,7 @@ enum {
 	NR_FIELDS
 };
 
-struct line {
+struct entry {
 	const char *text;
 	guint number;
 };
@@ -60,7 +53,7 @@ static bool is_named(const char *cell, enum name name)
 /* Leaves out empty rows, rules and Markdown's fences. */
 static bool split_lines(char *text, GArray *lines, GError **error)
 {
-	struct line line = {};
+	struct entry line = {};
 
 	if (strlen(text) > LOADS_MAX_MIB << 20)
 		return fail(error, "it is larger than the limit of %d MiB; keep only two columns",
@@ -125,7 +118,7 @@ static bool is_spoiled_row(const GPtrArray *cells, const guint *columns)
 }
 
 /* Whether @line is a row, given the line above it. If so, it sets @layout, or @error. */
-static bool starts_table(const struct line *line, const struct line *above, struct layout *layout,
+static bool starts_table(const struct entry *line, const struct entry *above, struct layout *layout,
 			 GError **error)
 {
 	g_autoptr(GPtrArray) cells = cells_split(line->text, layout->separator);
@@ -161,14 +154,14 @@ static bool starts_table(const struct line *line, const struct line *above, stru
 /* Drops the lines above the first row. */
 static bool find_table(GArray *lines, struct layout *layout, GError **error)
 {
-	const struct line *line, *above = &(struct line){ "", 0 };
+	const struct entry *line, *above = &(struct entry){ "", 0 };
 
 	for_each_row(line, lines) {
 		for (const char *separator = SEPARATORS; *separator; separator++) {
 			layout->separator = *separator;
 			if (!starts_table(line, above, layout, error))
 				continue;
-			g_array_remove_range(lines, 0, line - (struct line *)lines->data);
+			g_array_remove_range(lines, 0, line - (struct entry *)lines->data);
 			return !*error;
 		}
 		above = line;
@@ -179,7 +172,7 @@ static bool find_table(GArray *lines, struct layout *layout, GError **error)
 static bool split_rows(const GArray *lines, const struct layout *layout, GArray *rows,
 		       GError **error)
 {
-	const struct line *line;
+	const struct entry *line;
 
 	for_each_row(line, lines) {
 		g_autoptr(GPtrArray) cells = cells_split(line->text, layout->separator);
@@ -261,7 +254,7 @@ static void clear_row(void *pointer)
 
 GArray *loads_parse(char *text, GError **error)
 {
-	g_autoptr(GArray) lines = g_array_new(false, false, sizeof(struct line));
+	g_autoptr(GArray) lines = g_array_new(false, false, sizeof(struct entry));
 	g_autoptr(GArray) rows = g_array_new(false, false, sizeof(struct row));
 	g_autoptr(GArray) points = g_array_new(false, false, sizeof(struct point));
 	struct layout layout = {};

@@ -1,17 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "scale/sweep.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <string.h>
-#include <unistd.h>
-
 #include "analysis/gaps.h"
-#include "scale/usl.h"
 #include "capture/recorder.h"
-#include "scale/loads.h"
-#include "util/message.h"
+#include "scale/scale.h"
 
 #define COLLECT "threads,offcpu,locks,faults"
 
@@ -143,9 +133,11 @@ static void add_trial(const struct sweep *sweep, guint size, const struct trial 
 	struct point point = { trial->n, 1 / trial->effort.seconds };
 	guint total = sweep->sizes->len * sweep->repeats;
 
-	if (trial->status)
-		die_with(trial->status, "%s ended with status %d at n=%d; %s", sweep->command[0],
-			 trial->status, trial->n, "only runs that succeed can be compared");
+	if (trial->status) {
+		note("%s ended with status %d at n=%d; only runs that succeed can be compared",
+		     sweep->command[0], trial->status, trial->n);
+		exit(trial->status);
+	}
 	if (sweep->metric)
 		point.throughput = read_metric(sweep->metric, trial);
 	if (trial->probed) {
@@ -215,8 +207,6 @@ void sweep_run(struct sweep *sweep, GArray *points)
 			note("interrupted; using the %u runs that finished", points->len);
 		if (completed && !trial.probed)
 			keep_least(&efforts[size], trial.effort);
-		if (trial.recording)
-			recording_free(trial.recording);
 		if (trial.output)
 			g_string_free(trial.output, true);
 	}

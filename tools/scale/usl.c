@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "scale/usl.h"
-
 #include <cminpack.h>
-#include <math.h>
+
+#include "scale/scale.h"
 
 #define TOLERANCE 1e-12
 
@@ -54,8 +53,8 @@ static struct fit fit_from_roots(const struct search *search, const double *root
 	return fit;
 }
 
-static int get_residuals(void *context, int nr_points G_GNUC_UNUSED, int nr_free G_GNUC_UNUSED,
-			 const double *roots, double *residuals, int flag G_GNUC_UNUSED)
+static int get_residuals(void *context, int nr_points, int nr_free, const double *roots,
+			 double *residuals, int flag)
 {
 	const struct search *search = context;
 	struct fit fit = fit_from_roots(search, roots);
@@ -247,7 +246,7 @@ static void choose_model(struct scaling *scaling)
 	sigma = &scaling->supported->of[SIGMA];
 
 	if (!(scaling->supported->misfit <= USL_MAX_MISFIT))
-		scaling->problem = g_strdup_printf(
+		scaling->problem = text_of(
 			"neither law fits: the best curve is off by %.0f%%, and the limit is %.0f%%; %s",
 			100 * usl->misfit, 100 * USL_MAX_MISFIT,
 			"look for noise, a step, or growth that is faster than linear");
@@ -262,12 +261,12 @@ static int smaller_load_first(const void *a, const void *b)
 {
 	const struct point *left = a, *right = b;
 
-	return (left->n > right->n) - (left->n < right->n);
+	return larger_first(right->n, left->n);
 }
 
 static GArray *group_by_load(const GArray *points)
 {
-	GArray *sizes = g_array_new(false, false, sizeof(struct size));
+	GArray *sizes = arena_array(sizeof(struct size));
 	const struct point *point;
 	struct size *size = NULL;
 
@@ -288,13 +287,13 @@ static GArray *group_by_load(const GArray *points)
 
 struct scaling *scaling_new(GArray *points)
 {
-	struct scaling *scaling = g_new0(struct scaling, 1);
+	struct scaling *scaling = arena_new(struct scaling, 1);
 
 	g_array_sort(points, smaller_load_first);
 	scaling->points = points;
 	scaling->sizes = group_by_load(points);
 	if (scaling->sizes->len < USL_MIN_SIZES) {
-		scaling->problem = g_strdup_printf(
+		scaling->problem = text_of(
 			"too few points: a fit needs %d different loads, and there are %u; measure more",
 			USL_MIN_SIZES, scaling->sizes->len);
 		return scaling;
@@ -302,11 +301,4 @@ struct scaling *scaling_new(GArray *points)
 	fit_both(scaling);
 	choose_model(scaling);
 	return scaling;
-}
-
-void scaling_free(struct scaling *scaling)
-{
-	g_array_unref(scaling->sizes);
-	g_free(scaling->problem);
-	g_free(scaling);
 }

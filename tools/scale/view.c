@@ -1,10 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "scale/view.h"
-
-#include <math.h>
-
-#include "util/table.h"
-#include "util/units.h"
+#include "scale/scale.h"
 
 #define MAX_CULPRITS 3
 
@@ -14,56 +9,44 @@ static void print_sizes(const struct scaling *scaling)
 	struct table *table = table_new("rrrrrrrr");
 	bool fitted = scaling->supported;
 
-	table_add_all(table, "n", "runs", "throughput", "spread", "speedup", "efficiency",
-		      fitted ? "Amdahl" : "", fitted ? "USL" : "");
+	table_add(table, "n\truns\tthroughput\tspread\tspeedup\tefficiency\t%s",
+		  fitted ? "Amdahl\tUSL" : "\t");
 	for_each_row(size, scaling->sizes) {
+		struct label spread =
+			format_label("%.1f%%", 100 * (size->max - size->min) / size->mean);
 		double speedup = size->mean / first->mean;
 
-		table_addf(table, "%.10g", size->n);
-		table_addf(table, "%u", size->runs);
-		table_add(table, format_real(size->mean).text);
-		if (size->runs > 1)
-			table_addf(table, "%.1f%%", 100 * (size->max - size->min) / size->mean);
+		table_add(table, "%.10g\t%u\t%s\t%s\t%.2f\t%.0f%%", size->n, size->runs,
+			  format_real(size->mean).text, size->runs > 1 ? spread.text : "-", speedup,
+			  100 * speedup * first->n / size->n);
+		if (fitted)
+			table_add(table, "%s\t%s",
+				  format_real(fit_throughput(&scaling->amdahl, size->n)).text,
+				  format_real(fit_throughput(&scaling->usl, size->n)).text);
 		else
-			table_add(table, "-");
-		table_addf(table, "%.2f", speedup);
-		table_addf(table, "%.0f%%", 100 * speedup * first->n / size->n);
-		table_add(table,
-			  fitted ? format_real(fit_throughput(&scaling->amdahl, size->n)).text :
-				   "");
-		table_add(table,
-			  fitted ? format_real(fit_throughput(&scaling->usl, size->n)).text : "");
+			table_add(table, "\t");
 	}
 	table_print(table, 0);
 }
 
-static void add_estimate(struct table *table, const struct estimate *estimate)
+static const char *describe(const struct estimate *estimate)
 {
-	table_addf(table, "%s (%s to %s)", format_real(estimate->value).text,
-		   format_real(estimate->low).text, format_real(estimate->high).text);
+	return text_of("%s (%s to %s)", format_real(estimate->value).text,
+		       format_real(estimate->low).text, format_real(estimate->high).text);
 }
 
 static void print_coefficients(const struct scaling *scaling)
 {
-	static const char *const names[] = {
-		[LAMBDA] = "lambda, one worker",
-		[SIGMA] = "sigma, contention",
-		[KAPPA] = "kappa, coherency",
-	};
+	const struct fit *amdahl = &scaling->amdahl, *usl = &scaling->usl;
 	struct table *table = table_new("lll");
 
-	table_add_all(table, "", "Amdahl (95% interval)", "USL (95% interval)");
-	for (int i = 0; i < NR_COEFFICIENTS; i++) {
-		table_add(table, names[i]);
-		if (i == KAPPA)
-			table_add(table, "-");
-		else
-			add_estimate(table, &scaling->amdahl.of[i]);
-		add_estimate(table, &scaling->usl.of[i]);
-	}
-	table_add(table, "off by");
-	table_addf(table, "%.1f%%", 100 * scaling->amdahl.misfit);
-	table_addf(table, "%.1f%%", 100 * scaling->usl.misfit);
+	table_add(table, "\tAmdahl (95%% interval)\tUSL (95%% interval)");
+	table_add(table, "lambda, one worker\t%s\t%s", describe(&amdahl->of[LAMBDA]),
+		  describe(&usl->of[LAMBDA]));
+	table_add(table, "sigma, contention\t%s\t%s", describe(&amdahl->of[SIGMA]),
+		  describe(&usl->of[SIGMA]));
+	table_add(table, "kappa, coherency\t-\t%s", describe(&usl->of[KAPPA]));
+	table_add(table, "off by\t%.1f%%\t%.1f%%", 100 * amdahl->misfit, 100 * usl->misfit);
 	table_print(table, 0);
 }
 
@@ -94,41 +77,29 @@ static void print_usl_verdict(const struct fit *fit, double largest_n)
 /* A unit of work can be a byte, and take less than a nanosecond. */
 static struct label format_cost(double ns)
 {
-	struct label label;
-
-	if (ns >= 100)
-		return format_duration((u64)fmin(ns, 1e18));
-	g_snprintf(label.text, sizeof(label.text), "%.3g ns", ns);
-	return label;
+	return ns >= 100 ? format_duration((u64)fmin(ns, 1e18)) : format_label("%.3g ns", ns);
 }
 
-static void add_times(struct table *table, const struct growth *growth, const double *ns)
+static void add_times(struct table *table, const char *name, const struct growth *growth,
+		      const double *ns)
 {
+	table_add(table, "%s", name);
 	for (guint i = 0; i < growth->nr_sizes; i++)
-		table_add(table, ns[i] ? format_cost(ns[i]).text : "-");
+		table_add(table, "%s", ns[i] ? format_cost(ns[i]).text : "-");
 }
 
 static void print_buckets(const struct scaling *scaling, const struct growth *growth)
 {
-	g_autofree char *alignment = g_strnfill(growth->nr_sizes + 1, 'r');
-	const GPtrArray *buckets = growth->costs[COST_BUCKET];
+	struct table *table =
+		table_new(text_of("l%s", intern_take(g_strnfill(growth->nr_sizes, 'r'))));
 	const struct size *size;
-	struct table *table;
+	const struct cost *cost;
 
-	alignment[0] = 'l';
-	table = table_new(alignment);
-	table_add(table, "");
 	for_each_row(size, scaling->sizes)
-		table_addf(table, "n=%.0f", size->n);
-	for (guint i = 0; i < buckets->len; i++) {
-		const struct cost *cost = buckets->pdata[i];
-
-		table_add(table, cost->name);
-		add_times(table, growth, cost->ns);
-	}
-	table_add(table, "total");
-	add_times(table, growth, growth->total_ns);
-
+		table_add(table, "%sn=%.0f", size_nr ? "" : "\t", size->n);
+	for_each_entry(cost, growth->costs[COST_BUCKET])
+		add_times(table, cost->name, growth, cost->ns);
+	add_times(table, "total", growth, growth->total_ns);
 	puts("\nThread time per unit of work:");
 	table_print(table, 2);
 }
@@ -137,29 +108,22 @@ static void print_culprits(const struct growth *growth)
 {
 	static const char *const kinds[] = { "bucket", "lock", "stack" };
 	const GPtrArray *buckets = growth->costs[COST_BUCKET];
+	const struct cost *cost;
 	struct table *table;
 
 	if (!buckets->len || !((struct cost *)buckets->pdata[0])->grows) {
 		puts("\nNo bucket's cost per unit of work grows with n.");
 		return;
 	}
-
 	table = table_new("lrl");
-	for (int kind = 0; kind < NR_COST_KINDS; kind++) {
-		for (guint i = 0; i < MIN(growth->costs[kind]->len, MAX_CULPRITS); i++) {
-			const struct cost *cost = growth->costs[kind]->pdata[i];
-
-			if (!cost->grows)
-				break;
-			table_add(table, kinds[kind]);
-			table_addf(table, "+%s", format_cost(cost->growth_ns).text);
-			if (kind == COST_STACK)
-				table_addf(table, "%s [%s]", cost->name,
-					   kst_bucket_name(cost->bucket));
-			else
-				table_add(table, cost->name);
-		}
-	}
+	for (int kind = 0; kind < NR_COST_KINDS; kind++)
+		for_first_entries(cost, growth->costs[kind], MAX_CULPRITS)
+			if (cost->grows)
+				table_add(table, "%s\t+%s\t%s%s", kinds[kind],
+					  format_cost(cost->growth_ns).text, cost->name,
+					  kind == COST_STACK ?
+						  text_of(" [%s]", kst_bucket_name(cost->bucket)) :
+						  "");
 	puts("\nWhat grows, per unit of work, from the smallest n to the largest:");
 	table_print(table, 2);
 }

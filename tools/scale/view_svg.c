@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Throughput over load as an SVG: the runs, both laws, and what linear scaling would give. */
-#include <math.h>
-
-#include "scale/view.h"
-#include "util/units.h"
+#include "scale/scale.h"
+#include "util/svg.h"
 
 /* In pixels. */
 #define WIDTH 860
@@ -63,20 +61,19 @@ static void put_axes(const struct plot *plot)
 		double n = i * plot->load.step, x = x_of(plot, n);
 
 		fprintf(plot->stream, "<path d='M%.1f %dV%d' stroke='#e4e4e4'/>\n", x, TOP, BOTTOM);
-		fprintf(plot->stream, "<text x='%.1f' y='%d' text-anchor='middle'>%.10g</text>\n",
-			x, BOTTOM + 18, n);
+		svg_text(plot->stream, x, BOTTOM + 18, "text-anchor='middle'", "%.10g", n);
 	}
 	for (int i = 0; i <= plot->throughput.nr_steps; i++) {
 		double throughput = i * plot->throughput.step, y = y_of(plot, throughput);
 
 		fprintf(plot->stream, "<path d='M%d %.1fH%d' stroke='#e4e4e4'/>\n", LEFT, y, RIGHT);
-		fprintf(plot->stream, "<text x='%d' y='%.1f' text-anchor='end'>%s</text>\n",
-			LEFT - 8, y + 4, format_real(throughput).text);
+		svg_text(plot->stream, LEFT - 8, y + 4, "text-anchor='end'", "%s",
+			 format_real(throughput).text);
 	}
-	fprintf(plot->stream, "<text x='%d' y='%d' text-anchor='middle'>load, n</text>\n",
-		(LEFT + RIGHT) / 2, HEIGHT - 14);
-	fprintf(plot->stream, "<text transform='translate(18 %d) rotate(-90)' %s</text>\n",
-		(TOP + BOTTOM) / 2, "text-anchor='middle'>throughput");
+	svg_text(plot->stream, (LEFT + RIGHT) / 2.0, HEIGHT - 14, "text-anchor='middle'",
+		 "load, n");
+	svg_text(plot->stream, -(TOP + BOTTOM) / 2.0, 18,
+		 "transform='rotate(-90)' text-anchor='middle'", "throughput");
 }
 
 /* Draws @fit as far as it stays inside the axes, and its line of the legend. */
@@ -100,20 +97,15 @@ static void put_fits(struct plot *plot, const struct scaling *scaling)
 {
 	const struct fit *usl = &scaling->usl, *amdahl = &scaling->amdahl;
 	struct fit linear = { .of[LAMBDA] = scaling->supported->of[LAMBDA] };
-	char legend[160], verdict[64] = "";
+	const char *peak = text_of(", peak at n = %.1f (supported)", fit_peak(usl).value);
 
-	if (scaling->supported == usl)
-		g_snprintf(verdict, sizeof(verdict), ", peak at n = %.1f (supported)",
-			   fit_peak(usl).value);
-	g_snprintf(legend, sizeof(legend), "USL: \u03c3 = %s, \u03ba = %s%s",
-		   format_real(usl->of[SIGMA].value).text, format_real(usl->of[KAPPA].value).text,
-		   verdict);
-	put_curve(plot, usl, USL_STYLE, legend);
-
-	g_snprintf(legend, sizeof(legend), "Amdahl: \u03c3 = %s%s",
-		   format_real(amdahl->of[SIGMA].value).text,
-		   scaling->supported == amdahl ? " (supported)" : "");
-	put_curve(plot, amdahl, AMDAHL_STYLE, legend);
+	put_curve(plot, usl, USL_STYLE,
+		  text_of("USL: \u03c3 = %s, \u03ba = %s%s", format_real(usl->of[SIGMA].value).text,
+			  format_real(usl->of[KAPPA].value).text,
+			  scaling->supported == usl ? peak : ""));
+	put_curve(plot, amdahl, AMDAHL_STYLE,
+		  text_of("Amdahl: \u03c3 = %s%s", format_real(amdahl->of[SIGMA].value).text,
+			  scaling->supported == amdahl ? " (supported)" : ""));
 	put_curve(plot, &linear, LINEAR_STYLE, "linear");
 }
 
@@ -132,7 +124,6 @@ static void put_points(const struct plot *plot, const GArray *points)
 void scale_plot(FILE *stream, const struct scaling *scaling, const char *title)
 {
 	struct plot plot = { stream, make_axis(largest_size(scaling)->n), .legend_y = 56 };
-	g_autofree char *heading = g_markup_escape_text(title, -1);
 	const struct size *size;
 	double highest = 0;
 
@@ -140,19 +131,13 @@ void scale_plot(FILE *stream, const struct scaling *scaling, const char *title)
 		highest = fmax(highest, size->max);
 	plot.throughput = make_axis(1.1 * highest);
 
-	fprintf(stream,
-		"<?xml version='1.0' encoding='UTF-8'?>\n"
-		"<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d'\n"
-		"     font-family='sans-serif' font-size='13' fill='#222'>\n"
-		"<rect width='100%%' height='100%%' fill='white'/>\n"
-		"<text x='%d' y='30' font-size='18'>%s</text>\n",
-		WIDTH, HEIGHT, WIDTH, HEIGHT, LEFT, heading);
+	svg_begin(stream, WIDTH, HEIGHT);
+	svg_text(stream, LEFT, 30, "font-size='18'", "%s", title);
 	put_axes(&plot);
 	if (scaling->supported)
 		put_fits(&plot, scaling);
 	else
-		fprintf(stream, "<text x='%d' y='%d'>The data supports neither law.</text>\n", LEFT,
-			plot.legend_y);
+		svg_text(stream, LEFT, plot.legend_y, "", "The data supports neither law.");
 	put_points(&plot, scaling->points);
-	fputs("</svg>\n", stream);
+	svg_end(stream);
 }

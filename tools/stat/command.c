@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kstall stat: says whether busy CPUs retire instructions or stall. */
 #include "analysis/gaps.h"
-#include "stat/counters.h"
-#include "capture/module.h"
 #include "capture/recorder.h"
-#include "cli/command.h"
-#include "stat/view.h"
-#include "util/message.h"
+#include "stat/stat.h"
+#include "util/json.h"
 
 #define MAX_ATTACHES 10
 
@@ -159,7 +156,6 @@ static int run_stat(const struct options *options)
 	g_autoptr(GArray) cores = g_array_new(false, false, sizeof(struct core_counts));
 	g_autoptr(GPtrArray) pmus = pmu_find_all();
 	struct stat_result result = { .cores = cores };
-	const struct core_counts *core;
 	int status;
 
 	if (options->target.cgroup && (options->target.pids || options->target.command))
@@ -169,16 +165,13 @@ static int run_stat(const struct options *options)
 
 	status = measure(options, pmus, &result);
 	if (options->json)
-		stat_print_json(&result);
+		json_in_object(NULL)
+			stat_print_json(&result);
 	else
 		stat_print(&result);
 
-	if (result.recording) {
+	if (result.recording)
 		note_losses(result.recording->status);
-		recording_free(result.recording);
-	}
-	for_each_row(core, cores)
-		g_array_unref(core->counts);
 	return status;
 }
 

@@ -1,14 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "stat/counters.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
-#include <unistd.h>
 
-#include "util/message.h"
+#include "stat/stat.h"
 
 #define CGROUP_ROOT "/sys/fs/cgroup"
 #define ANY (-1)

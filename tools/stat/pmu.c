@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "stat/pmu.h"
-
-#include <stdlib.h>
-
-#include "util/message.h"
+#include "stat/stat.h"
 
 #define PMU_DIR "/sys/bus/event_source/devices"
 #define CPU_DIR "/sys/devices/system/cpu"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "stat/topdown.h"
+#include "stat/stat.h"
 
 /* The implementer, architecture and part of an Arm core; the rest is its revision. */
 #define MIDR_MODEL 0xff0ffff0
@@ -28,8 +28,7 @@ const char *const topdown_names[NR_TD_CLASSES] = {
 };
 
 /* The core sorts its slots itself, and counts the first part of each class where it has level 2. */
-static void from_intel_classes(const GArray *counts, const struct core_model *model G_GNUC_UNUSED,
-			       double *shares)
+static void from_intel_classes(const GArray *counts, const struct core_model *model, double *shares)
 {
 	static const char *const classes[] = { INTEL_LEVEL_1 }, *const parts[] = { INTEL_LEVEL_2 };
 	double slots = 0;
@@ -46,8 +45,7 @@ static void from_intel_classes(const GArray *counts, const struct core_model *mo
 }
 
 /* The counts are in slots already, by the scales in sysfs. */
-static void from_intel_bubbles(const GArray *counts, const struct core_model *model G_GNUC_UNUSED,
-			       double *shares)
+static void from_intel_bubbles(const GArray *counts, const struct core_model *model, double *shares)
 {
 	double slots = count_of(counts, "topdown-total-slots");
 	double retired = count_of(counts, "topdown-slots-retired");
@@ -100,8 +98,7 @@ static void from_arm_slots(const GArray *counts, const struct core_model *model,
 				   mispredicts * quirks.backend_cycles;
 }
 
-static void from_stalls(const GArray *counts, const struct core_model *model G_GNUC_UNUSED,
-			double *shares)
+static void from_stalls(const GArray *counts, const struct core_model *model, double *shares)
 {
 	double cycles = count_of(counts, "cycles");
 

@@ -1,11 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "stat/view.h"
-
-#include <stdio.h>
-
+#include "stat/stat.h"
 #include "util/json.h"
-#include "util/table.h"
-#include "util/units.h"
 
 #define BAR_WIDTH 20
 
@@ -44,30 +39,33 @@ static u64 sum_buckets(const struct recording *recording, u64 *bucket_ns)
 	return total_ns;
 }
 
+static const char *state_of(const struct count *count)
+{
+	if (isnan(count->value))
+		return count->supported ? "not counted" : "not supported";
+	return count->coverage < 1 ? "scaled" : "counted";
+}
+
 static void add_count(struct table *table, const struct count *count, const GArray *counts)
 {
-	g_autoptr(GString) remark = g_string_new(NULL);
-
-	table_add(table, count->event);
-	if (isnan(count->value))
-		table_add(table, count->supported ? "not counted" : "not supported");
-	else if (!strcmp(count->event, "task-clock"))
-		table_add(table, format_duration((u64)count->value).text);
-	else
-		table_add(table, format_count((u64)count->value).text);
+	bool is_time = !strcmp(count->event, "task-clock");
+	GString *remark = arena_string("");
+	u64 number = saturated(count->value);
 
 	for (size_t i = 0; i < ARRAY_SIZE(ratios); i++) {
 		double value = ratio_of(&ratios[i], counts) * ratios[i].factor;
 
 		if (!strcmp(ratios[i].dividend, count->event) && isfinite(value))
-			g_string_printf(remark, "%.2f%s  ", value, ratios[i].meaning);
+			say(remark, "%.2f%s  ", value, ratios[i].meaning);
 	}
 	if (count->supported && isnan(count->value))
-		g_string_append(remark, "(no counter was free)");
+		say(remark, "(no counter was free)");
 	else if (count->supported && count->coverage < 1)
-		g_string_append_printf(remark, "(multiplexed: scaled from %.1f%% of the time)",
-				       100 * count->coverage);
-	table_add(table, g_strchomp(remark->str));
+		say(remark, "(multiplexed: scaled from %.1f%% of the time)", 100 * count->coverage);
+	table_add(table, "%s\t%s\t%s", count->event,
+		  isnan(count->value) ? state_of(count) :
+					(is_time ? format_duration : format_count)(number).text,
+		  g_strchomp(remark->str));
 }
 
 static void print_topdown(const struct core_counts *core)
@@ -78,9 +76,9 @@ static void print_topdown(const struct core_counts *core)
 	for (int i = 0; i < NR_TD_CLASSES; i++) {
 		if (isnan(core->shares[i]))
 			continue;
-		table_addf(table, "%s%s", i % TD_LEVEL_1_STEP ? "  " : "", topdown_names[i]);
-		table_addf(table, "%.1f%%", 100 * core->shares[i]);
-		table_add(table, format_bar((u64)(1000 * core->shares[i]), 1000, BAR_WIDTH).text);
+		table_add(table, "%s%s\t%.1f%%\t%s", i % TD_LEVEL_1_STEP ? "  " : "",
+			  topdown_names[i], 100 * core->shares[i],
+			  format_bar((u64)(1000 * core->shares[i]), 1000, BAR_WIDTH).text);
 		any = true;
 	}
 	printf("\nTop-down, as shares of %s (%s)%s\n", core->method->unit, core->method->name,
@@ -109,10 +107,10 @@ static void print_ledger(const struct recording *recording)
 
 	for (int bucket = 0; bucket < KST_NR_BUCKETS; bucket++)
 		if (bucket_ns[bucket])
-			table_add_all(table, kst_bucket_name(bucket),
-				      format_duration(bucket_ns[bucket]).text,
-				      format_share(bucket_ns[bucket], total_ns).text,
-				      format_bar(bucket_ns[bucket], total_ns, BAR_WIDTH).text);
+			table_add(table, "%s\t%s\t%s\t%s", kst_bucket_name(bucket),
+				  format_duration(bucket_ns[bucket]).text,
+				  format_share(bucket_ns[bucket], total_ns).text,
+				  format_bar(bucket_ns[bucket], total_ns, BAR_WIDTH).text);
 	printf("\nThe threads' time, %s in all:\n", format_duration(total_ns).text);
 	table_print(table, 2);
 }
@@ -129,63 +127,43 @@ void stat_print(const struct stat_result *result)
 		print_ledger(result->recording);
 }
 
-static void set_counts(struct json_object *parent, const GArray *counts)
+static void put_core(const struct core_counts *core)
 {
-	struct json_object *events = json_set_object(parent, "counters");
 	const struct count *count;
 
-	for_each_row(count, counts) {
-		struct json_object *object = json_set_object(events, count->event);
-
-		if (isnan(count->value)) {
-			json_set_string(object, "state",
-					count->supported ? "not counted" : "not supported");
-			json_set_string(object, "value", NULL);
-		} else {
-			json_set_string(object, "state",
-					count->coverage < 1 ? "scaled" : "counted");
-			json_set_u64(object, "value", (u64)count->value);
-		}
-		json_set_double(object, "coverage", count->coverage);
-	}
+	json_keys(KEY("name", core->pmu));
+	json_in_object("counters")
+		for_each_row(count, core->counts)
+			json_item(count->event, KEY("state", state_of(count)),
+				  isnan(count->value) ? NULL_KEY("value") :
+							KEY("value", (u64)count->value),
+				  KEY("coverage", count->coverage));
 	for (size_t i = 0; i < ARRAY_SIZE(ratios); i++)
-		json_set_double(parent, ratios[i].key, ratio_of(&ratios[i], counts));
-}
-
-static void add_core(struct json_object *object, const struct core_counts *core)
-{
-	json_set_string(object, "name", core->pmu);
-	set_counts(object, core->counts);
+		json_keys(KEY(ratios[i].key, ratio_of(&ratios[i], core->counts)));
 	if (!core->method)
 		return;
-	object = json_set_object(object, "topdown");
-	json_set_string(object, "method", core->method->name);
-	json_set_string(object, "unit", core->method->unit);
-	for (int i = 0; i < NR_TD_CLASSES; i++)
-		json_set_double(object, topdown_names[i], core->shares[i]);
-}
-
-static void set_ledger(struct json_object *object, const struct recording *recording)
-{
-	u64 bucket_ns[KST_NR_BUCKETS] = {};
-
-	json_set_u64(object, "total_ns", sum_buckets(recording, bucket_ns));
-	json_set_buckets(object, bucket_ns);
+	json_in_object("topdown") {
+		json_keys(KEY("method", core->method->name), KEY("unit", core->method->unit));
+		for (int i = 0; i < NR_TD_CLASSES; i++)
+			json_keys(KEY(topdown_names[i], core->shares[i]));
+	}
 }
 
 void stat_print_json(const struct stat_result *result)
 {
-	struct json_object *document = json_object_new_object(), *pmus;
+	u64 bucket_ns[KST_NR_BUCKETS] = {};
 	const struct core_counts *core;
 
-	json_set_u64(document, "elapsed_ns", result->elapsed_ns);
-	json_set_bool(document, "user_only", result->user_only);
-	pmus = json_set_array(document, "pmus");
-	for_each_row(core, result->cores)
-		add_core(json_append_object(pmus), core);
-	if (result->recording)
-		set_ledger(json_set_object(document, "ledger"), result->recording);
-	else
-		json_set_string(document, "ledger", NULL);
-	json_print(document);
+	json_keys(KEY("elapsed_ns", result->elapsed_ns), KEY("user_only", result->user_only),
+		  KEY_IF(!result->recording, "ledger", (char *)NULL));
+	json_in_array("pmus")
+		for_each_row(core, result->cores)
+			json_in_object(NULL)
+				put_core(core);
+	if (!result->recording)
+		return;
+	json_in_object("ledger") {
+		json_keys(KEY("total_ns", sum_buckets(result->recording, bucket_ns)));
+		json_buckets(bucket_ns);
+	}
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Without libkmod, loading the module is left to the user. */
-#include "capture/module.h"
-#include "util/message.h"
+#include "capture/capture.h"
 
 enum installation loader_find(void)
 {

@@ -1,17 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "symbols/binary.h"
-
 #include <elfutils/libdwelf.h>
-#include <string.h>
 #include <sys/auxv.h>
-#include <unistd.h>
 
-#include "elf/bounds.h"
-#include "symbols/debuginfo.h"
-#include "util/foreign.h"
-#include "util/message.h"
-#include "util/text.h"
-#include "util/worker.h"
+#include "elf/elf.h"
+#include "symbols/symbols.h"
 
 /* Above every real address, and 64 GiB apart. */
 #define FIRST_SLOT (1ULL << 60)
@@ -33,8 +25,8 @@ const char *binaries_sysroot(void)
 	return sysroot;
 }
 
-static int find_elf(Dwfl_Module *module G_GNUC_UNUSED, void **data, const char *name G_GNUC_UNUSED,
-		    Dwarf_Addr base G_GNUC_UNUSED, char **file_name, Elf **elf)
+static int find_elf(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
+		    char **file_name, Elf **elf)
 {
 	const struct binary *binary = *data;
 
@@ -70,7 +62,7 @@ struct binary *binary_new(const char *path, const char *build_id)
 	return binary;
 }
 
-static char *build_id_of(Elf *elf)
+char *build_id_of(Elf *elf)
 {
 	const void *bytes;
 	ssize_t size = dwelf_elf_gnu_build_id(elf, &bytes);
@@ -111,7 +103,7 @@ static bool load(struct binary *binary)
 	return binary->elf;
 }
 
-static void compare_build_id(void *binary, const GString *request G_GNUC_UNUSED, GString *reply)
+static void compare_build_id(void *binary, const GString *request, GString *reply)
 {
 	g_string_assign(reply, load(binary) ? "same" : "");
 }

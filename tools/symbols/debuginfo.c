@@ -1,14 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "symbols/debuginfo.h"
-
 #include <elfutils/libdwelf.h>
-#include <errno.h>
-#include <string.h>
-#include <unistd.h>
 
-#include "elf/bounds.h"
-#include "util/text.h"
-#include "util/worker.h"
+#include "elf/elf.h"
+#include "symbols/symbols.h"
 
 #define DEBUG_DIR "/usr/lib/debug"
 
@@ -91,9 +85,8 @@ static void add_linked(GPtrArray *paths, const char *program, const char *link)
 	g_ptr_array_add(paths, g_build_filename(DEBUG_DIR, name, NULL));
 }
 
-int debuginfo_find(Dwfl_Module *module, void **data, const char *name G_GNUC_UNUSED,
-		   Dwarf_Addr base G_GNUC_UNUSED, const char *file_name G_GNUC_UNUSED,
-		   const char *link, GElf_Word crc, char **found_name G_GNUC_UNUSED)
+int debuginfo_find(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
+		   const char *file_name, const char *link, GElf_Word crc, char **found_name)
 {
 	struct binary *binary = *data;
 	g_autoptr(GPtrArray) paths = paths_by_id(binary->build_id);

@@ -4,13 +4,12 @@
  * more work, than any machine has. libiberty's callback interface keeps its state on the stack,
  * and so can be left with a jump.
  */
-#include "symbols/demangle.h"
-
 #include <libiberty/demangle.h>
-#include <setjmp.h>
-#include <string.h>
 
-#include "util/worker.h"
+#undef ARRAY_SIZE
+#include <setjmp.h>
+
+#include "symbols/symbols.h"
 
 #define NAME_CPU_SECONDS 1
 /* After that, names stay mangled. */
@@ -27,7 +26,7 @@ static void append(const char *piece, size_t size, void *data)
 	g_string_append_len(text, piece, (gssize)size);
 }
 
-static void spell(void *unused G_GNUC_UNUSED, const GString *name, GString *text)
+static void spell(void *unused, const GString *name, GString *text)
 {
 	if (!setjmp(way_out)) {
 		/* Rust's older names are valid C++ as well. */

@@ -1,15 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "symbols/jitmap.h"
-
-#include <fcntl.h>
-#include <stdio.h>
-#include <string.h>
-#include <unistd.h>
-
-#include "symbols/demangle.h"
 #include "symbols/symbols.h"
-#include "util/foreign.h"
-#include "util/message.h"
 
 /* For all maps together. */
 #define MAX_MIB 256
@@ -51,7 +41,7 @@ static void add_line(GArray *symbols, char *line)
 }
 
 /* Only as much as there was: the file may grow as fast as it is read. */
-static void read_lines(void *data, const GString *request G_GNUC_UNUSED, GString *reply)
+static void read_lines(void *data, const GString *request, GString *reply)
 {
 	g_autoptr(GArray) symbols = g_array_new(false, false, sizeof(struct symbol));
 	const struct map *map = data;

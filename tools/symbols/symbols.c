@@ -1,16 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "symbols/symbols.h"
-
 #include <dwarf.h>
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "elf/bounds.h"
-#include "symbols/debuginfo.h"
-#include "symbols/demangle.h"
-#include "util/message.h"
-#include "util/text.h"
+#include "elf/elf.h"
+#include "symbols/symbols.h"
 
 #define MAX_MINI_BYTES (256 << 20)
 #define MAX_INLINED 64
@@ -130,7 +122,7 @@ static int load_table(struct binary *binary)
 }
 
 /* libdwfl's own search reads the whole table for each address. */
-static void read_table(void *data, const GString *request G_GNUC_UNUSED, GString *reply)
+static void read_table(void *data, const GString *request, GString *reply)
 {
 	g_autoptr(GArray) symbols = g_array_new(false, false, sizeof(struct symbol));
 	struct binary *binary = data;
@@ -216,8 +208,7 @@ static void list_inlined(void *binary, const GString *request, GString *reply)
 	while (count-- > 0)
 		if (dwarf_tag(&scopes[count]) == DW_TAG_inlined_subroutine &&
 		    name_of(&scopes[count]))
-			g_string_append_printf(reply, "%.*s\n", NAME_MAX_BYTES,
-					       name_of(&scopes[count]));
+			say(reply, "%.*s\n", NAME_MAX_BYTES, name_of(&scopes[count]));
 	free(innermost);
 	free(scopes);
 }
@@ -255,7 +246,7 @@ void symbols_inlined_at(struct spot spot, GString *text)
 	for (int i = 0; i < MAX_INLINED && (name = strsep(&cursor, "\n")) && *name; i++) {
 		g_autofree char *shown = symbol_display(name);
 
-		g_string_append_printf(text, ";%s", shown);
+		say(text, ";%s", shown);
 	}
 }
 

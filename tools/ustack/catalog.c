@@ -1,39 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "ustack/catalog.h"
+#include <kstall/columns.h>
 
-#include <kstall/user.h>
-#include <string.h>
-
-#include "ustack/spaces.h"
-#include "symbols/symbols.h"
+#include "ustack/ustack.h"
 
 #define FIRST_ID (KST_USER_LOST + 1)
 /* Later frames get no name, so that the recording stays one that can be read. */
 #define MAX_SYMBOL_BYTES (128 << 20)
 
-struct catalog {
-	GHashTable *trace_ids;
-	GHashTable *file_ids;
-	GHashTable *named; /* frames, as text */
-	GString *files;
-	GString *stacks;
-	GString *symbols;
-};
+static GHashTable *trace_ids, *file_ids;
+static GHashTable *named; /* frames, as text */
+static GString *files, *stacks, *symbols;
 
-struct catalog *catalog_new(void)
+void catalog_begin(void)
 {
-	struct catalog *catalog = g_new(struct catalog, 1);
-
-	*catalog = (struct catalog){
-		.trace_ids = g_hash_table_new(NULL, NULL),
-		.file_ids = g_hash_table_new(NULL, NULL),
-		.named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-		.files = g_string_new("[user_files]\n# file_id build_id path\n0 - [unmapped]\n"),
-		.stacks =
-			g_string_new("[user_stacks]\n# user_stack_id tgid seen_ns whole frames\n"),
-		.symbols = g_string_new("[user_symbols]\n# file_id offset start size name\n"),
-	};
-	return catalog;
+	trace_ids = arena_map(NULL, NULL);
+	file_ids = arena_map(NULL, NULL);
+	named = arena_map(NULL, NULL);
+	files = arena_string(
+		"[user_files]\n#" KST_USER_FILE_COLUMNS(KST_COLUMN_NAME) "\n0 - [unmapped]\n");
+	stacks = arena_string("[user_stacks]\n#" KST_USER_STACK_COLUMNS(KST_COLUMN_NAME) "\n");
+	symbols = arena_string("[user_symbols]\n#" KST_USER_SYMBOL_COLUMNS(KST_COLUMN_NAME) "\n");
 }
 
 /* As the module escapes a path. */
@@ -43,69 +29,58 @@ static void append_last_field(GString *out, const char *text)
 		if (g_ascii_isgraph(*text) && *text != '\\' && *text != ';')
 			g_string_append_c(out, *text);
 		else
-			g_string_append_printf(out, "\\%03o", (guchar)*text);
+			say(out, "\\%03o", (guchar)*text);
 	}
 	g_string_append_c(out, '\n');
 }
 
-static guint file_id(struct catalog *catalog, struct binary *binary)
+static guint file_id(struct binary *binary)
 {
-	guint id = GPOINTER_TO_UINT(g_hash_table_lookup(catalog->file_ids, binary));
+	guint id = GPOINTER_TO_UINT(g_hash_table_lookup(file_ids, binary));
 
 	if (id)
 		return id;
-	id = KST_FIRST_FILE + g_hash_table_size(catalog->file_ids);
-	g_hash_table_insert(catalog->file_ids, binary, GUINT_TO_POINTER(id));
+	id = KST_FIRST_FILE + g_hash_table_size(file_ids);
+	g_hash_table_insert(file_ids, binary, GUINT_TO_POINTER(id));
 	/* This also finds a build id that is not known yet. */
 	symbols_read(binary);
-	g_string_append_printf(catalog->files, "%u %s ", id, binary->build_id ?: "-");
-	append_last_field(catalog->files, binary->path);
+	say(files, "%u %s ", id, binary->build_id ?: "-");
+	append_last_field(files, binary->path);
 	spaces_name_jit(binary);
 	return id;
 }
 
-static void add_frame(struct catalog *catalog, struct spot spot)
+static void add_frame(struct spot spot)
 {
-	guint file = file_id(catalog, spot.binary);
-	char *frame = g_strdup_printf("%u+0x%llx", file, spot.offset);
+	guint file = file_id(spot.binary);
+	const char *frame = text_of("%u+0x%llx", file, spot.offset);
 	struct symbol symbol;
 
-	g_string_append(catalog->stacks, frame);
-	if (!g_hash_table_add(catalog->named, frame) || catalog->symbols->len > MAX_SYMBOL_BYTES ||
+	g_string_append(stacks, frame);
+	if (!g_hash_table_add(named, (void *)frame) || symbols->len > MAX_SYMBOL_BYTES ||
 	    !symbol_at(spot, &symbol))
 		return;
-	g_string_append_printf(catalog->symbols, "%u %llu %llu %llu ", file, spot.offset,
-			       symbol.start, symbol.size);
-	append_last_field(catalog->symbols, symbol.name);
+	say(symbols, "%u %llu %llu %llu ", file, spot.offset, symbol.start, symbol.size);
+	append_last_field(symbols, symbol.name);
 }
 
-u64 catalog_id(struct catalog *catalog, const struct trace *trace)
+u64 catalog_id(const struct trace *trace)
 {
-	guint id = GPOINTER_TO_UINT(g_hash_table_lookup(catalog->trace_ids, trace));
+	guint id = GPOINTER_TO_UINT(g_hash_table_lookup(trace_ids, trace));
 
 	if (id)
 		return id;
-	id = FIRST_ID + g_hash_table_size(catalog->trace_ids);
-	g_hash_table_insert(catalog->trace_ids, (void *)trace, GUINT_TO_POINTER(id));
-	g_string_append_printf(catalog->stacks, "%u 0 0 %d %s", id, trace->whole,
-			       trace->depth ? "" : "0+0x0\n");
+	id = FIRST_ID + g_hash_table_size(trace_ids);
+	g_hash_table_insert(trace_ids, (void *)trace, GUINT_TO_POINTER(id));
+	say(stacks, "%u 0 0 %d %s", id, trace->whole, trace->depth ? "" : "0+0x0\n");
 	for (guint i = trace->depth; i--;) {
-		add_frame(catalog, trace->spots[i]);
-		g_string_append_c(catalog->stacks, i ? ';' : '\n');
+		add_frame(trace->spots[i]);
+		g_string_append_c(stacks, i ? ';' : '\n');
 	}
 	return id;
 }
 
-void catalog_finish(struct catalog *catalog, GString *out)
+void catalog_finish(GString *out)
 {
-	GString *sections[] = { catalog->files, catalog->stacks, catalog->symbols };
-
-	for (size_t i = 0; i < ARRAY_SIZE(sections); i++) {
-		g_string_append(out, sections[i]->str);
-		g_string_free(sections[i], true);
-	}
-	g_hash_table_unref(catalog->trace_ids);
-	g_hash_table_unref(catalog->file_ids);
-	g_hash_table_unref(catalog->named);
-	g_free(catalog);
+	say(out, "%s%s%s", files->str, stacks->str, symbols->str);
 }

@@ -1,27 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Works on the text, so that the sections and columns that it has no business with stay as they are. */
-#include "ustack/rewrite.h"
+/* Rows keep the fields, and the snapshot the sections, that this has no business with. */
+#include "recording/recording.h"
+#include "ustack/ustack.h"
 
-#include <kstall/snapshot.h>
-#include <string.h>
-
-#include "recording/rows.h"
-#include "recording/samples.h"
-#include "recording/user.h"
-#include "ustack/catalog.h"
-#include "ustack/shares.h"
-#include "ustack/spaces.h"
-#include "util/text.h"
-
+/* The section at hand, with the fields of its row at hand. */
 struct rewriter {
-	struct unwinding unwinding;
-	struct recording *recording;
-	struct catalog *catalog;
+	enum unwinder unwinder;
 	GHashTable *binaries; /* by struct user_file */
-	GHashTable *woken; /* by row of the waits: its pieces in the wakes, with their times */
+	struct groups woken; /* of struct woken */
 	GString *out;
-	char **columns;
-	char **fields; /* of the row at hand */
+	guint nr_columns;
+	char *columns[SNAPSHOT_MAX_COLUMNS];
+	char *fields[SNAPSHOT_MAX_COLUMNS];
+	struct label changed[SNAPSHOT_MAX_COLUMNS];
+};
+
+/* The pieces that the wakes have of one row of the waits, with their times. */
+struct woken {
+	struct sum group;
+	GArray *pieces;
 };
 
 /* One of the user stacks that a row is split among. */
@@ -31,34 +28,20 @@ struct piece {
 	const struct trace *copied; /* NULL unless it stands for copies */
 };
 
-static char **find_field(const struct rewriter *rewriter, const char *column)
-{
-	for (guint i = 0; rewriter->columns[i] && rewriter->fields[i]; i++)
-		if (!strcmp(rewriter->columns[i], column))
-			return &rewriter->fields[i];
-	return NULL;
-}
-
-static const char *get_text(const struct rewriter *rewriter, const char *column)
-{
-	char **field = find_field(rewriter, column);
-
-	return field ? *field : "";
-}
-
-static u64 get(const struct rewriter *rewriter, const char *column)
-{
-	return g_ascii_strtoull(get_text(rewriter, column), NULL, 10);
-}
-
 static void set(struct rewriter *rewriter, const char *column, u64 value)
 {
-	char **field = find_field(rewriter, column);
-
-	if (field) {
-		g_free(*field);
-		*field = g_strdup_printf("%llu", value);
+	for (guint i = 0; i < rewriter->nr_columns; i++) {
+		if (!strcmp(rewriter->columns[i], column)) {
+			rewriter->changed[i] = format_label("%llu", value);
+			rewriter->fields[i] = rewriter->changed[i].text;
+		}
 	}
+}
+
+static void put_fields(GString *out, char *const *fields, guint count)
+{
+	for (guint i = 0; i < MIN(count, SNAPSHOT_MAX_COLUMNS); i++)
+		g_string_append_c(g_string_append(out, fields[i]), i + 1 < count ? ' ' : '\n');
 }
 
 static struct spot spot_of(struct rewriter *rewriter, const struct user_stack *stack,
@@ -79,21 +62,19 @@ static struct spot spot_of(struct rewriter *rewriter, const struct user_stack *s
 	return (struct spot){ g_hash_table_lookup(rewriter->binaries, file), frame.offset };
 }
 
-/* The module's own stack. @ip is 0 unless it is that of a sample in user mode. */
+/* The module's own stack. @leaf is as for user_frame_at(). */
 static const struct trace *follow_pointers(struct rewriter *rewriter,
-					   const struct user_stack *stack, u64 ip)
+					   const struct user_stack *stack, u64 leaf)
 {
-	guint limit = rewriter->unwinding.unwinder == UNWIND_DWARF ? 1 : TRACE_MAX_DEPTH;
+	guint limit = rewriter->unwinder == UNWIND_DWARF ? 1 : TRACE_MAX_DEPTH;
 	struct spot spots[TRACE_MAX_DEPTH];
 	guint depth;
 
 	for (depth = 0; depth < MIN(stack->depth, limit); depth++) {
-		spots[depth] = spot_of(rewriter, stack, stack->frames[depth]);
+		spots[depth] = spot_of(rewriter, stack, user_frame_at(stack, depth, leaf));
 		if (!spots[depth].binary)
 			break;
 	}
-	if (depth)
-		spots[0].offset |= ip & KST_LEAF_MASK;
 	return trace_intern(spots, depth, stack->whole && depth == stack->depth);
 }
 
@@ -104,26 +85,26 @@ static const struct trace *better(const struct trace *dwarf, const struct trace 
 }
 
 /* Never empty. */
-static GArray *split(struct rewriter *rewriter, struct site_key key, u64 ip)
+static GArray *split(struct rewriter *rewriter, struct site_key key, const struct user_stack *stack,
+		     u64 leaf)
 {
-	const struct user_stack *stack = user_stack_find(rewriter->recording, key.own.user_stack);
-	const struct trace *pointers = stack ? follow_pointers(rewriter, stack, ip) : NULL;
+	const struct trace *pointers =
+		stack && stack->depth ? follow_pointers(rewriter, stack, leaf) : NULL;
 	GArray *pieces = g_array_new(false, false, sizeof(struct piece));
 	const GArray *parts = shares_of(key);
 	const struct part *part;
 	double total = 0;
 
 	if (!parts) {
-		struct piece all = { pointers ? catalog_id(rewriter->catalog, pointers) :
-						key.own.user_stack,
-				     1, NULL };
+		struct piece all = { pointers ? catalog_id(pointers) : key.own.user_stack, 1,
+				     NULL };
 
 		return g_array_append_val(pieces, all);
 	}
 	for_each_row(part, parts)
 		total += part->weight;
 	for_each_row(part, parts) {
-		struct piece piece = { catalog_id(rewriter->catalog, better(part->trace, pointers)),
+		struct piece piece = { catalog_id(better(part->trace, pointers)),
 				       part->weight / total, part->trace };
 
 		g_array_append_val(pieces, piece);
@@ -131,40 +112,32 @@ static GArray *split(struct rewriter *rewriter, struct site_key key, u64 ip)
 	return pieces;
 }
 
-static struct kst_end own_end(const struct rewriter *rewriter)
+static struct kst_end end_of(u64 pid, const struct stack *stack, const struct user_stack *user)
 {
-	const struct thread *thread =
-		link_thread(rewriter->recording, get(rewriter, "row"), "", NULL);
-
-	return (struct kst_end){ thread ? thread->pid : 0, get(rewriter, "stack_id"),
-				 get(rewriter, "user_stack_id") };
+	return (struct kst_end){ pid, stack->id, user ? user->id : KST_USER_NONE };
 }
 
-static struct site_key sleeper_key(const struct rewriter *rewriter)
+static struct site_key sleeper_key(const struct wait *wait)
 {
-	const char *name = get_text(rewriter, "reason");
-	enum kst_bucket reason = reason_from_name(name, strlen(name));
-	bool queued = reason == KST_RUNQ || reason == KST_PREEMPTED;
+	bool queued = wait->reason == KST_RUNQ || wait->reason == KST_PREEMPTED;
 
-	return (struct site_key){ queued ? KST_SHARE_QUEUED : KST_SHARE_BLOCKED,
-				  0,
-				  own_end(rewriter),
-				  { get(rewriter, "waker_pid"), get(rewriter, "waker_stack_id"),
-				    get(rewriter, "waker_user_stack_id") } };
+	return (struct site_key){ .share = queued ? KST_SHARE_QUEUED : KST_SHARE_BLOCKED,
+				  .own = end_of(wait->thread->pid, wait->stack, wait->user) };
 }
 
-static GArray *split_sample(struct rewriter *rewriter)
+static GArray *split_sample(struct rewriter *rewriter, char **events, const struct sample *sample)
 {
-	bool in_user = !strcmp(get_text(rewriter, "context"), kst_context_name(KST_IN_USER));
-	u64 ip = in_user ? g_ascii_strtoull(get_text(rewriter, "ip"), NULL, 16) : 0;
-	char **events = rewriter->recording->events;
-	struct site_key key = { .share = KST_SHARE_SAMPLE, .own = own_end(rewriter) };
+	struct site_key key = { KST_SHARE_SAMPLE,
+				0,
+				end_of(sample->thread ? sample->thread->pid : 0, sample->stack,
+				       sample->user),
+				{} };
 	guint event = 0;
 
-	while (events[event] && strcmp(events[event], get_text(rewriter, "event")) != 0)
+	while (events[event] != sample->event)
 		event++;
-	key.detail = kst_sample_detail(event, ip);
-	return split(rewriter, key, ip);
+	key.detail = kst_sample_detail(event, sample->context == KST_IN_USER ? sample->ip : 0);
+	return split(rewriter, key, sample->user, sample_leaf(sample));
 }
 
 /* The part of a number that has not been given out yet. */
@@ -183,32 +156,24 @@ static u64 put_piece(struct rewriter *rewriter, const char *column, struct rest 
 			    MIN(saturated((double)rest->amount * part), rest->amount);
 	u64 count = last ? rest->count :
 			   MIN(saturated((double)rest->count * part + 0.5), rest->count);
-	g_autofree char *line = NULL;
 
 	*rest = (struct rest){ rest->amount - amount, rest->count - count, rest->share - share };
 	if (!amount && !count)
 		return 0;
 	set(rewriter, column, amount);
 	set(rewriter, "count", count);
-	line = g_strjoinv(" ", rewriter->fields);
-	g_string_append_printf(rewriter->out, "%s\n", line);
+	put_fields(rewriter->out, rewriter->fields, rewriter->nr_columns);
 	return amount;
 }
 
-/* The pieces that the wakes have of the wait at hand. */
-static GArray *woken_pieces(struct rewriter *rewriter)
+static GArray *woken_pieces(struct rewriter *rewriter, const struct wait *wait)
 {
-	char *name = g_strjoin(" ", get_text(rewriter, "row"), get_text(rewriter, "stack_id"),
-			       get_text(rewriter, "reason"), get_text(rewriter, "user_stack_id"),
-			       NULL);
-	GArray *pieces = g_hash_table_lookup(rewriter->woken, name);
+	const char *key = text_of("%llu %llu %d %llu %s", wait->thread->row, wait->stack->id,
+				  wait->reason, wait->user ? wait->user->id : 0, wait->comm);
+	struct woken *woken = groups_add(&rewriter->woken, sizeof(*woken), key, 0);
 
-	if (pieces)
-		g_free(name);
-	else
-		g_hash_table_insert(rewriter->woken, name,
-				    pieces = g_array_new(false, false, sizeof(struct piece)));
-	return pieces;
+	woken->pieces = woken->pieces ?: arena_array(sizeof(struct piece));
+	return woken->pieces;
 }
 
 /* Valid until the next call. */
@@ -224,18 +189,20 @@ static struct piece *piece_for(GArray *pieces, u64 id)
 }
 
 /* Each of a sleeper's stacks gets only the wakers' that were copied for the same waits. */
-static void put_wake(struct rewriter *rewriter)
+static void put_wake(struct rewriter *rewriter, const struct wake *wake)
 {
-	struct rest rest = { get(rewriter, "total_ns"), get(rewriter, "count"), 1 };
-	struct site_key key = sleeper_key(rewriter);
-	g_autoptr(GArray) own = split(rewriter, key, 0);
-	GArray *woken = woken_pieces(rewriter);
+	struct rest rest = { wake->wait.total_ns, wake->wait.count, 1 };
+	GArray *woken = woken_pieces(rewriter, &wake->wait);
+	struct site_key key = sleeper_key(&wake->wait);
 	const struct piece *piece, *waker;
+	g_autoptr(GArray) own = NULL;
 
+	key.other = end_of(wake->waker.pid, wake->waker_stack, wake->waker_user);
+	own = split(rewriter, key, wake->wait.user, 0);
 	for_each_row(piece, own) {
 		struct site_key seen_with = { KST_SHARE_WAKER, (size_t)piece->copied, key.other,
 					      key.own };
-		g_autoptr(GArray) wakers = split(rewriter, seen_with, 0);
+		g_autoptr(GArray) wakers = split(rewriter, seen_with, wake->waker_user, 0);
 
 		set(rewriter, "user_stack_id", piece->id);
 		for_each_row(waker, wakers) {
@@ -248,11 +215,11 @@ static void put_wake(struct rewriter *rewriter)
 }
 
 /* A wait has the stacks of its wakes. The time without a waker goes where the copies show more. */
-static GArray *split_wait(struct rewriter *rewriter)
+static GArray *split_wait(struct rewriter *rewriter, const struct wait *wait)
 {
-	g_autoptr(GArray) own = split(rewriter, sleeper_key(rewriter), 0);
-	double total = (double)get(rewriter, "total_ns"), left = total, lacking = 0;
-	GArray *pieces = g_array_copy(woken_pieces(rewriter));
+	g_autoptr(GArray) own = split(rewriter, sleeper_key(wait), wait->user, 0);
+	double total = (double)wait->total_ns, left = total, lacking = 0;
+	GArray *pieces = g_array_copy(woken_pieces(rewriter, wait));
 	g_autoptr(GArray) merged = g_array_new(false, false, sizeof(struct piece));
 	struct piece *piece;
 
@@ -270,9 +237,10 @@ static GArray *split_wait(struct rewriter *rewriter)
 	return pieces;
 }
 
-static void put_row(struct rewriter *rewriter, const char *column, GArray *pieces)
+static void put_row(struct rewriter *rewriter, const char *column, u64 amount, u64 count,
+		    GArray *pieces)
 {
-	struct rest rest = { get(rewriter, column), get(rewriter, "count"), 0 };
+	struct rest rest = { amount, count, 0 };
 	const struct piece *piece;
 
 	for_each_row(piece, pieces)
@@ -284,76 +252,78 @@ static void put_row(struct rewriter *rewriter, const char *column, GArray *piece
 	g_array_unref(pieces);
 }
 
-static void rewrite_line(struct rewriter *rewriter, const char *section, const char *line)
+/* The user stacks get new ids, so a row that is not known here has to follow. */
+static void put_other(struct rewriter *rewriter, const struct recording *recording, guint count)
 {
-	if (g_str_has_prefix(section, "[user_"))
-		return;
-	if (line == section)
-		g_clear_pointer(&rewriter->columns, g_strfreev);
+	for (guint i = 0; i < MIN(count, rewriter->nr_columns); i++) {
+		const struct user_stack *stack = NULL;
+		u64 id;
 
-	if (rewriter->columns) {
-		rewriter->fields = g_strsplit(line, " ", -1);
-		if (!strcmp(section, "[wakes]"))
-			put_wake(rewriter);
-		else if (!strcmp(section, "[samples]"))
-			put_row(rewriter, "weight", split_sample(rewriter));
-		else
-			put_row(rewriter, "total_ns", split_wait(rewriter));
-		g_strfreev(rewriter->fields);
-		return;
+		if (g_str_has_suffix(rewriter->columns[i], "user_stack_id") &&
+		    text_to_u64(rewriter->fields[i], &id))
+			stack = find_by_key(recording->user_stacks, id);
+		if (stack)
+			set(rewriter, rewriter->columns[i],
+			    catalog_id(follow_pointers(rewriter, stack, 0)));
 	}
-	g_string_append_printf(rewriter->out, "%s\n", line);
-	if (*line == '#' && strstr(line, " user_stack_id"))
-		rewriter->columns = g_strsplit(line + strlen("# "), " ", -1);
-	if (!strcmp(line, "[status]"))
-		g_string_append_printf(rewriter->out, "user_unwinder: %s\nlost_mappings: %llu\n",
-				       unwinder_name(rewriter->unwinding.unwinder),
-				       rewriter->unwinding.nr_lost_mappings);
+	put_fields(rewriter->out, rewriter->fields, count);
 }
 
-/* Either the section of the wakes, or all others. */
-static void rewrite_sections(struct rewriter *rewriter, const char *snapshot, bool wakes)
+static void put_section(struct rewriter *rewriter, const struct recording *recording,
+			const struct section *section)
 {
-	g_autofree char *text = g_strdup(snapshot);
-	const char *section = "", *line;
-	char *cursor = text;
+	const struct sample *sample = (void *)recording->samples->data;
+	const struct wait *wait = (void *)recording->waits->data;
+	const struct wake *wake = (void *)recording->wakes->data;
+	const struct line *line;
 
-	while ((line = text_next_line(&cursor)) && !g_str_has_prefix(line, KST_SNAPSHOT_END " ")) {
-		if (*line == '[')
-			section = line;
-		if (wakes == !strcmp(section, "[wakes]"))
-			rewrite_line(rewriter, section, line);
+	say(rewriter->out, "[%s]\n", section->name);
+	rewriter->nr_columns = 0;
+	for_each_row(line, section->lines) {
+		guint count = line_split(line, rewriter->fields);
+
+		if (!line_nr && *line->text == '#') {
+			rewriter->nr_columns = MIN(count, SNAPSHOT_MAX_COLUMNS) - 1;
+			memcpy(rewriter->columns, rewriter->fields + 1,
+			       rewriter->nr_columns * sizeof(char *));
+			put_fields(rewriter->out, rewriter->fields, count);
+		} else if (!strcmp(section->name, "wakes")) {
+			put_wake(rewriter, wake++);
+		} else if (!strcmp(section->name, "waits")) {
+			put_row(rewriter, "total_ns", wait->total_ns, wait->count,
+				split_wait(rewriter, wait));
+			wait++;
+		} else if (!strcmp(section->name, "samples")) {
+			put_row(rewriter, "weight", sample->weight, sample->count,
+				split_sample(rewriter, recording->events, sample));
+			sample++;
+		} else {
+			put_other(rewriter, recording, count);
+		}
 	}
-	g_clear_pointer(&rewriter->columns, g_strfreev);
 }
 
 char *rewrite_snapshot(char *snapshot, struct unwinding unwinding)
 {
-	struct rewriter rewriter = {
-		.unwinding = unwinding,
-		.recording = recording_parse_or_die(g_strdup(snapshot), "the module's snapshot"),
-		.catalog = catalog_new(),
-		.binaries = g_hash_table_new(NULL, NULL),
-		.woken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-					       (GDestroyNotify)g_array_unref),
-		.out = g_string_new(NULL),
-	};
-	g_autoptr(GString) wakes = rewriter.out;
-	size_t nr_lines = 0;
+	const struct recording *recording =
+		recording_parse_or_die(snapshot, "the module's snapshot");
+	const struct section *section, *wakes = snapshot_section(&recording->snapshot, "wakes");
+	struct rewriter *rewriter = arena_new(struct rewriter, 1);
 
-	/* The waits are split after their wakes. */
-	rewrite_sections(&rewriter, snapshot, true);
-	rewriter.out = g_string_new(NULL);
-	rewrite_sections(&rewriter, snapshot, false);
-	g_string_append(rewriter.out, wakes->str);
-	catalog_finish(rewriter.catalog, rewriter.out);
-	for (const char *at = rewriter.out->str; (at = strchr(at, '\n')); at++)
-		nr_lines++;
-	g_string_append_printf(rewriter.out, KST_SNAPSHOT_END " %zu\n", nr_lines - 1);
-
-	g_hash_table_unref(rewriter.woken);
-	g_hash_table_unref(rewriter.binaries);
-	recording_free(rewriter.recording);
-	g_free(snapshot);
-	return g_string_free(rewriter.out, false);
+	rewriter->unwinder = unwinding.unwinder;
+	rewriter->binaries = arena_map(NULL, NULL);
+	rewriter->out = g_string_new(NULL);
+	catalog_begin();
+	for_each_entry(section, recording->snapshot.sections) {
+		/* The waits are split after their wakes. */
+		if (wakes && !strcmp(section->name, "waits"))
+			put_section(rewriter, recording, wakes);
+		if (section != wakes && !text_matches(section->name, "user_(files|stacks|symbols)"))
+			put_section(rewriter, recording, section);
+		if (!strcmp(section->name, "status"))
+			say(rewriter->out, "user_unwinder: %s\nlost_mappings: %llu\n",
+			    unwinder_name(unwinding.unwinder), unwinding.nr_lost_mappings);
+	}
+	catalog_finish(rewriter->out);
+	return snapshot_frame(rewriter->out);
 }

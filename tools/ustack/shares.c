@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "ustack/shares.h"
-
-#include <string.h>
+#include "ustack/ustack.h"
 
 #define MAX_SITES 600000
 
@@ -28,10 +26,15 @@ static gboolean same_key(const void *a, const void *b)
 	return !memcmp(a, b, sizeof(struct site_key));
 }
 
-/* The same site in any thread: the module folds exited threads together, and forgets their ids. */
+/*
+ * The same site in any thread: the module folds exited threads together, and forgets their ids and
+ * where their programs were loaded.
+ */
 static struct site_key pooled(struct site_key key)
 {
 	(key.share == KST_SHARE_WAKER ? &key.other : &key.own)->pid = 0;
+	if (key.share == KST_SHARE_SAMPLE)
+		key.detail &= kst_sample_detail(0xff, KST_LEAF_MASK);
 	return key;
 }
 

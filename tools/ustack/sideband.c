@@ -1,19 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "ustack/sideband.h"
-
-#include <errno.h>
-#include <fcntl.h>
 #include <linux/perf_event.h>
 #include <poll.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <time.h>
-#include <unistd.h>
 
-#include "ustack/spaces.h"
-#include "util/message.h"
-#include "util/text.h"
+#include "ustack/ustack.h"
 
 #define RING_BYTES ((size_t)256 << 10)
 

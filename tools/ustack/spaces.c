@@ -1,15 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "ustack/spaces.h"
-
-#include <fcntl.h>
-#include <signal.h>
-#include <string.h>
-#include <unistd.h>
-
-#include "symbols/jitmap.h"
-#include "symbols/symbols.h"
-#include "util/foreign.h"
-#include "util/text.h"
+#include "ustack/ustack.h"
 
 #define DELETED " (deleted)"
 #define JIT_PREFIX "[jit:"

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "ustack/trace.h"
-
-#include <string.h>
+#include "ustack/ustack.h"
 
 /* In all traces together. Past that, a new one keeps only its leaf. */
 #define MAX_SPOTS 4000000

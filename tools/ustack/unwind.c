@@ -3,14 +3,7 @@
  * libdwfl has each binary at a made-up address (see binary.h). So every word that it is given,
  * register or memory, is moved there if it points into the process's code.
  */
-#include "ustack/unwind.h"
-
-#include <signal.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "symbols/debuginfo.h"
-#include "util/message.h"
+#include "ustack/ustack.h"
 
 #ifdef __aarch64__
 #define NR_REGS 32
@@ -122,8 +115,7 @@ static const __u64 *find_words(const struct kst_copy *copy, u64 address, u64 cou
 	return &copy->words[index];
 }
 
-static bool read_memory(Dwfl *dwfl G_GNUC_UNUSED, Dwarf_Addr address, Dwarf_Word *result,
-			void *data)
+static bool read_memory(Dwfl *dwfl, Dwarf_Addr address, Dwarf_Word *result, void *data)
 {
 	struct walk *walk = data;
 	const __u64 *word = find_words(walk->copy, address, 1);
@@ -144,7 +136,7 @@ static bool set_registers(Dwfl_Thread *thread, void *data)
 	return dwfl_thread_state_registers(thread, 0, NR_REGS, regs);
 }
 
-static pid_t next_thread(Dwfl *dwfl G_GNUC_UNUSED, void *data, void **thread_data)
+static pid_t next_thread(Dwfl *dwfl, void *data, void **thread_data)
 {
 	bool first = !*thread_data;
 
@@ -179,8 +171,7 @@ static bool restart_below_signal(struct walk *walk, Dwfl_Frame *frame, u64 pc)
 	return true;
 }
 #else
-static bool restart_below_signal(struct walk *walk G_GNUC_UNUSED, Dwfl_Frame *frame G_GNUC_UNUSED,
-				 u64 pc G_GNUC_UNUSED)
+static bool restart_below_signal(struct walk *walk, Dwfl_Frame *frame, u64 pc)
 {
 	return false;
 }

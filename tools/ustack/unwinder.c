@@ -1,13 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "ustack/unwinder.h"
-
-#include <string.h>
 #include <sys/mman.h>
 
-#include "ustack/shares.h"
-#include "ustack/unwind.h"
-#include "util/message.h"
-#include "util/worker.h"
+#include "ustack/ustack.h"
 
 #define REQUEST_SECONDS 10
 #define REQUEST_BYTES (4 << 20)
@@ -29,7 +23,7 @@ static size_t trace_bytes(guint depth)
 }
 
 /* The request has a layout after each copy, and the reply a trace for each. */
-static void unwind_all(void *unused G_GNUC_UNUSED, const GString *request, GString *reply)
+static void unwind_all(void *unused, const GString *request, GString *reply)
 {
 	for (const char *at = request->str; at < request->str + request->len;) {
 		const struct kst_copy *copy = (void *)at;

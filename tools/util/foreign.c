@@ -1,17 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "util/foreign.h"
-
 #include <elf.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <linux/magic.h>
 #include <linux/openat2.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
 #include <sys/syscall.h>
 #include <sys/vfs.h>
-#include <unistd.h>
+
+#include "util/worker.h"
 
 #define NOT_PLAIN EMEDIUMTYPE
 #define RESOLVE_TRIES 16

@@ -1,13 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "util/input.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include "util/message.h"
+#include "util/util.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 

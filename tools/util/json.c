@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <kstall/buckets.h>
+
 #include "util/json.h"
 
-#include <kstall/buckets.h>
-#include <math.h>
-#include <stdio.h>
+#define MAX_DEPTH 16
+
+static char closers[MAX_DEPTH];
+static int depth;
+static bool is_empty;
 
 struct json_object *json_of_string(const char *value)
 {
@@ -12,10 +16,9 @@ struct json_object *json_of_string(const char *value)
 
 struct json_object *json_of_double(double value)
 {
-	char text[G_ASCII_DTOSTR_BUF_SIZE];
-
-	g_ascii_formatd(text, sizeof(text), "%.10g", value);
-	return isfinite(value) ? json_object_new_double_s(value, text) : NULL;
+	return isfinite(value) ?
+		       json_object_new_double_s(value, format_label("%.10g", value).text) :
+		       NULL;
 }
 
 struct json_object *json_of_integer(__int128 value)
@@ -24,80 +27,54 @@ struct json_object *json_of_integer(__int128 value)
 			   json_object_new_uint64((u64)value);
 }
 
-struct json_object *json_of_json(struct json_object *value)
+static void put(struct json_object *value, const char *after)
 {
-	return value;
+	printf("%s%s", json_object_to_json_string_ext(value, JSON_C_TO_STRING_NOSLASHESCAPE),
+	       after);
+	json_object_put(value);
 }
 
-struct json_object *json_set_members(struct json_object *object, const struct json_member *members,
-				     size_t count)
+static void put_key(const char *key)
 {
-	for (size_t i = 0; i < count; i++)
-		if (members[i].key)
-			json_object_object_add(object, members[i].key, members[i].value);
-	return object;
+	if (depth)
+		printf("%s\n%*s", is_empty ? "" : ",", 2 * depth, "");
+	if (key)
+		put(json_of_string(key), ": ");
+	is_empty = false;
 }
 
-static struct json_object *set(struct json_object *object, const char *key,
-			       struct json_object *value)
+void json_open(const char *key, const char *brackets)
 {
-	json_object_object_add(object, key, value);
-	return value;
+	put_key(key);
+	putchar(brackets[0]);
+	closers[depth++] = brackets[1];
+	is_empty = true;
 }
 
-void json_set_u64(struct json_object *object, const char *key, u64 value)
+bool json_is_empty(void)
 {
-	set(object, key, json_object_new_uint64(value));
+	return is_empty;
 }
 
-void json_set_double(struct json_object *object, const char *key, double value)
+void json_close(void)
 {
-	json_set(object, KEY(key, value));
+	depth--;
+	printf("\n%*s%c%s", 2 * depth, "", closers[depth], depth ? "" : "\n");
+	is_empty = false;
 }
 
-void json_set_bool(struct json_object *object, const char *key, bool value)
+void json_put(const struct json_member *members, size_t count)
 {
-	set(object, key, json_object_new_boolean(value));
-}
-
-void json_set_string(struct json_object *object, const char *key, const char *value)
-{
-	set(object, key, value ? json_object_new_string(value) : NULL);
-}
-
-void json_set_buckets(struct json_object *object, const u64 *bucket_ns)
-{
-	for (int bucket = 0; bucket < KST_NR_BUCKETS; bucket++) {
-		char key[KST_BUCKET_NAME_LEN + sizeof("_ns")];
-
-		g_snprintf(key, sizeof(key), "%s_ns", kst_bucket_name(bucket));
-		json_set(object, KEY(key, bucket_ns[bucket]));
+	for (size_t i = 0; i < count; i++) {
+		if (members[i].is_present) {
+			put_key(members[i].key);
+			put(members[i].value, "");
+		}
 	}
 }
 
-struct json_object *json_set_object(struct json_object *object, const char *key)
+void json_buckets(const u64 *bucket_ns)
 {
-	return set(object, key, json_object_new_object());
-}
-
-struct json_object *json_set_array(struct json_object *object, const char *key)
-{
-	return set(object, key, json_object_new_array());
-}
-
-struct json_object *json_append_object(struct json_object *array)
-{
-	struct json_object *object = json_object_new_object();
-
-	json_object_array_add(array, object);
-	return object;
-}
-
-void json_print(struct json_object *document)
-{
-	int style = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |
-		    JSON_C_TO_STRING_NOSLASHESCAPE;
-
-	puts(json_object_to_json_string_ext(document, style));
-	json_object_put(document);
+	for (int i = 0; i < KST_NR_BUCKETS; i++)
+		json_keys(KEY(text_of("%s_ns", kst_bucket_name(i)), bucket_ns[i]));
 }

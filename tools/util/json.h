@@ -1,18 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Shorthand for building JSON with json-c. Strings must be clean (see util/text.h).
+ * Prints JSON to stdout as it goes, so that no document is ever in memory. Strings must be clean.
+ * A key is NULL for a document, and in an array.
  *
- *	json_append(array, KEY("comm", comm), KEY("waker", json_new(KEY("pid", pid))));
+ *	json_in_object(NULL) json_in_array("threads") json_item(NULL, KEY("pid", pid));
  */
 #ifndef KSTALL_UTIL_JSON_H
 #define KSTALL_UTIL_JSON_H
 
 #include <json.h>
 
-#include "util/base.h"
+#include "util/util.h"
 
 struct json_member {
-	const char *key; /* NULL: the member is left out */
+	bool is_present;
+	const char *key;
 	struct json_object *value;
 };
 
@@ -20,46 +22,36 @@ struct json_member {
 struct json_object *json_of_string(const char *value);
 struct json_object *json_of_double(double value);
 struct json_object *json_of_integer(__int128 value);
-struct json_object *json_of_json(struct json_object *value);
-
-/* clang-format off */
-#define json_of(value) _Generic((value),					\
-	char *: json_of_string, const char *: json_of_string,			\
-	double: json_of_double, bool: json_object_new_boolean,			\
-	struct json_object *: json_of_json, default: json_of_integer)(value)
-/* clang-format on */
 
 /* The value's type chooses its form. To C, "true" and "a == b" are integers: cast them to bool. */
-#define KEY(key, value) ((struct json_member){ key, json_of(value) })
+/* clang-format off */
+#define KEY(key, value) ((struct json_member){ true, key, _Generic((value),	\
+	char *: json_of_string, const char *: json_of_string, double: json_of_double, \
+	bool: json_object_new_boolean, default: json_of_integer)(value) })
+/* clang-format on */
 
 /* Without @condition the key is left out, and @value is not evaluated. */
 #define KEY_IF(condition, key, value) ((condition) ? KEY(key, value) : (struct json_member){})
+#define NULL_KEY(key) KEY(key, (char *)NULL)
 
-/* These take one KEY() or more, and return the object that got them. */
-#define json_set(object, ...)                                            \
-	json_set_members(object, (struct json_member[]){ __VA_ARGS__ },  \
-			 sizeof((struct json_member[]){ __VA_ARGS__ }) / \
-				 sizeof(struct json_member))
-#define json_new(...) json_set(json_object_new_object(), __VA_ARGS__)
-#define json_append(array, ...) json_set(json_append_object(array), __VA_ARGS__)
+/* What the next statement prints goes into the container. */
+#define json_in_object(key) for (json_open(key, "{}"); json_is_empty(); json_close())
+#define json_in_array(key) for (json_open(key, "[]"); json_is_empty(); json_close())
 
-struct json_object *json_set_members(struct json_object *object, const struct json_member *members,
-				     size_t count);
-
-void json_set_u64(struct json_object *object, const char *key, u64 value);
-void json_set_double(struct json_object *object, const char *key, double value);
-void json_set_bool(struct json_object *object, const char *key, bool value);
-void json_set_string(struct json_object *object, const char *key, const char *value);
+/* These print one KEY() or more: into the open container, or as an object of their own. */
+#define json_keys(...)                                  \
+	json_put((struct json_member[]){ __VA_ARGS__ }, \
+		 sizeof((struct json_member[]){ __VA_ARGS__ }) / sizeof(struct json_member))
+#define json_item(key, ...) \
+	json_in_object(key) \
+	json_keys(__VA_ARGS__)
 
 /* A key such as "io_ns" for each bucket. */
-void json_set_buckets(struct json_object *object, const u64 *bucket_ns);
+void json_buckets(const u64 *bucket_ns);
 
-/* These add an empty container and return it. */
-struct json_object *json_set_object(struct json_object *object, const char *key);
-struct json_object *json_set_array(struct json_object *object, const char *key);
-struct json_object *json_append_object(struct json_object *array);
-
-/* Prints @document to stdout, and frees it. */
-void json_print(struct json_object *document);
+void json_open(const char *key, const char *brackets);
+bool json_is_empty(void);
+void json_close(void);
+void json_put(const struct json_member *members, size_t count);
 
 #endif

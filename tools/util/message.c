@@ -1,37 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "util/message.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-
-#include "util/text.h"
-
-static void G_GNUC_PRINTF(1, 0) print_line(const char *format, va_list args)
-{
-	char *line = g_strdup_vprintf(format, args);
-
-	fflush(stdout);
-	fprintf(stderr, "kstall: %s\n", text_clean(line));
-	g_free(line);
-}
+#include "util/util.h"
 
 void note(const char *format, ...)
 {
+	g_autofree char *line = NULL;
 	va_list args;
 
 	va_start(args, format);
-	print_line(format, args);
+	line = g_strdup_vprintf(format, args);
 	va_end(args);
-}
-
-void die_with(int status, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	print_line(format, args);
-	va_end(args);
-	exit(status);
+	fflush(stdout);
+	fprintf(stderr, "kstall: %s\n", text_clean(line));
 }
 
 bool fail(GError **error, const char *format, ...)

@@ -1,16 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/output.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include "util/message.h"
-
 struct output {
 	const char *name;
 	mode_t mode;

@@ -6,10 +6,9 @@
 #ifndef KSTALL_UTIL_OUTPUT_H
 #define KSTALL_UTIL_OUTPUT_H
 
-#include <stdio.h>
 #include <sys/types.h>
 
-#include "util/base.h"
+#include "util/util.h"
 
 #define OUTPUT_PRIVATE 0600
 #define OUTPUT_PUBLIC 0666

@@ -34,14 +34,3 @@ void svg_text(FILE *stream, double x, double y, const char *attributes, const ch
 	fprintf(stream, "<text x=\"%.2f\" y=\"%.0f\"%s%s>%s</text>\n", x, y, *attributes ? " " : "",
 		attributes, text);
 }
-
-void svg_printf(FILE *stream, const char *format, ...)
-{
-	g_autofree char *text = NULL;
-	va_list args;
-
-	va_start(args, format);
-	text = g_markup_vprintf_escaped(format, args);
-	va_end(args);
-	fputs(text, stream);
-}

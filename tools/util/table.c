@@ -1,83 +1,59 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "util/table.h"
-
-#include <stdio.h>
-#include <string.h>
-
-#include "util/text.h"
+#include "util/util.h"
 
 #define GAP 2
-
 /* A longer cell sticks out, rather than widen every row. */
 #define MAX_COLUMN_WIDTH 64
 
 struct table {
-	GPtrArray *cells;
-	size_t nr_columns;
-	struct column {
-		int width;
-		bool to_right;
-	} columns[];
+	GString *cells; /* each with a tab after it */
+	char alignment[];
 };
 
 struct table *table_new(const char *alignment)
 {
-	struct table *table = g_malloc(sizeof(*table) + strlen(alignment) * sizeof(struct column));
+	struct table *table = g_malloc(sizeof(*table) + strlen(alignment) + 1);
 
-	table->cells = g_ptr_array_new_with_free_func(g_free);
-	for (table->nr_columns = 0; *alignment; alignment++)
-		table->columns[table->nr_columns++] = (struct column){ 0, *alignment == 'r' };
+	table->cells = g_string_new(NULL);
+	g_stpcpy(table->alignment, alignment);
 	return table;
 }
 
-void table_add(struct table *table, const char *text)
+void table_add(struct table *table, const char *format, ...)
 {
-	struct column *column = &table->columns[table->cells->len % table->nr_columns];
-	int needed = text_width(text);
-
-	column->width = CLAMP(needed, column->width, MAX_COLUMN_WIDTH);
-	g_ptr_array_add(table->cells, g_strdup(text));
-}
-
-void table_addf(struct table *table, const char *format, ...)
-{
-	g_autofree char *text = NULL;
 	va_list args;
 
 	va_start(args, format);
-	text = g_strdup_vprintf(format, args);
+	g_string_append_vprintf(table->cells, format, args);
 	va_end(args);
-	for (char *rest = text; rest;)
-		table_add(table, strsep(&rest, "\t"));
-}
-
-void table_addv(struct table *table, const char *const *texts)
-{
-	for (; *texts; texts++)
-		table_add(table, *texts);
+	g_string_append_c(table->cells, '\t');
 }
 
 void table_print(struct table *table, int indent)
 {
+	char *start = table->cells->str, *end = start + table->cells->len, *text;
+	size_t nr_columns = strlen(table->alignment), column = 0;
+	g_autofree int *widths = g_new0(int, nr_columns);
 	int spaces = indent; /* owed before the next text, so that no line ends in any */
 
-	for (guint i = 0; i < table->cells->len; i++) {
-		const char *text = table->cells->pdata[i];
-		size_t column = i % table->nr_columns;
-		int slack = MAX(table->columns[column].width - text_width(text), 0);
-		int before = table->columns[column].to_right ? slack : 0;
+	for (text = start; text < end; column = (column + 1) % nr_columns) {
+		int needed = text_width(strsep(&text, "\t"));
 
-		spaces += before;
-		if (*text) {
-			printf("%*s%s", spaces, "", text);
-			spaces = 0;
-		}
-		spaces += slack - before + GAP;
-		if (column == table->nr_columns - 1) {
+		widths[column] = CLAMP(needed, widths[column], MAX_COLUMN_WIDTH);
+	}
+	for (text = start, column = 0; text < end; text += strlen(text) + 1) {
+		int slack = MAX(widths[column] - text_width(text), 0);
+		int before = table->alignment[column] == 'r' ? slack : 0;
+
+		if (*text)
+			printf("%*s%s", spaces + before, "", text);
+		spaces = (*text ? -before : spaces) + slack + GAP;
+		column = (column + 1) % nr_columns;
+		if (!column) {
 			putchar('\n');
 			spaces = indent;
 		}
 	}
-	g_ptr_array_unref(table->cells);
+	g_string_free(table->cells, true);
 	g_free(table);
 }

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "util/text.h"
-
-#include <string.h>
+#include "util/util.h"
 
 char *text_clean(char *text)
 {
@@ -42,11 +40,6 @@ char *text_next_line(char **cursor)
 	return g_strchomp(line + strspn(line, " \t"));
 }
 
-char *text_next_word(char **cursor)
-{
-	return strtok_r(*cursor, " \t", cursor);
-}
-
 bool text_to_u64(const char *text, u64 *value)
 {
 	guint64 number;
@@ -77,17 +70,17 @@ int text_width(const char *text)
 	return width;
 }
 
-char *text_shorten(char *text, int max_chars)
+const char *text_shorten(const char *text, int max_chars)
 {
-	if (g_utf8_strlen(text, -1) > max_chars)
-		memcpy(g_utf8_offset_to_pointer(text, max_chars - 2), "..", sizeof(".."));
-	return text;
+	if (g_utf8_strlen(text, -1) <= max_chars)
+		return text;
+	return text_of("%.*s..", (int)(g_utf8_offset_to_pointer(text, max_chars - 2) - text), text);
 }
 
-char *text_unescape(const char *text)
+const char *text_unescape(const char *text)
 {
 	/* GLib warns of a backslash at the end. */
-	return g_str_has_suffix(text, "\\") ? g_strdup(text) : g_strcompress(text);
+	return g_str_has_suffix(text, "\\") ? intern(text) : intern_take(g_strcompress(text));
 }
 
 char *text_hex(const void *bytes, size_t count)
@@ -95,6 +88,6 @@ char *text_hex(const void *bytes, size_t count)
 	GString *text = g_string_new(NULL);
 
 	for (size_t i = 0; i < count; i++)
-		g_string_append_printf(text, "%02x", ((const guchar *)bytes)[i]);
+		say(text, "%02x", ((const guchar *)bytes)[i]);
 	return g_string_free(text, false);
 }

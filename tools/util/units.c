@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "util/units.h"
-
-#include <string.h>
+#include "util/util.h"
 
 struct label format_label(const char *format, ...)
 {
@@ -47,11 +45,6 @@ struct label format_real(double value)
 	if (value >= 999.95 && value < 1e13)
 		return format_count((u64)(value + 0.5));
 	return format_label("%.4g", value);
-}
-
-struct label format_share(u64 part, u64 whole)
-{
-	return format_fraction(fraction((double)part, (double)whole));
 }
 
 struct label format_fraction(double share)

@@ -1,24 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* It needs only pipes: a board's kernel may have no sockets, seccomp or namespaces. */
-#include "util/worker.h"
-
-#include <errno.h>
-#include <fcntl.h>
 #include <grp.h>
 #include <linux/capability.h>
 #include <poll.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-#include "util/foreign.h"
-#include "util/message.h"
-#include "util/text.h"
+#include "util/worker.h"
 
 #define NOBODY 65534
 #define RUN_SECONDS 30

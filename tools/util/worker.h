@@ -8,10 +8,26 @@
 #ifndef KSTALL_UTIL_WORKER_H
 #define KSTALL_UTIL_WORKER_H
 
-#include <sys/stat.h>
+#include "util/util.h"
 
-#include "util/base.h"
+/*
+ * foreign.c. Opens @path, whose name or directory may belong to someone who means harm, if it is a
+ * regular file with data of its own. Unless @root is "", @path and its symlinks resolve as if that
+ * were "/". @flags is 0 or O_NOFOLLOW. On failure it returns -1, and foreign_error() says why.
+ */
+int foreign_open(const char *root, const char *path, int flags, struct stat *info);
+const char *foreign_error(void);
 
+/* Whether only root and the user who runs the tool can have chosen the file's content. */
+bool foreign_is_trusted(const struct stat *info);
+
+/* Whether it starts like an ELF file other than a core dump. */
+bool foreign_is_elf(int fd);
+
+/* A file in memory with the first @size bytes of @fd, or -1. */
+int foreign_copy(int fd, off_t size);
+
+/* worker.c */
 typedef void job_fn(void *data, const GString *request, GString *reply);
 
 /* Runs @job once, with @fd open. On failure, @error reads on from the file's name and a colon. */

@@ -1,0 +1,139 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Where a recording's time went, and who caused its stalls. Lists have the largest first. */
+#ifndef KSTALL_ANALYSIS_WHY_H
+#define KSTALL_ANALYSIS_WHY_H
+
+#include "recording/recording.h"
+
+/* summary.c: the buckets ranked, each with its threads and stacks. */
+enum activity {
+	ACTIVITY_STALLED,
+	ACTIVITY_RUNNING,
+	ACTIVITY_IDLE,
+	NR_ACTIVITIES,
+};
+
+/* The part of a bucket that belongs to the threads of one name, or to stacks with one outline. */
+struct share {
+	const char *name;
+	u64 ns;
+	u64 count; /* of threads, or of waits */
+	u64 pid; /* threads: 0 unless there is just one */
+	const struct wait *example; /* stacks: the longest sum among them */
+};
+
+struct item {
+	enum kst_bucket bucket;
+	u64 ns, nr_waits;
+	u64 counted_ns; /* the time of those waits: some time has no count */
+	GPtrArray *threads, *stacks; /* of struct share */
+	GPtrArray *callers; /* likewise, named by their user frames */
+};
+
+struct summary {
+	const struct recording *recording;
+	u64 nr_threads, ns[NR_ACTIVITIES];
+	GPtrArray *items[NR_ACTIVITIES]; /* none is empty */
+};
+
+enum activity activity_of(const struct thread *thread, enum kst_bucket bucket);
+struct summary summarise(const struct recording *recording);
+
+/* contention.c: locks and futexes, summed over the threads that waited for them. */
+struct waiting {
+	const char *name; /* for a caller of a lock, its own */
+	u64 ns;
+	struct waits waits;
+};
+
+struct holder {
+	const char *key;
+	u64 ns; /* that others waited */
+	u64 bucket_ns[KST_NR_BUCKETS];
+	struct party party;
+	const struct holding *blocked[KST_NR_BUCKETS]; /* the largest with a stack, or NULL */
+};
+
+struct lock {
+	struct waiting waiting;
+	const struct lock_wait *largest; /* gives the type, address and name */
+	bool shared; /* more than one thread waited for it */
+	u64 unknown_ns; /* without a known holder */
+	struct groups callers; /* of struct waiting */
+	struct groups holders;
+};
+
+/* The waits of one process at one address that one waker ended. */
+struct futex {
+	struct waiting waiting;
+	const struct futex_wait *largest; /* gives the address and the waker, and a thread */
+};
+
+struct groups sum_locks(const struct recording *recording);
+struct groups sum_futexes(const struct recording *recording);
+const struct lock *find_lock(const struct groups *locks, const struct lock_wait *wait);
+
+/* KST_UNKNOWN if all are empty. */
+enum kst_bucket largest_bucket(const u64 *bucket_ns);
+
+/* hop.c: one step towards a cause. A lead is a thread's time in a bucket, or only that at a stack. */
+struct lead {
+	const struct thread *thread;
+	enum kst_bucket bucket;
+	const struct stack *stack;
+};
+
+enum role {
+	ROLE_HOLDER,
+	ROLE_WAKER,
+	ROLE_PREEMPTOR,
+};
+
+struct hop {
+	struct lead lead;
+	enum role role;
+	u64 ns; /* that the thread waited */
+	const struct lock_wait *lock; /* for a holder */
+	u64 max_waiters;
+	const char *futex; /* its address, or NULL */
+
+	/* Of @whole_ns, @part_ns go to the culprit; for a lock, to all its known holders. */
+	struct party culprit;
+	u64 nr_others, part_ns, whole_ns;
+	bool pooled; /* these figures are those of all the lock's waiters */
+	bool estimated;
+
+	/* Where the holders' @part_ns, or a waker's whole window, mostly went. */
+	struct lead next; /* its bucket is KST_UNKNOWN if that is not known; its thread may be NULL */
+	u64 state_ns, state_whole_ns;
+};
+
+#define waits_for_cpu(bucket) ((bucket) == KST_RUNQ || (bucket) == KST_PREEMPTED)
+
+/* Fails if the recording has nothing on @lead. */
+bool hop_find(struct hop *hop, const struct recording *recording, const struct groups *locks,
+	      struct lead lead);
+
+/* chain.c: the largest stalls, each followed over holders, wakers and preemptors. */
+#define MAX_HOPS 8
+
+enum chain_end {
+	END_RUNNING, /* the last culprit was on a CPU */
+	END_QUEUE, /* so were the holders, and several threads waited at once */
+	END_CPU, /* someone else had the CPU */
+	END_INTERRUPT,
+	END_CYCLE,
+	END_UNKNOWN, /* no culprit, or none that the recording has more on */
+	END_LIMIT,
+};
+
+struct chain {
+	struct hop hops[MAX_HOPS];
+	int nr_hops;
+	enum chain_end end;
+};
+
+/* An array of struct chain, in the order of the stalls that they start from. */
+GArray *find_chains(const struct summary *summary);
+
+#endif

@@ -1,0 +1,109 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The module's session, and the target of a run. */
+#ifndef KSTALL_CAPTURE_CAPTURE_H
+#define KSTALL_CAPTURE_CAPTURE_H
+
+#include <sys/resource.h>
+#include <sys/types.h>
+
+#include "cli/command.h"
+#include "format/snapshot.h"
+
+/* module.c: the kernel module: whether it is usable, its settings and its tables. */
+#define MODULE_NAME "kstall"
+#define MISMATCH_FIX "install both from one release, then run 'rmmod kstall'"
+
+enum installation {
+	MODULE_ABSENT,
+	MODULE_INSTALLED,
+	MODULE_OUT_OF_REACH, /* this build can't look for it */
+};
+
+/* A static build has its own of these two. The second dies unless it succeeds. */
+enum installation loader_find(void);
+void loader_load(void);
+
+bool module_is_loaded(void);
+
+/* Whether anyone has a window or an event of the module's. It needs no root. */
+bool module_is_in_use(void);
+
+void require_root(void);
+
+/* Dies unless we are root and the module of our own release is loaded, or can be. */
+void module_require(void);
+
+/* For what can do without the module. If false, it has told the user how to get @missed. */
+bool module_is_usable(const char *missed);
+
+/*
+ * Writes a setting, or dies with the module's reason, followed by @fix where the value is at fault.
+ * The setting is ours from then on. The module puts it back at module_release() or when the tool
+ * ends, however it ends. Only module_release() lets the next run replace the results of our window.
+ */
+void module_set(const char *setting, const char *value, const char *fix);
+bool module_is_leased(void);
+void module_release(void);
+
+/* The text of a table, and the status. Both are to be freed. */
+char *module_read(const char *table);
+struct status *module_status(void);
+
+/*
+ * Fills @buffer with whole struct kst_copy, and returns their size, without waiting. The first call
+ * only asks the module to make them. It needs the lease.
+ */
+size_t module_read_copies(void *buffer, size_t size);
+
+/*
+ * target.c: what a run watches, and for how long. A run goes:
+ *
+ *	target_prepare(), set up tracing, target_start(), target_wait(), stop tracing, target_finish()
+ */
+struct run {
+	const struct target *target;
+	pid_t child; /* 0 if there is none, or no longer */
+	int gate; /* a pipe on which the child waits */
+	int errors; /* and one on which it reports a failed exec */
+	int status;
+	struct rusage usage; /* of the command and the children that it waited for */
+	gint64 deadline_us;
+};
+
+static inline bool target_is_everything(const struct target *target)
+{
+	return !target->pids && !target->cgroup && !target->command;
+}
+
+/*
+ * Holds back, for good, the signals that end a run, and forks the command, which waits. Call it
+ * before opening anything that must close when the tool dies. With @keep_stdout_clean, the command's
+ * standard output goes to stderr.
+ */
+void target_prepare(struct run *run, const struct target *target, bool keep_stdout_clean);
+
+/* Call it after target_prepare(), so that the command keeps the usual limit. */
+void target_raise_own_file_limit(void);
+
+/* The pids of -p, joined by commas, to be freed. */
+char *target_pid_list(const struct target *target);
+
+/* Leases the module's "pids" and "cgroup" settings and points them at the target. */
+void target_select(const struct run *run);
+
+/* Starts the clock and the command. */
+void target_start(struct run *run);
+
+/* Returns false when the run ends, or true after @seconds (0: no limit) if it goes on. */
+bool target_wait(struct run *run, double seconds);
+
+/* Ends a command that outlived the run, and returns our exit status. */
+int target_finish(struct run *run);
+
+/* family.c: finds out when the processes of -p and all their later children, orphans included, have ended. */
+/* Call it once tracing is set up. SIGCHLD announces the end. */
+void family_watch(const GArray *pids);
+
+bool family_has_ended(void);
+
+#endif

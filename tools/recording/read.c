@@ -1,0 +1,462 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The one reader of all sections. include/kstall/columns.h says which column takes which read_*(). */
+#include <kstall/columns.h>
+
+#include "recording/recording.h"
+
+#define DAMAGED "; the file is damaged, so copy or record it again"
+
+union row {
+	struct thread thread;
+	struct stack stack;
+	struct user_file user_file;
+	struct user_stack user_stack;
+	struct user_function user_function;
+	struct wait wait;
+	struct wake wake;
+	struct preemption preemption;
+	struct lock_wait lock_wait;
+	struct futex_wait futex_wait;
+	struct holding holding;
+	struct stall stall;
+	struct sample sample;
+	struct object object;
+};
+
+struct reader {
+	struct recording *recording;
+	u64 amounts, parts; /* the sums of those columns in this section */
+};
+
+/* Stores what @word means in @field, or returns what is wrong with it. */
+typedef const char *read_fn(struct reader *reader, char *word, void *field);
+
+struct column {
+	const char *name;
+	read_fn *read;
+	size_t offset;
+};
+
+static int lower_key_first(const void *a, const void *b)
+{
+	return larger_first(*(const u64 *)b, *(const u64 *)a);
+}
+
+void *find_by_key(const GArray *rows, u64 key)
+{
+	size_t size = g_array_get_element_size((GArray *)rows);
+
+	return rows->len ? bsearch(&key, rows->data, rows->len, size, lower_key_first) : NULL;
+}
+
+enum kst_bucket reason_from_name(const char *name, size_t length)
+{
+	enum kst_bucket reason = KST_FIRST_REASON;
+
+	while (reason < KST_UNKNOWN && (strncmp(kst_bucket_name(reason), name, length) != 0 ||
+					kst_bucket_name(reason)[length]))
+		reason++;
+	return reason;
+}
+
+static const char *read_number(struct reader *reader, char *word, void *field)
+{
+	return text_to_u64(word, field) ? NULL : "not a number";
+}
+
+static const char *add_number(char *word, u64 *field, u64 *sum)
+{
+	if (!text_to_u64(word, field))
+		return "not a number";
+	return __builtin_add_overflow(*sum, *field, sum) ?
+		       "which takes the sum past the limit of 64 bits, or 584 years" :
+		       NULL;
+}
+
+static const char *read_amount(struct reader *reader, char *word, void *field)
+{
+	return add_number(word, field, &reader->amounts);
+}
+
+static const char *read_part(struct reader *reader, char *word, void *field)
+{
+	return add_number(word, field, &reader->parts);
+}
+
+static const char *read_address(struct reader *reader, char *word, void *field)
+{
+	*(u64 *)field = g_ascii_strtoull(word, &word, 16);
+	return *word ? "not an address" : NULL;
+}
+
+static const char *read_text(struct reader *reader, char *word, void *field)
+{
+	char *end = word + strlen(word);
+
+	*(char **)field = text_clean(word);
+	/* What it has given up must not read as another field. */
+	word += strlen(word);
+	memset(word, 0, end - word);
+	return NULL;
+}
+
+static const char *read_text_or_dash(struct reader *reader, char *word, void *field)
+{
+	return strcmp(word, "-") ? read_text(reader, word, field) : NULL;
+}
+
+static const char *read_escaped(struct reader *reader, char *word, void *field)
+{
+	*(const char **)field = text_unescape(word);
+	return NULL;
+}
+
+static const char *read_name(struct reader *reader, char *word, void *field)
+{
+	read_text(reader, word, field);
+	*(const char **)field = intern(word);
+	return NULL;
+}
+
+/* Older recordings lack it, as they do user stacks. */
+static const char *read_name_then(struct reader *reader, char *word, void *field)
+{
+	return read_name(reader, word, field);
+}
+
+static const char *read_key(const GArray *rows, const char *word, void *field)
+{
+	u64 key;
+
+	if (!text_to_u64(word, &key))
+		return "not a number";
+	*(void **)field = find_by_key(rows, key);
+	return *(void **)field ? NULL : "which is unknown";
+}
+
+static const char *read_thread(struct reader *reader, char *word, void *field)
+{
+	return read_key(reader->recording->threads, word, field);
+}
+
+static const char *read_thread_or_0(struct reader *reader, char *word, void *field)
+{
+	return strcmp(word, "0") ? read_thread(reader, word, field) : NULL;
+}
+
+static const char *read_stack(struct reader *reader, char *word, void *field)
+{
+	return read_key(reader->recording->stacks, word, field);
+}
+
+static const char *read_stack_or_0(struct reader *reader, char *word, void *field)
+{
+	return strcmp(word, "0") ? read_stack(reader, word, field) : NULL;
+}
+
+static const char *read_file(struct reader *reader, char *word, void *field)
+{
+	return read_key(reader->recording->user_files, word, field);
+}
+
+static const char *read_user_stack(struct reader *reader, char *word, void *field)
+{
+	static struct user_stack lost = { .id = KST_USER_LOST };
+	u64 id;
+
+	if (!text_to_u64(word, &id) || id > KST_USER_LOST)
+		return read_key(reader->recording->user_stacks, word, field);
+	*(void **)field = id == KST_USER_LOST ? &lost : NULL;
+	return NULL;
+}
+
+static const char *read_frames(struct reader *reader, char *word, void *field)
+{
+	struct user_stack *stack = field;
+
+	for (const char *at = word; at; at = strchr(at + 1, ';'))
+		if (++stack->depth > USER_MAX_DEPTH)
+			return "with more than the limit of " G_STRINGIFY(USER_MAX_DEPTH) " frames";
+	stack->frames = arena_new(struct user_frame, stack->depth);
+	stack->sound_depth = stack->depth;
+	for (guint i = stack->depth; i--;) {
+		struct user_frame *frame = &stack->frames[i];
+
+		frame->file = find_by_key(reader->recording->user_files,
+					  g_ascii_strtoull(word, &word, 10));
+		if (!frame->file || !g_str_has_prefix(word, "+0x"))
+			return "with a frame that is in no known file";
+		frame->offset = g_ascii_strtoull(word + 1, &word, 16);
+		if (*word++ != (i ? ';' : '\0'))
+			return "with an offset that is not a number";
+		if (frame->file->id == KST_FILE_UNMAPPED)
+			stack->sound_depth = i;
+	}
+	return NULL;
+}
+
+static const char *read_event(struct reader *reader, char *word, void *field)
+{
+	*(const char **)field = samples_event(reader->recording, word, NULL);
+	return *(const char **)field ? NULL : "which is unknown";
+}
+
+/* Defines the reader of an enum's names, from @first up to @end. */
+#define READ_ENUM(kind, name_of, first, end)                                           \
+	static const char *read_##kind(struct reader *reader, char *word, void *field) \
+	{                                                                              \
+		int *value = field;                                                    \
+                                                                                       \
+		for (*value = (first); *value < (end); ++*value)                       \
+			if (!strcmp(word, name_of(*value)))                            \
+				break;                                                 \
+		return *value < (end) ? NULL : "which is unknown";                     \
+	}
+
+READ_ENUM(reason, kst_bucket_name, KST_FIRST_REASON, KST_NR_BUCKETS)
+READ_ENUM(bucket, kst_bucket_name, 0, KST_UNKNOWN + 1)
+READ_ENUM(context, kst_context_name, 0, KST_NR_CONTEXTS)
+READ_ENUM(irqs, kst_irqs_name, 0, KST_NR_IRQS)
+
+/* These complete a row, or return what is wrong with it. */
+static const char *finish_thread(struct recording *recording, void *row)
+{
+	const struct thread *thread = row;
+	u64 ns = 0;
+
+	for (int i = 0; i < KST_NR_BUCKETS; i++)
+		ns += thread->bucket_ns[i];
+	return ns == thread->total_ns ? NULL : "the buckets miss the total";
+}
+
+static const char *finish_file(struct recording *recording, void *row)
+{
+	((struct user_file *)row)->functions = arena_map(NULL, NULL);
+	return NULL;
+}
+
+static const char *finish_function(struct recording *recording, void *row)
+{
+	const struct user_function *function = row;
+
+	g_hash_table_insert(function->at.file->functions, GSIZE_TO_POINTER(function->at.offset),
+			    row);
+	return NULL;
+}
+
+static const char *finish_wake(struct recording *recording, void *row)
+{
+	struct wait *wait = row;
+
+	wait->comm = wait->comm ?: wait->thread->comm;
+	return NULL;
+}
+
+static const char *finish_wait(struct recording *recording, void *row)
+{
+	struct wait *wait = row;
+
+	if (wait->reason == KST_FUTEX)
+		wait->thread->nr_futex_waits += wait->count;
+	return finish_wake(recording, row);
+}
+
+static void forget_nobody(struct party *party)
+{
+	if (!party->pid && (!strcmp(party->comm, "[none]") || !strcmp(party->comm, "unknown")))
+		party->comm = NULL;
+}
+
+static const char *finish_futex(struct recording *recording, void *row)
+{
+	forget_nobody(&((struct futex_wait *)row)->waker);
+	return NULL;
+}
+
+static const char *finish_holding(struct recording *recording, void *row)
+{
+	forget_nobody(&((struct holding *)row)->holder);
+	return NULL;
+}
+
+static const char *finish_stall(struct recording *recording, void *row)
+{
+	forget_nobody(&((struct stall *)row)->waker);
+	forget_nobody(&((struct stall *)row)->holder);
+	return NULL;
+}
+
+static const char *finish_sample(struct recording *recording, void *row)
+{
+	struct sample *sample = row;
+
+	if (sample->bucket == KST_UNKNOWN && sample->row <= KST_SAMPLE_LOST_ROW) {
+		sample->comm = intern(sample->row == KST_SAMPLE_IDLE_ROW ? IDLE_NAME : "[lost]");
+		return NULL;
+	}
+	sample->thread = find_by_key(recording->threads, sample->row);
+	if (!sample->thread || sample->bucket >= KST_FIRST_REASON)
+		return "a sample is in an unknown thread row, or in a bucket off the CPU";
+	sample->comm = sample->comm ?: sample->thread->comm;
+	return NULL;
+}
+
+#define COLUMN(name, kind, member) { name, read_##kind, offsetof(union row, member) },
+#define SECTION(name, rows, type, list, finish, is_keyed)                                  \
+	{                                                                                  \
+		name, offsetof(struct recording, rows), sizeof(struct type),               \
+			(const struct column[]){ KST_##list##_COLUMNS(COLUMN){} }, finish, \
+			is_keyed                                                           \
+	}
+
+/* A section refers only to those above it. */
+static const struct layout {
+	const char *name;
+	size_t rows;
+	size_t row_size;
+	const struct column *columns;
+	const char *(*finish)(struct recording *recording, void *row);
+	bool is_keyed;
+} layouts[] = {
+	SECTION("threads", threads, thread, THREAD, finish_thread, true),
+	SECTION("stacks", stacks, stack, STACK, NULL, true),
+	SECTION("user_files", user_files, user_file, USER_FILE, finish_file, true),
+	SECTION("user_stacks", user_stacks, user_stack, USER_STACK, NULL, true),
+	SECTION("user_symbols", user_functions, user_function, USER_SYMBOL, finish_function, false),
+	SECTION("waits", waits, wait, WAIT, finish_wait, false),
+	SECTION("wakes", wakes, wake, WAKE, finish_wake, false),
+	SECTION("preemptors", preemptions, preemption, PREEMPTOR, NULL, false),
+	SECTION("locks", lock_waits, lock_wait, LOCK, NULL, false),
+	SECTION("futexes", futex_waits, futex_wait, FUTEX, finish_futex, false),
+	SECTION("holders", holdings, holding, HOLDER, finish_holding, false),
+	SECTION("worst", stalls, stall, WORST, finish_stall, false),
+	SECTION("samples", samples, sample, SAMPLE, finish_sample, false),
+	SECTION("objects", objects, object, OBJECT, NULL, false),
+};
+
+/* Finds the column of each of the heading's fields. Returns their number, or 0. */
+static guint read_heading(const struct line *line, const struct column *known,
+			  struct column *fields, GError **error)
+{
+	struct line rest = { line->text + 1, line->length - 1, line->number };
+	char *names[SNAPSHOT_MAX_COLUMNS];
+	guint count = *line->text == '#' ? line_split(&rest, names) : 0;
+
+	if (!count)
+		return fail(error, "line %u: no column names; " COPY_AGAIN, line->number);
+	if (count > SNAPSHOT_MAX_COLUMNS)
+		return fail(error, "line %u: more than the limit of %d columns; " COPY_AGAIN,
+			    line->number, SNAPSHOT_MAX_COLUMNS);
+	for (; known->name; known++) {
+		for (int n = 0; n < (known->read == read_part ? KST_NR_BUCKETS : 1); n++) {
+			struct column column = { known->name, known->read,
+						 known->offset + n * sizeof(u64) };
+			guint i = 0;
+
+			if (known->read == read_part)
+				column.name = text_of("%s_ns", kst_bucket_name(n));
+			while (i < count && strcmp(names[i], column.name) != 0)
+				i++;
+			if (i < count)
+				fields[i] = column;
+			else if (column.read != read_user_stack && column.read != read_name_then)
+				return fail(error, "line %u: no column '%s'; " COPY_AGAIN,
+					    line->number, column.name);
+		}
+	}
+	return count;
+}
+
+static bool read_rows(struct recording *recording, const struct layout *layout, const GArray *lines,
+		      GArray *rows, GError **error)
+{
+	struct column columns[SNAPSHOT_MAX_COLUMNS] = {};
+	const struct line *line = (void *)lines->data;
+	guint nr_columns = read_heading(line, layout->columns, columns, error);
+	struct reader reader = { .recording = recording };
+	char *words[SNAPSHOT_MAX_COLUMNS];
+
+	if (!nr_columns)
+		return false;
+	g_array_set_size(rows, lines->len - 1);
+	for (guint nr = 0; nr < rows->len; nr++) {
+		char *row = rows->data + nr * layout->row_size;
+		guint count = line_split(++line, words);
+		const char *wrong;
+
+		if (count != nr_columns)
+			return fail(error, "line %u: %u fields under %u column names; " COPY_AGAIN,
+				    line->number, count, nr_columns);
+		for (guint i = 0; i < count; i++) {
+			const struct column *column = &columns[i];
+
+			wrong = column->name ?
+					column->read(&reader, words[i], row + column->offset) :
+					NULL;
+			if (wrong)
+				return fail(error, "line %u: %s is '%.40s', %s" DAMAGED,
+					    line->number, column->name, words[i], wrong);
+		}
+		wrong = layout->finish ? layout->finish(recording, row) : NULL;
+		if (wrong)
+			return fail(error, "line %u: %s" DAMAGED, line->number, wrong);
+	}
+	return true;
+}
+
+static bool read_section(struct recording *recording, const struct layout *layout, GError **error)
+{
+	const struct section *section = snapshot_section(&recording->snapshot, layout->name);
+	GArray *rows = arena_array(layout->row_size);
+
+	G_STRUCT_MEMBER(GArray *, recording, layout->rows) = rows;
+	if (section && section->lines->len &&
+	    !read_rows(recording, layout, section->lines, rows, error))
+		return false;
+	if (layout->is_keyed)
+		g_array_sort(rows, lower_key_first);
+	for (guint i = 1; layout->is_keyed && i < rows->len; i++) {
+		const char *row = rows->data + i * layout->row_size;
+
+		if (!lower_key_first(row - layout->row_size, row))
+			return fail(error, "in [%s], %s %llu appears twice" DAMAGED, layout->name,
+				    layout->columns->name, *(const u64 *)row);
+	}
+	return true;
+}
+
+static int longer_stall_first(const void *a, const void *b)
+{
+	return -lower_key_first(a, b);
+}
+
+struct recording *recording_parse(char *text, GError **error)
+{
+	struct recording *recording = arena_new(struct recording, 1);
+	const struct snapshot *snapshot = &recording->snapshot;
+	const char *events = NULL;
+
+	if (!snapshot_parse(&recording->snapshot, arena_keep(text, g_free), error))
+		return NULL;
+	recording->status = snapshot->status;
+	recording->has_waits = snapshot_section(snapshot, "waits");
+	if (snapshot_section(snapshot, "samples"))
+		events = status_get(snapshot->status, "sampled_events");
+	recording->events = arena_keep(g_strsplit(events ?: "", ",", KST_MAX_EVENTS),
+				       (GDestroyNotify)g_strfreev);
+	for (size_t i = 0; i < ARRAY_SIZE(layouts); i++)
+		if (!read_section(recording, &layouts[i], error))
+			return NULL;
+	g_array_sort(recording->stalls, longer_stall_first);
+	return recording;
+}
+
+struct recording *recording_parse_or_die(char *text, const char *name)
+{
+	GError *error = NULL;
+	struct recording *recording = recording_parse(text, &error);
+
+	if (!recording)
+		die("%s: %s", name, error->message);
+	return recording;
+}

@@ -1,0 +1,182 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Follows mappings and unwinds copies of user stacks during a run. */
+#ifndef KSTALL_USTACK_USTACK_H
+#define KSTALL_USTACK_USTACK_H
+
+#include <kstall/user.h>
+#include <stddef.h>
+
+#include "symbols/symbols.h"
+
+/* spaces.c: what each process had mapped, and when. Times are the monotonic clock's. */
+/* An executable mapping, as the kernel describes it. */
+struct mapped {
+	u64 start;
+	u64 size;
+	u64 offset;
+	const char *path;
+	const char *build_id; /* or NULL, */
+	u64 inode; /* and then this identifies the file */
+};
+
+struct mapping {
+	u64 start;
+	u64 size;
+	u64 offset;
+	u64 time_ns;
+	struct binary *binary; /* NULL for code that is in no file */
+	guint tries; /* to open the file through it */
+};
+
+struct space;
+
+/* Reads the mappings of running processes that are not known yet, as of the time 0. */
+void spaces_scan_all(void);
+
+/*
+ * The files that a followed process maps are opened at once; other files, when they are needed.
+ * Every process is followed until this names one, and reads its mappings. So are its later children.
+ */
+void spaces_follow(pid_t tgid);
+
+/*
+ * Closes files that would keep a file system busy, once nothing maps them, and keeps their symbols.
+ * Call it whenever all copies so far have been unwound. Returns whether it closed any.
+ */
+bool spaces_close_unused(void);
+
+/* In the order of their times. */
+void spaces_note_mapping(pid_t tgid, u64 time_ns, const struct mapped *mapped);
+void spaces_note_fork(pid_t tgid, pid_t parent, u64 time_ns);
+void spaces_note_exec(pid_t tgid, u64 time_ns);
+
+/* How many mappings were left out for being past a limit. */
+u64 spaces_nr_lost(void);
+
+/* NULL if the process is not known. */
+struct space *space_of(pid_t tgid, u64 time_ns);
+
+/* Differs between spaces, and changes with each new mapping. 0 for NULL. */
+u64 space_version(const struct space *space);
+
+/* An array of struct mapping, oldest first. Their files are opened, as far as they can be. */
+const GArray *space_mappings(struct space *space);
+const struct mapping *mapping_find(const struct mapping *all, guint count, u64 time_ns,
+				   u64 address);
+
+/* Where @address was at that time. The binary is NULL unless it was code. */
+struct spot space_locate(struct space *space, u64 time_ns, u64 address);
+
+/* The binary that stands for the code of @tgid that is in no file. Offsets are addresses. */
+struct binary *spaces_jit(pid_t tgid);
+
+/* For a process that may have gone before /proc could say whose it is. @space may be NULL. */
+void space_suggest_owner(struct space *space, uid_t owner);
+
+/* Gives such a binary the names in its process's perf-PID.map. Others are left alone. */
+void spaces_name_jit(struct binary *binary);
+
+/* The binary that the module knows by this path and build id, which may be NULL. */
+struct binary *spaces_binary(const char *path, const char *build_id);
+
+/* sideband.c: follows every process's mappings, forks and execs through perf, and tells spaces.h. */
+struct sideband;
+
+/* Where perf is not to be had, it says so and then follows nothing. */
+struct sideband *sideband_open(void);
+
+/* Returns when records have come, or after @milliseconds. */
+void sideband_wait(struct sideband *sideband, int milliseconds);
+void sideband_drain(struct sideband *sideband);
+
+/* Returns how many records were lost. */
+u64 sideband_close(struct sideband *sideband);
+
+/* trace.c: a user stack as spots in binaries. Each is stored once, so equal traces are one pointer. */
+#define TRACE_MAX_DEPTH 1024
+
+struct trace {
+	guint depth; /* 0: not even the leaf was mapped */
+	bool whole;
+	struct spot spots[]; /* leaf first, each inside its instruction */
+};
+
+/* It lasts until the tool exits. */
+const struct trace *trace_intern(const struct spot *spots, guint depth, bool whole);
+
+/* unwind.c: unwinds the module's copies of user stacks with libdwfl. For workers. */
+/* What a process had mapped. Only a binary whose file the worker has is named. */
+struct layout {
+	u64 version; /* see space_version() */
+	u64 nr_mappings;
+	struct mapping mappings[];
+};
+
+/*
+ * A spot in code without such a binary has only its address. *@suspect is kept pointing at the
+ * binary that is being parsed.
+ */
+const struct trace *unwind(const struct kst_copy *copy, const struct layout *layout,
+			   struct binary **suspect);
+
+/* unwinder.c: has a worker unwind the module's copies of user stacks. One thread makes all calls. */
+/* Gives each copy in @copies to shares_add(), with an empty trace if the worker has failed. */
+void unwinder_run(const char *copies, size_t size);
+
+/* Ends the worker, and with it its hold on any file. The next copy starts another. */
+void unwinder_stop(void);
+
+/* shares.c: for each row of the module's tables, the traces that its copies unwound to, with their weights. */
+/* As in struct kst_claim. */
+struct site_key {
+	u64 share;
+	u64 detail; /* for a waker, 0 or the trace of the sleeper that it was seen with */
+	struct kst_end own;
+	struct kst_end other;
+};
+
+struct part {
+	const struct trace *trace;
+	double weight;
+};
+
+/* In the order of the copies. */
+void shares_add(const struct kst_claim *claim, const struct trace *trace);
+
+/* An array of struct part, or NULL if no copy came. */
+const GArray *shares_of(struct site_key key);
+
+/* catalog.c: numbers traces and their files, and writes them as a snapshot's sections. */
+void catalog_begin(void);
+
+/* The user_stack_id of @trace. */
+u64 catalog_id(const struct trace *trace);
+
+/* Appends the sections user_files, user_stacks and user_symbols to @out. */
+void catalog_finish(GString *out);
+
+/* rewrite.c: adds to the module's snapshot what only the tool knows: late mappings, DWARF stacks and names. */
+enum unwinder {
+	UNWIND_AUTO,
+	UNWIND_FP,
+	UNWIND_DWARF,
+	UNWIND_NONE,
+	NR_UNWINDERS,
+};
+
+struct unwinding {
+	enum unwinder unwinder;
+	u64 nr_lost_mappings;
+};
+
+static inline const char *unwinder_name(enum unwinder unwinder)
+{
+	static const char *const names[] = { "auto", "fp", "dwarf", "none" };
+
+	return names[unwinder];
+}
+
+/* Frees @snapshot, and returns the new one. */
+char *rewrite_snapshot(char *snapshot, struct unwinding unwinding);
+
+#endif

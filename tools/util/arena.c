@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/util.h"
+
+struct kept {
+	void *thing;
+	GDestroyNotify release;
+};
+
+static GArray *arena;
+static GStringChunk *texts;
+
+void *arena_keep(void *thing, GDestroyNotify release)
+{
+	arena = arena ?: g_array_new(false, false, sizeof(struct kept));
+	g_array_append_vals(arena, &(struct kept){ thing, release }, 1);
+	return thing;
+}
+
+void arena_release(void)
+{
+	const struct kept *kept;
+
+	if (arena)
+		for_each_row(kept, arena)
+			kept->release(kept->thing);
+	g_clear_pointer(&arena, g_array_unref);
+	g_clear_pointer(&texts, g_string_chunk_free);
+}
+
+GArray *arena_array(size_t element_size)
+{
+	return arena_keep(g_array_new(false, true, element_size), (GDestroyNotify)g_array_unref);
+}
+
+GPtrArray *arena_list(void)
+{
+	return arena_keep(g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
+}
+
+GHashTable *arena_map(GHashFunc hash, GEqualFunc equal)
+{
+	return arena_keep(g_hash_table_new(hash, equal), (GDestroyNotify)g_hash_table_unref);
+}
+
+static void free_string(void *string)
+{
+	g_string_free(string, true);
+}
+
+GString *arena_string(const char *start)
+{
+	return arena_keep(g_string_new(start), free_string);
+}
+
+const char *intern(const char *text)
+{
+	texts = texts ?: g_string_chunk_new(1 << 16);
+	return g_string_chunk_insert_const(texts, text);
+}
+
+const char *intern_take(char *text)
+{
+	g_autofree char *taken = text;
+
+	return intern(taken);
+}
+
+void *groups_find(const struct groups *groups, const char *name)
+{
+	return groups->by_name ? g_hash_table_lookup(groups->by_name, name) : NULL;
+}
+
+void *groups_add(struct groups *groups, size_t size, const char *name, u64 amount)
+{
+	struct sum *group = groups_find(groups, name);
+
+	if (!groups->all)
+		*groups = (struct groups){ arena_map(g_str_hash, g_str_equal), arena_list() };
+	if (!group) {
+		group = arena_keep(g_malloc0(size), g_free);
+		group->name = intern(name);
+		g_hash_table_insert(groups->by_name, (void *)group->name, group);
+		g_ptr_array_add(groups->all, group);
+	}
+	group->sum += amount;
+	return group;
+}
+
+static int larger_group_first(const void *a, const void *b)
+{
+	const struct sum *left = *(void *const *)a, *right = *(void *const *)b;
+
+	return larger_first(left->sum, right->sum) ?: strcmp(left->name, right->name);
+}
+
+GPtrArray *groups_rank(const struct groups *groups)
+{
+	static GPtrArray none;
+
+	if (groups->all)
+		g_ptr_array_sort(groups->all, larger_group_first);
+	return groups->all ?: &none;
+}

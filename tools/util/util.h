@@ -1,0 +1,165 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What every file of the tool uses. */
+#ifndef KSTALL_UTIL_UTIL_H
+#define KSTALL_UTIL_UTIL_H
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib.h>
+#include <math.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef unsigned long long u64;
+
+#define ARRAY_SIZE(array) G_N_ELEMENTS(array)
+#define BIT_ULL(nr) (1ULL << (nr))
+
+#define NSEC_PER_USEC 1000ULL
+#define NSEC_PER_MSEC 1000000ULL
+#define NSEC_PER_SEC 1000000000ULL
+
+/* Points @row at each element of a GArray. */
+#define for_each_row(row, array)                                                                   \
+	for (guint row##_nr = 0;                                                                   \
+	     row##_nr < (array)->len && ((row) = &g_array_index(array, typeof(*(row)), row##_nr)); \
+	     row##_nr++)
+
+/* Sets @entry to each of the first @limit elements of a GPtrArray, or to all. */
+#define for_first_entries(entry, array, limit)                                                \
+	for (guint entry##_nr = 0;                                                            \
+	     entry##_nr < MIN((array)->len, limit) && ((entry) = (array)->pdata[entry##_nr]); \
+	     entry##_nr++)
+#define for_each_entry(entry, array) for_first_entries(entry, array, G_MAXUINT)
+
+/* For sorting: negative where @a is the larger. */
+#define larger_first(a, b) (((a) < (b)) - ((a) > (b)))
+
+/* A plain cast is undefined past either end. */
+static inline u64 saturated(double value)
+{
+	return value >= 0x1p64 ? G_MAXUINT64 : value > 0 ? (u64)value : 0;
+}
+
+/* 0 where there is no whole. */
+static inline double fraction(double part, double whole)
+{
+	return whole ? part / whole : 0;
+}
+
+/*
+ * arena.c: memory that lasts until arena_release(), which a command with one recording never calls.
+ * It is for the main thread, and not for what a long run makes over and over.
+ */
+void *arena_keep(void *thing, GDestroyNotify release);
+void arena_release(void);
+#define arena_new(type, count) ((type *)arena_keep(g_new0(type, count), g_free))
+GArray *arena_array(size_t element_size);
+GPtrArray *arena_list(void);
+GHashTable *arena_map(GHashFunc hash, GEqualFunc equal);
+GString *arena_string(const char *start);
+
+/* Equal texts from these are one pointer. The second frees @text. */
+const char *intern(const char *text);
+const char *intern_take(char *text);
+#define text_of(...) intern_take(g_strdup_printf(__VA_ARGS__))
+
+/* Sums by name, in the arena. They start as zeroes, and an entry starts with a struct sum. */
+struct groups {
+	GHashTable *by_name;
+	GPtrArray *all;
+};
+
+struct sum {
+	const char *name;
+	u64 sum;
+};
+
+/* Adds @amount to the entry of that @name, and returns it. A new one is @size zeroed bytes. */
+void *groups_add(struct groups *groups, size_t size, const char *name, u64 amount);
+void *groups_find(const struct groups *groups, const char *name);
+
+/* The entries, the largest first. */
+GPtrArray *groups_rank(const struct groups *groups);
+
+/*
+ * message.c: one line on stderr each, safe for a terminal whatever the arguments hold. An error
+ * names its cause and then, after a semicolon, the fix. Commands and capture code die(), and undo
+ * their changes with atexit(). Parsers fail(), which sets @error and returns false.
+ */
+#define EXIT_USAGE 2
+
+void note(const char *format, ...) G_GNUC_PRINTF(1, 2);
+bool fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+#define die(...) (note(__VA_ARGS__), exit(1))
+#define die_usage(...) (note(__VA_ARGS__), exit(EXIT_USAGE))
+
+/* text.c. Text from outside is cleaned once, where it is read; renderers then only escape it. */
+#define say g_string_append_printf
+
+/* Replaces, in place, each unprintable character and each byte that isn't UTF-8 with '_'. */
+char *text_clean(char *text);
+#define cleaned(text) intern_take(text_clean(g_strdup(text)))
+
+/* These cut the next piece off *@cursor, without the white space around it; NULL after the last. */
+char *text_next_line(char **cursor);
+#define text_next_word(cursor) strtok_r(*(cursor), " \t", cursor)
+
+/* Turns each "\" and three octal digits into its byte. The result is interned, and not clean. */
+const char *text_unescape(const char *text);
+
+/* Two digits for each byte, to be freed. */
+char *text_hex(const void *bytes, size_t count);
+
+/* Takes decimal digits and nothing else. */
+bool text_to_u64(const char *text, u64 *value);
+
+/* Whether the whole of @text matches the regular expression. */
+bool text_matches(const char *text, const char *pattern);
+
+/* How many terminal columns clean @text takes. */
+int text_width(const char *text);
+
+/* Clean @text in @max_chars characters (3 or more), of which the last are ".." if it is longer. */
+const char *text_shorten(const char *text, int max_chars);
+
+/* input.c */
+#define INPUT_MAX_MIB 512
+
+/* The text of @path, or of stdin for "-", to be freed. Dies if it is unreadable, large or no text. */
+char *input_read(const char *path);
+
+/* What to call @path in a message. */
+const char *input_name(const char *path);
+
+/* units.c: numbers as people read them. Each is a value, so it needs no buffer and no freeing. */
+struct label {
+	char text[32];
+};
+
+struct label format_label(const char *format, ...) G_GNUC_PRINTF(1, 2);
+struct label format_duration(u64 ns); /* "4.12 s", "310 us" */
+struct label format_count(u64 count); /* "1,204,311" */
+struct label format_real(double value); /* "0.02773", "1,204,311" */
+struct label format_fraction(double share); /* "12.5%", "<0.1%" */
+#define format_share(part, whole) format_fraction(fraction(part, whole))
+#define plural(count) ((count) == 1 ? "" : "s")
+
+/* @part of @whole as up to @width '#' characters; @width is below 32. */
+struct label format_bar(u64 part, u64 whole, int width);
+
+/* table.c: columns as wide as their contents. @alignment has an 'l' or an 'r' for each. */
+struct table *table_new(const char *alignment);
+
+/* Adds cells of clean text, split by tabs. They fill the rows in turn; a heading is just a row. */
+void table_add(struct table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Prints @table to stdout, and frees it. */
+void table_print(struct table *table, int indent);
+
+#endif
