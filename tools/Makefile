@@ -21,7 +21,7 @@ packages := $(hist_packages) libdw cminpack
 endif
 
 objects := $(sources:%.c=$(O)/%.o) $(O)/render/flame_script.o
-hist_sources := hist/alone.c $(filter cli/% hist/% util/% elf/bounds.c format/status.c %/loader.c \
+hist_sources := hist/alone.c $(filter cli/% hist/% util/% elf/% format/status.c %/loader.c \
 	$(patsubst %,capture/%.c,family instance module target),$(sources))
 
 # The libraries' headers count as system headers: their warnings are not ours.

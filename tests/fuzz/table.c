@@ -7,7 +7,7 @@
 bool fuzz_text(char *text)
 {
 	GError *error = NULL;
-	g_autoptr(GArray) points = loads_parse(text, &error);
+	GArray *points = loads_parse(text, &error);
 	struct scaling *scaling;
 
 	g_free(text);

@@ -10,8 +10,8 @@ TOOLS=$HERE/../../tools
 read -ra libraries < <(pkg-config --cflags --libs glib-2.0 libdw libelf)
 gcc -std=gnu11 -D_GNU_SOURCE -Wall -Werror -fsanitize=address,undefined -fno-sanitize-recover=all \
 	-I"$TOOLS" -I"$HERE/../../include" \
-	-o recorder "$HERE/recorder.c" "$TOOLS"/util/{arena,foreign,message,text,units,worker}.c \
-	"$TOOLS"/{elf/bounds,format/snapshot,format/status}.c "$TOOLS"/symbols/*.c \
+	-o recorder "$HERE/recorder.c" "$TOOLS"/util/{arena,foreign,message,system,text,units,worker}.c \
+	"$TOOLS"/{elf/elf,format/snapshot,format/status}.c "$TOOLS"/symbols/*.c \
 	"$TOOLS"/recording/{names,read,recording}.c \
 	"$TOOLS"/ustack/{catalog,rewrite,shares,spaces,trace}.c "${libraries[@]}" -liberty
 

@@ -53,10 +53,10 @@ static const struct example examples[] = {
 
 static const struct topdown_method *find_method(const char *name)
 {
-	for (const struct topdown_method *const *method = topdown_methods; *method; method++)
-		if (!strcmp((*method)->name, name))
-			return *method;
-	return &topdown_stalls;
+	for (int i = 0; i < NR_TD_METHODS; i++)
+		if (!strcmp(topdown_methods[i].name, name))
+			return &topdown_methods[i];
+	g_assert_not_reached();
 }
 
 static void add_count(GArray *counts, const char *event, double value)

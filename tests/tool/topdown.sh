@@ -6,7 +6,8 @@
 . "$(dirname "$0")/lib.sh"
 
 read -ra glib < <(pkg-config --cflags --libs glib-2.0)
-gcc -std=gnu11 -Wall -Werror -fsanitize=address,undefined -fno-sanitize-recover=all \
-	-I"$HERE/../../tools" -o topdown "$HERE/topdown.c" "$HERE/../../tools/stat/topdown.c" \
+gcc -std=gnu11 -D_GNU_SOURCE -Wall -Werror -fsanitize=address,undefined -fno-sanitize-recover=all \
+	-I"$HERE/../../tools" -I"$HERE/../../include" \
+	-o topdown "$HERE/topdown.c" "$HERE/../../tools/stat/topdown.c" \
 	"${glib[@]}" -lm
 ./topdown

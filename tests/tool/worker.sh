@@ -8,7 +8,7 @@
 TOOLS=$HERE/../../tools
 read -ra libraries < <(pkg-config --cflags --libs glib-2.0)
 gcc -std=gnu11 -D_GNU_SOURCE -Wall -Werror -I"$TOOLS" -o worker "$HERE/worker.c" \
-	"$TOOLS"/util/{arena,foreign,message,text,worker}.c "${libraries[@]}"
+	"$TOOLS"/util/{arena,foreign,message,system,text,units,worker}.c "${libraries[@]}"
 
 mkdir -m 700 private
 install -m 600 worker private/program

@@ -6,6 +6,11 @@
 #include "elf/elf.h"
 
 /* listing.c: a function's instructions, from binutils' objdump, with the weight that fell on each. */
+struct code_range {
+	const char *section;
+	u64 address, size;
+};
+
 /* All text is clean. */
 struct instruction {
 	u64 address;

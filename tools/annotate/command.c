@@ -58,11 +58,6 @@ static bool read_user_hit(struct hit *hit, const struct sample *sample, const ch
 	return hit->offset < hit->size && !strcmp(function->name, name);
 }
 
-static bool same_function(const struct hit *a, const struct hit *b)
-{
-	return a->file == b->file && a->start == b->start;
-}
-
 static GArray *find_hits(const struct recording *recording, const char *event, const char *name)
 {
 	GArray *hits = arena_array(sizeof(struct hit));
@@ -79,37 +74,27 @@ static GArray *find_hits(const struct recording *recording, const char *event, c
 	return hits;
 }
 
-static int lower_start_first(const void *a, const void *b)
-{
-	const struct hit *left = a, *right = b;
-
-	return larger_first(right->start, left->start) ?:
-		       larger_first((size_t)left->file, (size_t)right->file);
-}
-
 /* A hit in the hottest of the functions that share the name. */
-static const struct hit *choose_function(GArray *hits, const char *name)
+static const struct hit *choose_function(const GArray *hits, const char *name)
 {
-	const struct hit *hit, *first = NULL, *best = NULL;
-	u64 weight = 0, best_weight = 0;
-	guint count = 0;
+	struct groups functions = {};
+	const struct hit *hit;
+	struct candidate {
+		struct sum sum;
+		const struct hit *hit;
+	} * function;
 
-	g_array_sort(hits, lower_start_first);
 	for_each_row(hit, hits) {
-		if (!first || !same_function(hit, first)) {
-			first = hit;
-			weight = 0;
-			count++;
-		}
-		weight += hit->sample->weight;
-		if (weight >= best_weight) {
-			best = first;
-			best_weight = weight;
-		}
+		function = groups_add(&functions, sizeof(*function),
+				      text_of("%llx %p", hit->start, hit->file),
+				      hit->sample->weight);
+		function->hit = hit;
 	}
-	if (count > 1)
-		note("%u functions called %s have samples; this is the hottest", count, name);
-	return best;
+	function = groups_rank(&functions)->pdata[0];
+	if (functions.all->len > 1)
+		note("%u functions called %s have samples; this is the hottest", functions.all->len,
+		     name);
+	return function->hit;
 }
 
 static const char *build_id_in(const struct recording *recording, const char *name)
@@ -154,8 +139,8 @@ static struct order order_for(const struct recording *recording, const struct hi
 
 	if (!given && !found && *object != '/')
 		die("the code of %s is in no file; annotate its callers instead", object);
-	order.binary = given || found ? elf_file_open("", given ?: found) :
-					elf_file_open(binaries_sysroot(), object);
+	order.binary = given || found ? elf_file_open("", given ?: found, "check --binary") :
+					elf_file_open(binaries_sysroot(), object, "check --binary");
 	if (!order.build_id)
 		note("the recording has no build id for %s, so %s is taken on trust", object,
 		     order.binary->path);
@@ -166,29 +151,52 @@ static struct order order_for(const struct recording *recording, const struct hi
 static struct code_range find_range(const struct elf_file *binary, const struct hit *hit,
 				    const char *name)
 {
-	g_autoptr(GArray) ranges = elf_file_find_functions(binary, name);
-	const struct code_range *range, *best = NULL;
+	const GArray *symbols =
+		elf_add_symbols(binary->elf, arena_array(sizeof(struct extent)), false);
+	struct code_range best = {};
+	const struct extent *symbol;
 	bool ambiguous = false;
+	GElf_Shdr header;
 
-	for_each_row(range, ranges) {
-		if (range->size > hit->size ||
-		    (binary->header.e_type != ET_REL && (range->address ^ hit->start) & PAGE_MASK))
+	for_each_row(symbol, symbols) {
+		const char *section = elf_code_section(binary->elf, symbol->section, &header);
+
+		if (!section || strcmp(symbol->name, name) != 0 || symbol->size > hit->size ||
+		    (binary->header.e_type != ET_REL && (symbol->start ^ hit->start) & PAGE_MASK))
 			continue;
-		if (best && range->size <= best->size) {
-			ambiguous |= range->size == best->size;
+		if (best.section && symbol->size <= best.size) {
+			ambiguous |= symbol->size == best.size;
 			continue;
 		}
-		best = range;
+		best = (struct code_range){ section, symbol->start, symbol->size };
 		ambiguous = false;
 	}
-	if (!best)
+	if (!best.section)
 		die("%s has no function %s like the one that ran; give that binary, unstripped",
 		    binary->path, name);
 	if (ambiguous)
 		die("%s has several functions %s of one size; annotate their callers instead",
 		    binary->path, name);
 	/* Assembly code can lack a size. */
-	return (struct code_range){ best->section, best->address, best->size ?: hit->size };
+	best.size = best.size ?: hit->size;
+	return best;
+}
+
+static struct code_range find_user_range(const struct elf_file *binary, const struct hit *hit)
+{
+	GElf_Shdr header;
+
+	for (size_t i = 1; elf_getscn(binary->elf, i); i++) {
+		const char *name = elf_code_section(binary->elf, i, &header);
+
+		if (name && header.sh_type == SHT_PROGBITS &&
+		    hit->start - header.sh_offset < header.sh_size)
+			return (struct code_range){ name,
+						    header.sh_addr + hit->start - header.sh_offset,
+						    hit->size };
+	}
+	die("%s has no code at the offset %#llx; give the program itself, not its debug file",
+	    binary->path, hit->start);
 }
 
 static void list_function(void *data, const GString *request, GString *reply)
@@ -199,14 +207,15 @@ static void list_function(void *data, const GString *request, GString *reply)
 	struct listing *listing;
 	const char *build_id;
 
-	elf_file_parse(binary);
+	if (!elf_file_parse(binary))
+		die("%s is not an ELF file; give vmlinux, not vmlinuz, and decompress a module",
+		    binary->path);
 	build_id = build_id_of(binary->elf) ?: "none";
 	if (order->build_id && g_ascii_strcasecmp(build_id, order->build_id))
 		die("%s has the build id %s, but the recording has %s; give the binary that ran",
 		    binary->path, build_id, order->build_id);
 	if (hit->file) {
-		listing = listing_new(binary, elf_file_range_at(binary, hit->start, hit->size),
-				      false);
+		listing = listing_new(binary, find_user_range(binary, hit), false);
 		lines_locate(listing, binary, order->given ? binary->path : hit->file->path,
 			     hit->start);
 	} else {
@@ -230,7 +239,7 @@ static int run_annotate(const struct options *options)
 
 	lines_add_sources(listing, binary);
 	for_each_row(hit, hits) {
-		if (!same_function(hit, chosen))
+		if (hit->file != chosen->file || hit->start != chosen->start)
 			continue;
 		listing_add(listing, listing->range.address + hit->offset, hit->sample->weight,
 			    hit->sample->irqs == KST_IRQS_HELD_BACK);

@@ -2,17 +2,10 @@
 #include <sys/prctl.h>
 
 #include "annotate/annotate.h"
-#include "util/worker.h"
 
 #define MAX_CODE_MIB 4
 #define INSTRUCTION_LINE "^([0-9a-f]+):\\t(.*)"
 #define LOCATION_LINE "^(.+:[0-9]+)( \\(discriminator [0-9]+\\))?$"
-
-#ifdef __aarch64__
-#define NATIVE_MACHINE EM_AARCH64
-#else
-#define NATIVE_MACHINE EM_X86_64
-#endif
 
 static const char *choose_objdump(const struct elf_file *binary)
 {
@@ -36,9 +29,6 @@ static void prepare_objdump(void *fd)
 
 static char *run_objdump(const struct elf_file *binary, struct code_range range, bool locations)
 {
-	g_autofree char *section = g_strconcat("--section=", range.section, NULL);
-	g_autofree char *start = g_strdup_printf("--start-address=%#llx", range.address);
-	g_autofree char *stop = g_strdup_printf("--stop-address=%#llx", range.address + range.size);
 	/* In a module, only the relocations say where a call goes. */
 	const char *mode = binary->header.e_type == ET_REL ? "-dwzr" : "-dwz";
 	/* A debug link is followed from the file's own place. */
@@ -47,9 +37,9 @@ static char *run_objdump(const struct elf_file *binary, struct code_range range,
 				     mode,
 				     locations ? "-l" : "--dwarf=no-follow-links",
 				     "--no-show-raw-insn",
-				     section,
-				     start,
-				     stop,
+				     text_of("--section=%s", range.section),
+				     text_of("--start-address=%#llx", range.address),
+				     text_of("--stop-address=%#llx", range.address + range.size),
 				     by_path ? binary->path : "/proc/self/fd/0",
 				     NULL };
 	g_autofree char *complaint = NULL;
@@ -111,13 +101,11 @@ static struct listing *empty_listing(struct code_range range)
 struct listing *listing_new(const struct elf_file *binary, struct code_range range, bool locations)
 {
 	struct listing *listing = empty_listing(range);
-	g_autofree char *text = NULL;
 
 	if (range.size > MAX_CODE_MIB << 20)
 		die("the function is larger than the limit of %d MiB; use objdump itself",
 		    MAX_CODE_MIB);
-	text = run_objdump(binary, range, locations);
-	parse(listing->instructions, text);
+	parse(listing->instructions, run_objdump(binary, range, locations));
 	return listing;
 }
 

@@ -10,6 +10,7 @@
 #include "format/snapshot.h"
 
 /* module.c: the kernel module: whether it is usable, its settings and its tables. */
+#define CGROUP_ROOT "/sys/fs/cgroup"
 #define MODULE_NAME "kstall"
 #define MISMATCH_FIX "install both from one release, then run 'rmmod kstall'"
 
@@ -47,6 +48,7 @@ void module_release(void);
 
 /* The text of a table, and the status. Both are to be freed. */
 char *module_read(const char *table);
+int module_open(const char *table);
 struct status *module_status(void);
 
 /*
@@ -82,11 +84,12 @@ static inline bool target_is_everything(const struct target *target)
  */
 void target_prepare(struct run *run, const struct target *target, bool keep_stdout_clean);
 
-/* Call it after target_prepare(), so that the command keeps the usual limit. */
-void target_raise_own_file_limit(void);
+/* The pids of -p, joined by commas, and the directory of --cgroup. */
+const char *target_pid_list(const struct target *target);
+const char *target_cgroup_path(const struct target *target);
 
-/* The pids of -p, joined by commas, to be freed. */
-char *target_pid_list(const struct target *target);
+/* The set of the present threads of the command or of -p. Dies if a process does not exist. */
+GHashTable *target_threads(const struct run *run, bool with_children);
 
 /* Leases the module's "pids" and "cgroup" settings and points them at the target. */
 void target_select(const struct run *run);

@@ -30,13 +30,9 @@ static int count_alive(void)
 /* Such an event hangs up after the last of its heirs. It can be polled only if it has a buffer. */
 static bool add_event(pid_t tid, int cpu)
 {
-	struct perf_event_attr attr = { .type = PERF_TYPE_SOFTWARE,
-					.size = sizeof(attr),
-					.config = PERF_COUNT_SW_DUMMY,
-					.disabled = 1,
-					.inherit = 1,
-					.exclude_kernel = 1 };
-	int fd = (int)syscall(SYS_perf_event_open, &attr, tid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+	struct perf_event_attr attr = { PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_DUMMY,
+					.disabled = 1, .inherit = 1, .exclude_kernel = 1 };
+	int fd = perf_open(&attr, tid, cpu, -1, 0);
 
 	if (fd < 0)
 		return errno == ESRCH;
@@ -48,19 +44,16 @@ static bool add_event(pid_t tid, int cpu)
 
 static bool add_events(const GArray *pids)
 {
+	GHashTable *tids = arena_map(NULL, NULL);
 	int cpu = sched_getcpu();
 	const pid_t *pid;
 
-	target_raise_own_file_limit();
-	for_each_row(pid, pids) {
-		g_autofree char *path = g_strdup_printf("/proc/%d/task", *pid);
-		g_autoptr(GDir) directory = g_dir_open(path, 0, NULL);
-		const char *name;
-
-		while (directory && (name = g_dir_read_name(directory)))
-			if (!add_event(atoi(name), cpu))
-				return false;
-	}
+	raise_file_limit();
+	for_each_row(pid, pids)
+		add_threads_of(tids, *pid, false);
+	for_each_id(tid, tids)
+		if (!add_event(tid, cpu))
+			return false;
 	return true;
 }
 

@@ -3,93 +3,68 @@
 
 #define PAUSE_MS 20
 #define BUFFER_BYTES ((size_t)1 << 20)
-#define INITIAL_PID_NAMESPACE 0xeffffffc
 
-struct follower {
-	struct unwinding unwinding;
-	struct sideband *sideband;
-	GThread *thread;
-	int stops;
-};
+static enum unwinder unwinder;
+static GThread *thread;
+static int stops;
 
 /* Returns how many bytes the module had. */
-static size_t take_copies(struct follower *follower, char *buffer)
+static size_t take_copies(char *buffer)
 {
-	size_t size = follower->unwinding.unwinder == UNWIND_FP ?
-			      0 :
-			      module_read_copies(buffer, BUFFER_BYTES);
+	size_t size = unwinder == UNWIND_FP ? 0 : module_read_copies(buffer, BUFFER_BYTES);
 
 	/* In this order, every mapping that a copy needs is known. */
-	sideband_drain(follower->sideband);
+	sideband_drain();
 	unwinder_run(buffer, size);
 	return size;
 }
 
-static void *follow(void *data)
+static void *follow(void *unused)
 {
-	struct follower *follower = data;
-	char *buffer = g_malloc(BUFFER_BYTES);
+	g_autofree char *buffer = g_malloc(BUFFER_BYTES);
 
 	spaces_scan_all();
-	while (!g_atomic_int_get(&follower->stops)) {
-		if (take_copies(follower, buffer) >= BUFFER_BYTES / 2)
+	while (!g_atomic_int_get(&stops)) {
+		if (take_copies(buffer) >= BUFFER_BYTES / 2)
 			continue;
 		if (spaces_close_unused())
 			unwinder_stop();
-		sideband_wait(follower->sideband, PAUSE_MS);
+		sideband_wait(PAUSE_MS);
 	}
-	while (take_copies(follower, buffer))
+	while (take_copies(buffer))
 		;
 	unwinder_stop();
-	g_free(buffer);
 	return NULL;
 }
 
-/* Elsewhere, perf and /proc number processes differently from the module. */
-static bool sees_all_pids(void)
+void follower_start(const struct run *run, enum unwinder wanted)
 {
-	struct stat info;
-
-	return stat("/proc/self/ns/pid", &info) || info.st_ino == INITIAL_PID_NAMESPACE;
-}
-
-struct follower *follower_start(const struct run *run, enum unwinder unwinder)
-{
-	struct follower *follower = g_new0(struct follower, 1);
 	const GArray *pids = run->target->pids;
 
-	if (!sees_all_pids()) {
-		if (unwinder == UNWIND_DWARF)
-			die("DWARF needs the host's pid namespace; run there, or use --unwind fp");
-		if (unwinder == UNWIND_AUTO)
-			note("outside the host's pid namespace, user stacks follow frame pointers only");
-		follower->unwinding.unwinder = UNWIND_FP;
-		return follower;
-	}
+	unwinder = sees_all_pids() ? wanted : UNWIND_FP;
+	if (unwinder != wanted && wanted == UNWIND_DWARF)
+		die("DWARF needs the host's pid namespace; run there, or use --unwind fp");
+	if (unwinder != wanted)
+		note("outside the host's pid namespace, user stacks follow frame pointers only");
+	if (!sees_all_pids())
+		return;
 
-	follower->unwinding.unwinder = unwinder;
 	/* A mapped file is held open, in case it is deleted. */
-	target_raise_own_file_limit();
+	raise_file_limit();
 	if (unwinder != UNWIND_FP)
 		module_read_copies(NULL, 0);
-	follower->sideband = sideband_open();
+	sideband_open();
 	if (run->child)
 		spaces_follow(run->child);
 	for (guint i = 0; pids && i < pids->len; i++)
 		spaces_follow(g_array_index(pids, pid_t, i));
-	follower->thread = g_thread_new("kstall", follow, follower);
-	return follower;
+	thread = g_thread_new("kstall", follow, NULL);
 }
 
-struct unwinding follower_finish(struct follower *follower)
+struct unwinding follower_finish(void)
 {
-	struct unwinding unwinding = follower->unwinding;
-
-	if (follower->thread) {
-		g_atomic_int_set(&follower->stops, true);
-		g_thread_join(follower->thread);
-		unwinding.nr_lost_mappings = sideband_close(follower->sideband);
-	}
-	g_free(follower);
-	return unwinding;
+	g_atomic_int_set(&stops, true);
+	if (thread)
+		g_thread_join(thread);
+	return (struct unwinding){ unwinder, thread ? sideband_close() : 0 };
 }

@@ -10,7 +10,6 @@
 #include <sys/wait.h>
 
 #include "capture/instance.h"
-#include "util/util.h"
 
 #define NAME_FORMAT "kstall-%d-%08x"
 #define NAME_PATTERN "^kstall-[0-9]+-[0-9a-f]{8}$"
@@ -38,8 +37,8 @@ static int lock_instances(void)
 /* Returns a descriptor that holds the instance's lock, or -1. */
 static int pin(const char *name)
 {
-	g_autofree char *path = g_build_filename("instances", name, "tracing_on", NULL);
-	int fd = tracefs_instance_file_open(NULL, path, O_RDONLY | O_CLOEXEC);
+	int fd = tracefs_instance_file_open(NULL, text_of("instances/%s/tracing_on", name),
+					    O_RDONLY | O_CLOEXEC);
 
 	if (fd < 0 || !flock(fd, LOCK_EX | LOCK_NB))
 		return fd;
@@ -47,9 +46,9 @@ static int pin(const char *name)
 	return -1;
 }
 
-static char *group_of(const char *name)
+static const char *group_of(const char *name)
 {
-	return g_strdelimit(g_strdup(name), "-", '_');
+	return intern_take(g_strdelimit(g_strdup(name), "-", '_'));
 }
 
 const char *instance_group(void)
@@ -57,35 +56,33 @@ const char *instance_group(void)
 	return group_of(own_name);
 }
 
-char *probe_event(const char *group, int i)
+const char *probe_event(const char *group, int i)
 {
 	static const char *const names[NR_PROBE_EVENTS] = { NULL, PROBE_END, PROBE_BEGIN,
 							    PROBE_RELAYED PROBE_END,
 							    PROBE_RELAYED PROBE_BEGIN };
 
-	if (!i)
-		return g_build_filename(SYNTHETIC_SYSTEM, group, NULL);
-	return g_build_filename(group, names[i], NULL);
+	return i ? text_of("%s/%s", group, names[i]) : text_of(SYNTHETIC_SYSTEM "/%s", group);
 }
 
 /* Removing the instance with these triggers in it would leave the synthetic event busy for good. */
 static void remove_probes(const char *name)
 {
-	g_autoptr(GPtrArray) removals = g_ptr_array_new_with_free_func(g_free);
-	g_autofree char *group = group_of(name);
+	bool exists[NR_PROBE_EVENTS];
 
 	for (int i = 0; i < NR_PROBE_EVENTS; i++) {
-		g_autofree char *event = probe_event(group, i);
-		g_autofree char *trigger =
-			g_build_filename("instances", name, "events", event, "trigger", NULL);
+		const char *trigger = text_of("instances/%s/events/%s/trigger", name,
+					      probe_event(group_of(name), i));
 
-		if (!tracefs_file_exists(NULL, trigger))
-			continue;
-		tracefs_instance_file_clear(NULL, trigger);
-		g_ptr_array_add(removals, g_strconcat("-:", event, NULL));
+		exists[i] = tracefs_file_exists(NULL, trigger);
+		if (exists[i])
+			tracefs_instance_file_clear(NULL, trigger);
 	}
-	for (guint i = 0; i < removals->len; i++)
-		tracefs_instance_file_append(NULL, "dynamic_events", removals->pdata[i]);
+	for (int i = 0; i < NR_PROBE_EVENTS; i++)
+		if (exists[i])
+			tracefs_instance_file_append(NULL, "dynamic_events",
+						     text_of("-:%s",
+							     probe_event(group_of(name), i)));
 }
 
 static int remove_if_abandoned(const char *name, void *directory)

@@ -5,6 +5,8 @@
 
 #include <tracefs.h>
 
+#include "capture/capture.h"
+
 /*
  * A run's dynamic events: synthetic/GROUP, which pairs GROUP/end and GROUP/begin; and but for a
  * script, the uprobes GROUP/user_end and GROUP/user_begin, which those two relay.
@@ -16,8 +18,8 @@
 #define NR_SCRIPT_EVENTS 3
 #define NR_PROBE_EVENTS 5
 
-/* The @i'th of them in the order in which their triggers can go, as SYSTEM/EVENT, to be freed. */
-char *probe_event(const char *group, int i);
+/* The @i'th of them in the order in which their triggers can go, as SYSTEM/EVENT. */
+const char *probe_event(const char *group, int i);
 
 /* The GROUP whose events go when the instance does. */
 const char *instance_group(void);

@@ -17,9 +17,9 @@ bool module_is_loaded(void)
 
 bool module_is_in_use(void)
 {
-	g_autofree char *users = NULL;
+	g_autofree char *users = file_text(MODULE_DIR "/refcnt");
 
-	return g_file_get_contents(MODULE_DIR "/refcnt", &users, NULL, NULL) && *users != '0';
+	return users && *users != '0';
 }
 
 void require_root(void)
@@ -29,40 +29,35 @@ void require_root(void)
 }
 
 /* The lease and the copies of user stacks have no stable format, so the releases must be equal. */
-static char *describe_mismatch(void)
+static const char *describe_mismatch(void)
 {
-	g_autofree char *version = g_strstrip(input_read(MODULE_DIR "/version"));
+	const char *version = intern_take(g_strstrip(input_read(MODULE_DIR "/version")));
 
 	if (!strcmp(version, KST_VERSION))
 		return NULL;
-	return g_strdup_printf("the loaded module is release %s, but this tool is %s", version,
-			       KST_VERSION);
+	return text_of("the loaded module is release %s, but this tool is " KST_VERSION
+		       "; " MISMATCH_FIX,
+		       version);
 }
 
 void module_require(void)
 {
-	char *mismatch;
-
 	require_root();
 	if (!module_is_loaded())
 		loader_load();
-	mismatch = describe_mismatch();
-	if (mismatch)
-		die("%s; " MISMATCH_FIX, mismatch);
+	if (describe_mismatch())
+		die("%s", describe_mismatch());
 }
 
 bool module_is_usable(const char *missed)
 {
-	g_autofree char *mismatch = NULL;
-
-	if (geteuid() || !module_is_loaded()) {
+	if (geteuid() || !module_is_loaded())
 		note("no ledger; load the kstall module and run as root to see %s", missed);
-		return false;
-	}
-	mismatch = describe_mismatch();
-	if (mismatch)
-		note("no ledger: %s; " MISMATCH_FIX, mismatch);
-	return !mismatch;
+	else if (describe_mismatch())
+		note("no ledger: %s", describe_mismatch());
+	else
+		return true;
+	return false;
 }
 
 static char *table_path(const char *table)
@@ -89,14 +84,15 @@ struct status *module_status(void)
 	return status_parse(text);
 }
 
-static void take_lease(void)
+int module_open(const char *table)
 {
-	g_autofree char *path = table_path("session");
+	const char *path = intern_take(table_path(table));
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
 
-	lease_fd = open(path, O_RDONLY | O_CLOEXEC);
-	if (lease_fd < 0)
-		die("cannot open %s: %s; load the module of kstall %s", path, strerror(errno),
-		    KST_VERSION);
+	if (fd < 0)
+		die("cannot open %s: %s; load the module of kstall " KST_VERSION, path,
+		    strerror(errno));
+	return fd;
 }
 
 void module_set(const char *setting, const char *value, const char *fix)
@@ -108,7 +104,7 @@ void module_set(const char *setting, const char *value, const char *fix)
 	if (strlen(line) >= (size_t)getpagesize())
 		die("the value for %s is longer than the kernel takes; shorten it", setting);
 	if (lease_fd < 0)
-		take_lease();
+		lease_fd = module_open("session");
 
 	fd = open(path, O_WRONLY | O_CLOEXEC);
 	if (fd < 0)

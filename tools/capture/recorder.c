@@ -3,8 +3,6 @@
 #include "capture/recorder.h"
 #include "util/output.h"
 
-#define COLLECT_FIX "check --collect"
-
 static bool collects(const struct options *options, const char *word)
 {
 	g_autofree char *list = g_ascii_strdown(options->collect ?: "all", -1);
@@ -35,57 +33,41 @@ static enum unwinder choose_unwinder(const struct options *options)
 	return unwinder;
 }
 
-static char *collect_list(const struct options *options, enum unwinder unwinder)
+static void set_collect(const char *list)
 {
-	const char *list = options->collect ?: "all";
-
-	if (unwinder != UNWIND_NONE)
-		return g_strconcat(list, ",user", NULL);
-	return g_strconcat(list, collects(options, "all") ? ",-user" : "", NULL);
+	module_set("collect", list, "check --collect");
 }
 
 void recorder_reserve_window(void)
 {
-	module_set("collect", "none", COLLECT_FIX);
+	set_collect("none");
 }
 
-static void take_window(const struct run *run)
-{
-	/* Take the window before anything else, so that a second recorder hears about that. */
-	recorder_reserve_window();
-	target_select(run);
-}
-
-static void open_window(const char *collect)
+static void open_window(const char *collect, bool must_sample)
 {
 	g_autofree struct status *status = NULL;
 
-	module_set("collect", collect, COLLECT_FIX);
+	set_collect(collect);
 	status = module_status();
 	if (g_strcmp0(status_get(status, "window"), "open"))
 		die_usage("--collect '%s' collects nothing; give a list such as threads,offcpu",
 			  collect);
-}
-
-void recorder_open_window(const struct run *run, const char *collect)
-{
-	take_window(run);
-	open_window(collect);
-}
-
-static void require_sampling(void)
-{
-	g_autofree struct status *status = module_status();
-
-	if (!strstr(status_get(status, "collect") ?: "", "oncpu")) {
+	if (must_sample && !strstr(status_get(status, "collect") ?: "", "oncpu")) {
 		module_release();
 		die_usage("--event is for the sampler; add oncpu to --collect");
 	}
 }
 
+void recorder_open_window(const struct run *run, const char *collect)
+{
+	recorder_reserve_window();
+	target_select(run);
+	open_window(collect, false);
+}
+
 static char *close_window(void)
 {
-	module_set("collect", "none", COLLECT_FIX);
+	set_collect("none");
 	return module_read("snapshot");
 }
 
@@ -131,48 +113,41 @@ static void save_at_exit(void)
 		note("saved the recording, without names for its user frames");
 }
 
-static struct output *prepare_output(const struct options *options)
-{
-	struct output *output = output_prepare(options->output, OUTPUT_PRIVATE);
-
-	if (options->json && output_is_stdout(output))
-		die_usage("--json and the recording can't share standard output; give -o a file");
-	return output;
-}
-
 struct recorded recorder_run(const struct options *options)
 {
 	struct unwinding unwinding = { choose_unwinder(options), 0 };
-	g_autofree char *collect = collect_list(options, unwinding.unwinder);
-	struct output *output = options->output ? prepare_output(options) : NULL;
-	bool takes_stdout = output && output_is_stdout(output);
-	struct follower *follower = NULL;
+	bool follows = unwinding.unwinder != UNWIND_NONE;
+	const char *user = follows ? ",user" : collects(options, "all") ? ",-user" : "";
+	struct output *output = options->output ? output_prepare(options->output, OUTPUT_PRIVATE) :
+						  NULL;
+	bool takes_stdout = output_is_stdout(output);
 	struct recorded result = {};
 	struct run run;
 	char *snapshot;
 
+	if (options->json && takes_stdout)
+		die_usage("--json and the recording can't share standard output; give -o a file");
 	module_require();
 	instance_sweep();
 
 	target_prepare(&run, &options->target, options->json || takes_stdout);
 	if (options->event)
 		module_set("sample_event", options->event, "check --event");
-	take_window(&run);
-	if (unwinding.unwinder != UNWIND_NONE)
-		follower = follower_start(&run, unwinding.unwinder);
-	open_window(collect);
-	if (options->event)
-		require_sampling();
+	/* Before the target, so that a second recorder hears about the window. */
+	recorder_reserve_window();
+	target_select(&run);
+	if (follows)
+		follower_start(&run, unwinding.unwinder);
+	open_window(text_of("%s%s", options->collect ?: "all", user), options->event);
 	target_start(&run);
 	unsaved = (typeof(unsaved)){ getpid(), output };
 	atexit(save_at_exit);
 	target_wait(&run, 0);
 
 	snapshot = close_window();
-	if (follower)
-		unwinding = follower_finish(follower);
+	unwinding = follower_finish();
 	result.exit_status = target_finish(&run);
-	if (follower)
+	if (follows)
 		snapshot = rewrite_snapshot(snapshot, unwinding);
 	result.recording = recording_parse_or_die(output ? g_strdup(snapshot) : snapshot,
 						  "the module's snapshot");
@@ -182,11 +157,10 @@ struct recorded recorder_run(const struct options *options)
 		return result;
 	}
 
-	result.saved = save(output, snapshot);
+	result.saved = save(output, arena_keep(snapshot, g_free));
 	if (!result.saved)
 		result.exit_status = EXIT_FAILURE;
 	if (takes_stdout)
 		dup2(STDERR_FILENO, STDOUT_FILENO);
-	g_free(snapshot);
 	return result;
 }

@@ -25,12 +25,11 @@ void recorder_open_window(const struct run *run, const char *collect);
 struct recording *recorder_read_window(void);
 
 /* follower.c: a thread that follows mappings and unwinds the module's copies of user stacks during a run. */
-struct follower;
 
 /* Call it before the window opens. Until follower_finish(), ustack/ is the thread's alone. */
-struct follower *follower_start(const struct run *run, enum unwinder unwinder);
+void follower_start(const struct run *run, enum unwinder unwinder);
 
-/* Call it once the window has closed. Frees @follower, and returns what it did. */
-struct unwinding follower_finish(struct follower *follower);
+/* Call it once the window has closed. Returns what it did. */
+struct unwinding follower_finish(void);
 
 #endif

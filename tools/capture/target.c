@@ -86,39 +86,43 @@ void target_prepare(struct run *run, const struct target *target, bool keep_stdo
 		fork_command(run, keep_stdout_clean);
 }
 
-void target_raise_own_file_limit(void)
+const char *target_pid_list(const struct target *target)
 {
-	struct rlimit limit;
-
-	if (getrlimit(RLIMIT_NOFILE, &limit))
-		return;
-	limit.rlim_cur = limit.rlim_max;
-	setrlimit(RLIMIT_NOFILE, &limit);
-}
-
-char *target_pid_list(const struct target *target)
-{
-	GString *list = g_string_new(NULL);
+	GString *list = arena_string("");
 
 	for (guint i = 0; target->pids && i < target->pids->len; i++)
 		say(list, "%s%d", i ? "," : "", g_array_index(target->pids, pid_t, i));
-	return g_string_free(list, false);
+	return list->str;
+}
+
+const char *target_cgroup_path(const struct target *target)
+{
+	return text_of("%s/%s", g_str_has_prefix(target->cgroup, CGROUP_ROOT) ? "" : CGROUP_ROOT,
+		       target->cgroup + (*target->cgroup == '/'));
+}
+
+GHashTable *target_threads(const struct run *run, bool with_children)
+{
+	GHashTable *tids = arena_map(NULL, NULL);
+	const pid_t *pid;
+
+	if (run->child)
+		add_threads_of(tids, run->child, false);
+	if (run->target->pids)
+		for_each_row(pid, run->target->pids)
+			if (!add_threads_of(tids, *pid, with_children) && kill(*pid, 0) &&
+			    errno == ESRCH)
+				die("no process has pid %d; look it up with ps or pidof", *pid);
+	return tids;
 }
 
 void target_select(const struct run *run)
 {
-	const GArray *pids = run->target->pids;
-	char *list = run->child ? g_strdup_printf("%d", run->child) : target_pid_list(run->target);
-
-	for (guint i = 0; pids && i < pids->len; i++) {
-		pid_t pid = g_array_index(pids, pid_t, i);
-
-		if (kill(pid, 0) && errno == ESRCH)
-			die("no process has pid %d; look it up with ps or pidof", pid);
-	}
-	module_set("pids", list, "check -p");
-	module_set("cgroup", run->target->cgroup ?: "", "give a directory of /sys/fs/cgroup");
-	g_free(list);
+	/* This names a pid that is wrong. */
+	target_threads(run, false);
+	module_set("pids", run->child ? text_of("%d", run->child) : target_pid_list(run->target),
+		   "check -p");
+	module_set("cgroup", run->target->cgroup ?: "", "give a directory of " CGROUP_ROOT);
 }
 
 void target_start(struct run *run)

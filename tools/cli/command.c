@@ -46,7 +46,7 @@ static const char *parse_seconds(const char *text, void *field)
 /* Adds numbers from 1 to @max to the ints of an earlier use of the option. */
 static bool parse_list(const char *text, GArray **list, int max)
 {
-	char **words = g_strsplit_set(text, ", \t\n", -1);
+	g_auto(GStrv) words = g_strsplit_set(text, ", \t\n", -1);
 	bool valid = true;
 
 	if (!*list)
@@ -59,7 +59,6 @@ static bool parse_list(const char *text, GArray **list, int max)
 		valid = text_to_u64(*word, &number) && number > 0 && number <= (u64)max;
 		g_array_append_vals(*list, &(int){ (int)number }, 1);
 	}
-	g_strfreev(words);
 	return valid && (*list)->len;
 }
 
@@ -116,12 +115,11 @@ static void print_help(const struct command *command)
 	for (int id = 0; id < NR_OPTIONS; id++) {
 		const struct option_spec *spec = &specs[id];
 		char letter[] = { '-', spec->letter, ',', '\0' };
-		char form[32];
 
 		if (!takes(command, id))
 			continue;
-		g_snprintf(form, sizeof(form), "--%s %s", spec->name, spec->value ?: "");
-		printf("  %3s %-19s %s\n", spec->letter ? letter : "", form, spec->help);
+		printf("  %3s %-19s %s\n", spec->letter ? letter : "",
+		       text_of("--%s %s", spec->name, spec->value ?: ""), spec->help);
 	}
 	printf("\nExample:\n  %s\n", command->example);
 }
@@ -161,7 +159,7 @@ static void parse_options(const struct command *command, int argc, char **argv,
 			  struct options *options)
 {
 	struct option longs[NR_OPTIONS + 1] = {};
-	char *shorts = describe_options(command, longs);
+	g_autofree char *shorts = describe_options(command, longs);
 
 	options->operands = g_new0(char *, argc);
 	for (;;) {
@@ -180,7 +178,6 @@ static void parse_options(const struct command *command, int argc, char **argv,
 		else
 			store_option(command, code, options);
 	}
-	g_free(shorts);
 
 	if (optind < argc && takes_command(command))
 		options->target.command = &argv[optind];

@@ -44,18 +44,14 @@ static void print_changes(const struct source sources[NR_SIDES],
 
 static int run_diff(const struct options *options)
 {
-	struct output *output = options->output ? output_prepare(options->output, OUTPUT_PUBLIC) :
-						  NULL;
+	struct output *output = output_for_picture(options->output, options->json);
 	const struct kind *kind = options->kind ? kind_find(options->kind) : NULL;
 	char *const *paths = options->operands;
 	struct profile *profiles[NR_SIDES];
 	struct source sources[NR_SIDES];
 
-	if (output && options->json && output_is_stdout(output))
-		die_usage("--json and the SVG would share standard output; give -o a file");
-	if (output &&
-	    (output_replaces(output, paths[BEFORE]) || output_replaces(output, paths[AFTER])))
-		die_usage("-o names an input, %s; choose another name", options->output);
+	output_spare(output, paths[BEFORE]);
+	output_spare(output, paths[AFTER]);
 	if (kind == kind_find("offwake"))
 		die_usage("diff does not compare wakers; choose --kind offcpu, oncpu or wall");
 	if (!strcmp(paths[BEFORE], "-") && !strcmp(paths[AFTER], "-"))
@@ -77,7 +73,7 @@ static int run_diff(const struct options *options)
 	    !options->event)
 		check_events(sources[BEFORE].recording, sources[AFTER].recording);
 
-	if (!output || !output_is_stdout(output))
+	if (!output_is_stdout(output))
 		print_changes(sources, profiles, kind->name, options->json);
 	if (!output)
 		return 0;

@@ -4,7 +4,6 @@
 #include <sys/utsname.h>
 
 #include "analysis/gaps.h"
-#include "capture/capture.h"
 #include "capture/instance.h"
 #include "util/json.h"
 

@@ -52,8 +52,7 @@ static int run_flame(const struct options *options)
 	if (!options->folded && !options->output && isatty(STDOUT_FILENO))
 		die_usage("an SVG would fill the terminal; add -o FILE.svg, or --folded");
 	output = output_prepare(options->output, OUTPUT_PUBLIC);
-	if (output_replaces(output, options->operands[0]))
-		die_usage("-o names the input, %s; choose another name", options->operands[0]);
+	output_spare(output, options->operands[0]);
 
 	source = source_open(options->operands[0]);
 	profile = source_profile(&source, kind, options->event, true);

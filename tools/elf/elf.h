@@ -1,23 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Reading ELF files of any architecture. */
+/* An ELF file of any architecture: a kernel, a module or a program. */
 #ifndef KSTALL_ELF_ELF_H
 #define KSTALL_ELF_ELF_H
 
 #include <gelf.h>
 
-#include "util/util.h"
+#include "util/worker.h"
 
-/* bounds.c: libelf allocates whatever a file's headers ask for, so they are weighed first. */
+#ifdef __aarch64__
+#define NATIVE_MACHINE EM_AARCH64
+#else
+#define NATIVE_MACHINE EM_X86_64
+#endif
+
 /* A longer one counts as none. */
 #define BUILD_ID_MAX_BYTES 64
 
-/* Like elf_begin(), but it sets @error for a file past the limits. That reads on from its name. */
-Elf *elf_begin_bounded(int fd, const struct stat *info, GError **error);
-
-/* The first section of that name, or NULL. */
-Elf_Scn *elf_section_named(Elf *elf, const char *name);
-
-/* elf.c: an ELF file of any architecture: a kernel, a module or a program. Failures are fatal. */
 struct elf_file {
 	const char *path; /* absolute */
 	int fd;
@@ -27,23 +25,30 @@ struct elf_file {
 	Elf *elf;
 };
 
-/* Addresses are the file's own: in a module, offsets into the section. */
-struct code_range {
-	const char *section;
-	u64 address;
-	u64 size;
+/* A function, or a part of one. Addresses are the file's own: in a module, offsets into the section. */
+struct extent {
+	u64 start, size;
+	const char *name; /* or NULL */
+	size_t section;
+	bool followed; /* for the caller */
 };
 
-/* @path is below @root, unless that is "". */
-struct elf_file *elf_file_open(const char *root, const char *path);
+/* @path is below @root, unless that is "". It dies with @fix if there is no such file. */
+struct elf_file *elf_file_open(const char *root, const char *path, const char *fix);
 
-/* The rest is for workers, which call this first. */
-void elf_file_parse(struct elf_file *binary);
+/* The rest is for workers. This dies of a file past the limits, and is false for one that is no ELF. */
+bool elf_file_parse(struct elf_file *file);
 
-/* An array of struct code_range, since static functions can share a name. */
-GArray *elf_file_find_functions(const struct elf_file *binary, const char *name);
+/* Like elf_begin(), but it sets @error for a file past the limits. That reads on from its name. */
+Elf *elf_begin_bounded(int fd, const struct stat *info, GError **error);
 
-/* The code that is @offset bytes into the file. */
-struct code_range elf_file_range_at(const struct elf_file *binary, u64 offset, u64 size);
+/* The first section of that name, or NULL. */
+Elf_Scn *elf_section_named(Elf *elf, const char *name);
+
+/* The name and @header of the section with that @index; NULL unless it holds code. */
+const char *elf_code_section(Elf *elf, size_t index, GElf_Shdr *header);
+
+/* Returns @extents, with one more for each symbol. */
+GArray *elf_add_symbols(Elf *elf, GArray *extents, bool only_functions);
 
 #endif

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
+ * Aims events and probes at the target.
+ *
  * A uprobe that tracefs enables goes into every process that maps the file. One that perf enables
  * goes only into those that have a collector for it, and children inherit collectors.
  */
 #include <linux/perf_event.h>
 #include <pthread.h>
-#include <sys/syscall.h>
 
 #include "capture/instance.h"
 #include "hist/collect.h"
@@ -18,20 +19,63 @@ static struct perf_event_attr attrs[2];
 static pthread_t follower;
 static FILE *forks;
 
-static void close_collector(void *fd)
+/* False if @path is no directory. */
+static bool add_cgroup(GHashTable *tids, const char *path)
 {
-	close(GPOINTER_TO_INT(fd));
+	g_autofree char *list = file_text("%s/cgroup.threads", path);
+	g_autoptr(GDir) directory = g_dir_open(path, 0, NULL);
+	const char *name;
+
+	for (char *rest = list; (name = text_next_line(&rest)) && *name;)
+		g_hash_table_add(tids, GINT_TO_POINTER(atoi(name)));
+	while (directory && (name = g_dir_read_name(directory)))
+		add_cgroup(tids, text_of("%s/%s", path, name));
+	return directory;
+}
+
+static gboolean is_outside(void *tid, void *value, void *members)
+{
+	return !g_hash_table_contains(members, tid);
+}
+
+static GHashTable *find_threads(const struct run *run, bool with_children)
+{
+	GHashTable *tids = target_threads(run, with_children), *members = arena_map(NULL, NULL);
+	const struct target *target = run->target;
+
+	if (target->cgroup && !add_cgroup(members, target_cgroup_path(target)))
+		die("there is no cgroup %s; give a directory of " CGROUP_ROOT, target->cgroup);
+	if (target->cgroup)
+		g_hash_table_foreach_remove(tids, is_outside, members);
+	if (!run->child && !target->pids)
+		tids = members;
+	if (!g_hash_table_size(tids))
+		die("the target has no threads; start them first");
+	return tids;
+}
+
+void pidfilter_set(const struct run *run, bool with_children)
+{
+	GString *list = arena_string("");
+
+	for_each_id(tid, find_threads(run, with_children))
+		say(list, "%ld ", tid);
+	if (!sees_all_pids())
+		die("tracefs knows only the host's pids; run this outside the pid namespace");
+	if (tracefs_option_enable(instance_get(), TRACEFS_OPTION_EVENT_FORK) ||
+	    tracefs_instance_file_write(instance_get(), "set_event_pid", g_strchomp(list->str)) < 0)
+		die("cannot filter by pid: %s; run 'kstall doctor'", strerror(errno));
 }
 
 /* One of @tid and @cpu is -1. It is no failure if the other has gone. */
 static bool add_collector(int event, pid_t tid, int cpu)
 {
 	void *key = GINT_TO_POINTER(MAX(tid, cpu));
-	long fd;
+	int fd;
 
 	if (g_hash_table_contains(collectors[event], key))
 		return true;
-	fd = syscall(SYS_perf_event_open, &attrs[event], tid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+	fd = perf_open(&attrs[event], tid, cpu, -1, 0);
 	if (fd < 0 && errno == EINVAL && attrs[event].sample_type) {
 		attrs[event].sample_type = 0;
 		return add_collector(event, tid, cpu);
@@ -100,23 +144,19 @@ static void attach(int event, const struct run *run, bool with_children)
 		return;
 	}
 	/* A thread can be born before its parent has a collector. */
-	for (int pass = 0; pass < 2; pass++) {
-		g_auto(GStrv) tids = pidfilter_threads(run, with_children);
-
-		for (char **tid = tids; *tid; tid++)
-			require_collector(event, (pid_t)strtol(*tid, NULL, 10), -1);
-	}
+	for (int pass = 0; pass < 2; pass++)
+		for_each_id(tid, find_threads(run, with_children))
+			require_collector(event, (pid_t)tid, -1);
 }
 
 void attach_probes(u64 first, u64 second, const struct run *run, bool with_children)
 {
-	target_raise_own_file_limit();
+	raise_file_limit();
 	atexit(detach_probes);
 	for (int event = 0; event < 2; event++) {
-		collectors[event] = g_hash_table_new_full(NULL, NULL, NULL, close_collector);
+		collectors[event] = g_hash_table_new_full(NULL, NULL, NULL, close_pointer);
 		attrs[event] = (struct perf_event_attr){
 			.type = PERF_TYPE_TRACEPOINT,
-			.size = sizeof(struct perf_event_attr),
 			.config = event ? second : first,
 			.sample_type = PERF_SAMPLE_READ | PERF_SAMPLE_TID,
 			.inherit = !target_is_everything(run->target),

@@ -42,9 +42,7 @@ void question_adjust(struct question *question, const struct options *options);
 #define IS_SELECTED " && selected == 1"
 
 struct trigger {
-	const char *system;
-	const char *event;
-	char *text;
+	const char *system, *event, *text;
 };
 
 struct plan {
@@ -55,7 +53,7 @@ struct plan {
 	GArray *triggers;
 	bool is_script;
 	const char *chosen; /* tests for the target, each after " && " */
-	char *cut_event; /* fires for the waits that the run cuts short, or NULL */
+	const char *cut_event; /* fires for the waits that the run cuts short, or NULL */
 };
 
 /* With the definitions that make the event exist. A NULL @group is a script's. */
@@ -67,9 +65,9 @@ void plan_count(struct plan *plan, enum field_kind kind, unsigned int wide_keys)
 /* Adds one on the cut event, whose census passes @test. */
 void plan_count_cut(struct plan *plan, enum cut cut, const char *test);
 
-void plan_define(struct plan *plan, const char *format, ...) G_GNUC_PRINTF(2, 3);
-void plan_trigger(struct plan *plan, const char *system, const char *event, const char *format, ...)
-	G_GNUC_PRINTF(4, 5);
+#define plan_define(plan, ...) g_ptr_array_add((plan)->definitions, g_strdup_printf(__VA_ARGS__))
+#define plan_trigger(plan, ...) \
+	g_array_append_vals((plan)->triggers, &(struct trigger){ __VA_ARGS__ }, 1)
 
 /* Prints a shell script that asks @question, shows the hist file and cleans up. */
 void plan_print(const struct question *question, const struct target *target);
@@ -115,11 +113,7 @@ void attach_probes(u64 first, u64 second, const struct run *run, bool with_child
 /* In the opposite order. It also happens at exit. */
 void detach_probes(void);
 
-/* pidfilter.c: narrows the instance to a target, for events that lack the module's "selected" field. */
-/* The ids of the target's present threads, for g_strfreev(). Dies if there are none. */
-char **pidfilter_threads(const struct run *run, bool with_children);
-
-/* Takes those, and whatever they fork. */
+/* Has the instance's events fire only for the target's present threads, and whatever they fork. */
 void pidfilter_set(const struct run *run, bool with_children);
 
 #endif

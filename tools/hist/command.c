@@ -16,21 +16,18 @@ struct display {
 
 static struct display prepare_display(const struct options *options)
 {
-	struct display display = { .json = options->json };
 	const char *sort = options->sort;
+	struct output *picture;
 
-	if (sort && strcmp(sort, "count") != 0 && strcmp(sort, "key") != 0)
+	if (sort && !text_matches(sort, "count|key"))
 		die_usage("bad --sort '%s'; give count or key", sort);
-	if (sort)
-		display.order = strcmp(sort, "key") ? ORDER_COUNT : ORDER_KEY;
-
-	if (options->output) {
-		display.picture = output_prepare(options->output, OUTPUT_PUBLIC);
-		display.quiet = output_is_stdout(display.picture);
-	}
-	if (display.quiet && (options->json || options->interval))
-		die_usage("the picture would share standard output; give -o a file");
-	return display;
+	picture = output_for_picture(options->output, options->json || options->interval);
+	return (struct display){ .order = !sort		      ? ORDER_DEFAULT :
+					  strcmp(sort, "key") ? ORDER_COUNT :
+								ORDER_KEY,
+				 .picture = picture,
+				 .json = options->json,
+				 .quiet = output_is_stdout(picture) };
 }
 
 static void show(struct display *display, const struct histogram *histogram, u64 missed)
@@ -58,16 +55,12 @@ static void show(struct display *display, const struct histogram *histogram, u64
 
 static void draw(struct display *display, const struct histogram *histogram, u64 missed)
 {
-	struct distributions *distributions;
-
 	if (!display->picture)
 		return;
-	distributions = distributions_new(histogram, display->order);
-	display->view.distributions = distributions;
+	display->view.distributions = distributions_new(histogram, display->order);
 	display->view.missed = missed;
 	histogram_write_svg(&display->view, output_begin(display->picture));
 	output_commit(display->picture);
-	distributions_free(distributions);
 }
 
 static int draw_saved(const struct options *options)
@@ -81,8 +74,7 @@ static int draw_saved(const struct options *options)
 	    options->exact || options->entries || options->interval || options->print)
 		die_usage(
 			"--from draws what was already counted; give only --of, --sort, --json or -o");
-	if (display.picture && output_replaces(display.picture, options->from))
-		die_usage("-o would replace %s; name another file", options->from);
+	output_spare(display.picture, options->from);
 
 	histogram = histogram_parse(input_read(options->from), options->of, FIELD_UNKNOWN, &error);
 	if (!histogram)

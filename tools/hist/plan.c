@@ -13,26 +13,6 @@
 #define NAMES_LATE_FIELD \
 	".*\\b(waker_\\w+|prev_\\w+|common_\\w+|cpu|CPU|retval|major|nr_reclaimed%s)\\b.*"
 
-void plan_define(struct plan *plan, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	g_ptr_array_add(plan->definitions, g_strdup_vprintf(format, args));
-	va_end(args);
-}
-
-void plan_trigger(struct plan *plan, const char *system, const char *event, const char *format, ...)
-{
-	struct trigger trigger = { system, event, NULL };
-	va_list args;
-
-	va_start(args, format);
-	trigger.text = g_strdup_vprintf(format, args);
-	va_end(args);
-	g_array_append_val(plan->triggers, trigger);
-}
-
 static bool counts_own_time(const struct question *question)
 {
 	return question_uses_module(question) && text_matches(question->of, "us|ns");
@@ -59,7 +39,7 @@ struct plan *plan_new(const struct question *question, const char *group)
 	};
 	plan->event = question->probe ? plan->group : question->event;
 	if (counts_own_time(question) && !g_str_has_suffix(plan->event, "_cut"))
-		plan->cut_event = g_strconcat(plan->event, "_cut", NULL);
+		plan->cut_event = text_of("%s_cut", plan->event);
 	if (question->probe)
 		user_probe_define(plan);
 	return plan;
@@ -74,7 +54,7 @@ struct part {
 static void add_part(struct plan *plan, struct part part)
 {
 	const struct question *question = plan->question;
-	g_autoptr(GString) text = g_string_new("hist:keys=");
+	GString *text = arena_string("hist:keys=");
 
 	if (part.by)
 		say(text, "%s,", part.by);
@@ -91,7 +71,7 @@ static void add_part(struct plan *plan, struct part part)
 		say(text, " if (%s)%s", part.where, part.tests);
 	else if (*part.tests)
 		say(text, " if %s", part.tests + strlen(" && "));
-	plan_trigger(plan, plan->system, part.event, "%s", text->str);
+	plan_trigger(plan, plan->system, part.event, text->str);
 }
 
 /* Older kernels put what is above 2^63 into the first bucket, so it gets a part of its own. */
@@ -102,11 +82,8 @@ static void add_split(struct plan *plan, struct part part, char *const *keys, un
 	for (; *keys && !(wide & 1 && g_str_has_suffix(*keys, ".log2")); wide >>= 1)
 		keys++;
 	for (int above = 0; *keys && above < 2; above++) {
-		g_autofree char *more = g_strdup_printf(" && %.*s %s " TOP_OF_LOG2 "%s",
-							(int)strcspn(*keys, "."), *keys,
-							above ? ">" : "<=", tests);
-
-		part.tests = more;
+		part.tests = text_of(" && %.*s %s " TOP_OF_LOG2 "%s", (int)strcspn(*keys, "."),
+				     *keys, above ? ">" : "<=", tests);
 		add_split(plan, part, keys + 1, wide >> 1);
 	}
 	if (!*keys)
@@ -134,10 +111,9 @@ void plan_count(struct plan *plan, enum field_kind kind, unsigned int wide_keys)
 	/* The kernel's buckets know no sign, so what lies below them is counted exactly. */
 	for (int below = 0; below < 2; below++) {
 		static const char *const tests[2][2] = { { ">", "<=" }, { ">=", "<" } };
-		g_autofree char *test = g_strdup_printf("%s && %s %s 0", chosen, question->of,
-							tests[!!question->width][below]);
 
-		part.tests = test;
+		part.tests = text_of("%s && %s %s 0", chosen, question->of,
+				     tests[!!question->width][below]);
 		part.exact = below;
 		add_split(plan, part, keys, wide);
 	}
@@ -145,20 +121,19 @@ void plan_count(struct plan *plan, enum field_kind kind, unsigned int wide_keys)
 
 static bool is_known_early(const struct plan *plan, const char *text)
 {
-	g_autofree char *pattern =
-		g_strdup_printf(NAMES_LATE_FIELD, !strcmp(plan->event, "slice") ? "|preempted" :
-						  !strcmp(plan->event, "fault") ? "|addr" :
-										  "");
+	const char *more = !strcmp(plan->event, "slice") ? "|preempted" :
+			   !strcmp(plan->event, "fault") ? "|addr" :
+							   "";
 	g_autoptr(GRegex) quoted = g_regex_new("\"[^\"]*\"|'[^']*'", 0, 0, NULL);
 	g_autofree char *bare = g_regex_replace_literal(quoted, text ?: "", -1, 0, "", 0, NULL);
 
-	return !text_matches(bare, pattern);
+	return !text_matches(bare, text_of(NAMES_LATE_FIELD, more));
 }
 
 void plan_count_cut(struct plan *plan, enum cut cut, const char *test)
 {
 	const struct question *question = plan->question;
-	g_autofree char *tests = g_strconcat(plan->chosen, " && census ", test, NULL);
+	const char *tests = text_of("%s && census %s", plan->chosen, test);
 	struct part part = { plan->cut_event, question->by,    question->where,
 			     tests,	      question->exact, true };
 
@@ -169,46 +144,25 @@ void plan_count_cut(struct plan *plan, enum cut cut, const char *test)
 	add_part(plan, part);
 }
 
-static G_GNUC_PRINTF(2, 3) void print_echo(const char *text, const char *redirection, ...)
+static void print_echo(const char *text, const char *redirection)
 {
-	g_autofree char *quoted = g_shell_quote(text);
-	va_list args;
-
 	/* What echo makes of a backslash depends on the shell. */
-	printf("%s %s ", strchr(text, '\\') ? "printf '%s\\n'" : "echo", quoted);
-	va_start(args, redirection);
-	vprintf(redirection, args);
-	va_end(args);
-	putchar('\n');
+	printf("%s %s %s\n", strchr(text, '\\') ? "printf '%s\\n'" : "echo",
+	       intern_take(g_shell_quote(text)), redirection);
 }
 
 static void print_settings(const struct question *question, const struct target *target, bool set)
 {
-	if (target->pids) {
-		g_autofree char *pids = target_pid_list(target);
+	const char *const settings[][2] = { { "pids",
+					      target->pids ? target_pid_list(target) : NULL },
+					    { "cgroup", target->cgroup },
+					    { "functions", question->functions },
+					    { "sample_event", question->sample_event } };
 
-		print_echo(set ? pids : "", "> " SETTINGS "/pids");
-	}
-	if (target->cgroup)
-		print_echo(set ? target->cgroup : "", "> " SETTINGS "/cgroup");
-	if (question->functions)
-		print_echo(set ? question->functions : "", "> " SETTINGS "/functions");
-	if (question->sample_event)
-		print_echo(set ? question->sample_event : "", "> " SETTINGS "/sample_event");
-}
-
-static void print_probe_removal(void)
-{
-	for (int i = 0; i < NR_SCRIPT_EVENTS; i++) {
-		g_autofree char *event = probe_event(SCRIPT_GROUP, i);
-
-		printf(": > " SCRIPT_INSTANCE "/events/%s/trigger\n", event);
-	}
-	for (int i = 0; i < NR_SCRIPT_EVENTS; i++) {
-		g_autofree char *event = probe_event(SCRIPT_GROUP, i);
-
-		printf("echo '-:%s' >> " TRACEFS "/dynamic_events\n", event);
-	}
+	for (size_t i = 0; i < ARRAY_SIZE(settings); i++)
+		if (settings[i][1])
+			print_echo(set ? settings[i][1] : "",
+				   text_of("> " SETTINGS "/%s", settings[i][0]));
 }
 
 /* Those that were planned since the last call. */
@@ -217,8 +171,8 @@ static void print_triggers(struct plan *plan)
 	const struct trigger *trigger;
 
 	for_each_row(trigger, plan->triggers)
-		print_echo(trigger->text, ">> " SCRIPT_INSTANCE "/events/%s/%s/trigger",
-			   trigger->system, trigger->event);
+		print_echo(trigger->text, text_of(">> " SCRIPT_INSTANCE "/events/%s/%s/trigger",
+						  trigger->system, trigger->event));
 	g_array_set_size(plan->triggers, 0);
 }
 
@@ -266,8 +220,10 @@ void plan_print(const struct question *question, const struct target *target)
 		plan->chosen = IS_SELECTED;
 
 	puts("undo() {");
-	if (question->probe)
-		print_probe_removal();
+	for (int i = 0; question->probe && i < NR_SCRIPT_EVENTS; i++)
+		printf(": > " SCRIPT_INSTANCE "/events/%s/trigger\n", probe_event(SCRIPT_GROUP, i));
+	for (int i = 0; question->probe && i < NR_SCRIPT_EVENTS; i++)
+		printf("echo '-:%s' >> " TRACEFS "/dynamic_events\n", probe_event(SCRIPT_GROUP, i));
 	puts("rmdir " SCRIPT_INSTANCE);
 	print_settings(question, target, false);
 	puts("}\ntrap 'undo; exit 1' HUP INT TERM\nmkdir " SCRIPT_INSTANCE);

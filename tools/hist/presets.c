@@ -95,38 +95,31 @@ static const struct preset presets[] = {
 	{ { "query", .with_children = true }, NULL, complete_query },
 };
 
-static struct preset event_preset(const char *word)
-{
-	const char *colon = strchr(word, ':');
-
-	if (!text_matches(word, NAME ":" NAME))
-		die_usage("bad event '%s'; give SYSTEM:EVENT, such as block:block_rq_issue", word);
-	return (struct preset){ .question = { word, word, g_strndup(word, colon - word),
-					      colon + 1 } };
-}
-
 static struct preset find_preset(const char *word)
 {
-	GString *names = g_string_new(NULL);
+	const char *colon = strchr(word, ':');
+	GString *names = arena_string("");
 
+	if (colon && !text_matches(word, NAME ":" NAME))
+		die_usage("bad event '%s'; give SYSTEM:EVENT, such as block:block_rq_issue", word);
+	if (colon)
+		return (struct preset){ .question = { word, word, g_strndup(word, colon - word),
+						      colon + 1 } };
 	for (size_t i = 0; i < ARRAY_SIZE(presets); i++) {
 		struct preset preset = presets[i];
 
 		say(names, "%s, ", preset.question.name);
-		if (strcmp(preset.question.name, word) != 0)
-			continue;
-		g_string_free(names, true);
 		preset.question.system = MODULE_SYSTEM;
 		preset.question.of = preset.question.of ?: "us";
-		return preset;
+		if (!strcmp(preset.question.name, word))
+			return preset;
 	}
 	die_usage("unknown preset '%s'; choose %sor SYSTEM:EVENT", word, names->str);
 }
 
 struct question preset_question(char *const *words, const struct target *target)
 {
-	struct preset preset = strchr(words[0], ':') ? event_preset(words[0]) :
-						       find_preset(words[0]);
+	struct preset preset = find_preset(words[0]);
 
 	if (preset.operand && !words[1])
 		die_usage("%s needs %s; see 'kstall hist --help'", words[0], preset.operand);

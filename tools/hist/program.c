@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "elf/elf.h"
 #include "hist/program.h"
 
 #define NT_STAPSDT 3
@@ -9,12 +8,6 @@
 #define MAX_FUNCTION_BYTES (4 << 20)
 #define MAX_SEARCHED_BYTES (1 << 30)
 
-#ifdef __aarch64__
-#define THIS_MACHINE EM_AARCH64
-#else
-#define THIS_MACHINE EM_X86_64
-#endif
-
 /* Followed by the provider, the name and the arguments, as strings. */
 struct marker_note {
 	u64 address;
@@ -22,25 +15,8 @@ struct marker_note {
 	u64 semaphore;
 };
 
-struct binary binary_open(const char *path, int fd)
-{
-	struct binary binary = { fd, NULL };
-	GError *error = NULL;
-	GElf_Ehdr header;
-	struct stat info;
-
-	if (!fstat(fd, &info))
-		binary.elf = elf_begin_bounded(fd, &info, &error);
-	if (error)
-		die("%s %s", path, error->message);
-	if (!gelf_getehdr(binary.elf, &header) || header.e_machine != THIS_MACHINE ||
-	    header.e_ident[EI_CLASS] != ELFCLASS64)
-		die("%s is not 64-bit ELF for this machine; name a program or a library", path);
-	return binary;
-}
-
 /* 0 unless @address is loaded from the file. */
-static u64 file_offset(const struct binary *binary, u64 address)
+static u64 file_offset(const struct elf_file *binary, u64 address)
 {
 	GElf_Phdr segment;
 
@@ -50,7 +26,7 @@ static u64 file_offset(const struct binary *binary, u64 address)
 	return 0;
 }
 
-static void add_location(const struct binary *binary, GArray *locations, struct location new,
+static void add_location(const struct elf_file *binary, GArray *locations, struct location new,
 			 guint limit)
 {
 	const struct location *location;
@@ -73,38 +49,11 @@ static bool is_named(const char *symbol, const char *name)
 	return !strcmp(symbol, name);
 }
 
-/* A function, or a part of one. */
-struct extent {
-	u64 start, size;
-	const char *name; /* or NULL */
-	bool followed;
-};
-
-static GArray *add_symbols(const struct binary *binary, GArray *extents)
+GArray *binary_functions(const struct elf_file *binary, const char *name)
 {
-	Elf_Scn *table = elf_section_named(binary->elf, ".symtab") ?:
-				 elf_section_named(binary->elf, ".dynsym");
-	Elf_Data *data = elf_getdata(table, NULL);
-	GElf_Shdr header;
-	GElf_Sym symbol;
-
-	for (int i = 0; gelf_getshdr(table, &header) && gelf_getsym(data, i, &symbol); i++) {
-		struct extent extent = { symbol.st_value, symbol.st_size,
-					 elf_strptr(binary->elf, header.sh_link, symbol.st_name),
-					 false };
-
-		if (extent.name && GELF_ST_TYPE(symbol.st_info) == STT_FUNC &&
-		    symbol.st_shndx != SHN_UNDEF)
-			g_array_append_val(extents, extent);
-	}
-	return extents;
-}
-
-GArray *binary_functions(const struct binary *binary, const char *name)
-{
-	g_autoptr(GArray)
-		extents = add_symbols(binary, g_array_new(false, false, sizeof(struct extent)));
-	GArray *locations = g_array_new(false, false, sizeof(struct location));
+	const GArray *extents =
+		elf_add_symbols(binary->elf, arena_array(sizeof(struct extent)), true);
+	GArray *locations = arena_array(sizeof(struct location));
 	const struct extent *extent;
 
 	for_each_row(extent, extents)
@@ -115,9 +64,9 @@ GArray *binary_functions(const struct binary *binary, const char *name)
 }
 
 /* The unwind table also covers the functions whose symbols were stripped. */
-static GArray *unwind_extents(const struct binary *binary)
+static GArray *unwind_extents(const struct elf_file *binary)
 {
-	GArray *extents = g_array_new(false, false, sizeof(struct extent));
+	GArray *extents = arena_array(sizeof(struct extent));
 	Elf_Scn *section = elf_section_named(binary->elf, ".eh_frame");
 	Elf_Data *data = elf_rawdata(section, NULL);
 	struct {
@@ -142,7 +91,7 @@ static GArray *unwind_extents(const struct binary *binary)
 }
 
 /* NULL unless all of it is code: a probe anywhere but at an instruction's start would break it. */
-static GArray *decode(const struct binary *binary, const struct extent *extent)
+static GArray *decode(const struct elf_file *binary, const struct extent *extent)
 {
 	g_autoptr(GArray) list = g_array_new(false, false, sizeof(struct instruction));
 	u64 offset = file_offset(binary, extent->start), at = 0;
@@ -165,7 +114,7 @@ static GArray *decode(const struct binary *binary, const struct extent *extent)
 }
 
 struct search {
-	const struct binary *binary;
+	const struct elf_file *binary;
 	GArray *extents;
 	GArray *locations;
 	int followed;
@@ -233,11 +182,10 @@ static void add_callers(struct search *search, const struct extent *extent, cons
 	}
 }
 
-GArray *binary_returns(const struct binary *binary, const GArray *entries)
+GArray *binary_returns(const struct elf_file *binary, const GArray *entries)
 {
-	g_autoptr(GArray) extents = add_symbols(binary, unwind_extents(binary));
-	struct search search = { binary, extents,
-				 g_array_new(false, false, sizeof(struct location)), 0, false };
+	GArray *extents = elf_add_symbols(binary->elf, unwind_extents(binary), true);
+	struct search search = { binary, extents, arena_array(sizeof(struct location)), 0, false };
 	const struct extent *extent;
 	const struct location *entry;
 	u64 searched = 0;
@@ -269,10 +217,10 @@ static bool marker_is_named(const char *strings, size_t size, const char *name)
 	return !strcmp(full, name) || !strcmp(full + provider + 1, name);
 }
 
-GArray *binary_markers(const struct binary *binary, const char *name)
+GArray *binary_markers(const struct elf_file *binary, const char *name)
 {
 	Elf_Data *data = elf_getdata(elf_section_named(binary->elf, ".note.stapsdt"), NULL);
-	GArray *locations = g_array_new(false, false, sizeof(struct location));
+	GArray *locations = arena_array(sizeof(struct location));
 	size_t next = 0, owner, start;
 	GElf_Nhdr header;
 
@@ -290,9 +238,4 @@ GArray *binary_markers(const struct binary *binary, const char *name)
 			     MAX_LOCATIONS);
 	}
 	return locations;
-}
-
-bool binary_is_go(const struct binary *binary)
-{
-	return elf_section_named(binary->elf, ".go.buildinfo");
 }

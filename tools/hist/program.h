@@ -3,9 +3,7 @@
 #ifndef KSTALL_HIST_PROGRAM_H
 #define KSTALL_HIST_PROGRAM_H
 
-#include <gelf.h>
-
-#include "util/util.h"
+#include "elf/elf.h"
 
 /* instruction.c: decodes this machine's code, as far as it takes to find where a function is left. */
 /* The decoder may read this many bytes, wherever the code ends. */
@@ -36,23 +34,15 @@ struct location {
 	u64 in_caller; /* 1 if it follows a call of the function */
 };
 
-struct binary {
-	int fd;
-	Elf *elf;
-};
-
-/* Dies unless @fd, which is @path, is an ELF file for this machine. For a worker. */
-struct binary binary_open(const char *path, int fd);
-
 #define MAX_LOCATIONS 64
 
 /* These return an array of struct location, which may be empty. They stop at one above MAX_LOCATIONS. */
 
 /* A @name that ends in '*' is a prefix. */
-GArray *binary_functions(const struct binary *binary, const char *name);
+GArray *binary_functions(const struct elf_file *binary, const char *name);
 
 /* @name is NAME or PROVIDER:NAME. */
-GArray *binary_markers(const struct binary *binary, const char *name);
+GArray *binary_markers(const struct elf_file *binary, const char *name);
 
 #define MAX_RETURNS 512
 
@@ -61,8 +51,6 @@ GArray *binary_markers(const struct binary *binary, const char *name);
  * to, and if they may jump out of sight, the places after their calls. It stops at one above
  * MAX_RETURNS.
  */
-GArray *binary_returns(const struct binary *binary, const GArray *entries);
-
-bool binary_is_go(const struct binary *binary);
+GArray *binary_returns(const struct elf_file *binary, const GArray *entries);
 
 #endif

@@ -119,19 +119,17 @@ static void check_functions(const struct plan *plan)
 	g_auto(GStrv) names = g_strsplit(plan->question->functions ?: "", ",", -1);
 
 	for (char **name = names; *name; name++) {
-		g_autofree char *probe =
-			g_strdup_printf("p:%s/" PROBE_BEGIN " %s", plan->group, *name);
-		g_autofree char *removal = g_strdup_printf("-:%s/" PROBE_BEGIN, plan->group);
-		char *reason = NULL;
+		const char *probe = text_of("p:%s/" PROBE_BEGIN " %s", plan->group, *name);
+		g_autofree char *reason = NULL;
 
 		if (tracefs_instance_file_append(NULL, "dynamic_events", probe) >= 0)
-			tracefs_instance_file_append(NULL, "dynamic_events", removal);
+			tracefs_instance_file_append(NULL, "dynamic_events",
+						     text_of("-:%s/" PROBE_BEGIN, plan->group));
 		else
 			reason = tracefs_error_last(NULL);
 		if (reason && strstr(reason, probe) && strstr(reason, "not unique"))
 			die("the kernel has several functions named %s; time a caller of the one that you mean",
 			    *name);
-		free(reason);
 	}
 }
 
@@ -146,20 +144,16 @@ static void set_trigger(const struct plan *plan, const struct trigger *trigger)
 
 static u64 missed_in_all(const struct question *question)
 {
-	g_autofree struct status *status = NULL;
-	u64 missed = 0;
+	g_autofree struct status *status = question_uses_module(question) ? module_status() : NULL;
 
-	if (!question_uses_module(question))
-		return 0;
-	status = module_status();
-	if (!strcmp(question->event, "func"))
-		missed = status_get_u64(status, "lost_returns");
-	else if (!strcmp(question->event, "block_io"))
-		missed = status_get_u64(status, "lost_requests");
-	else if (!strcmp(question->event, "sample"))
-		missed = status_get_u64(status, "lost_throttles") +
-			 status_get_u64(status, "idle_throttles");
-	return missed;
+	if (status && !strcmp(question->event, "func"))
+		return status_get_u64(status, "lost_returns");
+	if (status && !strcmp(question->event, "block_io"))
+		return status_get_u64(status, "lost_requests");
+	if (status && !strcmp(question->event, "sample"))
+		return status_get_u64(status, "lost_throttles") +
+		       status_get_u64(status, "idle_throttles");
+	return 0;
 }
 
 /*
@@ -174,12 +168,11 @@ static void check_top_level(const struct question *question, bool filtered)
 		die("the kernel has no memory for a tracefs instance, which %s; free some",
 		    question->probe ? "user probes need" : "a TARGET needs on this event");
 	for (size_t i = 0; i < ARRAY_SIZE(filters); i++) {
-		char *pids = tracefs_instance_file_read(NULL, filters[i], NULL);
+		g_autofree char *pids = tracefs_instance_file_read(NULL, filters[i], NULL);
 
 		if (pids && *pids)
 			die("the kernel has no memory for a tracefs instance, and the top level filters by pid; clear its %s",
 			    filters[i]);
-		free(pids);
 	}
 }
 
@@ -188,10 +181,8 @@ static void name_triggers(const struct plan *plan)
 	struct trigger *trigger;
 
 	for_each_row(trigger, plan->triggers) {
-		g_autofree char *plain = trigger->text;
-
-		trigger->text = g_strdup_printf("hist:name=%s_%u%s", plan->group, trigger_nr,
-						plain + strlen("hist"));
+		trigger->text = text_of("hist:name=%s_%u%s", plan->group, trigger_nr,
+					trigger->text + strlen("hist"));
 		instance_adopt(trigger->system, trigger->event, trigger->text);
 	}
 }
@@ -211,13 +202,11 @@ static const char *choose_target(const struct question *question, const struct r
 /* Nothing that a command does began before the run. */
 static void plan_cuts(struct collector *collector, const struct run *run)
 {
-	g_autofree char *path = g_build_filename(tracefs_debug_dir() ?: "/sys/kernel/debug",
-						 MODULE_NAME, "census", NULL);
 	char test[32] = "== ";
 
-	collector->census = open(path, O_RDONLY | O_CLOEXEC);
-	if (collector->census < 0 || read(collector->census, test + 3, sizeof(test) - 4) <= 0)
-		die("cannot read %s: %s; " MISMATCH_FIX, path, strerror(errno));
+	collector->census = module_open("census");
+	if (read(collector->census, test + 3, sizeof(test) - 4) <= 0)
+		die("cannot read the module's census: %s; " MISMATCH_FIX, strerror(errno));
 	plan_count_cut(collector->plan, CUT_UNFINISHED, g_strchomp(test));
 	if (!run->child)
 		plan_count_cut(collector->plan, CUT_BEGAN_BEFORE, "== 0");
@@ -268,7 +257,8 @@ struct collector collector_start(const struct question *question, const struct r
 /* Appends the parts of a hist file that are this run's. */
 static void read_hist(GString *own, const struct plan *plan, const char *system, const char *event)
 {
-	char *text = tracefs_event_file_read(instance_get(), system, event, "hist", NULL);
+	g_autofree char *text =
+		tracefs_event_file_read(instance_get(), system, event, "hist", NULL);
 	g_auto(GStrv) parts = NULL;
 
 	if (!text)
@@ -278,7 +268,6 @@ static void read_hist(GString *own, const struct plan *plan, const char *system,
 	for (char **part = parts; *part; part++)
 		if (instance_get() || strstr(*part, plan->group))
 			g_string_append(own, *part);
-	free(text);
 }
 
 /* One of the totals of the triggers that pair user probes. */

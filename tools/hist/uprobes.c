@@ -2,7 +2,6 @@
 #include "capture/instance.h"
 #include "hist/collect.h"
 #include "hist/program.h"
-#include "util/worker.h"
 
 /* The kernel never frees an entry, and takes one for each thread and depth of call. */
 #define MIN_PAIRS 8192
@@ -28,9 +27,8 @@
  * abort a program whose exception passes through it.
  */
 struct user_probe {
-	char *path;
-	GArray *begins;
-	GArray *ends;
+	const char *path;
+	GArray *begins, *ends;
 	bool is_function;
 };
 
@@ -50,63 +48,56 @@ static bool check_locations(const GArray *locations, const char *path, const cha
 }
 
 struct lookup {
-	const char *path;
+	struct elf_file *file;
 	char **names; /* a function, or two USDT probes */
-	int fd;
 };
 
 /* A job. Its reply is the locations that begin, an empty one, and those that end. */
 static void find_locations(void *data, const GString *request, GString *reply)
 {
-	const struct lookup *lookup = data;
-	struct binary binary = binary_open(lookup->path, lookup->fd);
-	char **names = lookup->names;
-	GArray *begins = (names[1] ? binary_markers : binary_functions)(&binary, names[0]);
-	GArray *ends = names[1] ? binary_markers(&binary, names[1]) :
-				  binary_returns(&binary, begins);
+	struct elf_file *file = ((struct lookup *)data)->file;
+	char **names = ((struct lookup *)data)->names;
+	GArray *begins, *ends;
 
-	if (!names[1] && begins->len && binary_is_go(&binary))
-		die("%s is in Go, whose calls move between threads; use a USDT pair", lookup->path);
+	if (!elf_file_parse(file) || file->header.e_machine != NATIVE_MACHINE ||
+	    file->header.e_ident[EI_CLASS] != ELFCLASS64)
+		die("%s is not 64-bit ELF for this machine; name a program or a library",
+		    file->path);
+	begins = (names[1] ? binary_markers : binary_functions)(file, names[0]);
+	ends = names[1] ? binary_markers(file, names[1]) : binary_returns(file, begins);
+	if (!names[1] && begins->len && elf_section_named(file->elf, ".go.buildinfo"))
+		die("%s is in Go, whose calls move between threads; use a USDT pair", file->path);
 	g_array_append_vals(begins, &(struct location){}, 1);
 	g_array_append_vals(begins, ends->data, ends->len);
 	g_string_append_len(reply, begins->data, (gssize)(begins->len * sizeof(struct location)));
-	g_array_unref(begins);
-	g_array_unref(ends);
-	elf_end(binary.elf);
 }
 
 struct user_probe *user_probe_find(const char *path, const char *spec, GError **error)
 {
-	g_autoptr(GArray) begins = g_array_new(false, false, sizeof(struct location));
-	g_autoptr(GArray) ends = g_array_new(false, false, sizeof(struct location));
-	g_autofree char *whole = g_canonicalize_filename(path, NULL);
+	struct elf_file *file = elf_file_open("", path, "name a program or a library by its path");
+	struct user_probe *probe = arena_new(struct user_probe, 1);
 	g_auto(GStrv) names = g_strsplit(spec, ",", 2);
-	g_autoptr(GString) reply = NULL;
-	GArray *locations = begins;
-	struct stat info;
-	struct lookup lookup = { path, names, foreign_open("", path, 0, &info) };
+	g_autoptr(GString) reply =
+		worker_run_or_die(path, file->fd, find_locations, &(struct lookup){ file, names });
+	const struct location *found = (void *)reply->str;
+	GArray *locations = arena_array(sizeof(*found));
 
-	if (lookup.fd < 0)
-		die("cannot open %s: %s; name a program or a library by its path", path,
-		    foreign_error());
-	reply = worker_run_or_die(path, lookup.fd, find_locations, &lookup);
-	close(lookup.fd);
-	for (size_t at = 0; at + sizeof(struct location) <= reply->len;
-	     at += sizeof(struct location)) {
-		if (((struct location *)(reply->str + at))->offset)
-			g_array_append_vals(locations, reply->str + at, 1);
+	close(file->fd);
+	*probe = (struct user_probe){ file->path, locations, arena_array(sizeof(*found)),
+				      !names[1] };
+	for (size_t i = 0; i < reply->len / sizeof(*found); i++) {
+		if (found[i].offset)
+			g_array_append_val(locations, found[i]);
 		else
-			locations = ends;
+			locations = probe->ends;
 	}
-
-	if (!text_matches(whole, "[A-Za-z0-9_./+@=~-]+"))
-		die("the kernel can't take the path '%s'; use a symlink with a plain name", whole);
-	if (!check_locations(begins, whole, names[0], names[1], error) ||
-	    (names[1] && !check_locations(ends, whole, names[1], true, error)))
+	if (!text_matches(file->path, "[A-Za-z0-9_./+@=~-]+"))
+		die("the kernel can't take the path '%s'; use a symlink with a plain name",
+		    file->path);
+	if (!check_locations(probe->begins, file->path, names[0], names[1], error) ||
+	    (names[1] && !check_locations(probe->ends, file->path, names[1], true, error)))
 		return NULL;
-	return g_memdup2(&(struct user_probe){ g_steal_pointer(&whole), g_steal_pointer(&begins),
-					       g_steal_pointer(&ends), !names[1] },
-			 sizeof(struct user_probe));
+	return probe;
 }
 
 struct user_probe *user_probe_parse(const char *text)
@@ -134,10 +125,10 @@ static bool times_calls(const struct plan *plan)
 }
 
 /* Each of @values is NAME=SOURCE. */
-static char *fetches(const char *values, bool from_record)
+static const char *fetches(const char *values, bool from_record)
 {
 	g_auto(GStrv) words = g_strsplit(values, " ", -1);
-	GString *text = g_string_new(NULL);
+	GString *text = arena_string("");
 
 	for (int i = 0; words[i]; i++) {
 		if (from_record)
@@ -147,7 +138,7 @@ static char *fetches(const char *values, bool from_record)
 			say(text, " %s", words[i]);
 		g_string_append(text, g_str_has_prefix(words[i], "result") ? ":s64" : ":u64");
 	}
-	return g_string_free(text, false);
+	return text->str;
 }
 
 /*
@@ -161,21 +152,17 @@ static void define(struct plan *plan, const char *event, const GArray *locations
 	const struct location *location;
 
 	for_each_row(location, locations) {
-		g_autofree char *all =
-			pops ? g_strdup_printf("%s popped=\\%d", values,
-					       location->in_caller ? POPPED_BY_RETURN : 0) :
-			       g_strdup(values);
-		g_autofree char *fetch = fetches(all, false), *relay = fetches(all, true);
-		char semaphore[24] = "";
+		int popped = location->in_caller ? POPPED_BY_RETURN : 0;
+		const char *all = pops ? text_of("%s popped=\\%d", values, popped) : values;
 
-		if (location->semaphore)
-			g_snprintf(semaphore, sizeof(semaphore), "(%#llx)", location->semaphore);
 		plan_define(plan, "p:%s/%s%s %s:%#llx%s%s thread=$comm", plan->group,
 			    plan->is_script ? "" : PROBE_RELAYED, event,
-			    plan->question->probe->path, location->offset, semaphore, fetch);
+			    plan->question->probe->path, location->offset,
+			    location->semaphore ? text_of("(%#llx)", location->semaphore) : "",
+			    fetches(all, false));
 		if (!plan->is_script && !location_nr)
 			plan_define(plan, "p:%s/%s perf_tp_event id=$arg1:u16%s thread=$comm",
-				    plan->group, event, relay);
+				    plan->group, event, fetches(all, true));
 	}
 }
 
@@ -208,56 +195,46 @@ void user_probe_define(struct plan *plan)
 /* Of the uprobe that the kprobe @event relays. */
 static u64 relayed_id(const struct plan *plan, const char *event)
 {
-	g_autofree char *name = g_strconcat(PROBE_RELAYED, event, NULL);
-	char *text = tracefs_event_file_read(NULL, plan->group, name, "id", NULL);
-	u64 id;
+	const char *name = text_of(PROBE_RELAYED "%s", event);
+	g_autofree char *text = tracefs_event_file_read(NULL, plan->group, name, "id", NULL);
 
 	if (!text)
 		die("the probe %s has no id; use a kernel with CONFIG_PERF_EVENTS", name);
-	id = g_ascii_strtoull(text, NULL, 10);
-	free(text);
-	return id;
+	return g_ascii_strtoull(text, NULL, 10);
 }
 
-static G_GNUC_PRINTF(4, 5) void add_trigger(struct plan *plan, const char *event, const char *test,
-					    const char *format, ...)
+static void add_trigger(struct plan *plan, const char *event, const char *test, const char *body)
 {
-	g_autofree char *body = NULL, *filter = NULL;
-	va_list args;
-
-	va_start(args, format);
-	body = g_strdup_vprintf(format, args);
-	va_end(args);
-	if (plan->is_script)
-		filter = g_strconcat(test ? " if " : "", test, NULL);
-	else
-		filter = g_strdup_printf(" if id == %llu%s%s", relayed_id(plan, event),
-					 test ? " && " : "", test ?: "");
-	plan_trigger(plan, plan->group, event, "hist:size=%llu:clock=mono:keys=common_pid%s%s",
-		     MAX(plan->question->entries, MIN_PAIRS), body, filter);
+	if (!plan->is_script)
+		test = text_of("id == %llu%s%s", relayed_id(plan, event), *test ? " && " : "",
+			       test);
+	plan_trigger(plan, plan->group, event,
+		     text_of("hist:size=%llu:clock=mono:keys=common_pid%s%s%s",
+			     MAX(plan->question->entries, MIN_PAIRS), body, *test ? " if " : "",
+			     test));
 }
 
 #define TOOK(name) ":" name "=common_timestamp.usecs-$since"
-#define FIRE(name) ":onmatch(%s." PROBE_BEGIN ").trace(%s,thread,common_pid,$" name
 #define SAVED ",$a0,$a1,$a2,$a3,$a4,$a5)"
 
 void user_probe_pair(struct plan *plan)
 {
-	const char *group = plan->group;
+	const char *fire = text_of(":onmatch(%s." PROBE_BEGIN ").trace(%s,thread,common_pid",
+				   plan->group, plan->group);
 
 	if (!times_calls(plan)) {
-		add_trigger(plan, PROBE_BEGIN, NULL, ":since=common_timestamp.usecs");
-		add_trigger(plan, PROBE_END, NULL, TOOK("took") FIRE("took") ")", group, group);
+		add_trigger(plan, PROBE_BEGIN, "", ":since=common_timestamp.usecs");
+		add_trigger(plan, PROBE_END, "", text_of(TOOK("took") "%s,$took)", fire));
 		return;
 	}
-	add_trigger(plan, PROBE_BEGIN, NULL,
+	add_trigger(plan, PROBE_BEGIN, "",
 		    ",frame:since=common_timestamp.usecs,a0=r0,a1=r1,a2=r2,a3=r3,a4=r4,a5=r5");
 	add_trigger(plan, PROBE_END, "!" IS_SMALL_ERROR,
-		    ",frame-popped" TOOK("took") FIRE("took") ",result" SAVED, group, group);
+		    text_of(",frame-popped" TOOK("took") "%s,$took,result" SAVED, fire));
 	add_trigger(plan, PROBE_END, IS_SMALL_ERROR,
-		    ",frame-popped" TOOK("spent") ",error=result-4294967296" FIRE(
-			    "spent") ",$error" SAVED,
-		    group, group);
+		    text_of(",frame-popped" TOOK(
+				    "spent") ",error=result-4294967296%s,$spent,$error" SAVED,
+			    fire));
 }
 
 void user_probe_attach(const struct plan *plan, const struct run *run)

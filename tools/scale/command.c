@@ -7,16 +7,11 @@
 
 #define DEFAULT_REPEATS 3
 
-static int smaller_first(const void *a, const void *b)
-{
-	return *(const int *)a - *(const int *)b;
-}
-
 static GArray *check_sizes(GArray *sizes)
 {
 	if (!sizes)
 		die_usage("scale needs the sizes to run; add -n 1,2,4,8");
-	g_array_sort(sizes, smaller_first);
+	g_array_sort(sizes, lower_int_first);
 	for (guint i = sizes->len - 1; i > 0; i--)
 		if (g_array_index(sizes, int, i) == g_array_index(sizes, int, i - 1))
 			g_array_remove_index(sizes, i);
@@ -85,18 +80,14 @@ static GArray *measure(const struct options *options, enum job *job, struct grow
 
 static GArray *read_table(const struct options *options, const struct output *picture)
 {
-	g_autofree char *text = NULL;
 	GError *error = NULL;
 	GArray *points;
 
 	if (options->target.command || options->sizes || options->repeats || options->metric ||
 	    options->job)
 		die_usage("--from runs nothing; leave out the command, -n, -r, --metric and --job");
-	if (picture && output_replaces(picture, options->table))
-		die_usage("-o names the input, %s; choose another name", options->table);
-
-	text = input_read(options->table);
-	points = loads_parse(text, &error);
+	output_spare(picture, options->table);
+	points = loads_parse(input_read(options->table), &error);
 	if (!points)
 		die("%s: %s", input_name(options->table), error->message);
 	return points;
@@ -104,19 +95,11 @@ static GArray *read_table(const struct options *options, const struct output *pi
 
 static int run_scale(const struct options *options)
 {
-	struct output *picture = NULL;
+	struct output *picture = output_for_picture(options->output, options->json);
 	struct growth *growth = NULL;
 	enum job job = JOB_UNKNOWN;
 	struct scaling *scaling;
-	bool print = true;
 	GArray *points;
-
-	if (options->output) {
-		picture = output_prepare(options->output, OUTPUT_PUBLIC);
-		print = !output_is_stdout(picture);
-	}
-	if (!print && options->json)
-		die_usage("--json and the picture can't share standard output; give -o a file");
 
 	points = options->table ? read_table(options, picture) : measure(options, &job, &growth);
 	scaling = scaling_new(points);
@@ -126,7 +109,7 @@ static int run_scale(const struct options *options)
 	if (options->json)
 		json_in_object(NULL)
 			scale_print_json(scaling, job, growth);
-	else if (print)
+	else if (!output_is_stdout(picture))
 		scale_print(scaling, job, growth);
 	if (picture) {
 		scale_plot(output_begin(picture), scaling,

@@ -30,7 +30,7 @@ struct layout {
 
 struct row {
 	guint line;
-	char *fields[NR_FIELDS];
+	const char *fields[NR_FIELDS];
 };
 
 enum name {
@@ -185,7 +185,7 @@ static bool split_rows(const GArray *lines, const struct layout *layout, GArray 
 				    "line %u, '%.40s', has more cells than the first row; %s",
 				    line->number, line->text, "correct or remove it");
 		for (int i = 0; i < NR_FIELDS; i++)
-			row.fields[i] = g_strdup(cell_at(cells, layout->columns[i]));
+			row.fields[i] = intern(cell_at(cells, layout->columns[i]));
 		g_array_append_val(rows, row);
 	}
 	return true;
@@ -244,27 +244,17 @@ static bool read_points(const GArray *rows, char mark, GArray *points, GError **
 	return true;
 }
 
-static void clear_row(void *pointer)
-{
-	struct row *row = pointer;
-
-	for (int i = 0; i < NR_FIELDS; i++)
-		g_free(row->fields[i]);
-}
-
 GArray *loads_parse(char *text, GError **error)
 {
-	g_autoptr(GArray) lines = g_array_new(false, false, sizeof(struct entry));
-	g_autoptr(GArray) rows = g_array_new(false, false, sizeof(struct row));
-	g_autoptr(GArray) points = g_array_new(false, false, sizeof(struct point));
+	GArray *lines = arena_array(sizeof(struct entry)), *rows = arena_array(sizeof(struct row));
+	GArray *points = arena_array(sizeof(struct point));
 	struct layout layout = {};
 	char mark;
 
-	g_array_set_clear_func(rows, clear_row);
 	if (split_lines(text, lines, error) && find_table(lines, &layout, error) &&
 	    split_rows(lines, &layout, rows, error) &&
 	    find_decimal_mark(rows, layout.separator, &mark, error) &&
 	    read_points(rows, mark, points, error))
-		return g_steal_pointer(&points);
+		return points;
 	return NULL;
 }

@@ -20,14 +20,13 @@ struct trial {
 
 static char **fill_in_size(char **command, int n)
 {
-	char **words = g_new0(char *, g_strv_length(command) + 1);
-	g_autofree char *size = g_strdup_printf("%d", n);
+	char **words = arena_new(char *, g_strv_length(command) + 1);
 
 	for (int i = 0; command[i]; i++) {
-		GString *word = g_string_new(command[i]);
+		GString *word = arena_string(command[i]);
 
-		g_string_replace(word, SIZE_PLACEHOLDER, size, 0);
-		words[i] = g_string_free(word, false);
+		g_string_replace(word, SIZE_PLACEHOLDER, text_of("%d", n), 0);
+		words[i] = word->str;
 	}
 	return words;
 }
@@ -63,8 +62,7 @@ static double to_seconds(struct timeval time)
 /* Returns false if a signal ended the run. */
 static bool run_trial(const struct sweep *sweep, struct trial *trial)
 {
-	g_auto(GStrv) command = fill_in_size(sweep->command, trial->n);
-	struct target target = { .command = command };
+	struct target target = { .command = fill_in_size(sweep->command, trial->n) };
 	bool completed;
 	struct run run;
 	gint64 start_us;
@@ -101,29 +99,26 @@ static bool run_trial(const struct sweep *sweep, struct trial *trial)
 static double read_metric(const GRegex *metric, const struct trial *trial)
 {
 	g_autoptr(GMatchInfo) match = NULL;
-	g_autofree char *text = NULL;
+	GString *text = arena_string("");
 	double value;
 	char *end;
 
 	g_regex_match_full(metric, trial->output->str, trial->output->len, 0, 0, &match, NULL);
 	for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
-		char *found = g_match_info_fetch(match, g_regex_get_capture_count(metric) > 0);
+		g_autofree char *found =
+			g_match_info_fetch(match, g_regex_get_capture_count(metric) > 0);
 
-		if (found && *found) {
-			g_free(text);
-			text = found;
-		} else {
-			g_free(found);
-		}
+		if (found && *found)
+			g_string_assign(text, found);
 	}
-	if (!text)
+	if (!text->len)
 		die("--metric matches nothing that the command printed at n=%d; correct it",
 		    trial->n);
 
-	value = g_ascii_strtod(g_strstrip(text), &end);
+	value = g_ascii_strtod(g_strstrip(text->str), &end);
 	if (*end || !is_throughput(value))
 		die("--metric found '%.40s' at n=%d; put its first (group) around a number above 0",
-		    text, trial->n);
+		    text->str, trial->n);
 	return value;
 }
 
@@ -188,7 +183,7 @@ static void weigh_runs(struct sweep *sweep, const struct effort *efforts, GArray
 /* Each round has every size, so that a machine that warms up or tires affects them alike. */
 void sweep_run(struct sweep *sweep, GArray *points)
 {
-	struct effort *efforts = g_new0(struct effort, sweep->sizes->len);
+	struct effort *efforts = arena_new(struct effort, sweep->sizes->len);
 	guint count = sweep->sizes->len, timed = count * sweep->repeats;
 	bool completed = true;
 
@@ -212,5 +207,4 @@ void sweep_run(struct sweep *sweep, GArray *points)
 	}
 	if (!sweep->metric)
 		weigh_runs(sweep, efforts, points);
-	g_free(efforts);
 }

@@ -251,8 +251,8 @@ static void choose_model(struct scaling *scaling)
 			100 * usl->misfit, 100 * USL_MAX_MISFIT,
 			"look for noise, a step, or growth that is faster than linear");
 	else if (!sigma->low && !(sigma->high < 1))
-		scaling->problem = g_strdup(
-			"the data allows any contention from 0 to 1; add repeats, and sizes near 1");
+		scaling->problem =
+			"the data allows any contention from 0 to 1; add repeats, and sizes near 1";
 	if (scaling->problem)
 		scaling->supported = NULL;
 }

@@ -14,13 +14,6 @@ static const char *const hardware_groups[][3] = {
 	{ "branches", "branch-misses" },
 };
 
-/* One kind of core, while it counts. */
-struct meter {
-	const struct pmu *pmu;
-	struct counters *counters;
-	const struct topdown_method *method;
-};
-
 static bool offers(const struct pmu *pmu, const struct topdown_method *method, bool everything)
 {
 	struct pmu_event event;
@@ -35,17 +28,11 @@ static bool offers(const struct pmu *pmu, const struct topdown_method *method, b
 
 static const struct topdown_method *best_method(const struct pmu *pmu, bool everything)
 {
-	for (const struct topdown_method *const *method = topdown_methods; *method; method++)
-		if (offers(pmu, *method, everything))
-			return *method;
-	return &topdown_stalls;
-}
+	const struct topdown_method *method = topdown_methods;
 
-static G_GNUC_NORETURN void refuse_topdown(const struct pmu *pmu, bool everything)
-{
-	if (best_method(pmu, everything) != best_method(pmu, true))
-		die("this CPU counts slots for both hyperthreads at once; count the whole system");
-	die("this CPU offers neither top-down nor stall events; leave out --topdown");
+	while (method < &topdown_methods[NR_TD_METHODS - 1] && !offers(pmu, method, everything))
+		method++;
+	return method;
 }
 
 static const struct topdown_method *add_topdown(const struct meter *meter, bool everything)
@@ -60,7 +47,7 @@ static const struct topdown_method *add_topdown(const struct meter *meter, bool 
 
 static GArray *open_meters(const struct run *run, const GPtrArray *pmus, bool topdown)
 {
-	GArray *meters = g_array_new(false, false, sizeof(struct meter));
+	GArray *meters = arena_array(sizeof(struct meter));
 	bool everything = target_is_everything(run->target), has_topdown = false;
 	/* For the whole system, the clock would only tell how many CPUs there are. */
 	const char *const software[] = { "page-faults", everything ? NULL : "task-clock", NULL };
@@ -77,59 +64,41 @@ static GArray *open_meters(const struct run *run, const GPtrArray *pmus, bool to
 		has_topdown |= !!meter.method;
 		g_array_append_val(meters, meter);
 	}
-	if (topdown && !has_topdown)
-		refuse_topdown(pmus->pdata[0], everything);
-	return meters;
+	if (!topdown || has_topdown)
+		return meters;
+	if (best_method(pmus->pdata[0], everything) != best_method(pmus->pdata[0], true))
+		die("this CPU counts slots for both hyperthreads at once; count the whole system");
+	die("this CPU offers neither top-down nor stall events; leave out --topdown");
 }
 
 /* A thread that starts meanwhile may or may not inherit the counters, so that takes a new try. */
 static GArray *attach(const struct run *run, const GPtrArray *pmus, bool topdown)
 {
-	const GArray *pids = run->target->pids;
-
 	for (int tries = 1;; tries++) {
 		GArray *meters = open_meters(run, pmus, topdown);
 		const struct meter *meter = (void *)meters->data;
 
-		if (!pids || !counters_miss_threads(meter->counters, pids))
+		if (!run->target->pids || !counters_miss_threads(meter->counters, run))
 			return meters;
 		if (tries == MAX_ATTACHES) {
 			note("threads kept starting while the counters were opened, and some may not be counted; use --cgroup");
 			return meters;
 		}
 		for_each_row(meter, meters)
-			counters_free(meter->counters);
-		g_array_unref(meters);
+			counters_close(meter->counters);
 	}
 }
 
-/* Also closes the meters. */
-static void read_meters(const GArray *meters, struct stat_result *result)
+static int measure(const struct options *options, struct stat_result *result)
 {
-	const struct meter *meter;
-
-	for_each_row(meter, meters) {
-		struct core_counts core = { .pmu = meter->pmu->name, .method = meter->method };
-
-		core.counts = counters_read(meter->counters);
-		if (core.method)
-			topdown_compute(core.method, core.counts, &meter->pmu->model, core.shares);
-		g_array_append_val(result->cores, core);
-		result->user_only |= counters_user_only(meter->counters);
-		counters_free(meter->counters);
-	}
-}
-
-static int measure(const struct options *options, const GPtrArray *pmus, struct stat_result *result)
-{
-	g_autoptr(GArray) meters = NULL;
-	const struct meter *meter;
+	const GPtrArray *pmus = pmu_find_all();
+	struct meter *meter;
 	struct run run;
 	gint64 start_us;
 	bool has_ledger;
 
 	target_prepare(&run, &options->target, options->json);
-	meters = attach(&run, pmus, options->topdown);
+	result->cores = attach(&run, pmus, options->topdown);
 	has_ledger = options->ledger && module_is_usable("where the threads' time goes");
 	if (has_ledger)
 		recorder_open_window(&run, "threads");
@@ -137,25 +106,30 @@ static int measure(const struct options *options, const GPtrArray *pmus, struct 
 		note("the module's probes are in use elsewhere, and are part of these counts");
 
 	start_us = g_get_monotonic_time();
-	for_each_row(meter, meters)
-		counters_start(meter->counters);
+	for_each_row(meter, result->cores)
+		counters_switch(meter->counters, true);
 	target_start(&run);
 	target_wait(&run, 0);
-	for_each_row(meter, meters)
-		counters_stop(meter->counters);
+	for_each_row(meter, result->cores)
+		counters_switch(meter->counters, false);
 	result->elapsed_ns = (g_get_monotonic_time() - start_us) * NSEC_PER_USEC;
 
 	if (has_ledger)
 		result->recording = recorder_read_window();
-	read_meters(meters, result);
+	for_each_row(meter, result->cores) {
+		meter->counts = counters_read(meter->counters);
+		if (meter->method)
+			topdown_compute(meter->method, meter->counts, &meter->pmu->model,
+					meter->shares);
+		result->user_only |= counters_user_only(meter->counters);
+		counters_close(meter->counters);
+	}
 	return target_finish(&run);
 }
 
 static int run_stat(const struct options *options)
 {
-	g_autoptr(GArray) cores = g_array_new(false, false, sizeof(struct core_counts));
-	g_autoptr(GPtrArray) pmus = pmu_find_all();
-	struct stat_result result = { .cores = cores };
+	struct stat_result result = {};
 	int status;
 
 	if (options->target.cgroup && (options->target.pids || options->target.command))
@@ -163,13 +137,12 @@ static int run_stat(const struct options *options)
 	if (options->ledger && options->no_ledger)
 		die_usage("--ledger contradicts --no-ledger; leave one of them out");
 
-	status = measure(options, pmus, &result);
+	status = measure(options, &result);
 	if (options->json)
 		json_in_object(NULL)
 			stat_print_json(&result);
 	else
 		stat_print(&result);
-
 	if (result.recording)
 		note_losses(result.recording->status);
 	return status;

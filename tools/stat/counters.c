@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <sys/ioctl.h>
-#include <sys/syscall.h>
 
 #include "stat/stat.h"
 
-#define CGROUP_ROOT "/sys/fs/cgroup"
 #define ANY (-1)
 
 /* Groups start a moment apart, so a little less than the whole run is no sign of multiplexing. */
@@ -25,6 +23,7 @@ struct counter {
 
 struct counters {
 	const struct pmu *pmu;
+	GHashTable *tids;
 	GArray *places;
 	GArray *all; /* of struct counter */
 	int cgroup_fd;
@@ -55,44 +54,16 @@ static void add_places(struct counters *counters, pid_t pid, bool on_each_cpu)
 		g_array_append_vals(counters->places, &(struct place){ pid, *cpu }, 1);
 }
 
-/* A thread counts once, however often -p names its process. */
-static void add_threads(struct counters *counters, const GArray *pids, bool on_each_cpu)
+bool counters_miss_threads(const struct counters *counters, const struct run *run)
 {
-	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	const pid_t *pid;
-
-	for_each_row(pid, pids) {
-		g_autofree char *path = g_strdup_printf("/proc/%d/task", *pid);
-		g_autoptr(GDir) directory = g_dir_open(path, 0, NULL);
-		const char *name;
-
-		if (!directory)
-			die("no process has pid %d; look it up with ps or pidof", *pid);
-		while ((name = g_dir_read_name(directory)))
-			if (g_hash_table_add(seen, g_strdup(name)))
-				add_places(counters, atoi(name), on_each_cpu);
-	}
-}
-
-bool counters_miss_threads(const struct counters *counters, const GArray *pids)
-{
-	g_autoptr(GArray) places = g_array_new(false, false, sizeof(struct place));
-	g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
-	const struct place *place;
-
-	for_each_row(place, counters->places)
-		g_hash_table_add(known, GINT_TO_POINTER(place->pid));
-	add_threads(&(struct counters){ .places = places }, pids, false);
-	for_each_row(place, places)
-		if (!g_hash_table_contains(known, GINT_TO_POINTER(place->pid)))
+	for_each_id(tid, target_threads(run, false))
+		if (!g_hash_table_contains(counters->tids, GINT_TO_POINTER(tid)))
 			return true;
 	return false;
 }
 
-static int open_cgroup(const char *name)
+static int open_cgroup(const char *path)
 {
-	g_autofree char *path = g_build_filename(
-		g_str_has_prefix(name, CGROUP_ROOT) ? "" : CGROUP_ROOT, name, NULL);
 	int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 
 	if (fd < 0)
@@ -106,15 +77,14 @@ static int open_event(struct counters *counters, struct perf_event_attr attr,
 {
 	bool is_cgroup = counters->cgroup_fd >= 0;
 
-	attr.size = sizeof(attr);
 	attr.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
 	attr.inherit = !is_cgroup && place->pid != ANY;
 	attr.disabled = leader_fd < 0;
 	attr.enable_on_exec = leader_fd < 0 && counters->on_exec;
 	attr.exclude_kernel = counters->user_only;
 	attr.exclude_hv = counters->user_only;
-	return (int)syscall(SYS_perf_event_open, &attr, place->pid, place->cpu, leader_fd,
-			    PERF_FLAG_FD_CLOEXEC | (is_cgroup ? PERF_FLAG_PID_CGROUP : 0));
+	return perf_open(&attr, place->pid, place->cpu, leader_fd,
+			 is_cgroup ? PERF_FLAG_PID_CGROUP : 0);
 }
 
 static void close_counter(const struct counters *counters, struct counter *counter)
@@ -122,8 +92,7 @@ static void close_counter(const struct counters *counters, struct counter *count
 	for (guint i = 0; counter->fds && i < counters->places->len; i++)
 		if (counter->fds[i] >= 0)
 			close(counter->fds[i]);
-	g_free(counter->fds);
-	counter->fds = NULL;
+	g_clear_pointer(&counter->fds, g_free);
 }
 
 static bool means_unsupported(int error)
@@ -189,22 +158,21 @@ static void probe_target(struct counters *counters)
 
 struct counters *counters_new(const struct run *run, const struct pmu *pmu, bool hybrid)
 {
-	struct counters *counters = g_new0(struct counters, 1);
+	struct counters *counters = arena_new(struct counters, 1);
 	const struct target *target = run->target;
 
 	counters->pmu = pmu;
-	counters->places = g_array_new(false, false, sizeof(struct place));
-	counters->all = g_array_new(false, false, sizeof(struct counter));
-	counters->cgroup_fd = target->cgroup ? open_cgroup(target->cgroup) : ANY;
+	counters->tids = target_threads(run, false);
+	counters->places = arena_array(sizeof(struct place));
+	counters->all = arena_array(sizeof(struct counter));
+	counters->cgroup_fd = target->cgroup ? open_cgroup(target_cgroup_path(target)) : ANY;
 	counters->on_exec = target->command;
 	/* Threads times events is soon more than the usual 1,024. */
-	target_raise_own_file_limit();
+	raise_file_limit();
 
-	if (target->command)
-		add_places(counters, run->child, hybrid);
-	else if (target->pids)
-		add_threads(counters, target->pids, hybrid);
-	else
+	for_each_id(tid, counters->tids)
+		add_places(counters, (pid_t)tid, hybrid);
+	if (!target->command && !target->pids)
 		add_places(counters, counters->cgroup_fd, true);
 	if (!counters->places->len)
 		die("the process has ended; give the pid of one that runs");
@@ -215,7 +183,7 @@ struct counters *counters_new(const struct run *run, const struct pmu *pmu, bool
 	return counters;
 }
 
-void counters_free(struct counters *counters)
+void counters_close(struct counters *counters)
 {
 	struct counter *counter;
 
@@ -224,9 +192,6 @@ void counters_free(struct counters *counters)
 	close_counter(counters, &counters->clock);
 	if (counters->cgroup_fd >= 0)
 		close(counters->cgroup_fd);
-	g_array_unref(counters->all);
-	g_array_unref(counters->places);
-	g_free(counters);
 }
 
 bool counters_user_only(const struct counters *counters)
@@ -256,26 +221,17 @@ static void switch_group(const struct counter *counter, guint place, unsigned lo
 		ioctl(counter->fds[place], request, 0);
 }
 
-static void switch_all(const struct counters *counters, unsigned long request)
+void counters_switch(const struct counters *counters, bool on)
 {
+	unsigned long request = on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE;
 	const struct counter *counter;
 
-	for (guint place = 0; place < counters->places->len; place++) {
+	for (guint place = 0; !(on && counters->on_exec) && place < counters->places->len;
+	     place++) {
 		switch_group(&counters->clock, place, request);
 		for_each_row(counter, counters->all)
 			switch_group(counter, place, request);
 	}
-}
-
-void counters_start(struct counters *counters)
-{
-	if (!counters->on_exec)
-		switch_all(counters, PERF_EVENT_IOC_ENABLE);
-}
-
-void counters_stop(struct counters *counters)
-{
-	switch_all(counters, PERF_EVENT_IOC_DISABLE);
 }
 
 /* One by one: the kernel refuses to read a group that a child inherited while it was half made. */
@@ -320,7 +276,7 @@ static struct count read_counter(const struct counters *counters, const struct c
 
 GArray *counters_read(const struct counters *counters)
 {
-	GArray *counts = g_array_new(false, false, sizeof(struct count));
+	GArray *counts = arena_array(sizeof(struct count));
 	const struct counter *counter;
 
 	for_each_row(counter, counters->all) {

@@ -21,32 +21,14 @@ static const struct {
 	{ "page-faults", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS },
 };
 
-/* The text of the file with that name, to be freed; NULL if there is none. */
-static char *G_GNUC_PRINTF(1, 2) read_sysfs(const char *format, ...)
-{
-	g_autofree char *path = NULL;
-	va_list args;
-	char *text;
-
-	va_start(args, format);
-	path = g_strdup_vprintf(format, args);
-	va_end(args);
-	return g_file_get_contents(path, &text, NULL, NULL) ? g_strstrip(text) : NULL;
-}
-
-/* Frees @text. */
-static u64 take_number(char *text)
-{
-	u64 number = text ? strtoull(text, NULL, 0) : 0;
-
-	g_free(text);
-	return number;
-}
+/* The text of the file with that name; "" if there is none. */
+#define read_sysfs(...) intern_take(g_strstrip(file_text(__VA_ARGS__) ?: g_strdup("")))
+#define read_number(...) strtoull(read_sysfs(__VA_ARGS__), NULL, 0)
 
 /* The ints in a list of CPUs or bits, such as "0-7,32". */
 static GArray *expand_ranges(const char *text)
 {
-	GArray *numbers = g_array_new(false, false, sizeof(int));
+	GArray *numbers = arena_array(sizeof(int));
 
 	while (g_ascii_isdigit(*text)) {
 		char *end;
@@ -60,38 +42,22 @@ static GArray *expand_ranges(const char *text)
 	return numbers;
 }
 
-static void free_pmu(void *pointer)
-{
-	struct pmu *pmu = pointer;
-
-	g_array_unref(pmu->cpus);
-	g_free(pmu->name);
-	g_free(pmu);
-}
-
-static int compare_ints(const void *a, const void *b)
-{
-	return *(const int *)a - *(const int *)b;
-}
-
 static void add_pmu(GPtrArray *pmus, const char *name, const char *cpus, const char *online_cpus)
 {
-	g_autoptr(GArray) online = expand_ranges(online_cpus);
-	struct pmu *pmu = g_new0(struct pmu, 1);
+	GArray *online = expand_ranges(online_cpus), *own = expand_ranges(cpus);
+	struct pmu *pmu = arena_new(struct pmu, 1);
 
-	pmu->name = g_strdup(name);
-	pmu->cpus = expand_ranges(cpus);
-	for (guint i = pmu->cpus->len; i-- > 0;)
-		if (!g_array_binary_search(online, &g_array_index(pmu->cpus, int, i), compare_ints,
+	for (guint i = own->len; i-- > 0;)
+		if (!g_array_binary_search(online, &g_array_index(own, int, i), lower_int_first,
 					   NULL))
-			g_array_remove_index(pmu->cpus, i);
-	if (!pmu->cpus->len) {
-		free_pmu(pmu);
+			g_array_remove_index(own, i);
+	if (!own->len)
 		return;
-	}
-	pmu->model.slots = take_number(read_sysfs(PMU_DIR "/%s/caps/slots", name));
-	pmu->model.midr = take_number(read_sysfs(CPU_DIR "/cpu%d/regs/identification/midr_el1",
-						 g_array_index(pmu->cpus, int, 0)));
+	*pmu = (struct pmu){ intern(name),
+			     own,
+			     { read_number(PMU_DIR "/%s/caps/slots", name), 0 } };
+	pmu->model.midr =
+		read_number(CPU_DIR "/cpu%d/regs/identification/midr_el1", *(int *)own->data);
 	g_ptr_array_add(pmus, pmu);
 }
 
@@ -99,25 +65,21 @@ static int lower_cpu_first(const void *a, const void *b)
 {
 	const struct pmu *left = *(void *const *)a, *right = *(void *const *)b;
 
-	return compare_ints(left->cpus->data, right->cpus->data);
+	return lower_int_first(left->cpus->data, right->cpus->data);
 }
 
 /* A core's PMU has a file named "cpus", unless it is the only one and is named "cpu". */
 GPtrArray *pmu_find_all(void)
 {
-	GPtrArray *pmus = g_ptr_array_new_with_free_func(free_pmu);
-	g_autofree char *online = read_sysfs(CPU_DIR "/online");
+	GPtrArray *pmus = arena_list();
+	const char *online = read_sysfs(CPU_DIR "/online");
 	g_autoptr(GDir) directory = g_dir_open(PMU_DIR, 0, NULL);
 	const char *name;
 
-	if (!online)
+	if (!*online)
 		die("cannot read " CPU_DIR "/online; run 'mount -t sysfs none /sys'");
-	while (directory && (name = g_dir_read_name(directory))) {
-		g_autofree char *cpus = read_sysfs(PMU_DIR "/%s/cpus", name);
-
-		if (cpus)
-			add_pmu(pmus, name, cpus, online);
-	}
+	while (directory && (name = g_dir_read_name(directory)))
+		add_pmu(pmus, name, read_sysfs(PMU_DIR "/%s/cpus", name), online);
 	if (!pmus->len)
 		add_pmu(pmus, "cpu", online, online);
 	g_ptr_array_sort(pmus, lower_cpu_first);
@@ -128,22 +90,15 @@ GPtrArray *pmu_find_all(void)
 static bool set_term(const struct pmu *pmu, const char *term, u64 value,
 		     struct perf_event_attr *attr)
 {
-	g_autofree char *format = read_sysfs(PMU_DIR "/%s/format/%s", pmu->name, term);
-	g_autoptr(GArray) bits = NULL;
+	const char *format = read_sysfs(PMU_DIR "/%s/format/%s", pmu->name, term);
+	__u64 *config = g_str_has_prefix(format, "config1") ? &attr->config1 : &attr->config2;
+	const GArray *bits;
 	const int *bit;
-	__u64 *config;
 
-	if (!format)
+	if (!text_matches(format, "config[12]?:.*"))
 		return false;
 	if (g_str_has_prefix(format, "config:"))
 		config = &attr->config;
-	else if (g_str_has_prefix(format, "config1:"))
-		config = &attr->config1;
-	else if (g_str_has_prefix(format, "config2:"))
-		config = &attr->config2;
-	else
-		return false;
-
 	bits = expand_ranges(strchr(format, ':') + 1);
 	for_each_row(bit, bits) {
 		*config |= (value & 1) << *bit;
@@ -155,14 +110,14 @@ static bool set_term(const struct pmu *pmu, const char *term, u64 value,
 /* An event's file has terms such as "event=0x3c,umask=0x0,any=1". */
 static bool find_listed_event(const struct pmu *pmu, const char *name, struct pmu_event *event)
 {
-	g_autofree char *text = read_sysfs(PMU_DIR "/%s/events/%s", pmu->name, name);
-	g_autofree char *scale = read_sysfs(PMU_DIR "/%s/events/%s.scale", pmu->name, name);
+	g_autofree char *text = g_strdup(read_sysfs(PMU_DIR "/%s/events/%s", pmu->name, name));
+	const char *scale = read_sysfs(PMU_DIR "/%s/events/%s.scale", pmu->name, name);
 	char *rest = text, *term;
 
-	if (!text)
+	if (!*text)
 		return false;
-	event->attr.type = take_number(read_sysfs(PMU_DIR "/%s/type", pmu->name));
-	if (scale)
+	event->attr.type = read_number(PMU_DIR "/%s/type", pmu->name);
+	if (*scale)
 		event->scale = g_ascii_strtod(scale, NULL);
 
 	while ((term = strsep(&rest, ","))) {

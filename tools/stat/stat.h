@@ -59,17 +59,14 @@ struct core_model {
 struct topdown_method {
 	const char *name;
 	const char *unit; /* what the shares are of */
+	void (*compute)(const GArray *counts, const struct core_model *model, double *shares);
 	const char *groups[TD_MAX_GROUPS][TD_MAX_EVENTS + 1]; /* the leader first */
 	bool needs_slots;
-	void (*compute)(const GArray *counts, const struct core_model *model, double *shares);
 };
 
-/* For events that sysfs lists; the best first, and NULL after the last. */
-extern const struct topdown_method *const topdown_methods[];
-
-/* The last resort. It makes do with either of its events. */
-extern const struct topdown_method topdown_stalls;
-
+/* The best first. The last makes do with either of its events, which sysfs need not list. */
+#define NR_TD_METHODS 6
+extern const struct topdown_method topdown_methods[NR_TD_METHODS];
 extern const char *const topdown_names[NR_TD_CLASSES];
 
 /* Fills @shares with parts of 1, and with NaN where the method or the counts don't tell. */
@@ -79,7 +76,7 @@ void topdown_compute(const struct topdown_method *method, const GArray *counts,
 /* pmu.c: the CPUs' performance monitoring units and their events, as sysfs lists them. */
 /* One kind of core. */
 struct pmu {
-	char *name;
+	const char *name;
 	GArray *cpus; /* of int: those that are online */
 	struct core_model model;
 };
@@ -101,10 +98,10 @@ struct counters;
 
 /* Call it after target_prepare(). @hybrid says that there are other kinds of core than @pmu's. */
 struct counters *counters_new(const struct run *run, const struct pmu *pmu, bool hybrid);
-void counters_free(struct counters *counters);
+void counters_close(struct counters *counters);
 
 /* Whether the processes have a thread that they did not have at counters_new(). */
-bool counters_miss_threads(const struct counters *counters, const GArray *pids);
+bool counters_miss_threads(const struct counters *counters, const struct run *run);
 
 /* Whether we may count only what happens in user mode. */
 bool counters_user_only(const struct counters *counters);
@@ -113,16 +110,16 @@ bool counters_user_only(const struct counters *counters);
 int counters_add_group(struct counters *counters, const char *const *events);
 
 /* A command's counters wait for its exec even so. */
-void counters_start(struct counters *counters);
-void counters_stop(struct counters *counters);
+void counters_switch(const struct counters *counters, bool on);
 
 /* An array of struct count, in the order of adding. */
 GArray *counters_read(const struct counters *counters);
 
 /* view.c: the result of kstall stat, as text and as JSON. */
-/* What one kind of core counted. */
-struct core_counts {
-	const char *pmu;
+/* What one kind of core counts. */
+struct meter {
+	const struct pmu *pmu;
+	struct counters *counters;
 	GArray *counts;
 	const struct topdown_method *method; /* NULL: no top-down */
 	double shares[NR_TD_CLASSES];
@@ -131,7 +128,7 @@ struct core_counts {
 struct stat_result {
 	u64 elapsed_ns;
 	bool user_only;
-	GArray *cores; /* of struct core_counts */
+	GArray *cores; /* of struct meter */
 	struct recording *recording; /* NULL without a ledger */
 };
 

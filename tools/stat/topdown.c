@@ -106,55 +106,24 @@ static void from_stalls(const GArray *counts, const struct core_model *model, do
 	shares[TD_BACKEND_BOUND] = count_of(counts, "stalled-cycles-backend") / cycles;
 }
 
-/* Since Ice Lake the classes come from one register, which only a group led by slots can read. */
-static const struct topdown_method intel_level_2 = {
-	.name = "intel-level-2",
-	.unit = "slots",
-	.groups = { { "slots", INTEL_LEVEL_1, INTEL_LEVEL_2 } },
-	.compute = from_intel_classes,
-};
-
-static const struct topdown_method intel_level_1 = {
-	.name = "intel-level-1",
-	.unit = "slots",
-	.groups = { { "slots", INTEL_LEVEL_1 } },
-	.compute = from_intel_classes,
-};
-
-static const struct topdown_method intel_atom = {
-	.name = "intel-atom",
-	.unit = "slots",
-	.groups = { { INTEL_LEVEL_1 } },
-	.compute = from_intel_classes,
-};
-
-/* Two groups here and below: one would need every counter, and the NMI watchdog may hold one. */
-static const struct topdown_method intel_bubbles = {
-	.name = "intel-bubbles",
-	.unit = "slots",
-	.groups = { { "topdown-slots-issued", "topdown-slots-retired", "topdown-recovery-bubbles" },
-		    { "topdown-total-slots", "topdown-fetch-bubbles" } },
-	.compute = from_intel_bubbles,
-};
-
-static const struct topdown_method arm_slots = {
-	.name = "arm-slots",
-	.unit = "slots",
-	.groups = { { "cpu_cycles", "stall_slot", "stall_slot_frontend", "stall_slot_backend" },
-		    { "op_retired", "op_spec", "br_mis_pred" } },
-	.needs_slots = true,
-	.compute = from_arm_slots,
-};
-
-const struct topdown_method *const topdown_methods[] = {
-	&intel_level_2, &intel_level_1, &intel_atom, &intel_bubbles, &arm_slots, NULL,
-};
-
-const struct topdown_method topdown_stalls = {
-	.name = "stalls",
-	.unit = "cycles",
-	.groups = { { "stalled-cycles-frontend", "stalled-cycles-backend" } },
-	.compute = from_stalls,
+/*
+ * Since Ice Lake the classes come from one register, which only a group led by slots can read. Where
+ * there are two groups, one would need every counter, and the NMI watchdog may hold one.
+ */
+const struct topdown_method topdown_methods[NR_TD_METHODS] = {
+	{ "intel-level-2", "slots", from_intel_classes,
+	  .groups = { { "slots", INTEL_LEVEL_1, INTEL_LEVEL_2 } } },
+	{ "intel-level-1", "slots", from_intel_classes, .groups = { { "slots", INTEL_LEVEL_1 } } },
+	{ "intel-atom", "slots", from_intel_classes, .groups = { { INTEL_LEVEL_1 } } },
+	{ "intel-bubbles", "slots", from_intel_bubbles,
+	  .groups = { { "topdown-slots-issued", "topdown-slots-retired",
+			"topdown-recovery-bubbles" },
+		      { "topdown-total-slots", "topdown-fetch-bubbles" } } },
+	{ "arm-slots", "slots", from_arm_slots, .needs_slots = true,
+	  .groups = { { "cpu_cycles", "stall_slot", "stall_slot_frontend", "stall_slot_backend" },
+		      { "op_retired", "op_spec", "br_mis_pred" } } },
+	{ "stalls", "cycles", from_stalls,
+	  .groups = { { "stalled-cycles-frontend", "stalled-cycles-backend" } } },
 };
 
 void topdown_compute(const struct topdown_method *method, const GArray *counts,

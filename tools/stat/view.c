@@ -68,7 +68,7 @@ static void add_count(struct table *table, const struct count *count, const GArr
 		  g_strchomp(remark->str));
 }
 
-static void print_topdown(const struct core_counts *core)
+static void print_topdown(const struct meter *core)
 {
 	struct table *table = table_new("lrl");
 	bool any = false;
@@ -86,13 +86,13 @@ static void print_topdown(const struct core_counts *core)
 	table_print(table, 2);
 }
 
-static void print_core(const struct core_counts *core, bool hybrid)
+static void print_core(const struct meter *core, bool hybrid)
 {
 	struct table *table = table_new("lrl");
 	const struct count *count;
 
 	if (hybrid)
-		printf("\nOn %s:\n", core->pmu);
+		printf("\nOn %s:\n", core->pmu->name);
 	for_each_row(count, core->counts)
 		add_count(table, count, core->counts);
 	table_print(table, 2);
@@ -117,7 +117,7 @@ static void print_ledger(const struct recording *recording)
 
 void stat_print(const struct stat_result *result)
 {
-	const struct core_counts *core;
+	const struct meter *core;
 
 	printf("Counts over %s%s:\n", format_duration(result->elapsed_ns).text,
 	       result->user_only ? ", in user mode only" : "");
@@ -127,11 +127,11 @@ void stat_print(const struct stat_result *result)
 		print_ledger(result->recording);
 }
 
-static void put_core(const struct core_counts *core)
+static void put_core(const struct meter *core)
 {
 	const struct count *count;
 
-	json_keys(KEY("name", core->pmu));
+	json_keys(KEY("name", core->pmu->name));
 	json_in_object("counters")
 		for_each_row(count, core->counts)
 			json_item(count->event, KEY("state", state_of(count)),
@@ -152,7 +152,7 @@ static void put_core(const struct core_counts *core)
 void stat_print_json(const struct stat_result *result)
 {
 	u64 bucket_ns[KST_NR_BUCKETS] = {};
-	const struct core_counts *core;
+	const struct meter *core;
 
 	json_keys(KEY("elapsed_ns", result->elapsed_ns), KEY("user_only", result->user_only),
 		  KEY_IF(!result->recording, "ledger", (char *)NULL));

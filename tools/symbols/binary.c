@@ -2,7 +2,6 @@
 #include <elfutils/libdwelf.h>
 #include <sys/auxv.h>
 
-#include "elf/elf.h"
 #include "symbols/symbols.h"
 
 /* Above every real address, and 64 GiB apart. */

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <elfutils/libdwelf.h>
 
-#include "elf/elf.h"
 #include "symbols/symbols.h"
 
 #define DEBUG_DIR "/usr/lib/debug"

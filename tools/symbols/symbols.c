@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <dwarf.h>
 
-#include "elf/elf.h"
 #include "symbols/symbols.h"
 
 #define MAX_MINI_BYTES (256 << 20)

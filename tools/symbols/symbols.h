@@ -5,7 +5,7 @@
 
 #include <elfutils/libdwfl.h>
 
-#include "util/worker.h"
+#include "elf/elf.h"
 
 /*
  * binary.c: a file of user code, as libdwfl sees it. One Dwfl holds every file once, each at a made-up

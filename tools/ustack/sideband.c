@@ -2,21 +2,18 @@
 #include <linux/perf_event.h>
 #include <poll.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <time.h>
 
 #include "ustack/ustack.h"
 
 #define RING_BYTES ((size_t)256 << 10)
 
-struct sideband {
-	GArray *polls; /* of struct pollfd, for each CPU */
-	GPtrArray *rings;
-	GPtrArray *records; /* taken from the rings, and not yet applied */
-	u64 nr_lost;
-	int online_fd;
-	char online[4096]; /* the CPUs, when the rings were made */
-};
+static GArray *polls; /* of struct pollfd, for each CPU */
+static GPtrArray *rings;
+static GPtrArray *records; /* taken from the rings, and not yet applied */
+static u64 nr_lost;
+static int online_fd;
+static char online[4096]; /* the CPUs, when the rings were made */
 
 /* The kernel's headers describe these only in a comment. Each ends with its time. */
 struct record {
@@ -45,11 +42,10 @@ struct record {
 	char path[];
 };
 
-static void add_cpu(struct sideband *sideband, int cpu)
+static void add_cpu(int cpu)
 {
 	struct perf_event_attr attr = {
 		.type = PERF_TYPE_SOFTWARE,
-		.size = sizeof(attr),
 		.config = PERF_COUNT_SW_DUMMY,
 		.sample_type = PERF_SAMPLE_TIME,
 		.sample_id_all = 1,
@@ -67,7 +63,7 @@ static void add_cpu(struct sideband *sideband, int cpu)
 	struct pollfd waiter = { .events = POLLIN };
 	void *ring;
 
-	waiter.fd = (int)syscall(SYS_perf_event_open, &attr, -1, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+	waiter.fd = perf_open(&attr, -1, cpu, -1, 0);
 	if (waiter.fd < 0)
 		return;
 	ring = mmap(NULL, getpagesize() + RING_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, waiter.fd,
@@ -76,59 +72,55 @@ static void add_cpu(struct sideband *sideband, int cpu)
 		close(waiter.fd);
 		return;
 	}
-	g_array_append_val(sideband->polls, waiter);
-	g_ptr_array_add(sideband->rings, ring);
+	g_array_append_val(polls, waiter);
+	g_ptr_array_add(rings, ring);
 }
 
-static void add_cpus(struct sideband *sideband)
+static void add_cpus(void)
 {
 	for (int cpu = 0, count = (int)sysconf(_SC_NPROCESSORS_CONF); cpu < count; cpu++)
-		add_cpu(sideband, cpu);
+		add_cpu(cpu);
 }
 
-static void remove_rings(struct sideband *sideband, guint count)
+static void remove_rings(guint count)
 {
 	for (guint i = 0; i < count; i++) {
-		munmap(sideband->rings->pdata[i], getpagesize() + RING_BYTES);
-		close(g_array_index(sideband->polls, struct pollfd, i).fd);
+		munmap(rings->pdata[i], getpagesize() + RING_BYTES);
+		close(g_array_index(polls, struct pollfd, i).fd);
 	}
-	g_array_remove_range(sideband->polls, 0, count);
-	g_ptr_array_remove_range(sideband->rings, 0, count);
+	g_array_remove_range(polls, 0, count);
+	g_ptr_array_remove_range(rings, 0, count);
 }
 
-static bool cpus_have_changed(struct sideband *sideband)
+static bool cpus_have_changed(void)
 {
-	char now[sizeof(sideband->online)] = "";
+	char now[sizeof(online)] = "";
 
-	if (pread(sideband->online_fd, now, sizeof(now) - 1, 0) < 0 ||
-	    !strcmp(now, sideband->online))
+	if (pread(online_fd, now, sizeof(now) - 1, 0) < 0 || !strcmp(now, online))
 		return false;
-	memcpy(sideband->online, now, sizeof(now));
+	memcpy(online, now, sizeof(now));
 	return true;
 }
 
-struct sideband *sideband_open(void)
+void sideband_open(void)
 {
-	struct sideband *sideband = g_new0(struct sideband, 1);
-
-	sideband->polls = g_array_new(false, false, sizeof(struct pollfd));
-	sideband->rings = g_ptr_array_new();
-	sideband->records = g_ptr_array_new_with_free_func(g_free);
-	sideband->online_fd = open("/sys/devices/system/cpu/online", O_RDONLY | O_CLOEXEC);
-	cpus_have_changed(sideband);
-	add_cpus(sideband);
-	if (!sideband->rings->len)
+	polls = g_array_new(false, false, sizeof(struct pollfd));
+	rings = g_ptr_array_new();
+	records = g_ptr_array_new_with_free_func(g_free);
+	online_fd = open("/sys/devices/system/cpu/online", O_RDONLY | O_CLOEXEC);
+	cpus_have_changed();
+	add_cpus();
+	if (!rings->len)
 		note("perf cannot follow mappings (%s), so new processes get short user stacks",
 		     strerror(errno));
-	return sideband;
 }
 
-void sideband_wait(struct sideband *sideband, int milliseconds)
+void sideband_wait(int milliseconds)
 {
-	poll((void *)sideband->polls->data, sideband->polls->len, milliseconds);
+	poll((void *)polls->data, polls->len, milliseconds);
 }
 
-static void take_records(struct perf_event_mmap_page *ring, GPtrArray *records)
+static void take_records(struct perf_event_mmap_page *ring)
 {
 	const char *data = (char *)ring + ring->data_offset;
 	u64 head = __atomic_load_n(&ring->data_head, __ATOMIC_ACQUIRE);
@@ -172,7 +164,7 @@ static void note_mapping(const struct record *record)
 	spaces_note_mapping((pid_t)record->mmap.tgid, time_of(record), &mapped);
 }
 
-static void apply(struct sideband *sideband, const struct record *record)
+static void apply(const struct record *record)
 {
 	__u32 type = record->header.type;
 	pid_t tgid = (pid_t)record->task.tgid;
@@ -184,37 +176,30 @@ static void apply(struct sideband *sideband, const struct record *record)
 	else if (type == PERF_RECORD_COMM && record->header.misc & PERF_RECORD_MISC_COMM_EXEC)
 		spaces_note_exec(tgid, time_of(record));
 	else if (type == PERF_RECORD_LOST)
-		sideband->nr_lost += record->lost.count;
+		nr_lost += record->lost.count;
 }
 
-void sideband_drain(struct sideband *sideband)
+void sideband_drain(void)
 {
 	u64 now = g_get_monotonic_time() * NSEC_PER_USEC + NSEC_PER_USEC;
-	GPtrArray *records = sideband->records;
-	guint done = 0, nr_old = cpus_have_changed(sideband) ? sideband->rings->len : 0;
+	guint done = 0, nr_old = cpus_have_changed() ? rings->len : 0;
 
 	/* A CPU that comes online has no event, not even one that it had before. */
 	if (nr_old)
-		add_cpus(sideband);
-	for (guint i = 0; i < sideband->rings->len; i++)
-		take_records(sideband->rings->pdata[i], records);
-	remove_rings(sideband, nr_old);
+		add_cpus();
+	for (guint i = 0; i < rings->len; i++)
+		take_records(rings->pdata[i]);
+	remove_rings(nr_old);
 	g_ptr_array_sort(records, earlier_first);
 	/* A later one may follow a record that its CPU's ring did not have yet. */
 	while (done < records->len && time_of(records->pdata[done]) <= now)
-		apply(sideband, records->pdata[done++]);
+		apply(records->pdata[done++]);
 	g_ptr_array_remove_range(records, 0, done);
 }
 
-u64 sideband_close(struct sideband *sideband)
+u64 sideband_close(void)
 {
-	u64 nr_lost = sideband->nr_lost + spaces_nr_lost();
-
-	remove_rings(sideband, sideband->rings->len);
-	close(sideband->online_fd);
-	g_array_unref(sideband->polls);
-	g_ptr_array_unref(sideband->rings);
-	g_ptr_array_unref(sideband->records);
-	g_free(sideband);
-	return nr_lost;
+	remove_rings(rings->len);
+	close(online_fd);
+	return nr_lost + spaces_nr_lost();
 }

@@ -57,10 +57,8 @@ static guint nr_spaces;
 static u64 last_version;
 static u64 nr_mappings, nr_lost;
 
-static void init(void)
+static __attribute__((constructor)) void init(void)
 {
-	if (by_tgid)
-		return;
 	by_tgid = g_hash_table_new(NULL, NULL);
 	by_identity = g_hash_table_new(g_str_hash, g_str_equal);
 	leads = g_hash_table_new(NULL, NULL);
@@ -68,7 +66,6 @@ static void init(void)
 
 static struct space *latest(pid_t tgid)
 {
-	init();
 	return g_hash_table_lookup(by_tgid, GINT_TO_POINTER(tgid));
 }
 
@@ -261,10 +258,9 @@ static bool is_known(const struct space *space, const struct mapping *new)
 /* Keeps what it knew if the process has gone. */
 static void note_owner(struct space *space)
 {
-	g_autofree char *path = g_strdup_printf("/proc/%d", space->tgid);
 	struct stat info;
 
-	if (!stat(path, &info))
+	if (!stat(format_label("/proc/%d", space->tgid).text, &info))
 		space->owner = info.st_uid;
 }
 
@@ -315,13 +311,9 @@ void spaces_note_exec(pid_t tgid, u64 time_ns)
 
 static void scan(pid_t tgid)
 {
-	g_autofree char *path = g_strdup_printf("/proc/%d/maps", tgid);
-	g_autofree char *text = NULL;
-	char *cursor;
+	g_autofree char *text = latest(tgid) ? NULL : file_text("/proc/%d/maps", tgid);
+	char *cursor = text;
 
-	if (latest(tgid) || !g_file_get_contents(path, &text, NULL, NULL))
-		return;
-	cursor = text;
 	/* A file's name can hold any other kind of line end. */
 	for (char *line; (line = strsep(&cursor, "\n"));) {
 		char *range = text_next_word(&line), *rights = text_next_word(&line);
@@ -417,7 +409,6 @@ struct binary *spaces_binary(const char *path, const char *build_id)
 	guint nr_by_path = 0;
 	GHashTableIter known;
 
-	init();
 	g_hash_table_iter_init(&known, leads);
 	while (g_hash_table_iter_next(&known, (void **)&binary, NULL)) {
 		if (!strcmp(binary->path, path)) {
@@ -441,7 +432,6 @@ struct binary *spaces_jit(pid_t tgid)
 	g_autofree char *name = g_strdup_printf(JIT_PREFIX "%d]", tgid);
 	struct binary *binary;
 
-	init();
 	binary = g_hash_table_lookup(by_identity, name);
 	if (!binary) {
 		binary = binary_new(name, NULL);
@@ -450,34 +440,24 @@ struct binary *spaces_jit(pid_t tgid)
 	return binary;
 }
 
-/* A runtime in a container names the file by its pid there, which is the last in NSpid. */
-static char *contained_map(pid_t tgid)
-{
-	g_autofree char *path = g_strdup_printf("/proc/%d/status", tgid);
-	g_autofree char *text = NULL;
-	char *line = g_file_get_contents(path, &text, NULL, NULL) ? strstr(text, "\nNSpid:\t") :
-								    NULL;
-
-	if (!line)
-		return NULL;
-	*strchrnul(line + 1, '\n') = '\0';
-	return g_strdup_printf("/tmp/perf-%s.map", strrchr(line, '\t') + 1);
-}
-
 void spaces_name_jit(struct binary *binary)
 {
-	g_autofree char *root = NULL, *inside = NULL, *outside = NULL;
+	g_autofree char *status = NULL;
 	struct space process = {};
+	char *pids;
 
 	if (!g_str_has_prefix(binary->path, JIT_PREFIX))
 		return;
-	process.tgid = (pid_t)g_ascii_strtoll(binary->path + strlen(JIT_PREFIX), NULL, 10);
+	process.tgid = atoi(binary->path + strlen(JIT_PREFIX));
 	process.owner = latest(process.tgid) ? latest(process.tgid)->owner : 0;
 	note_owner(&process);
-	root = g_strdup_printf("/proc/%d/root", process.tgid);
-	inside = contained_map(process.tgid);
-	outside = g_strdup_printf("/tmp/perf-%d.map", process.tgid);
-	if (inside)
-		jitmap_read(binary, root, inside, process.owner);
-	jitmap_read(binary, "", outside, process.owner);
+	/* A runtime in a container names the file by its pid there, which is the last in NSpid. */
+	status = file_text("/proc/%d/status", process.tgid);
+	pids = strstr(status ?: "", "\nNSpid:\t");
+	if (pids)
+		jitmap_read(binary, text_of("/proc/%d/root", process.tgid),
+			    text_of("/tmp/perf-%s.map",
+				    strrchr(text_next_line(&(char *){ pids + 1 }), '\t') + 1),
+			    process.owner);
+	jitmap_read(binary, "", text_of("/tmp/perf-%d.map", process.tgid), process.owner);
 }

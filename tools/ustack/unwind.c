@@ -5,16 +5,8 @@
  */
 #include "ustack/ustack.h"
 
-#ifdef __aarch64__
-#define NR_REGS 32
-#define SP_REG 31
-#define MACHINE EM_AARCH64
-#else
-#define NR_REGS 16
-#define SP_REG 7
-#define MACHINE EM_X86_64
-#endif
-
+#define NR_REGS (NATIVE_MACHINE == EM_AARCH64 ? 32 : 16)
+#define SP_REG (NATIVE_MACHINE == EM_AARCH64 ? 31 : 7)
 #define ANY_THREAD 1
 /* The dynamic loader's first instructions have no unwind table, and no caller. */
 #define ENTRY_CODE_BYTES 64
@@ -298,7 +290,7 @@ static void attach(struct walk *walk)
 	static Elf64_Ehdr header = {
 		.e_ident = { ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB,
 			     EV_CURRENT },
-		.e_machine = MACHINE,
+		.e_machine = NATIVE_MACHINE,
 	};
 
 	debuginfo_set_unwinding();

@@ -80,17 +80,16 @@ void spaces_name_jit(struct binary *binary);
 struct binary *spaces_binary(const char *path, const char *build_id);
 
 /* sideband.c: follows every process's mappings, forks and execs through perf, and tells spaces.h. */
-struct sideband;
 
 /* Where perf is not to be had, it says so and then follows nothing. */
-struct sideband *sideband_open(void);
+void sideband_open(void);
 
 /* Returns when records have come, or after @milliseconds. */
-void sideband_wait(struct sideband *sideband, int milliseconds);
-void sideband_drain(struct sideband *sideband);
+void sideband_wait(int milliseconds);
+void sideband_drain(void);
 
 /* Returns how many records were lost. */
-u64 sideband_close(struct sideband *sideband);
+u64 sideband_close(void);
 
 /* trace.c: a user stack as spots in binaries. Each is stored once, so equal traces are one pointer. */
 #define TRACE_MAX_DEPTH 1024

@@ -97,7 +97,7 @@ static void prepare_file(struct output *output, const char *path)
 
 struct output *output_prepare(const char *path, mode_t mode)
 {
-	struct output *output = g_new0(struct output, 1);
+	struct output *output = arena_new(struct output, 1);
 
 	output->mode = mode;
 	if (!path || !strcmp(path, "-")) {
@@ -117,18 +117,27 @@ struct output *output_prepare(const char *path, mode_t mode)
 	return output;
 }
 
-bool output_is_stdout(const struct output *output)
+struct output *output_for_picture(const char *path, bool shares_stdout)
 {
-	return !output->destination && output->stream == stdout;
+	struct output *output = path ? output_prepare(path, OUTPUT_PUBLIC) : NULL;
+
+	if (shares_stdout && output_is_stdout(output))
+		die_usage(
+			"the picture can't share standard output with the results; give -o a file");
+	return output;
 }
 
-bool output_replaces(const struct output *output, const char *path)
+bool output_is_stdout(const struct output *output)
 {
-	char *resolved = realpath(path, NULL);
-	bool same = resolved && !g_strcmp0(resolved, output->destination);
+	return output && !output->destination && output->stream == stdout;
+}
 
-	free(resolved);
-	return same;
+void output_spare(const struct output *output, const char *path)
+{
+	g_autofree char *resolved = realpath(path, NULL);
+
+	if (output && resolved && !g_strcmp0(resolved, output->destination))
+		die_usage("-o names the input, %s; choose another name", path);
 }
 
 static bool begin(struct output *output)
@@ -151,7 +160,6 @@ FILE *output_begin(struct output *output)
 	return output->stream;
 }
 
-/* Frees @output if it succeeds. */
 static bool commit(struct output *output)
 {
 	if (fflush(output->stream) || ferror(output->stream))
@@ -163,8 +171,6 @@ static bool commit(struct output *output)
 	}
 	if (output->stream != stdout)
 		fclose(output->stream);
-	free(output->destination);
-	g_free(output);
 	return true;
 }
 
@@ -187,8 +193,6 @@ bool output_save(struct output *output, const char *text)
 	else if (output->stream)
 		fclose(output->stream);
 	note("cannot write %s: %s", output->name, strerror(error));
-	free(output->destination);
-	g_free(output);
 	return false;
 }
 

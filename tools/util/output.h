@@ -13,22 +13,22 @@
 #define OUTPUT_PRIVATE 0600
 #define OUTPUT_PUBLIC 0666
 
-struct output;
-
 /* Dies unless @path can be written, and leaves it as it is. NULL and "-" mean stdout. */
 struct output *output_prepare(const char *path, mode_t mode);
 
-bool output_is_stdout(const struct output *output);
+/* The same, but NULL without a @path. It dies if that is stdout, and other output @shares_stdout. */
+struct output *output_for_picture(const char *path, bool shares_stdout);
 
-/* Whether committing would replace the file at @path. */
-bool output_replaces(const struct output *output, const char *path);
+/* These take NULL too. The second dies if committing would replace the input at @path. */
+bool output_is_stdout(const struct output *output);
+void output_spare(const struct output *output, const char *path);
 
 FILE *output_begin(struct output *output);
 
-/* Puts the file in place, or dies. Frees @output. */
+/* Puts the file in place, or dies. */
 void output_commit(struct output *output);
 
-/* Writes and commits @text, or says why not. Frees @output. */
+/* Writes and commits @text, or says why not. */
 bool output_save(struct output *output, const char *text);
 
 /* Puts @text in a private file wherever there is room. Returns its name, to be freed, or NULL. */

@@ -37,8 +37,18 @@ typedef unsigned long long u64;
 	     entry##_nr++)
 #define for_each_entry(entry, array) for_first_entries(entry, array, G_MAXUINT)
 
+/* Declares @id, and sets it to each member of a set of ints above 0. */
+#define for_each_id(id, set)                                                                    \
+	for (long id, *id##_at = arena_keep(g_hash_table_get_keys_as_array(set, NULL), g_free); \
+	     (id = *id##_at); id##_at++)
+
 /* For sorting: negative where @a is the larger. */
 #define larger_first(a, b) (((a) < (b)) - ((a) > (b)))
+
+static inline int lower_int_first(const void *a, const void *b)
+{
+	return *(const int *)a - *(const int *)b;
+}
 
 /* A plain cast is undefined past either end. */
 static inline u64 saturated(double value)
@@ -127,6 +137,25 @@ int text_width(const char *text);
 
 /* Clean @text in @max_chars characters (3 or more), of which the last are ".." if it is longer. */
 const char *text_shorten(const char *text, int max_chars);
+
+/* system.c, for any thread. The text of the file with that name, to be freed, or NULL. */
+#define file_text(...) file_take(g_strdup_printf(__VA_ARGS__))
+char *file_take(char *path);
+
+/* Adds the ids of a process's threads to a set. False if there is no such process. */
+bool add_threads_of(GHashTable *tids, pid_t pid, bool with_children);
+
+/* Outside the host's pid namespace, perf and /proc number processes differently from the module. */
+bool sees_all_pids(void);
+
+struct perf_event_attr;
+int perf_open(struct perf_event_attr *attr, pid_t pid, int cpu, int leader, unsigned long flags);
+
+/* Call it after forking a command, which is to keep the usual limit. */
+void raise_file_limit(void);
+
+/* For a hash table of descriptors. */
+void close_pointer(void *fd);
 
 /* input.c */
 #define INPUT_MAX_MIB 512

@@ -106,13 +106,11 @@ static u64 memory_limit(void)
 void worker_limit_memory(u64 bytes)
 {
 	u64 all = memory_limit(), pages = 0;
-	g_autofree char *text = NULL;
+	g_autofree char *text = file_text("/proc/self/statm");
 	struct rlimit limit;
-	char *cursor;
+	char *cursor = text;
 
 	/* The sixth field has what RLIMIT_DATA counts. */
-	g_file_get_contents("/proc/self/statm", &text, NULL, NULL);
-	cursor = text;
 	for (int field = 0; cursor && field < 6; field++)
 		pages = g_ascii_strtoull(cursor, &cursor, 10);
 	getrlimit(RLIMIT_DATA, &limit);
@@ -368,11 +366,6 @@ void worker_share(struct worker *worker, int fd)
 		stop(worker);
 }
 
-static void close_lent(void *fd)
-{
-	close(GPOINTER_TO_INT(fd));
-}
-
 struct worker *worker_new(job_fn *job, void *data, int seconds)
 {
 	struct worker worker = {
@@ -380,7 +373,7 @@ struct worker *worker_new(job_fn *job, void *data, int seconds)
 		.data = data,
 		.seconds = seconds,
 		.shared = g_hash_table_new(NULL, NULL),
-		.lent = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, close_lent),
+		.lent = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, close_pointer),
 	};
 
 	return g_memdup2(&worker, sizeof(worker));
