@@ -48,7 +48,7 @@ install-module: module
 
 install-tools: tools
 	install -D $(tools_dir)/kstall "$(bindir)/kstall"
-	install -Dm644 tools/kstall.1 "$(datadir)/man/man1/kstall.1"
+	install -Dm644 $(tools_dir)/kstall.1 "$(datadir)/man/man1/kstall.1"
 	install -Dm644 tools/completion.sh "$(datadir)/bash-completion/completions/kstall"
 	find Documentation -type f -printf '%P\n' | \
 		xargs -I{} install -Dm644 Documentation/{} "$(datadir)/doc/kstall/{}"

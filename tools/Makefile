@@ -31,6 +31,8 @@ warnings := -Wall -Wextra -Werror -Wshadow -Wmissing-prototypes -Wstrict-prototy
 	-Wno-unused-parameter
 libraries = $(shell $(PKG_CONFIG) $(if $(static),--static) --libs $(packages)) -lm
 
+all: $(O)/kstall $(O)/kstall.1
+
 $(O)/kstall: $(objects)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -liberty $(libraries)
 ifdef static
@@ -50,13 +52,20 @@ $(O)/render/flame_script.o: render/flame.js
 	echo "const char flame_script[] = { $$(od -An -v -tu1 $< | sed 's/[0-9]\b/&,/g') 0 };" | \
 		$(CC) $(CFLAGS) -x c -c -o $@ -
 
+# The preprocessor lists the options, since a cross-built tool could not be asked.
+$(O)/kstall.1: kstall.1.in cli/options.h
+	$(CC) -E -P '-DOPTION(id,name,letter,value,syntax,member,help)=letter@name@value@help' \
+		-x c cli/options.h | sed -E -e '/@/!d; s/ ?@ ?/@/g; s/"|^0|NULL//g' \
+		-e "s/^'(.)'/-\1, /; s/^(.*)@(.*)@(.*)@(.*)/.TP\n.BI \"\1--\2 \" \"\3\"\n\4/" \
+		-e 's/-/\\-/g' | sed '/^.." The Makefile/r /dev/stdin' $< >$@
+
 # What a static checker needs in order to parse the sources.
 print-cppflags:
 	@echo $(cppflags)
 
 clean:
-	$(RM) $(O)/kstall $(O)/kstall-hist $(O)/hist/alone.[od] $(objects) $(objects:.o=.d)
+	$(RM) $(O)/kstall $(O)/kstall-hist $(O)/kstall.1 $(O)/hist/alone.[od] $(objects) $(objects:.o=.d)
 
-.PHONY: print-cppflags clean
+.PHONY: all print-cppflags clean
 
 -include $(objects:.o=.d) $(O)/hist/alone.d

@@ -9,7 +9,8 @@ FORMATS := snapshot folded hist table
 sanitizers := -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
 	-fno-sanitize-coverage=trace-cmp,stack-depth
 packages := cminpack glib-2.0 json-c libdw libelf
-flags := -std=gnu11 -D_GNU_SOURCE -I$(TOOLS) -I../../include -Wall -Werror -gline-tables-only \
+flags := -std=gnu11 -D_GNU_SOURCE -DARENA_BLOCK=0 -I$(TOOLS) -I../../include -Wall -Werror \
+	-gline-tables-only \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(packages))) $(sanitizers)
 libraries := $(shell pkg-config --libs $(packages)) -liberty -lm
 

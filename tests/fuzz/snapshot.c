@@ -33,7 +33,7 @@ static void print_views(const struct recording *recording)
 
 static void compare_buckets(const struct recording *recording)
 {
-	GArray *buckets = diff_buckets((const struct recording *[]){ recording, recording });
+	GPtrArray *buckets = diff_buckets((const struct recording *[]){ recording, recording });
 	struct comparison comparison = { "wall", { "old", "new" }, buckets, buckets, true };
 
 	diff_print(&comparison);

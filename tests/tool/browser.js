@@ -41,7 +41,7 @@ report("tooltip", box("db").firstChild.textContent);
 mouse("click", rect("db"));
 report("zoomed", `${width("db")} ${width("cron")} ${width("__x64_sys_fsync")}`);
 mouse("click", rect("__x64_sys_fsync"));
-report("label", box("ext4_sync_file").lastChild.textContent);
+report("label", box("ext4_sync_file").lastElementChild.textContent);
 mouse("click", byId("reset"));
 report("reset", `${width("db")} ${width("cron")}`);
 

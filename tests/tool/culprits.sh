@@ -55,7 +55,7 @@ done
 for damage in 's/^1 mutex/77 mutex/' 's/104 journal 9/104 journal 77/' 's/ back 6 / back 77 /' \
 	's/ front 4$/ front 77/' 's/^5 900/77 900/' 's/^6 0x4c00/77 0x4c00/'; do
 	edited "$damage" >damaged
-	assert_refused 1 "unknown .* 77" kstall report damaged
+	assert_refused 1 "'77', which is unknown" kstall report damaged
 done
 edited 's/ 9 7000000000 / 9 18446744073709551615 /' >damaged
 assert_refused 1 "584 years" kstall report damaged

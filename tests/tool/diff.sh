@@ -41,4 +41,4 @@ edited 's/cycles/r8/' "$SAMPLED" >raw
 assert_refused 1 "one run sampled cycles and the other r8" kstall diff "$SAMPLED" raw
 assert_refused 1 "no samples" kstall diff "$SAMPLED" "$PLANTED" --kind oncpu
 assert_refused 2 "needs two" kstall diff before
-assert_refused 2 "names an input" kstall diff before after -o after
+assert_refused 2 "names the input" kstall diff before after -o after

@@ -36,7 +36,7 @@ assert_grep '^ +4,097 +8,192 +0$' text
 assert_grep '^count 200, mean 6.60 ms, total 1.32 s, 2 peaks$' text
 assert_grep '^p99.9 32,769 to 65,536 us$' text
 assert_grep '>count 200, mean 6.60 ms, total 1.32 s, 2 peaks<' picture.svg
-assert_grep 'width="137.2"' picture.svg
+assert_grep 'width="137.20"' picture.svg
 
 # A dip that chance explains is no valley.
 part keys=us.buckets=10 '{ us: ~ 0-9 } hitcount: 5' '{ us: ~ 10-19 } hitcount: 2' \

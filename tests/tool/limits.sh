@@ -58,7 +58,7 @@ check 1000 '1000 keys' keys report
 check 1000 '1000 columns' columns report
 check 1024 '1024 frames' user_frames report
 
-# 70 stacks that are 4 MiB each once their names are spelled out. The first 64 fill the room.
+# 70 stacks that are 4 MiB each once their names are spelled out. The first 65 fill the room.
 {
 	sed -n '3,/^3 __x64/p' "$HERE/../fuzz/seeds/user.kstall"
 	printf '%s\n' '[waits]' '# row stack_id reason count total_ns user_stack_id'
@@ -69,7 +69,7 @@ check 1024 '1024 frames' user_frames report
 	seq -f "%.0f 0 0 1 $(repeat 1023 '3+0x1;')3+0x1" 2 71
 } | framed | recount >input
 assert_eq "the time of stacks that are cut to their leaf" \
-	"$(kstall flame input --folded | sed -n 's/^app;\[truncated\];a*;__x64.* //p')" 6
+	"$(kstall flame input --folded | sed -n 's/^app;\[truncated\];a*;__x64.* //p')" 5
 
 stacks() {
 	head -n "$1" < <(yes 'a 1')

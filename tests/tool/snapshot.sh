@@ -36,12 +36,12 @@ sed '15i [ 12.345] eth0: link up' "$PLANTED" | refused "lines, but its last line
 edited 's/^1 101 100/1 1o1 100/' | refused "line 14: pid is '1o1'"
 edited 's/ cron$//' | refused "line 17: 19 fields under 20"
 edited 's/ io_ns / oi_ns /' | refused "no column 'io_ns'"
-edited 's/^(4 200 200 1 0) 1/\1 2/' | refused "row 4 miss its total"
+edited 's/^(4 200 200 1 0) 1/\1 2/' | refused "line 17: the buckets miss the total"
 edited 's/^4 200 /3 200 /' | refused "row 3 appears twice"
-edited 's/^4 6 sleep/9 6 sleep/' | refused "unknown thread row 9"
-edited 's/^4 6 sleep/4 66 sleep/' | refused "unknown stack_id 66"
-edited 's/^4 6 sleep/4 6 nap/' | refused "unknown reason 'nap'"
-edited 's/^(4 6 sleep 1) .*/\1 18446744073709551615/' | refused "limit of 584 years"
+edited 's/^4 6 sleep/9 6 sleep/' | refused "row is '9', which is unknown"
+edited 's/^4 6 sleep/4 66 sleep/' | refused "stack_id is '66', which is unknown"
+edited 's/^4 6 sleep/4 6 nap/' | refused "reason is 'nap', which is unknown"
+edited 's/^(4 6 sleep 1) .*/\1 18446744073709551615/' | refused "limit of 64 bits, or 584 years"
 
 assert_refused 1 "cannot open absent" kstall report absent
 assert_refused 1 "Is a directory" kstall report .

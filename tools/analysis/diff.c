@@ -3,88 +3,95 @@
 
 static int more_growth_first(const void *a, const void *b)
 {
-	const struct change *left = a, *right = b;
+	const struct change *left = *(void *const *)a, *right = *(void *const *)b;
 
 	return larger_first(change_of(left->value), change_of(right->value))	     ?:
 		       larger_first(change_of(left->total), change_of(right->total)) ?:
 		       strcmp(left->name, right->name);
 }
 
-GArray *diff_functions(struct profile *const profiles[NR_SIDES], bool only_leaves)
+static GPtrArray *rank(const struct groups *changes)
 {
-	GArray *changes = arena_array(sizeof(struct change));
-	static const struct function absent;
-	struct functions runs[NR_SIDES];
-	const struct function *function;
-	struct groups leaves = {};
+	GPtrArray *list = changes->all ?: arena_list();
 
-	for (int side = 0; only_leaves && side < NR_SIDES; side++)
-		functions_note_leaves(&leaves, profiles[side]);
-	for (int side = 0; side < NR_SIDES; side++)
-		runs[side] = functions_of_profile(profiles[side], only_leaves ? &leaves : NULL);
-	for (int side = 0; side < NR_SIDES; side++) {
-		for_each_entry(function, runs[side].ranked) {
-			const struct function *old =
-				groups_find(&runs[BEFORE].groups, function->name) ?: &absent;
-			const struct function *new =
-				groups_find(&runs[AFTER].groups, function->name) ?: &absent;
-			struct change change = { function->name,
-						 { old->self, new->self },
-						 { old->total, new->total } };
+	g_ptr_array_sort(list, more_growth_first);
+	return list;
+}
 
-			if (side == BEFORE || old == &absent)
-				g_array_append_val(changes, change);
+static struct change *change_for(struct groups *changes, const char *name)
+{
+	return groups_add(changes, sizeof(struct change), name, 0);
+}
+
+/* Adds each stack to its leaf's self or, with @totals, to the totals of its frames. */
+static void add_run(struct groups *changes, const struct profile *profile, enum side side,
+		    bool totals, bool only_leaves)
+{
+	double whole = profile_total(profile);
+	const struct profile_stack *stack;
+
+	for_each_row(stack, profile->stacks) {
+		const GPtrArray *names = frames_split(stack->frames);
+		guint depth = depth_of_leaf(names, stack->reason != KST_UNKNOWN);
+
+		if (!totals)
+			change_for(changes, names->pdata[depth - 1])->value[side] +=
+				stack->weight / whole;
+		while (totals && depth--) {
+			struct change *change = only_leaves ?
+							groups_find(changes, names->pdata[depth]) :
+							change_for(changes, names->pdata[depth]);
+
+			if (change && change->counted != stack) {
+				change->counted = stack;
+				change->total[side] += stack->weight / whole;
+			}
 		}
 	}
-	g_array_sort(changes, more_growth_first);
-	return changes;
 }
 
-static GArray *rank_buckets(double values[KST_NR_BUCKETS][NR_SIDES])
+GPtrArray *diff_functions(struct profile *const profiles[NR_SIDES], bool only_leaves)
 {
-	GArray *changes = arena_array(sizeof(struct change));
+	struct groups changes = {};
 
-	for (int i = 0; i < KST_NR_BUCKETS; i++) {
-		struct change change = { kst_bucket_name(i),
-					 { values[i][BEFORE], values[i][AFTER] },
-					 {} };
-
-		if (change.value[BEFORE] || change.value[AFTER])
-			g_array_append_val(changes, change);
-	}
-	g_array_sort(changes, more_growth_first);
-	return changes;
+	for (int totals = 0; totals < 2; totals++)
+		for (int side = 0; side < NR_SIDES; side++)
+			add_run(&changes, profiles[side], side, totals, only_leaves);
+	return rank(&changes);
 }
 
-GArray *diff_buckets(const struct recording *const recordings[NR_SIDES])
+GPtrArray *diff_buckets(const struct recording *const recordings[NR_SIDES])
 {
-	double rates[KST_NR_BUCKETS][NR_SIDES] = {};
+	struct groups changes = {};
+	const struct thread *thread;
 
 	for (int side = 0; side < NR_SIDES; side++) {
-		double window_us = (double)status_get_u64(recordings[side]->status, "window_us");
-		const struct thread *thread;
+		double window_ns = (double)status_get_u64(recordings[side]->status, "window_us") *
+				   NSEC_PER_USEC;
 
 		for_each_row(thread, recordings[side]->threads)
-			for (int bucket = 0; bucket < KST_NR_BUCKETS; bucket++)
-				rates[bucket][side] += fraction((double)thread->bucket_ns[bucket],
-								window_us * NSEC_PER_USEC);
+			for (int i = 0; window_ns && i < KST_NR_BUCKETS; i++)
+				if (thread->bucket_ns[i])
+					change_for(&changes, kst_bucket_name(i))->value[side] +=
+						thread->bucket_ns[i] / window_ns;
 	}
-	return rank_buckets(rates);
+	return rank(&changes);
 }
 
-GArray *diff_reasons(struct profile *const profiles[NR_SIDES])
+GPtrArray *diff_reasons(struct profile *const profiles[NR_SIDES])
 {
-	double shares[KST_NR_BUCKETS][NR_SIDES] = {};
+	const struct profile_stack *stack;
+	struct groups changes = {};
 
 	for (int side = 0; side < NR_SIDES; side++) {
 		double total = profile_total(profiles[side]);
-		const struct profile_stack *stack;
 
 		for_each_row(stack, profiles[side]->stacks)
 			if (stack->reason != KST_UNKNOWN)
-				shares[stack->reason][side] += stack->weight / total;
+				change_for(&changes, kst_bucket_name(stack->reason))->value[side] +=
+					stack->weight / total;
 	}
-	return rank_buckets(shares);
+	return rank(&changes);
 }
 
 struct profile *diff_stacks(struct profile *const profiles[NR_SIDES])

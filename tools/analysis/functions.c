@@ -1,71 +1,38 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "analysis/stacks.h"
 
-/* How a stack is to be added. */
-struct adding {
-	size_t size; /* of a function */
-	bool with_callers;
-	const struct groups *known;
-};
-
-/* The number of frames up to the leaf. Those of a wait's reason and the scheduler are left out. */
-static guint depth_of(const GPtrArray *names, bool is_wait)
-{
-	guint depth = names->len - 1;
-
-	if (!is_wait)
-		return depth && !strcmp(names->pdata[depth], "[irqs-off]") ? depth : names->len;
-	while (depth > 1 && frame_is_plumbing(names->pdata[depth - 1]))
-		depth--;
-	return depth > 1 ? depth : names->len;
-}
-
-/* Returns the leaf. A recursive function's caller is that of its outermost call. */
-static struct function *add_stack(struct functions *functions, struct frames frames, bool is_wait,
-				  double weight, struct adding how)
-{
-	const GPtrArray *names = frames_split(frames);
-	guint depth = depth_of(names, is_wait);
-	struct function *function = NULL;
-
-	functions->nr_stacks++;
-	for (guint i = 0; i < depth; i++) {
-		if (how.known && i + 1 < depth && !groups_find(how.known, names->pdata[i]))
-			continue;
-		function = groups_add(&functions->groups, how.size, names->pdata[i], 0);
-		if (function->last_stack == functions->nr_stacks)
-			continue;
-		function->last_stack = functions->nr_stacks;
-		function->total += weight;
-		if (i && how.with_callers)
-			groups_add(&function->details->callers, sizeof(struct sum),
-				   names->pdata[i - 1], saturated(weight));
-	}
-	g_assert(function);
-	function->self += weight;
-	return function;
-}
-
+/* A recursive function's caller is that of its outermost call. */
 static void add_sample(struct functions *functions, const struct sample *sample, bool with_callers)
 {
-	struct adding how = { sizeof(struct function) + sizeof(struct details), with_callers,
-			      NULL };
+	u64 weight = sample->weight, irqs_off = sample->irqs == KST_IRQS_ON ? 0 : weight;
 	const char *parts[STACK_PARTS + 1];
-	struct function *leaf;
+	struct function *function;
+	const GPtrArray *names;
+	guint i = 0, depth;
 
 	stack_parts(parts, sample->user, sample_leaf(sample), sample->stack);
-	leaf = add_stack(functions, (struct frames){ *parts, parts + 1 }, false,
-			 (double)sample->weight, how);
-	groups_add(&leaf->details->threads, sizeof(struct sum), sample->comm, sample->weight);
-	leaf->nr_samples += sample->count;
+	names = frames_split((struct frames){ *parts, parts + 1 });
+	depth = depth_of_leaf(names, false);
+	do {
+		function = groups_add(&functions->groups, sizeof(*function), names->pdata[i], 0);
+		if (function->counted == sample)
+			continue;
+		function->counted = sample;
+		function->total += weight;
+		if (i && with_callers)
+			groups_add(&function->callers, sizeof(struct sum), names->pdata[i - 1],
+				   weight);
+	} while (++i < depth);
+
+	groups_add(&function->threads, sizeof(struct sum), sample->comm, weight);
+	function->self += weight;
+	function->irqs_off += irqs_off;
+	function->nr_samples += sample->count;
+	functions->total += weight;
+	functions->irqs_off += irqs_off;
 	functions->nr_samples += sample->count;
-	functions->total += sample->weight;
-	if (sample->irqs == KST_IRQS_ON)
-		return;
-	leaf->details->irqs_off += (double)sample->weight;
-	functions->irqs_off += sample->weight;
 	if (sample->irqs == KST_IRQS_HELD_BACK)
-		functions->held_back += sample->weight;
+		functions->held_back += weight;
 }
 
 static int hotter_first(const void *a, const void *b)
@@ -115,30 +82,4 @@ GPtrArray *functions_by_thread(const struct recording *recording, const char *ev
 	for_each_entry(functions, all)
 		rank(functions);
 	return all;
-}
-
-void functions_note_leaves(struct groups *known, const struct profile *profile)
-{
-	const struct profile_stack *stack;
-
-	for_each_row(stack, profile->stacks) {
-		const GPtrArray *names = frames_split(stack->frames);
-
-		groups_add(known, sizeof(struct sum),
-			   names->pdata[depth_of(names, stack->reason != KST_UNKNOWN) - 1], 0);
-	}
-}
-
-struct functions functions_of_profile(const struct profile *profile, const struct groups *known)
-{
-	double total = profile_total(profile);
-	const struct profile_stack *stack;
-	struct functions functions = {};
-
-	for_each_row(stack, profile->stacks)
-		add_stack(&functions, stack->frames, stack->reason != KST_UNKNOWN,
-			  stack->weight / total,
-			  (struct adding){ sizeof(struct function), false, known });
-	functions.ranked = functions.groups.all;
-	return functions;
 }

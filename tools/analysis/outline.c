@@ -45,9 +45,15 @@ static const char *match(const char *frame, const char *words)
 	return NULL;
 }
 
-bool frame_is_plumbing(const char *frame)
+guint depth_of_leaf(const GPtrArray *names, bool is_wait)
 {
-	return match(frame, plumbing);
+	guint depth = names->len - 1;
+
+	if (!is_wait)
+		return depth && !strcmp(names->pdata[depth], "[irqs-off]") ? depth : names->len;
+	while (depth > 1 && match(names->pdata[depth - 1], plumbing))
+		depth--;
+	return depth > 1 ? depth : names->len;
 }
 
 /* NULL for a frame that tells the reader nothing. */

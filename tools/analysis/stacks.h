@@ -14,26 +14,23 @@ const char *stack_place(const char *frames);
 /* The last of a user stack's @frames that fit on such a line after "from ". */
 const char *user_stack_outline(const char *frames);
 
-/* Whether @frame is entry code or the scheduler. */
-bool frame_is_plumbing(const char *frame);
+/* How many of a stack's frames say where it is: not a wait's reason, nor the scheduler's. */
+guint depth_of_leaf(const GPtrArray *names, bool is_wait);
 
-/* functions.c: weighted stacks, summed by function. */
+/* functions.c: samples, summed by function. */
 struct function {
 	const char *name;
-	u64 nr_samples; /* behind self */
-	double self; /* of the stacks that end in it */
-	double total; /* of those that hold it, each counted once */
-	u64 last_stack;
-	struct details {
-		double irqs_off; /* the part of self with interrupts masked, seen or inferred */
-		struct groups callers; /* they split the total */
-		struct groups threads; /* they split self */
-	} details[]; /* one, if it is of samples */
+	u64 self, nr_samples; /* of the stacks that end in it */
+	u64 total; /* of those that hold it, each counted once */
+	u64 irqs_off; /* the part of self with interrupts masked, seen or inferred */
+	struct groups callers; /* they split the total */
+	struct groups threads; /* they split self */
+	const struct sample *counted; /* the last one in the total */
 };
 
 struct functions {
 	const char *comm; /* NULL unless they are of one thread name */
-	u64 total, nr_samples, nr_stacks;
+	u64 total, nr_samples;
 	u64 idle; /* not in the total */
 	u64 irqs_off, held_back; /* the second is the part of the first that is inferred */
 	struct groups groups; /* of struct function */
@@ -47,12 +44,6 @@ struct functions functions_of_samples(const struct recording *recording, const c
 /* The same for each thread name: a list of struct functions, largest first. */
 GPtrArray *functions_by_thread(const struct recording *recording, const char *event,
 			       bool with_callers);
-
-/* Adds each stack's leaf to @known, where that of a wait is the last before the scheduler's. */
-void functions_note_leaves(struct groups *known, const struct profile *profile);
-
-/* As shares of the profile. Unless @known is NULL, it leaves out the functions that are not there. */
-struct functions functions_of_profile(const struct profile *profile, const struct groups *known);
 
 /* calltree.c: a profile's stacks merged from the root, which are the boxes of a flame graph. */
 struct call {
@@ -74,6 +65,7 @@ enum side {
 
 struct change {
 	const char *name;
+	const struct profile_stack *counted; /* the last one in a total */
 	double value[NR_SIDES];
 	double total[NR_SIDES]; /* a function's, with its callees */
 };
@@ -81,16 +73,16 @@ struct change {
 #define change_of(value) ((value)[AFTER] - (value)[BEFORE])
 
 /*
- * These return an array of struct change, from the largest growth to the largest drop. The first has
+ * These return a list of struct change, from the largest growth to the largest drop. The first has
  * each function's self and total, as shares of their run; with @only_leaves, only where it has a self.
  */
-GArray *diff_functions(struct profile *const profiles[NR_SIDES], bool only_leaves);
+GPtrArray *diff_functions(struct profile *const profiles[NR_SIDES], bool only_leaves);
 
 /* The threads' seconds in each bucket, for each second of the window. */
-GArray *diff_buckets(const struct recording *const recordings[NR_SIDES]);
+GPtrArray *diff_buckets(const struct recording *const recordings[NR_SIDES]);
 
 /* For folded stacks, which have no window: each reason's share. */
-GArray *diff_reasons(struct profile *const profiles[NR_SIDES]);
+GPtrArray *diff_reasons(struct profile *const profiles[NR_SIDES]);
 
 /* Every stack of both, in percent, each run making up half. */
 struct profile *diff_stacks(struct profile *const profiles[NR_SIDES]);

@@ -45,7 +45,8 @@ static void fold(struct folder *folder, const char **parts, const char **end, do
 	GArray *stacks = folder->profile->stacks;
 
 	if (!position && !folder->error) {
-		parts = arena_keep(g_memdup2(parts, (end - parts + 1) * sizeof(*parts)), g_free);
+		parts = memcpy(arena_new(char *, end - parts + 1), parts,
+			       (end - parts) * sizeof(*parts));
 		if (profile_add(folder->profile, (struct frames){ *parts, parts + 1 }, 0,
 				&folder->error))
 			position = stacks->len;
@@ -159,34 +160,39 @@ struct profile *profile_from_samples(const struct recording *recording, const ch
 }
 
 /* CPU time is known only under a thread's last name. */
-static u64 *sum_for(struct groups *sums, const struct thread *thread, u64 amount)
-{
-	return &((struct sum *)groups_add(sums, sizeof(struct sum), thread->comm, amount))->sum;
-}
+struct name_sums {
+	const char *comm;
+	u64 weight, cpu_ns;
+};
 
 struct profile *profile_from_wall(const struct recording *recording, GError **error)
 {
 	struct folder folder = folder_new(recording);
 	const char *clock = samples_clock(recording, &folder.error);
-	struct groups weights = {}, cpu_ns = {};
 	const struct sample *sample;
 	const struct thread *thread;
+	struct name_sums *sums;
+	struct groups names = {};
 
 	for_each_row(sample, recording->samples)
 		if (sample->event == clock && sample->thread)
-			sum_for(&weights, sample->thread, sample->weight);
+			groups_add(&names, sizeof(*sums), sample->thread->comm, sample->weight);
 	for_each_row(thread, recording->threads) {
 		const char *parts[] = { thread->comm, "[unsampled]", NULL };
 
-		sum_for(&cpu_ns, thread, thread_cpu_ns(thread));
-		if (!*sum_for(&weights, thread, 0))
+		sums = groups_find(&names, thread->comm);
+		if (sums && sums->weight)
+			sums->cpu_ns += thread_cpu_ns(thread);
+		else
 			fold(&folder, parts, parts + 2, (double)thread_cpu_ns(thread));
 	}
-	for_each_row(sample, recording->samples)
-		if (sample->event == clock && sample->thread)
-			fold_sample(&folder, sample,
-				    fraction(*sum_for(&cpu_ns, sample->thread, 0),
-					     *sum_for(&weights, sample->thread, 0)));
+	for_each_row(sample, recording->samples) {
+		sums = sample->event == clock && sample->thread ?
+			       groups_find(&names, sample->thread->comm) :
+			       NULL;
+		if (sums)
+			fold_sample(&folder, sample, fraction(sums->cpu_ns, sums->weight));
+	}
 	fold_waits(&folder);
 	folder.profile->has_reasons = true;
 	return folder_finish(&folder, NSEC_PER_USEC, error);

@@ -14,14 +14,14 @@ static void add_shares(struct table *table, const double value[NR_SIDES])
 }
 
 /* @sign is 1 for those that grew, and -1 for those that shrank. */
-static void print_functions(const GArray *changes, const char *title, int sign)
+static void print_functions(const GPtrArray *changes, const char *title, int sign)
 {
 	struct table *table = table_new("rrrrl");
 	guint rows = 0;
 
 	for (; rows < MIN(changes->len, MAX_ROWS); rows++) {
 		guint i = sign > 0 ? rows : changes->len - 1 - rows;
-		const struct change *change = &g_array_index(changes, struct change, i);
+		const struct change *change = changes->pdata[i];
 
 		if (sign * change_of(change->value) < MIN_CHANGE)
 			break;
@@ -42,7 +42,7 @@ static void print_buckets(const struct comparison *comparison)
 	printf("\nBUCKETS, %s\n",
 	       comparison->per_second ? "in seconds for each second of the run" : "as shares");
 	table_add(table, "before\tafter\tchange\tbucket");
-	for_each_row(change, comparison->buckets) {
+	for_each_entry(change, comparison->buckets) {
 		if (comparison->per_second)
 			table_add(table, "%.3f\t%.3f\t%+.3f", change->value[BEFORE],
 				  change->value[AFTER], change_of(change->value));
@@ -76,14 +76,14 @@ void diff_print_json(const struct comparison *comparison)
 
 	json_keys(KEY("kind", comparison->kind));
 	json_in_array("functions")
-		for_each_row(change, comparison->functions)
+		for_each_entry(change, comparison->functions)
 			json_in_object(NULL) {
 				json_keys(KEY("name", change->name));
 				put_values("self_share", change->value);
 				put_values("total_share", change->total);
 			}
 	json_in_array("buckets")
-		for_each_row(change, comparison->buckets)
+		for_each_entry(change, comparison->buckets)
 			json_in_object(NULL) {
 				json_keys(KEY("name", change->name));
 				put_values(comparison->per_second ? "per_second" : "share",

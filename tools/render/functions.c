@@ -19,7 +19,7 @@ void print_held_back(const struct functions *functions)
 
 const char *describe_threads(const struct function *function)
 {
-	const GPtrArray *threads = groups_rank(&function->details->threads);
+	const GPtrArray *threads = groups_rank(&function->threads);
 	GString *text = arena_string("");
 	const struct sum *thread;
 
@@ -46,13 +46,13 @@ static void print_table(const struct functions *functions, double whole)
 
 	table_add(table, "self\ttotal\tirqs-off\tfunction\t%s", functions->comm ? "" : "threads");
 	for_each_entry(function, functions->ranked) {
-		const GPtrArray *callers = groups_rank(&function->details->callers);
+		const GPtrArray *callers = groups_rank(&function->callers);
 
 		if (function->self < whole * MIN_SELF && function->total < whole * MIN_TOTAL)
 			continue;
 		table_add(table, "%s\t%s\t%s\t%s\t%s", share_or_dash(function->self, whole).text,
 			  share_or_dash(function->total, whole).text,
-			  share_or_dash(function->details->irqs_off, whole).text, function->name,
+			  share_or_dash(function->irqs_off, whole).text, function->name,
 			  functions->comm ? "" : describe_threads(function));
 		for_first_entries(caller, callers, MAX_CALLERS)
 			table_add(table, "\t%s\t\t  <- %s\t",
@@ -70,9 +70,8 @@ static void print_maskers(const struct functions *functions)
 	const GPtrArray *ranked;
 
 	for_each_entry(function, functions->ranked)
-		if (function->details->irqs_off)
-			groups_add(&maskers, sizeof(*masker), function->name,
-				   saturated(function->details->irqs_off));
+		if (function->irqs_off)
+			groups_add(&maskers, sizeof(*masker), function->name, function->irqs_off);
 	printf("\nInterrupts were off for %s of the profile, %s:\n",
 	       format_share(functions->irqs_off, functions->total).text,
 	       functions->held_back ? "kept so by" : "while these ran");
@@ -143,10 +142,10 @@ void functions_list_json(const struct functions *functions, double whole, guint 
 					  KEY("self_share", fraction(function->self, whole)),
 					  KEY("total_share", fraction(function->total, whole)),
 					  KEY("irqs_off_share",
-					      fraction(function->details->irqs_off, whole)));
-				put_parts("threads", &function->details->threads, whole);
+					      fraction(function->irqs_off, whole)));
+				put_parts("threads", &function->threads, whole);
 				if (callers)
-					put_parts("callers", &function->details->callers, whole);
+					put_parts("callers", &function->callers, whole);
 				if (ratios)
 					ratios_print_json(ratios, function->name);
 			}

@@ -54,8 +54,7 @@ const struct ratios *ratios_new(const struct recording *recording)
 static struct function sum_of(const struct ratios *ratios, const char *event, const char *name)
 {
 	const struct functions *functions = functions_of(ratios, event);
-	struct function all = { .self = (double)functions->total,
-				.nr_samples = functions->nr_samples };
+	struct function all = { .self = functions->total, .nr_samples = functions->nr_samples };
 	const struct function *function = name ? groups_find(&functions->groups, name) : &all;
 
 	return function ? *function : (struct function){};
@@ -68,7 +67,7 @@ static double value_of(const struct ratios *ratios, const struct ratio *ratio, c
 
 	if (MIN(dividend.nr_samples, divisor.nr_samples) < MIN_SAMPLES || !divisor.self)
 		return NAN;
-	return ratio->factor * dividend.self / divisor.self;
+	return ratio->factor * fraction(dividend.self, divisor.self);
 }
 
 static void add_row(struct table *table, const struct ratios *ratios, const char *name)

@@ -68,8 +68,7 @@ void ratios_print_json(const struct ratios *ratios, const char *function);
 struct comparison {
 	const char *kind;
 	const char *names[NR_SIDES]; /* clean */
-	GArray *functions;
-	GArray *buckets;
+	GPtrArray *functions, *buckets;
 	bool per_second; /* else the buckets are shares */
 };
 

@@ -87,7 +87,7 @@ void why_print_cpu(const struct recording *recording)
 
 	table = table_new("lrll");
 	for_first_entries(function, functions.ranked, HOTTEST)
-		if (function->self * MINOR > functions.total)
+		if (function->self > functions.total / MINOR)
 			table_add(table, "%s\t%s\t%s\t%s", function_nr ? "" : event,
 				  format_share(function->self, functions.total).text,
 				  function->name, describe_threads(function));

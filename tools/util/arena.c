@@ -1,6 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/util.h"
 
+/* Small things share blocks of this size. With 0, a sanitizer sees each by itself. */
+#ifndef ARENA_BLOCK
+#define ARENA_BLOCK 65536
+#endif
+
 struct kept {
 	void *thing;
 	GDestroyNotify release;
@@ -8,12 +13,28 @@ struct kept {
 
 static GArray *arena;
 static GStringChunk *texts;
+static size_t room; /* in the last block */
 
 void *arena_keep(void *thing, GDestroyNotify release)
 {
 	arena = arena ?: g_array_new(false, false, sizeof(struct kept));
 	g_array_append_vals(arena, &(struct kept){ thing, release }, 1);
 	return thing;
+}
+
+void *arena_alloc(size_t size)
+{
+	static char *block;
+
+	size = MAX((size + 7) / 8 * 8, 8);
+	if (size > ARENA_BLOCK / 16)
+		return arena_keep(g_malloc0(size), g_free);
+	if (size > room) {
+		block = arena_keep(g_malloc0(ARENA_BLOCK), g_free);
+		room = ARENA_BLOCK;
+	}
+	room -= size;
+	return block + room;
 }
 
 void arena_release(void)
@@ -25,6 +46,7 @@ void arena_release(void)
 			kept->release(kept->thing);
 	g_clear_pointer(&arena, g_array_unref);
 	g_clear_pointer(&texts, g_string_chunk_free);
+	room = 0;
 }
 
 GArray *arena_array(size_t element_size)
@@ -77,7 +99,7 @@ void *groups_add(struct groups *groups, size_t size, const char *name, u64 amoun
 	if (!groups->all)
 		*groups = (struct groups){ arena_map(g_str_hash, g_str_equal), arena_list() };
 	if (!group) {
-		group = arena_keep(g_malloc0(size), g_free);
+		group = arena_alloc(size);
 		group->name = intern(name);
 		g_hash_table_insert(groups->by_name, (void *)group->name, group);
 		g_ptr_array_add(groups->all, group);

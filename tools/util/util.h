@@ -68,7 +68,8 @@ static inline double fraction(double part, double whole)
  */
 void *arena_keep(void *thing, GDestroyNotify release);
 void arena_release(void);
-#define arena_new(type, count) ((type *)arena_keep(g_new0(type, count), g_free))
+void *arena_alloc(size_t size); /* zeroed, and aligned for a u64 */
+#define arena_new(type, count) ((type *)arena_alloc(sizeof(type) * (count)))
 GArray *arena_array(size_t element_size);
 GPtrArray *arena_list(void);
 GHashTable *arena_map(GHashFunc hash, GEqualFunc equal);
