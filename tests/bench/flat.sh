@@ -25,5 +25,5 @@ ring_cost 100 0
 least=$COST
 ring_cost 10000 0
 print_ratio "10,000 threads" "$COST" "100 threads" "$least"
-ring_cost 100 $(($(status max_stacks) * 9 / 10))
-print_ratio "stack table 90% full" "$COST" empty "$least"
+ring_cost 100 $(($(status max_stacks) * 85 / 100))
+print_ratio "stack table 85% full" "$COST" empty "$least"

@@ -39,14 +39,17 @@ lint_checkpatch() {
 	local user_space='^(tools|tests/(fuzz|programs|unit|workloads))/|/userspace\.h$'
 	local advice=AVOID_EXTERNS,MEMORY_BARRIER,NEW_TYPEDEFS,PREFER_DEFINED_ATTRIBUTE_MACRO
 	# These have macros that turn each line of a list into a declaration.
-	local lists='^(module/tables/view\.h|tools/cli/command\.h|tools/main\.c)$'
+	local lists='(tables/view\.h|settings/status\.c|cli/command\.h|/gaps\.c|tools/main\.c)$'
 	local macros=MACRO_ARG_UNUSED,MULTISTATEMENT_MACRO_USE_DO_WHILE,TRAILING_SEMICOLON
+	# checkpatch takes the types in a _Generic for labels.
+	local generic=tools/util/json.h
 
 	cached "$CACHE/checkpatch" unpack_checkpatch
 	c_files | grep -vE "$user_space|$lists" | xargs "${checkpatch[@]}" || status=1
-	c_files | grep -E "$user_space" | grep -vE "$lists" |
+	c_files | grep -E "$user_space" | grep -vE "$lists|$generic" |
 		xargs "${checkpatch[@]}" --ignore "$advice" || status=1
 	c_files | grep -E "$lists" | xargs "${checkpatch[@]}" --ignore "$macros" || status=1
+	"${checkpatch[@]}" --ignore SPACING,INDENTED_LABEL "$generic" || status=1
 	return "$status"
 }
 

@@ -37,6 +37,11 @@ edited 's/^0xb0 103 back/0xb0 999 outsider/' |
 		'blocked \(file_write > wait_commit\); that thread was not recorded'
 edited 's/^0xa0 102 middle/0xa0 101 front/' |
 	check "a waiter that also held the lock" "front ? unknown" 'its holder is unknown'
+edited 's/^0xb0 103 back/0xb0 0 cc1/' |
+	check "holders that exited and were folded" "front middle cc1 unknown" '; cc1 held it for 80.0%'
+edited 's/^4 7 io 0 \[irq\]/4 7 io 0 cc1/' |
+	check "such wakers" "front middle back journal cc1 unknown" '; cc1 ended '
+assert_no_grep 'interrupt' words
 edited 's/^1 mutex/1 semaphore/' |
 	check "a lock without an owner" "front ? unknown" 'its holder is unknown'
 

@@ -40,3 +40,8 @@ printf 'a;b 1 2\na;c 3 4\n' | refused "two numbers"
 echo "Dear diary" | refused "neither a recording nor folded stacks"
 echo "a;b 0" | refused "no time to draw"
 echo "$(seq -s ';' 4097) 1" | refused "limit of 4096 frames"
+
+# The first thread was called "sh" during one of its waits.
+edited '/^# row stack_id reason/s/$/ comm/; /^1 5 io/s/$/ sh/; /^[0-9] [0-9] [a-z]+ [0-9 ]+$/s/$/ db/' |
+	kstall flame - --folded >renamed
+assert_eq "time under an earlier name" "$(awk '/^sh;/ { print $NF }' renamed)" 1000000

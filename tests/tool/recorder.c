@@ -119,9 +119,8 @@ static void check_unknown(void)
 {
 	static const char snapshot[] =
 		"kstall-snapshot 1\n[status]\nnew_key: a b\n"
-		"[threads]\n# row pid tgid threads exited total_ns cpu_ns cpu_fault_ns cpu_reclaim_ns "
-		"cpu_spin_ns runq_ns preempted_ns lock_ns reclaim_ns fault_ns futex_ns io_ns blocked_ns "
-		"sleep_ns comm\n2 7 7 1 0 9 0 0 0 0 0 0 0 0 0 0 0 0 9 a\n"
+		"[threads]\n# row pid tgid threads exited total_ns cpu_ns cpu_fault_ns cpu_reclaim_ns cpu_spin_ns runq_ns preempted_ns lock_ns reclaim_ns fault_ns futex_ns io_ns blocked_ns sleep_ns comm\n"
+		"2 7 7 1 0 9 0 0 0 0 0 0 0 0 0 0 0 0 9 a\n"
 		"[stacks]\n# stack_id frames\n3 f\n"
 		"[waits]\n# row stack_id reason hue count total_ns user_stack_id\n2 3 sleep red 1 9 40\n"
 		"[user_causes]\n# cause user_stack_id\ntimer 50\nnone 0\n"

@@ -10,36 +10,36 @@
 
 /* On the way in and out of the kernel, and into the scheduler: the same in every stack. */
 static const char plumbing[] =
-	"entry_SYS* do_syscall_* do_fast_syscall_* __do_fast_syscall_* do_int80_* x64_sys_call "
-	"ia32_sys_call syscall_exit_* asm_sysvec_* sysvec_* asm_common_interrupt common_interrupt "
-	"asm_int80_* irqentry_exit* raw_irqentry_exit* exit_to_user_mode* exc_page_fault "
-	"el0* el1* __el0* do_el0_* invoke_syscall do_notify_resume do_mem_abort "
-	"arm64_preempt_schedule_irq ret_from_fork* kthread "
-	"schedule __schedule schedule_timeout* schedule_hrtimeout* schedule_preempt_* io_schedule* "
-	"preempt_schedule* __cond_resched* _cond_resched dynamic_cond_resched __switch_to* ";
+	"entry_SYS* do_syscall_* do_fast_syscall_* __do_fast_syscall_* do_int80_* x64_sys_call\n"
+	"ia32_sys_call syscall_exit_* asm_sysvec_* sysvec_* asm_common_interrupt common_interrupt\n"
+	"asm_int80_* irqentry_exit* raw_irqentry_exit* exit_to_user_mode* exc_page_fault\n"
+	"el0* el1* __el0* do_el0_* invoke_syscall do_notify_resume do_mem_abort\n"
+	"arm64_preempt_schedule_irq ret_from_fork* kthread\n"
+	"schedule __schedule schedule_timeout* schedule_hrtimeout* schedule_preempt_* io_schedule*\n"
+	"preempt_schedule* __cond_resched* _cond_resched dynamic_cond_resched __switch_to*\n";
 
-static const char fault_entries[] = "do_user_addr_fault do_translation_fault do_page_fault ";
+static const char fault_entries[] = "do_user_addr_fault do_translation_fault do_page_fault\n";
 
 /* Between a fault's entry and the work that it does. */
 static const char fault_plumbing[] =
-	"asm_exc_page_fault handle_mm_fault __handle_mm_fault handle_pte_fault ";
+	"asm_exc_page_fault handle_mm_fault __handle_mm_fault handle_pte_fault\n";
 
 static const char reclaim_entries[] =
-	"try_to_free_pages try_to_free_mem_cgroup_pages try_to_compact_pages ";
+	"try_to_free_pages try_to_free_mem_cgroup_pages try_to_compact_pages\n";
 
 static const char syscall_entries[] =
-	"__x64_sys_* __arm64_sys_* __ia32_sys_* __ia32_compat_sys_* __arm64_compat_sys_* "
-	"__do_sys_* __se_sys_* ksys_* ";
+	"__x64_sys_* __arm64_sys_* __ia32_sys_* __ia32_compat_sys_* __arm64_compat_sys_*\n"
+	"__do_sys_* __se_sys_* ksys_*\n";
 
 /* Returns what the '*' matched, "" for a whole name, or NULL. */
 static const char *match(const char *frame, const char *words)
 {
-	for (; *words; words = strchr(words, ' ') + 1) {
+	for (; *words; words = strpbrk(words, " \n") + 1) {
 		const char *rest = frame;
 
-		for (; *words == *rest && *words != '*' && *words != ' '; words++)
+		for (; *words == *rest && *words != '*' && *words > ' '; words++)
 			rest++;
-		if (*words == '*' || (*words == ' ' && !*rest))
+		if (*words == '*' || (*words <= ' ' && !*rest))
 			return rest;
 	}
 	return NULL;

@@ -41,6 +41,9 @@ static void add_threads(struct item *item, enum activity activity, const GArray 
 		item->ns += ns;
 	}
 	item->threads = groups_rank(&shares);
+	/* With many threads, an index for each bucket would outweigh the recording. */
+	if (shares.by_name)
+		g_hash_table_remove_all(shares.by_name);
 }
 
 static void add_stacks(struct item *item, enum activity activity, const GArray *waits)

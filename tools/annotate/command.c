@@ -74,15 +74,17 @@ static GArray *find_hits(const struct recording *recording, const char *event, c
 	return hits;
 }
 
+struct candidate {
+	struct sum sum;
+	const struct hit *hit;
+};
+
 /* A hit in the hottest of the functions that share the name. */
 static const struct hit *choose_function(const GArray *hits, const char *name)
 {
 	struct groups functions = {};
+	struct candidate *function;
 	const struct hit *hit;
-	struct candidate {
-		struct sum sum;
-		const struct hit *hit;
-	} * function;
 
 	for_each_row(hit, hits) {
 		function = groups_add(&functions, sizeof(*function),

@@ -178,7 +178,7 @@ struct profile *profile_from_wall(const struct recording *recording, GError **er
 		if (sample->event == clock && sample->thread)
 			groups_add(&names, sizeof(*sums), sample->thread->comm, sample->weight);
 	for_each_row(thread, recording->threads) {
-		const char *parts[] = { thread->comm, "[unsampled]", NULL };
+		const char *parts[3] = { thread->comm, "[unsampled]" };
 
 		sums = groups_find(&names, thread->comm);
 		if (sums && sums->weight)

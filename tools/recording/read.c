@@ -205,12 +205,12 @@ static const char *read_event(struct reader *reader, char *word, void *field)
 #define READ_ENUM(kind, name_of, first, end)                                           \
 	static const char *read_##kind(struct reader *reader, char *word, void *field) \
 	{                                                                              \
-		int *value = field;                                                    \
-                                                                                       \
-		for (*value = (first); *value < (end); ++*value)                       \
-			if (!strcmp(word, name_of(*value)))                            \
-				break;                                                 \
-		return *value < (end) ? NULL : "which is unknown";                     \
+		for (int i = (first); i < (end); i++) {                                \
+			*(int *)field = i;                                             \
+			if (!strcmp(word, name_of(i)))                                 \
+				return NULL;                                           \
+		}                                                                      \
+		return "which is unknown";                                             \
 	}
 
 READ_ENUM(reason, kst_bucket_name, KST_FIRST_REASON, KST_NR_BUCKETS)

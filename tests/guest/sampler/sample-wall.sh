@@ -3,15 +3,14 @@
 # kernels: *
 
 work() {
-	workload spinner 300
+	workload counted 300000000 0
 	workload sleeper 5 20000
 }
 
 record offcpu,oncpu work
 cp "$KSTALL/wall" wall
-assert_near "the spinner's time" "$(folded_sum wall '^spinner;')" "$(threads total comm spinner)" 1
-# It reads its clock by system call, and the samples can fall in step with that.
-assert_between "its user time" "$(folded_sum wall '^spinner;\[user\] ')" 240000 303000
+assert_near "the loop's time" "$(folded_sum wall '^counted;')" "$(threads total comm counted)" 1
+assert_near "its user time" "$(folded_sum wall '^counted;\[user\] ')" 300000 2
 assert_near "the sleeper's time" "$(folded_sum wall '^sleeper;')" "$(threads total comm sleeper)" 1
 assert_near "its sleep" "$(folded_sum wall '^sleeper;.*;\[sleep\] ')" 100000 1
 assert_near "all time" "$(folded_sum wall .)" "$(threads total)" 1

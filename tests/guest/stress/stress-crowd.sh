@@ -32,7 +32,7 @@ kill -KILL "$PID"
 wait
 setting collect none
 # A large crowd leaves little room, so its dead are folded.
-assert_ge "dead members, listed or folded" \
-	$(($(threads rows comm member) + $(status folded_threads))) "$threads"
+sed -n '/^\[threads\]/,/^\[/{/^\[/!p}' "$KSTALL/snapshot" >rows
+assert_eq "dead members, listed or folded" "$(column_sum rows threads comm member)" "$threads"
 assert_ge "their time" "$(threads total comm member)" "$alive"
 assert_consistent

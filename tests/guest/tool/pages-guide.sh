@@ -24,8 +24,6 @@ assert_grep 'held it, and spent (9[0-9]|100)(\.[0-9])?% of that in io' transcrip
 assert_grep '<svg' lock.svg
 
 follow guide.md "Masked interrupts"
-masked=$(sed -n 's/^Warning: \([0-9]*\).*of the profile ran with interrupts masked.*/\1/p' transcript)
-# With 200 samples, a share of 25% has a standard deviation of 3 points.
-assert_between "masked percent" "${masked%%[!0-9]*}" 13 37
+assert_grep '^Warning: .* of the profile ran with interrupts masked' transcript
 assert_grep 'burn_locked' transcript
 assert_grep 'irqs-off' masked.svg

@@ -30,10 +30,9 @@ kstall scale -n 1,2,4,8 -r 1 --job multiplied -- workload nappers '{n}' 500000 >
 assert_grep '^  sleep( +5[01]. ms){4}$' text
 assert_grep "^No bucket's cost per unit of work grows" text
 
-# There is one CPU, so more threads only wait for it.  A run is so short that
-# another task can spoil the fit, but what grows is told all the same.
+# There is one CPU, so more threads only wait for it.
 kstall scale -n 1,2,3,4 -r 1 --json --metric 'per_s: (\d+)' -- \
-	workload shared_counter '{n}' 3000000 >scale.json 2>output ||
-	assert_grep 'allows any contention|neither law fits' output
-assert_grep '^increments: 12000000$' output
+	workload shared_counter '{n}' 15000000 >scale.json 2>output
+assert_grep '^increments: 60000000$' output
+assert_near "sigma on one CPU" "$(thousandths .sigma)" 1000 5
 assert_eq "what grows on one CPU" "$(jq -r '.why.buckets[0].name' scale.json)" preempted
