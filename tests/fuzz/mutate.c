@@ -97,11 +97,10 @@ static char *changed(GRand *random, const char *text, guint nr_changes)
 
 static bool is_accepted(const char *text)
 {
-	struct recording *recording = recording_parse(g_strdup(text), NULL);
+	bool accepted = recording_parse(g_strdup(text), NULL);
 
-	if (recording)
-		recording_free(recording);
-	return recording;
+	arena_release();
+	return accepted;
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned int seed)

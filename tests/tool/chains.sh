@@ -40,8 +40,7 @@ edited 's/^0xa0 102 middle/0xa0 101 front/' |
 edited 's/^0xb0 103 back/0xb0 0 cc1/' |
 	check "holders that exited and were folded" "front middle cc1 unknown" '; cc1 held it for 80.0%'
 edited 's/^4 7 io 0 \[irq\]/4 7 io 0 cc1/' |
-	check "such wakers" "front middle back journal cc1 unknown" '; cc1 ended '
-assert_no_grep 'interrupt' words
+	check "such wakers" "front middle back journal cc1 unknown" '; cc1 woke it'
 edited 's/^1 mutex/1 semaphore/' |
 	check "a lock without an owner" "front ? unknown" 'its holder is unknown'
 

@@ -21,7 +21,7 @@ static void add_children(GSequence *candidates, guint room, const struct profile
 			 struct frames *rests, const struct call *parent)
 {
 	/* A stack that ends in the parent sorts first. */
-	guint i = parent->first + !rests[parent->first].part;
+	guint i = parent->first + (parent->first < parent->end && !rests[parent->first].part);
 
 	while (i < parent->end) {
 		struct call child = { frames_next(&rests[i]), parent->depth + 1, stacks[i].weight,
@@ -49,7 +49,7 @@ static void add_children(GSequence *candidates, guint room, const struct profile
 GArray *find_calls(const struct profile *profile, guint max_calls, bool *pruned)
 {
 	struct call call = { { "all", 3 }, 0, profile_total(profile), 0, profile->stacks->len };
-	g_autofree struct frames *rests = g_new(struct frames, call.end);
+	struct frames *rests = g_new0(struct frames, call.end);
 	g_autoptr(GSequence) candidates = g_sequence_new(g_free);
 	GArray *calls = arena_array(sizeof(call));
 	const struct profile_stack *stack;
@@ -66,6 +66,7 @@ GArray *find_calls(const struct profile *profile, guint max_calls, bool *pruned)
 		call = *(struct call *)g_sequence_get(g_sequence_get_begin_iter(candidates));
 		g_sequence_remove(g_sequence_get_begin_iter(candidates));
 	}
+	g_free(rests);
 	g_array_sort(calls, caller_first);
 	return calls;
 }

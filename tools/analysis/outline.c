@@ -34,7 +34,7 @@ static const char syscall_entries[] =
 /* Returns what the '*' matched, "" for a whole name, or NULL. */
 static const char *match(const char *frame, const char *words)
 {
-	for (; *words; words = strpbrk(words, " \n") + 1) {
+	for (; *words; words = strpbrk(words, "\n ") + 1) {
 		const char *rest = frame;
 
 		for (; *words == *rest && *words != '*' && *words > ' '; words++)

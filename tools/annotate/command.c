@@ -84,6 +84,7 @@ static const struct hit *choose_function(const GArray *hits, const char *name)
 {
 	struct groups functions = {};
 	struct candidate *function;
+	const GPtrArray *ranked;
 	const struct hit *hit;
 
 	for_each_row(hit, hits) {
@@ -92,10 +93,10 @@ static const struct hit *choose_function(const GArray *hits, const char *name)
 				      hit->sample->weight);
 		function->hit = hit;
 	}
-	function = groups_rank(&functions)->pdata[0];
-	if (functions.all->len > 1)
-		note("%u functions called %s have samples; this is the hottest", functions.all->len,
-		     name);
+	ranked = groups_rank(&functions);
+	function = ranked->pdata[0];
+	if (ranked->len > 1)
+		note("%u functions called %s have samples; this is the hottest", ranked->len, name);
 	return function->hit;
 }
 

@@ -21,7 +21,7 @@ static size_t take_copies(char *buffer)
 
 static void *follow(void *unused)
 {
-	g_autofree char *buffer = g_malloc(BUFFER_BYTES);
+	char *buffer = g_malloc(BUFFER_BYTES);
 
 	spaces_scan_all();
 	while (!g_atomic_int_get(&stops)) {
@@ -34,6 +34,7 @@ static void *follow(void *unused)
 	while (take_copies(buffer))
 		;
 	unwinder_stop();
+	g_free(buffer);
 	return NULL;
 }
 

@@ -3,12 +3,12 @@
 
 struct status *status_parse(const char *text)
 {
-	size_t room = 1;
+	size_t room = 2; /* the last line, and the end */
 	struct status *status, *entry;
 	char *cursor, *line;
 
-	for (const char *end = text; end; end = strpbrk(end + !!*end, "\r\n"))
-		room++;
+	for (const char *at = text; *at; at++)
+		room += *at == '\r' || *at == '\n';
 	entry = status = g_malloc0(room * sizeof(*status) + strlen(text) + 1);
 	cursor = memcpy(status + room, text, strlen(text) + 1);
 	while ((line = text_next_line(&cursor))) {

@@ -26,7 +26,7 @@ static bool counts_time(const struct question *question)
 
 struct plan *plan_new(const struct question *question, const char *group)
 {
-	struct plan *plan = g_new(struct plan, 1);
+	struct plan *plan = arena_new(struct plan, 1);
 
 	*plan = (struct plan){
 		.question = question,

@@ -96,6 +96,7 @@ static int compare_stacks(const void *a, const void *b)
 			return rank_at(left.part, &left) - rank_at(right.part, &right);
 		frames_next(&left);
 		frames_next(&right);
+		g_assert(left.part && right.part);
 	}
 }
 

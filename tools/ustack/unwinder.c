@@ -138,6 +138,7 @@ static size_t run_some(const char *copies, size_t size)
 			worker_ask(worker, request->str, request->len, &error) :
 			g_string_new(NULL);
 	if (!reply) {
+		g_assert(error);
 		blame(error);
 		return 0;
 	}

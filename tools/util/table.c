@@ -33,7 +33,7 @@ void table_print(struct table *table, int indent)
 {
 	char *start = table->cells->str, *end = start + table->cells->len, *text;
 	size_t nr_columns = strlen(table->alignment), column = 0;
-	g_autofree int *widths = g_new0(int, nr_columns);
+	int *widths = g_new0(int, nr_columns);
 	int spaces = indent; /* owed before the next text, so that no line ends in any */
 
 	for (text = start; text < end; column = (column + 1) % nr_columns) {
@@ -55,5 +55,6 @@ void table_print(struct table *table, int indent)
 		}
 	}
 	g_string_free(table->cells, true);
+	g_free(widths);
 	g_free(table);
 }

@@ -405,7 +405,7 @@ GString *worker_run_or_die(const char *name, int fd, job_fn *job, void *data)
 
 	if (g_error_matches(error, G_SPAWN_EXIT_ERROR, 1))
 		exit(1);
-	if (!reply)
+	if (error)
 		die("cannot read %s: %s; check that the file is sound", name, error->message);
 	return reply;
 }
