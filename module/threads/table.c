@@ -93,7 +93,8 @@ int kst_threads_start(void)
 	u32 count = max_t(u32, kst_config.max_threads, KST_DEFAULT_THREADS);
 	int err = kst_threads_init(&kst_threads, max(MIN_HOMES, count * 3ul / 2));
 
-	while (!err && kst_threads.nr_slots < count)
+	/* Many rows are for threads that have exited, and those need no slot. */
+	while (!err && kst_threads.nr_slots < count * 2ul / 3)
 		err = grow();
 	if (!err)
 		return 0;

@@ -112,10 +112,11 @@ static int nap_as_job(void *unused)
 /* Like forker, but the processes share its memory, which makes them ten times cheaper. */
 WORKLOAD(swarm, "PROCESSES")
 {
-	static char stack[64 * 1024] __attribute__((aligned(16)));
+	size_t size = 64 * 1024;
+	char *stack = map_anonymous(size);
 
 	for (long left = number(argv[0]); left; left--) {
-		CHECK(clone(nap_as_job, stack + sizeof(stack), CLONE_VM | SIGCHLD, NULL));
+		CHECK(clone(nap_as_job, stack + size, CLONE_VM | SIGCHLD, NULL));
 		reap_children();
 	}
 }
