@@ -4,6 +4,7 @@
 
 #include "base/active.h"
 #include "base/clock.h"
+#include "base/kick.h"
 #include "core/sweep.h"
 #include "kstack/memo.h"
 #include "sweeper.h"
@@ -90,6 +91,8 @@ static void sweep_depot(struct kst_sweep sweep)
 	}
 	kst_sweep_end(&sweep);
 	kst_depot_swept(sweep.depot, kst_now());
+	if (kst_depot_wants_sweep(sweep.depot, kst_now()))
+		kst_kick_janitor();
 }
 
 void kst_sweep_depots(struct kst_ledger *ledger, kst_gone_fn *is_gone)

@@ -72,6 +72,8 @@ u32 kst_depot_add(struct kst_depot *depot, const struct kst_stack *stack,
 		return KST_STACK_LOST;
 	block = kst_pool_take(&depot->blocks, blocks_of(stack));
 	if (block < 0) {
+		if (!READ_ONCE(depot->refused))
+			WRITE_ONCE(depot->refused, true);
 		kst_pool_give(&depot->ids, id, 1);
 		return KST_STACK_LOST;
 	}
@@ -96,6 +98,7 @@ void kst_depot_free(struct kst_depot *depot, u32 id)
 	kst_pool_give(&depot->blocks, stack->first / BLOCK_FRAMES, blocks_of(stack));
 	*stack = (struct kst_stack){};
 	kst_pool_give(&depot->ids, id, 1);
+	depot->freed++;
 }
 
 static u32 fill_of(const struct kst_depot *depot)
@@ -103,7 +106,7 @@ static u32 fill_of(const struct kst_depot *depot)
 	u32 ids = kst_pool_used(&depot->ids) * FULL / depot->ids.size;
 	u32 blocks = kst_pool_used(&depot->blocks) * FULL / depot->blocks.size;
 
-	return max(ids, blocks);
+	return READ_ONCE(depot->refused) ? FULL : max(ids, blocks);
 }
 
 /* Whether room is worth the loss of the lightest stacks. */
@@ -121,14 +124,23 @@ bool kst_depot_wants_sweep(const struct kst_depot *depot, u64 now)
 	       (fill >= CROWDED && now > READ_ONCE(depot->swept) + RETRY_NS);
 }
 
-/* Whether or not the sweep gained anything. Walker only. */
+/*
+ * New stacks may have filled the depot meanwhile. Then the next sweep is due at once, unless this one
+ * was already for a crowded depot and gained little. Walker only.
+ */
 void kst_depot_swept(struct kst_depot *depot, u64 now)
 {
-	u32 fill = fill_of(depot);
-	u32 next = max(fill + BETWEEN_SWEEPS, FIRST_SWEEP);
+	bool gained = depot->freed > kst_pool_used(&depot->ids) / 16;
+	bool in_vain = !gained && depot->sweep_at >= CROWDED;
+	u32 fill, next;
 
+	depot->freed = 0;
+	if (gained)
+		WRITE_ONCE(depot->refused, false);
+	fill = fill_of(depot);
+	next = min(max(fill + BETWEEN_SWEEPS, FIRST_SWEEP), CROWDED);
 	WRITE_ONCE(depot->swept, now);
-	WRITE_ONCE(depot->sweep_at, fill < CROWDED ? min(next, CROWDED) : FULL + 1);
+	WRITE_ONCE(depot->sweep_at, in_vain && fill >= CROWDED ? FULL + 1 : next);
 }
 
 /* NULL for a stand-in, for a free id, and for a stack that is still being added. */

@@ -49,6 +49,9 @@ struct kst_depot {
 	/* How full it may get before the next sweep, and the time of the last. Walker. */
 	u32 sweep_at;
 	u64 swept;
+	u32 freed; /* stacks, by this sweep */
+	/* A stack has found no room, perhaps because every hole was too short. */
+	bool refused;
 };
 
 int kst_depot_init(struct kst_depot *depot, u32 max_stacks, u32 average_depth);

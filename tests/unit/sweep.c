@@ -82,8 +82,44 @@ static void run(void)
 	check_stacks(total);
 }
 
+/* A burst fills the depot during a sweep that had no need to free anything. */
+static void check_burst(void)
+{
+	depot = (struct kst_depot){};
+	CHECK_EQ(kst_depot_init(&depot, SIZE, 20), 0);
+	for (u32 number = 0; number < SIZE; number++)
+		store_stack(number);
+	kst_depot_swept(&depot, 0);
+	CHECK(kst_depot_wants_sweep(&depot, 0));
+	/* The next one frees nothing either, so there is a pause. */
+	kst_depot_swept(&depot, 0);
+	CHECK(!kst_depot_wants_sweep(&depot, 0));
+	kst_depot_destroy(&depot);
+}
+
+/* Half of the frames are free, but only in holes that are too short for a deep stack. */
+static void check_holes(void)
+{
+	static const unsigned long frames[KST_MAX_FRAMES];
+	struct kst_stack shallow = { .depth = 4 }, deep = { .depth = 20 };
+
+	depot = (struct kst_depot){};
+	CHECK_EQ(kst_depot_init(&depot, SIZE, 3), 0);
+	while (kst_depot_add(&depot, &shallow, frames))
+		shallow.hash++;
+	for (u32 id = KST_FIRST_STACK; id < KST_FIRST_STACK + shallow.hash; id += 2)
+		kst_depot_free(&depot, id);
+	kst_depot_swept(&depot, 0);
+	CHECK(!kst_depot_crowded(&depot));
+	CHECK_EQ(kst_depot_add(&depot, &deep, frames), KST_STACK_LOST);
+	CHECK(kst_depot_crowded(&depot));
+	kst_depot_destroy(&depot);
+}
+
 int main(void)
 {
+	check_burst();
+	check_holes();
 	for (int n = 0; n < SEEDS; n++) {
 		use_seed(n);
 		ledger = open_ledger(STACKS, BIT(KST_WAITS), 0);

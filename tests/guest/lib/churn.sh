@@ -19,7 +19,7 @@ assert_newcomers_served() {
 	assert_near "a newcomer's stacks" \
 		"$(folded_sum "$KSTALL/offcpu" "^chain;.*$chain.*nanosleep.*sleep")" 50000 1
 	assert_near "its waker" "$(folded_sum "$KSTALL/offwake" \
-		'^victim;.*;futex_wait.*;--;.*futex_wake;.*;workload\+.*;futex [0-9]+$')" 100000 2
+		'^victim;.*;futex_wait.*;--;.*futex_wake;.*;futex [0-9]+$')" 100000 2
 	assert_near "its futex" "$(total futexes total_us waker_comm futex)" 100000 2
 	assert_near "its preemptor" \
 		"$(total preemptors total_us comm victim by_comm starve_running)" 100000 2

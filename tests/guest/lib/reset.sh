@@ -36,6 +36,10 @@ unload() {
 	[ ! -d "/sys/module/$1" ] || rmmod "$1" 2>/dev/null
 }
 
+unmount() {
+	awk '$2 ~ "^/(mnt|tmp|usr)" { print $2 }' /proc/mounts | tac | xargs -r umount 2>/dev/null
+}
+
 wait_until user_processes_gone
 
 for instance in "$TRACING"/instances/*/; do
@@ -50,6 +54,6 @@ wait_until unload kstall
 wait_until unload kstall_test
 
 find /sys/fs -path '/sys/fs/cgroup/*' -depth -type d -exec rmdir {} + || fail "a cgroup is busy"
-awk '$2 ~ "^/(mnt|tmp|usr)" { print $2 }' /proc/mounts | tac | xargs -r umount ||
-	fail "a mount is busy"
+# A dying thread gives up its program before its directory.
+wait_until unmount
 wait_until unload null_blk

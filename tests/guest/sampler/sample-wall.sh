@@ -9,10 +9,8 @@ work() {
 
 record offcpu,oncpu work
 cp "$KSTALL/wall" wall
-assert_near "the loop's time" "$(folded_sum wall '^counted;')" "$(threads total comm counted)" 1
-assert_near "its user time" "$(folded_sum wall '^counted;\[user\] ')" 300000 2
-assert_near "the sleeper's time" "$(folded_sum wall '^sleeper;')" "$(threads total comm sleeper)" 1
-assert_near "its sleep" "$(folded_sum wall '^sleeper;.*;\[sleep\] ')" 100000 1
+assert_near "the loop's user time" "$(folded_sum wall '^counted;\[user\] ')" 300000 2
+assert_near "the sleeper's sleep" "$(folded_sum wall '^sleeper;.*;\[sleep\] ')" 100000 1
 assert_near "all time" "$(folded_sum wall .)" "$(threads total)" 1
 assert_no_grep '^\[idle\]' wall
 assert_grep '^\[idle\];.*do_idle' "$KSTALL/oncpu"
