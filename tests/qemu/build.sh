@@ -79,7 +79,7 @@ build_tool() {
 		cc+=" --sysroot=$root -Wl,-rpath-link,$root/usr/lib/$triplet"
 	fi
 	locked "$out" env "${environment[@]}" make -s -j"$(nproc)" -C "$TOP/tools" O="$out" CC="$cc" \
-		"$out/kstall" "$out/kstall-hist"
+		all "$out/kstall-hist"
 	locked "$out" make -s -C "$TOP/tests/programs" O="$BUILD/$1/programs" CC="$triplet-gcc"
 }
 
