@@ -35,6 +35,8 @@ compare_start() {
 	done
 }
 
+# The first runs swap, since a new window comes before the last one goes.
+startup "kstall record -o run.kstall" sigtimedwait >median
 heading "Microseconds to start"
 compare_start runqlat "hist runq"
 compare_start offcputime "record -o run.kstall"

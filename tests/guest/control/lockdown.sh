@@ -8,7 +8,7 @@
 parameters=/sys/module/kstall/parameters
 mount -t securityfs securityfs /sys/kernel/security
 echo integrity >/sys/kernel/security/lockdown
-assert_fails cat /sys/kernel/debug/sched/features
+assert_fails cat /sys/kernel/debug/kprobes/enabled
 assert_grep 'not permitted' stderr
 
 echo 'hist:keys=comm,reason:vals=us' >"$EVENTS/offcpu/trigger"
