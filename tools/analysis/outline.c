@@ -34,12 +34,17 @@ static const char syscall_entries[] =
 /* Returns what the '*' matched, "" for a whole name, or NULL. */
 static const char *match(const char *frame, const char *words)
 {
-	for (; *words; words = strpbrk(words, "\n ") + 1) {
-		const char *rest = frame;
+	char start[4]; /* every word has three letters or more */
 
-		for (; *words == *rest && *words != '*' && *words > ' '; words++)
+	g_strlcpy(start, frame, sizeof(start));
+	for (const char *at = words; *at && (at = strstr(at, start)); at++) {
+		const char *word = at, *rest = frame;
+
+		if (at > words && at[-1] > ' ')
+			continue;
+		for (; *word == *rest && *word != '*' && *word > ' '; word++)
 			rest++;
-		if (*words == '*' || (*words <= ' ' && !*rest))
+		if (*word == '*' || (*word <= ' ' && !*rest))
 			return rest;
 	}
 	return NULL;
