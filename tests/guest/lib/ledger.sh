@@ -33,9 +33,13 @@ no_queued_wakeups() {
 }
 
 # assert_schedstat PID NAME: for threads that were born in the window.
+# The ledger counts from the waker's call and schedstat from the enqueue. On icount2,
+# the other CPU's whole turn can fall between the two.
 assert_schedstat() {
-	local expected
+	local expected most=102
 
+	[ "$MACHINE" != icount2 ] || most=110
 	expected=$(run_delay "$@")
-	assert_near "runq + preempted" "$(threads runq+preempted comm "$2")" "$expected" 2
+	assert_between "runq + preempted" "$(threads runq+preempted comm "$2")" \
+		$((expected * 98 / 100)) $((expected * most / 100))
 }
