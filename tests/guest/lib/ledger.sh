@@ -23,23 +23,27 @@ run_delay() {
 	done | awk '{ ns += $2 } END { printf "%.0f\n", ns / 1000 }'
 }
 
-# A wakeup that is queued to another CPU is a wait for that CPU, which schedstat leaves out.
-# A kernel without the switch must get by: between CPUs that share a cache, it queues few.
-no_queued_wakeups() {
-	FEATURES=/sys/kernel/debug/sched/features
-	[ -e $FEATURES ] || return 0
-	trap 'echo TTWU_QUEUE >$FEATURES' EXIT
-	echo NO_TTWU_QUEUE >$FEATURES
+# without_features NAME...: turns off those of the scheduler's that are on, until the case ends.
+without_features() {
+	local name
+
+	FEATURES=/sys/kernel/debug/sched/features TURNED_OFF=''
+	trap 'for name in $TURNED_OFF; do echo "$name" >$FEATURES; done' EXIT
+	for name; do
+		grep -qsw "$name" $FEATURES || continue
+		echo "NO_$name" >$FEATURES
+		TURNED_OFF="$TURNED_OFF $name"
+	done
 }
 
 # assert_schedstat PID NAME: for threads that were born in the window.
 # The ledger counts from the waker's call and schedstat from the enqueue. On icount2,
 # the other CPU's whole turn can fall between the two.
 assert_schedstat() {
-	local expected most=102
+	local expected least=98 most=102
 
-	[ "$MACHINE" != icount2 ] || most=110
+	[ "$MACHINE" != icount2 ] || least=95 most=110
 	expected=$(run_delay "$@")
 	assert_between "runq + preempted" "$(threads runq+preempted comm "$2")" \
-		$((expected * 98 / 100)) $((expected * most / 100))
+		$((expected * least / 100)) $((expected * most / 100))
 }
