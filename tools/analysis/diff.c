@@ -10,14 +10,6 @@ static int more_growth_first(const void *a, const void *b)
 		       strcmp(left->name, right->name);
 }
 
-static GPtrArray *rank(const struct groups *changes)
-{
-	GPtrArray *list = changes->all ?: arena_list();
-
-	g_ptr_array_sort(list, more_growth_first);
-	return list;
-}
-
 static struct change *change_for(struct groups *changes, const char *name)
 {
 	return groups_add(changes, sizeof(struct change), name, 0);
@@ -57,7 +49,7 @@ GPtrArray *diff_functions(struct profile *const profiles[NR_SIDES], bool only_le
 	for (int totals = 0; totals < 2; totals++)
 		for (int side = 0; side < NR_SIDES; side++)
 			add_run(&changes, profiles[side], side, totals, only_leaves);
-	return rank(&changes);
+	return groups_sort(&changes, more_growth_first);
 }
 
 GPtrArray *diff_buckets(const struct recording *const recordings[NR_SIDES])
@@ -75,7 +67,7 @@ GPtrArray *diff_buckets(const struct recording *const recordings[NR_SIDES])
 					change_for(&changes, kst_bucket_name(i))->value[side] +=
 						thread->bucket_ns[i] / window_ns;
 	}
-	return rank(&changes);
+	return groups_sort(&changes, more_growth_first);
 }
 
 GPtrArray *diff_reasons(struct profile *const profiles[NR_SIDES])
@@ -91,7 +83,7 @@ GPtrArray *diff_reasons(struct profile *const profiles[NR_SIDES])
 				change_for(&changes, kst_bucket_name(stack->reason))->value[side] +=
 					stack->weight / total;
 	}
-	return rank(&changes);
+	return groups_sort(&changes, more_growth_first);
 }
 
 struct profile *diff_stacks(struct profile *const profiles[NR_SIDES])

@@ -44,12 +44,6 @@ static int hotter_first(const void *a, const void *b)
 								 strcmp(left->name, right->name);
 }
 
-static void rank(struct functions *functions)
-{
-	functions->ranked = functions->groups.all ?: arena_list();
-	g_ptr_array_sort(functions->ranked, hotter_first);
-}
-
 struct functions functions_of_samples(const struct recording *recording, const char *event,
 				      bool with_callers)
 {
@@ -62,7 +56,7 @@ struct functions functions_of_samples(const struct recording *recording, const c
 		else if (sample->event == event)
 			add_sample(&functions, sample, with_callers);
 	}
-	rank(&functions);
+	functions.ranked = groups_sort(&functions.groups, hotter_first);
 	return functions;
 }
 
@@ -80,6 +74,6 @@ GPtrArray *functions_by_thread(const struct recording *recording, const char *ev
 				   with_callers);
 	all = groups_rank(&names);
 	for_each_entry(functions, all)
-		rank(functions);
+		functions->ranked = groups_sort(&functions->groups, hotter_first);
 	return all;
 }

@@ -108,8 +108,6 @@ struct hop {
 	u64 state_ns, state_whole_ns;
 };
 
-#define waits_for_cpu(bucket) ((bucket) == KST_RUNQ || (bucket) == KST_PREEMPTED)
-
 /* Fails if the recording has nothing on @lead. */
 bool hop_find(struct hop *hop, const struct recording *recording, const struct groups *locks,
 	      struct lead lead);

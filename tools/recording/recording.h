@@ -174,6 +174,8 @@ const char *samples_event_or_die(const struct recording *recording, const char *
 /* The same for the first event that measures time. */
 const char *samples_clock(const struct recording *recording, GError **error);
 
+#define waits_for_cpu(bucket) ((bucket) == KST_RUNQ || (bucket) == KST_PREEMPTED)
+
 /* The part of a sample's address that its user stack lacks: see user_frame_at(). */
 #define sample_leaf(sample) ((sample)->context == KST_IN_USER ? (sample)->ip & KST_LEAF_MASK : 0)
 #define sample_in_interrupt(sample) ((sample)->context >= KST_IN_SOFTIRQ)

@@ -119,7 +119,7 @@ static struct kst_end end_of(u64 pid, const struct stack *stack, const struct us
 
 static struct site_key sleeper_key(const struct wait *wait)
 {
-	bool queued = wait->reason == KST_RUNQ || wait->reason == KST_PREEMPTED;
+	bool queued = waits_for_cpu(wait->reason);
 
 	return (struct site_key){ .share = queued ? KST_SHARE_QUEUED : KST_SHARE_BLOCKED,
 				  .own = end_of(wait->thread->pid, wait->stack, wait->user) };

@@ -79,7 +79,7 @@ void spaces_name_jit(struct binary *binary);
 /* The binary that the module knows by this path and build id, which may be NULL. */
 struct binary *spaces_binary(const char *path, const char *build_id);
 
-/* sideband.c: follows every process's mappings, forks and execs through perf, and tells spaces.h. */
+/* sideband.c: follows every process's mappings, forks and execs through perf, and tells spaces.c. */
 
 /* Where perf is not to be had, it says so and then follows nothing. */
 void sideband_open(void);

@@ -115,11 +115,16 @@ static int larger_group_first(const void *a, const void *b)
 	return larger_first(left->sum, right->sum) ?: strcmp(left->name, right->name);
 }
 
-GPtrArray *groups_rank(const struct groups *groups)
+GPtrArray *groups_sort(const struct groups *groups, GCompareFunc compare)
 {
 	static GPtrArray none;
 
 	if (groups->all)
-		g_ptr_array_sort(groups->all, larger_group_first);
+		g_ptr_array_sort(groups->all, compare);
 	return groups->all ?: &none;
+}
+
+GPtrArray *groups_rank(const struct groups *groups)
+{
+	return groups_sort(groups, larger_group_first);
 }

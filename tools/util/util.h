@@ -95,7 +95,8 @@ struct sum {
 void *groups_add(struct groups *groups, size_t size, const char *name, u64 amount);
 void *groups_find(const struct groups *groups, const char *name);
 
-/* The entries, the largest first. */
+/* The entries, in the order of @compare, or with the largest first. */
+GPtrArray *groups_sort(const struct groups *groups, GCompareFunc compare);
 GPtrArray *groups_rank(const struct groups *groups);
 
 /*
