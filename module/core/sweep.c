@@ -21,7 +21,10 @@ static void weigh_place(struct kst_sweep *sweep, u64 place, u64 weight, bool liv
 	fate->live |= live;
 }
 
-/* Adds what the tallies have under each stack to its weight, @sign times. */
+/*
+ * Adds what the tallies have under each stack to its weight, @sign times. Who is live matters only
+ * to the first weighing, which ranks the stacks.
+ */
 static void weigh(struct kst_sweep *sweep, int sign)
 {
 	union kst_entry entry;
@@ -31,7 +34,8 @@ static void weigh(struct kst_sweep *sweep, int sign)
 
 		kst_for_each_entry(tally, slot, &entry) {
 			const struct kst_row *row = kst_entry_row(sweep->ledger, &entry);
-			bool live = kst_row_state(row) == KST_ROW_LIVE && !READ_ONCE(row->exited);
+			bool live = sign > 0 && kst_row_state(row) == KST_ROW_LIVE &&
+				    !READ_ONCE(row->exited);
 			u64 weight = sign * kst_entry_weight(tally, &entry);
 
 			weigh_place(sweep, entry.place, weight, live);
