@@ -102,8 +102,8 @@ int main(void)
 		threads += atomic_read(&ledger->rows.row[id].threads);
 	CHECK_EQ(threads, CPUS * LIVES);
 	wakes = &ledger->tallies[KST_WAKES];
-	for (u32 slot = 0; slot <= wakes->mask; slot++)
-		woken += kst_tally_read(wakes, slot, &wake) ? wake.count : 0;
+	kst_for_each_entry(wakes, slot, &wake)
+		woken += wake.count;
 	CHECK_RANGE(woken, counts[KST_LOST_WAKERS] ? 1 : threads, threads);
 
 	kst_threads_destroy(&table);

@@ -11,8 +11,8 @@ static u64 tally_sum(const struct kst_tally *tally, size_t key_offset, u64 key, 
 {
 	u64 entry[sizeof(union kst_entry) / sizeof(u64)], sum = 0;
 
-	for (u32 slot = 0; slot <= tally->mask; slot++)
-		if (kst_tally_read(tally, slot, entry) && entry[key_offset / sizeof(u64)] == key)
+	kst_for_each_entry(tally, slot, entry)
+		if (entry[key_offset / sizeof(u64)] == key)
 			sum += entry[offset / sizeof(u64)];
 	return sum;
 }

@@ -55,10 +55,9 @@ static void check_causes(void)
 	struct kst_wait_entry wait;
 
 	CHECK(atomic_read(&waits->used));
-	for (u32 slot = 0; slot <= waits->mask; slot++)
-		if (kst_tally_read(waits, slot, &wait))
-			CHECK_EQ(wait.detail, kst_detail(kst_detail_name(wait.detail),
-							 why_for(kst_place_bucket(wait.place))));
+	kst_for_each_entry(waits, slot, &wait)
+		CHECK_EQ(wait.detail, kst_detail(kst_detail_name(wait.detail),
+						 why_for(kst_place_bucket(wait.place))));
 }
 
 static void *own(void *task)

@@ -97,9 +97,8 @@ static inline void check_waits_add_up(const struct kst_ledger *ledger)
 	u64(*sums)[KST_NR_BUCKETS] = calloc(ledger->rows.count, sizeof(*sums));
 	struct kst_wait_entry wait;
 
-	for (u32 slot = 0; slot <= tally->mask; slot++)
-		if (kst_tally_read(tally, slot, &wait))
-			sums[kst_place_row(wait.place)][kst_place_bucket(wait.place)] += wait.ns;
+	kst_for_each_entry(tally, slot, &wait)
+		sums[kst_place_row(wait.place)][kst_place_bucket(wait.place)] += wait.ns;
 	for (u32 id = 0; id < ledger->rows.count; id++) {
 		const struct kst_row *row = &ledger->rows.row[id];
 
