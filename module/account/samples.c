@@ -61,7 +61,7 @@ static void deliver(struct kst_sample *sample, struct pt_regs *regs,
 		u32 user = kst_active(KST_USER) ? kst_user_sampled(regs) : KST_USER_NONE;
 
 		place |= kst_with_user(user);
-		book(ledger, sample, place, READ_ONCE(thread->name));
+		book(ledger, sample, place, kst_thread_name(thread));
 		if (kst_streaming())
 			kst_stream_sample(regs, place, sample->event, sample->weight);
 	}

@@ -21,6 +21,25 @@
 #include "ustack/user.h"
 #include "wakers.h"
 
+/* Ends @thread's stay on its CPU. Its next interval is in @bucket. */
+static __always_inline void end_slice(struct kst_thread *thread, struct task_struct *task, u64 now,
+				      enum kst_bucket bucket, enum kst_bucket cpu_as,
+				      const unsigned long *here)
+{
+	struct kst_interval slice = kst_ledger_turn(kst_open_ledger(), thread, now, bucket, cpu_as);
+
+	if (unlikely(bucket == KST_LOCK) && kst_active(KST_LOCKS)) {
+		if (thread->lock)
+			kst_contention_sleeps(thread, now);
+		else
+			kst_contention_awaits_readers(thread, now, here);
+	}
+	if (trace_slice_enabled() && kst_is_whole(slice.partial))
+		trace_slice(thread, task, slice.ns, bucket == KST_PREEMPTED);
+	if (trace_slice_cut_enabled() && slice.partial)
+		trace_slice_cut(KST_BEGAN_BEFORE, thread, task, slice.ns, bucket == KST_PREEMPTED);
+}
+
 static __always_inline void switch_out(struct kst_thread *thread, struct task_struct *task,
 				       unsigned int state, u64 now, const unsigned long *here)
 {
@@ -29,7 +48,6 @@ static __always_inline void switch_out(struct kst_thread *thread, struct task_st
 	bool dead = state & TASK_DEAD;
 	u32 user = KST_USER_NONE;
 	enum kst_bucket bucket, cpu_as;
-	struct kst_interval slice;
 
 	/* Its stack is walked now, while return hooks can be seen through, not at the wakeup. */
 	if (kst_wants_stack(thread) && !dead) {
@@ -70,17 +88,7 @@ static __always_inline void switch_out(struct kst_thread *thread, struct task_st
 		}
 	}
 
-	slice = kst_ledger_turn(kst_open_ledger(), thread, now, bucket, cpu_as);
-	if (unlikely(bucket == KST_LOCK) && kst_active(KST_LOCKS)) {
-		if (thread->lock)
-			kst_contention_sleeps(thread, now);
-		else
-			kst_contention_awaits_readers(thread, now, here);
-	}
-	if (trace_slice_enabled() && kst_is_whole(slice.partial))
-		trace_slice(thread, task, slice.ns, bucket == KST_PREEMPTED);
-	if (trace_slice_cut_enabled() && slice.partial)
-		trace_slice_cut(KST_BEGAN_BEFORE, thread, task, slice.ns, bucket == KST_PREEMPTED);
+	end_slice(thread, task, now, bucket, cpu_as, here);
 	if (unlikely(dead))
 		kst_untrack(thread, task);
 }
@@ -90,7 +98,7 @@ static __always_inline struct kst_interval
 end_wait(struct kst_thread *thread, struct task_struct *task, u64 now, enum kst_bucket next)
 {
 	struct kst_ledger *ledger = kst_open_ledger();
-	struct kst_interval wait = kst_ledger_turn(ledger, thread, now, next, KST_CPU);
+	struct kst_interval wait = kst_ledger_turn(ledger, thread, now, next, KST_AS_MARKED);
 
 	if (next != KST_RUNQ && unlikely(wait.bucket > KST_PREEMPTED))
 		kst_forget_waker(thread);

@@ -12,6 +12,7 @@
 #include <linux/bitops.h>
 #include <linux/cache.h>
 #include <linux/errno.h>
+#include <linux/kernel.h>
 #include <linux/limits.h>
 #include <linux/log2.h>
 #include <linux/minmax.h>

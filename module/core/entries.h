@@ -73,20 +73,19 @@ static inline u32 kst_why(u8 cause, u32 object)
 	return object << 8 | cause;
 }
 
-/* The second word of the keys that have a thread's stack: the name that it had, and a kst_why(). */
 static inline u64 kst_detail(u32 name, u32 why)
 {
-	return (u64)why << 32 | name;
+	return (union kst_detail){ .name = name, .why = why }.word;
 }
 
 static inline u32 kst_detail_name(u64 detail)
 {
-	return detail;
+	return (union kst_detail){ .word = detail }.name;
 }
 
 static inline u32 kst_detail_why(u64 detail)
 {
-	return detail >> 32;
+	return (union kst_detail){ .word = detail }.why;
 }
 
 #define KST_DETAILED_TALLIES (BIT(KST_WAITS) | BIT(KST_WAKES) | BIT(KST_SAMPLES))

@@ -148,6 +148,7 @@ u64 kst_ledger_move_again(struct kst_ledger *ledger, struct kst_thread *thread, 
 	for (int i = 0; i < MOVE_TRIES; i++) {
 		struct kst_step step = { .next = next, .cpu_as = cpu_as, .why = why };
 
+		step.history = READ_ONCE(thread->history);
 		mark = smp_load_acquire(&thread->mark); /* before the row */
 		step.now = max(now, kst_mark_time(mark));
 		if (kst_ledger_step(ledger, thread, mark, step))
@@ -172,7 +173,7 @@ static bool try_flush(struct kst_ledger *ledger, struct kst_thread *thread, u64 
 	u64 mark = smp_load_acquire(&thread->mark);
 	enum kst_bucket bucket = kst_mark_bucket(mark);
 	u64 length = kst_wait_length(thread, now);
-	struct kst_step step = { now, bucket, bucket, .by_walker = true, .ends_wait = last };
+	struct kst_step step = { now, bucket, KST_AS_MARKED, .by_walker = true, .ends_wait = last };
 
 	if (kst_mark_time(mark) >= now)
 		return true;
@@ -218,6 +219,12 @@ static u32 name_id(struct kst_ledger *ledger, const struct kst_thread *thread, u
 	return end ? (end - names->entries) / NAME_SHAPE.keys : 0;
 }
 
+static void set_name(struct kst_thread *thread, u32 id)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(thread->details); i++)
+		WRITE_ONCE(thread->details[i].name, id);
+}
+
 /* Call once @thread has its new name. Any context. */
 void kst_ledger_rename(struct kst_ledger *ledger, struct kst_thread *thread)
 {
@@ -225,9 +232,9 @@ void kst_ledger_rename(struct kst_ledger *ledger, struct kst_thread *thread)
 
 	if (row < KST_FIRST_ROW)
 		return;
-	if (!READ_ONCE(thread->name) && ledger->names.entries)
+	if (!kst_thread_name(thread) && ledger->names.entries)
 		kst_count(KST_LOST_NAMES);
-	WRITE_ONCE(thread->name, name_id(ledger, thread, row));
+	set_name(thread, name_id(ledger, thread, row));
 	kst_rows_label(&ledger->rows, row, thread);
 }
 
@@ -240,7 +247,7 @@ void kst_ledger_join(struct kst_ledger *ledger, struct kst_thread *thread, u64 n
 	u32 row = thread->own_row ?: kst_rows_take(&ledger->rows, thread);
 
 	WRITE_ONCE(thread->own_row, row);
-	WRITE_ONCE(thread->name, name_id(ledger, thread, row));
+	set_name(thread, name_id(ledger, thread, row));
 	kst_rows_label(&ledger->rows, row, thread);
 	if (row != KST_LOST_ROW)
 		ledger->rows.row[row].joined = now;

@@ -9,7 +9,7 @@
  * order, and the walker can book a sleeping thread up to the present without
  * a lock that probes would have to take.
  *
- * The mark also says which of the thread's why[] goes with the bucket. The
+ * The mark also says which of the thread's details[] goes with the bucket. The
  * owner fills in one that the mark does not name, so one swap changes both.
  *
  * The functions take NULL for a ledger when no window is open.
@@ -86,7 +86,7 @@ static inline enum kst_bucket kst_mark_bucket(u64 mark)
 	return mark & (BIT(KST_BUCKET_BITS) - 1);
 }
 
-/* An index into kst_thread.why. */
+/* An index into kst_thread.details. */
 static inline unsigned int kst_mark_side(u64 mark)
 {
 	return (mark & (BIT(KST_MARK_SHIFT) - 1)) >> KST_BUCKET_BITS;
@@ -95,7 +95,12 @@ static inline unsigned int kst_mark_side(u64 mark)
 /* For @thread's present mark, or for the one that its owner has just replaced. */
 static inline u64 kst_mark_detail(const struct kst_thread *thread, u64 mark)
 {
-	return kst_detail(READ_ONCE(thread->name), READ_ONCE(thread->why[kst_mark_side(mark)]));
+	return READ_ONCE(thread->details[kst_mark_side(mark)].word);
+}
+
+static inline u32 kst_thread_name(const struct kst_thread *thread)
+{
+	return READ_ONCE(thread->details[0].name);
 }
 
 static inline enum kst_bucket kst_thread_bucket(const struct kst_thread *thread)
@@ -188,13 +193,16 @@ static __always_inline void kst_ledger_book_wait(struct kst_ledger *ledger, u64 
 	}
 }
 
+#define KST_AS_MARKED KST_UNKNOWN
+
 /* A change of a thread's mark. */
 struct kst_step {
 	u64 now; /* no earlier than the mark */
 	enum kst_bucket next;
-	/* What a stretch of cpu or cpu_fault was, which only its end can tell. */
+	/* What a stretch of cpu or cpu_fault was, which only its end can tell; or KST_AS_MARKED. */
 	enum kst_bucket cpu_as;
 	u32 why; /* of the next stretch; the walker keeps that of the last */
+	struct kst_history *history; /* the owner passes the thread's */
 	bool by_walker;
 	bool ends_wait;
 };
@@ -205,7 +213,7 @@ static __always_inline u64 kst_next_mark(struct kst_thread *thread, u64 mark, st
 
 	if (step.why) {
 		side = kst_mark_side(mark) == 1 ? 2 : 1;
-		WRITE_ONCE(thread->why[side], step.why);
+		WRITE_ONCE(thread->details[side].why, step.why);
 	}
 	return kst_mark(step.now, step.next) | side << KST_BUCKET_BITS;
 }
@@ -219,11 +227,11 @@ static __always_inline bool kst_ledger_step(struct kst_ledger *ledger, struct ks
 {
 	/* The row after the mark: kst_ledger_join() writes them in that order. */
 	u32 row = smp_load_acquire(&thread->row);
-	struct kst_history *history = step.by_walker ? NULL : READ_ONCE(thread->history);
+	struct kst_history *history = step.history;
 	enum kst_bucket bucket = kst_mark_bucket(mark);
 	u64 place = 0, detail = 0, ns;
 
-	if (bucket <= KST_CPU_FAULT)
+	if (step.cpu_as != KST_AS_MARKED && bucket <= KST_CPU_FAULT)
 		bucket = step.cpu_as;
 	/* What the walker reads before the swap belongs to @mark if the swap succeeds. */
 	if (step.by_walker && ledger) {
@@ -231,16 +239,16 @@ static __always_inline bool kst_ledger_step(struct kst_ledger *ledger, struct ks
 				       kst_wait_length(thread, step.now));
 		detail = kst_mark_detail(thread, mark);
 	}
-	if (unlikely(history))
+	if (history)
 		kst_history_begin(history);
 	if (unlikely(cmpxchg(&thread->mark, mark, kst_next_mark(thread, mark, step)) != mark)) {
 		if (history)
 			kst_history_cancel(history);
 		return false;
 	}
-	if (unlikely(history))
+	if (history)
 		kst_history_end(history, step.now, bucket, READ_ONCE(thread->stack));
-	if (unlikely(!row || !ledger || bucket == KST_UNKNOWN))
+	if (unlikely(!ledger) || unlikely(bucket == KST_UNKNOWN) || unlikely(!row))
 		return true;
 
 	ns = kst_ledger_clip(ledger, kst_mark_time(mark), step.now);
@@ -269,9 +277,16 @@ static __always_inline u64 kst_ledger_move(struct kst_ledger *ledger, struct kst
 {
 	u64 mark = smp_load_acquire(&thread->mark); /* before the row */
 	struct kst_step step = { max(now, kst_mark_time(mark)), next, cpu_as, .why = why };
+	struct kst_history *history = READ_ONCE(thread->history);
 
-	if (likely(kst_ledger_step(ledger, thread, mark, step)))
+	/* Two copies of the step, so that the common one asks for a history only here. */
+	if (unlikely(history)) {
+		step.history = history;
+		if (likely(kst_ledger_step(ledger, thread, mark, step)))
+			return mark;
+	} else if (likely(kst_ledger_step(ledger, thread, mark, step))) {
 		return mark;
+	}
 	return kst_ledger_move_again(ledger, thread, now, next, cpu_as, why);
 }
 
@@ -301,6 +316,8 @@ static __always_inline struct kst_interval kst_ledger_turn(struct kst_ledger *le
  */
 static inline enum kst_bucket kst_running_bucket(const struct kst_thread *thread)
 {
+	if (likely(!thread->amid))
+		return KST_CPU;
 	if (thread->spin_depth || thread->lock_spins)
 		return KST_CPU_SPIN;
 	if (thread->reclaim_depth)

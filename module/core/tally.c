@@ -5,9 +5,10 @@
 
 int kst_tally_init(struct kst_tally *tally, struct kst_shape shape, u32 slots)
 {
-	slots = roundup_pow_of_two(slots);
+	slots = roundup_pow_of_two(max(slots, 2u));
 	tally->shape = shape;
 	tally->mask = slots - 1;
+	tally->shift = 64 - fls64(tally->mask);
 	tally->entries = kst_alloc(slots, kst_shape_words(shape) * sizeof(u64));
 	return tally->entries ? 0 : -ENOMEM;
 }

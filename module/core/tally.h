@@ -29,6 +29,7 @@ struct kst_shape {
 struct kst_tally {
 	u64 *entries;
 	u32 mask;
+	u32 shift; /* leaves as many bits of a hash as the mask has */
 	struct kst_shape shape;
 	atomic_t used ____cacheline_aligned;
 };
@@ -70,7 +71,7 @@ static __always_inline u32 kst_tally_home(const struct kst_tally *tally, struct 
 	/* The analyzer can't see a structure's fields as words. */
 	for (int i = 0; i < shape.keys; i++)
 		hash = kst_hash_add(hash, key[i]); /* NOLINT(*.CallAndMessage) */
-	return kst_hash_slot(kst_hash_add(hash, 0), tally->mask);
+	return hash >> tally->shift;
 }
 
 /*

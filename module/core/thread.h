@@ -26,6 +26,17 @@ enum kst_fault {
 	KST_FAULT_GUP, /* a call of get_user_pages(), which may turn out to take none */
 };
 
+/* The second word of the keys that have a thread's stack. */
+union kst_detail {
+	struct {
+		/* Its id in the open window, or 0. Walker; owner at fork; whoever renames it. */
+		u32 name;
+		/* A kst_why(). Owner. */
+		u32 why;
+	};
+	u64 word;
+};
+
 struct kst_thread {
 	/* Its task's address, or a state; see slots.h. */
 	unsigned long key;
@@ -50,10 +61,15 @@ struct kst_thread {
 	bool partial;
 
 	/* What it is in the middle of. Owner. */
-	u8 spin_depth;
-	u8 reclaim_depth;
-	u8 fault; /* an enum kst_fault */
-	bool lock_spins;
+	union {
+		struct {
+			u8 spin_depth;
+			u8 reclaim_depth;
+			u8 fault; /* an enum kst_fault */
+			bool lock_spins;
+		};
+		u32 amid; /* 0 if it is none of these */
+	};
 	const void *lock;
 
 	struct kst_who who;
@@ -71,10 +87,8 @@ struct kst_thread {
 	u32 own_row;
 	/* The kernel's count of its faults when @fault began. Owner. */
 	u32 faults_before;
-	/* The id of its name in the open window, or 0. Walker; owner at fork; whoever renames it. */
-	u32 name;
-	/* Each a kst_why(). The mark says which applies, and the first is always 0. Owner. */
-	u32 why[3];
+	/* The mark says which applies. All have the same name, and the first has no why. */
+	union kst_detail details[3];
 	/* Unlike its slot, its row and its pid, this is never another thread's. Not 0. */
 	u64 serial;
 

@@ -24,6 +24,7 @@ typedef struct {
 } atomic64_t;
 
 #define U64_MAX UINT64_MAX
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #define BIT(n) (1ul << (n))
 #define BITS_PER_LONG 64
 #define BITS_TO_LONGS(n) (((n) + 63) / 64)

@@ -49,6 +49,12 @@ struct memos {
 static struct memos __percpu *memos __read_mostly;
 static u32 generation __read_mostly = 1;
 
+/* Slots lie among other functions' variables, where KASAN would object. */
+static __no_kasan_or_inline bool holds(const unsigned long *slot, long frame)
+{
+	return *slot == frame;
+}
+
 static __always_inline bool matches(const struct memo *memo, const unsigned long *here)
 {
 	const unsigned long *top = (void *)task_pt_regs(current);
@@ -62,7 +68,7 @@ static __always_inline bool matches(const struct memo *memo, const unsigned long
 	/* Each slot is read only once the frame below it has proved to be the remembered one. */
 	while (base >= floor && base <= top) {
 		for (; step->frame; step++)
-			if (READ_ONCE_NOCHECK(base[step->slot]) != (long)step->frame)
+			if (!holds(base + step->slot, step->frame))
 				return false;
 		if (step->slot == LAST_SLOT)
 			return base + memo->to_top == top;
