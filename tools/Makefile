@@ -52,12 +52,17 @@ $(O)/render/flame_script.o: render/flame.js
 	echo "const char flame_script[] = { $$(od -An -v -tu1 $< | sed 's/[0-9]\b/&,/g') 0 };" | \
 		$(CC) $(CFLAGS) -x c -c -o $@ -
 
-# The preprocessor lists the options, since a cross-built tool could not be asked.
-$(O)/kstall.1: kstall.1.in cli/options.h
+# The sources give the commands and the options, since a cross-built tool could not be asked.
+$(O)/kstall.1: kstall.1.in cli/options.h $(wildcard commands/* */command.c)
+	for name in $$(sed -n 's/^COMMAND(\(.*\))/\1/p' commands/list.h); do \
+		sed -nE -e "/^const struct command $${name}_command/,/^}/!d" \
+		-e '/^\t\.summary/h; /^\t\.usage/!d; G' \
+		-e "s/[^\"]*\"([^\"\\]*).*= \"(.*)\",/.TP\n.BR $$name \" \1\"\n\u\2./; s/-/\\\\-/g; p" \
+		$(filter %.c,$^); done | sed '/puts the commands/r /dev/stdin' $< >$@.tmp
 	$(CC) -E -P '-DOPTION(id,name,letter,value,syntax,member,help)=letter@name@value@help' \
 		-x c cli/options.h | sed -E -e '/@/!d; s/ ?@ ?/@/g; s/"|^0|NULL//g' \
 		-e "s/^'(.)'/-\1, /; s/^(.*)@(.*)@(.*)@(.*)/.TP\n.BI \"\1--\2 \" \"\3\"\n\4/" \
-		-e 's/-/\\-/g' | sed '/^.." The Makefile/r /dev/stdin' $< >$@
+		-e 's/-/\\-/g' | sed '/puts the options/r /dev/stdin' $@.tmp >$@ && rm $@.tmp
 
 # What a static checker needs in order to parse the sources.
 print-cppflags:

@@ -4,7 +4,7 @@
  *
  *	C(its name, how the tool reads it, the member that the tool keeps it in)
  *
- * and "*_ns" stands for one for each bucket.
+ * and "*_ns" stands for one for each bucket. An optional one is missing from older recordings.
  */
 #ifndef KSTALL_COLUMNS_H
 #define KSTALL_COLUMNS_H
@@ -33,8 +33,8 @@
 	C("reason", reason, wait.reason)				\
 	C("count", number, wait.count)					\
 	C("total_ns", amount, wait.total_ns)				\
-	C("user_stack_id", user_stack, wait.user)			\
-	C("comm", name_then, wait.comm)
+	C("user_stack_id", user_stack, wait.user, .optional = true)	\
+	C("comm", name, wait.comm, .optional = true)
 
 #define KST_WAKE_COLUMNS(C)						\
 	C("row", thread, wake.wait.thread)				\
@@ -45,9 +45,9 @@
 	C("waker_stack_id", stack, wake.waker_stack)			\
 	C("count", number, wake.wait.count)				\
 	C("total_ns", amount, wake.wait.total_ns)			\
-	C("user_stack_id", user_stack, wake.wait.user)			\
-	C("waker_user_stack_id", user_stack, wake.waker_user)		\
-	C("comm", name_then, wake.wait.comm)
+	C("user_stack_id", user_stack, wake.wait.user, .optional = true)	\
+	C("waker_user_stack_id", user_stack, wake.waker_user, .optional = true)	\
+	C("comm", name, wake.wait.comm, .optional = true)
 
 #define KST_PREEMPTOR_COLUMNS(C)					\
 	C("row", thread_or_0, preemption.thread)			\
@@ -116,8 +116,8 @@
 	C("ip", address, sample.ip)					\
 	C("object", text, sample.object)				\
 	C("symbol", text, sample.symbol)				\
-	C("user_stack_id", user_stack, sample.user)			\
-	C("comm", name_then, sample.comm)
+	C("user_stack_id", user_stack, sample.user, .optional = true)	\
+	C("comm", name, sample.comm, .optional = true)
 
 #define KST_OBJECT_COLUMNS(C)						\
 	C("object", text, object.name)					\

@@ -75,17 +75,17 @@ static inline u32 kst_why(u8 cause, u32 object)
 
 static inline u64 kst_detail(u32 name, u32 why)
 {
-	return (union kst_detail){ .name = name, .why = why }.word;
+	return ((union kst_detail){ .name = name, .why = why }).word;
 }
 
 static inline u32 kst_detail_name(u64 detail)
 {
-	return (union kst_detail){ .word = detail }.name;
+	return ((union kst_detail){ .word = detail }).name;
 }
 
 static inline u32 kst_detail_why(u64 detail)
 {
-	return (union kst_detail){ .word = detail }.why;
+	return ((union kst_detail){ .word = detail }).why;
 }
 
 #define KST_DETAILED_TALLIES (BIT(KST_WAITS) | BIT(KST_WAKES) | BIT(KST_SAMPLES))

@@ -10,7 +10,7 @@ sanitizers := -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
 	-fno-sanitize-coverage=trace-cmp,stack-depth
 packages := cminpack glib-2.0 json-c libdw libelf
 flags := -std=gnu11 -D_GNU_SOURCE -DARENA_BLOCK=0 -I$(TOOLS) -I../../include -Wall -Werror \
-	-gline-tables-only \
+	-gline-tables-only -fexceptions \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(packages))) $(sanitizers)
 libraries := $(shell pkg-config --libs $(packages)) -liberty -lm
 
@@ -23,8 +23,8 @@ objects := $(sources:$(TOOLS)/%.c=$(O)/tools/%.o)
 all: $(FORMATS:%=$(O)/%)
 
 # ASan in clang 14 can't start a position-independent program under wide ASLR.
-$(FORMATS:%=$(O)/%): $(O)/%: $(O)/%.o $(O)/harness.o $(O)/stacks.o $(O)/tools.a
-	clang $(sanitizers) -no-pie -fuse-ld=lld -o $@ $^ $(libraries)
+$(FORMATS:%=$(O)/%): $(O)/%: $(O)/%.o $(O)/harness.o $(O)/refusal.o $(O)/stacks.o $(O)/tools.a
+	clang++ $(sanitizers) -no-pie -fuse-ld=lld -Wl,--wrap=refuse_input -o $@ $^ $(libraries)
 
 $(O)/snapshot: $(O)/mutate.o
 
@@ -39,6 +39,10 @@ $(O)/tools/%.o: $(TOOLS)/%.c Makefile
 $(O)/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	clang $(flags) -MMD -MP -c -o $@ $<
+
+$(O)/refusal.o: refusal.cc Makefile
+	@mkdir -p $(@D)
+	clang++ -Wall -Werror $(sanitizers) -c -o $@ $<
 
 .PHONY: all
 

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "recording/profile.h"
+#include "recording/recording.h"
 
 /* libFuzzer's interface, which has no header for C. */
 int LLVMFuzzerInitialize(int *argc, char ***argv);
@@ -13,11 +13,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned int seed);
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
 
-/* Each target has one. It takes over @text, and returns whether the parser accepted it. */
-bool fuzz_text(char *text);
+/* Each target has one. Its data is the input as text, which it takes over. */
+void fuzz_text(void *text);
 
-/* @error must name a cause and a fix. Frees it, and returns false. */
-bool refused(GError *error);
+/* Runs @job, up to a refusal. */
+bool is_accepted(void (*job)(void *data), void *data);
 
 /* These check and discard what has been written to stdout. */
 void expect_text(void);

@@ -23,17 +23,9 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
 /* The tool refuses a file with a NUL before any parser sees it. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	nr_accepted += fuzz_text(g_strndup((const char *)data, size));
+	nr_accepted += is_accepted(fuzz_text, g_strndup((const char *)data, size));
 	arena_release();
 	return 0;
-}
-
-bool refused(GError *error)
-{
-	g_assert_nonnull(error);
-	g_assert_nonnull(strstr(error->message, "; "));
-	g_error_free(error);
-	return false;
 }
 
 static char *take_printed(void)

@@ -95,9 +95,14 @@ static char *changed(GRand *random, const char *text, guint nr_changes)
 	return g_strjoinv("\n", lines);
 }
 
-static bool is_accepted(const char *text)
+static void parse(void *text)
 {
-	bool accepted = recording_parse(g_strdup(text), NULL);
+	recording_parse(g_strdup(text), "the input");
+}
+
+static bool is_readable(char *text)
+{
+	bool accepted = is_accepted(parse, text);
 
 	arena_release();
 	return accepted;
@@ -116,7 +121,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
 
 	before = g_strndup((char *)data, size);
 	text = changed(random, before, how < 4 ? 0 : 1 + below(random, MAX_CHANGES));
-	for (int i = 0; how > 4 && i < MAX_TRIES && !is_accepted(text); i++)
+	for (int i = 0; how > 4 && i < MAX_TRIES && !is_readable(text); i++)
 		replace(&text, changed(random, before, 1 + below(random, MAX_CHANGES)));
 	size = MIN(strlen(text), max_size);
 	memcpy(data, text, size);

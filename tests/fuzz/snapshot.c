@@ -7,7 +7,7 @@
 /* No path in an input names a file below this. */
 static void __attribute__((constructor)) use_empty_sysroot(void)
 {
-	binaries_set_sysroot("/dev/null");
+	sysroot = "/dev/null";
 }
 
 static void print_views(const struct recording *recording)
@@ -18,15 +18,16 @@ static void print_views(const struct recording *recording)
 
 	for (size_t i = 0; i < ARRAY_SIZE(texts); i++) {
 		texts[i](recording, NULL);
-		json_in_object(NULL) documents[i](recording, NULL);
+		json_in_object(NULL)
+			documents[i](recording, NULL);
 	}
 	for (guint i = 0; recording->events[i]; i++) {
-		struct view_options options = { samples_event(recording, recording->events[i],
-							      NULL),
+		struct view_options options = { samples_event(recording, recording->events[i]),
 						(i + recording->samples->len) % 2, true };
 
 		functions_print(recording, &options);
-		json_in_object(NULL) functions_print_json(recording, &options);
+		json_in_object(NULL)
+			functions_print_json(recording, &options);
 	}
 	expect_text();
 }
@@ -40,38 +41,35 @@ static void compare_buckets(const struct recording *recording)
 	expect_text();
 }
 
-static void use_profiles(const struct recording *recording)
-{
-	GError *errors[4] = {};
-	struct profile *profiles[ARRAY_SIZE(errors)] = {
-		profile_from_waits(recording, &errors[0]),
-		profile_from_wakes(recording, &errors[1]),
-		profile_from_samples(recording, NULL, true, &errors[2]),
-		profile_from_wall(recording, &errors[3]),
-	};
-	struct profile *previous = NULL;
+struct folding {
+	const struct recording *recording;
+	const char *kind;
+	struct profile *previous;
+};
 
-	for (size_t i = 0; i < ARRAY_SIZE(profiles); i++) {
-		if (!profiles[i]) {
-			refused(errors[i]);
-			continue;
-		}
-		use_stacks(profiles[i], i % 2 ? previous : NULL);
-		previous = profiles[i];
-	}
+static void fold(void *data)
+{
+	struct folding *folding = data;
+	const struct recording *recording = folding->recording;
+	const struct kind *kind = kind_find(folding->kind);
+	struct profile *profile = kind->fold_time ? kind->fold_time(recording) :
+						    profile_from_samples(recording, NULL, true);
+
+	use_stacks(profile, folding->previous);
+	folding->previous = folding->previous ? NULL : profile;
 }
 
-bool fuzz_text(char *text)
+void fuzz_text(void *text)
 {
+	static const char *const kinds[] = { "offcpu", "offwake", "oncpu", "wall" };
 	bool detected = snapshot_detect(text);
-	GError *error = NULL;
-	struct recording *recording = recording_parse(text, &error);
+	struct folding folding = { recording_parse(text, "the input") };
 
-	if (!recording)
-		return refused(error);
 	g_assert_true(detected);
-	print_views(recording);
-	compare_buckets(recording);
-	use_profiles(recording);
-	return true;
+	print_views(folding.recording);
+	compare_buckets(folding.recording);
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
+		folding.kind = kinds[i];
+		is_accepted(fold, &folding);
+	}
 }

@@ -16,7 +16,8 @@ static void compare(struct profile *const profiles[NR_SIDES])
 
 	diff_print(&comparison);
 	comparison.functions = diff_functions(profiles, false);
-	json_in_object(NULL) diff_print_json(&comparison);
+	json_in_object(NULL)
+		diff_print_json(&comparison);
 	expect_text();
 	flame_write(stdout, diff_stacks(profiles), "title", "subtitle");
 	expect_svg();

@@ -12,10 +12,9 @@
 static const char *jit_name(const char *path, u64 address)
 {
 	struct spot spot = { binary_new("[jit]", NULL), address };
-	struct symbol symbol;
 
 	jitmap_read(spot.binary, "root", path, geteuid());
-	return symbol_at(spot, &symbol) ? symbol.name : NULL;
+	return symbol_at(spot) ? symbol_at(spot)->name : NULL;
 }
 
 static void check_jit_maps(void)
@@ -83,7 +82,7 @@ static void check_pairs(const char *path)
 	char *text;
 
 	g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
-	recording = recording_parse_or_die(g_strdup(text), path);
+	recording = recording_parse(g_strdup(text), path);
 	wake = (void *)recording->wakes->data;
 	sleeper.pid = wake->wait.thread->pid;
 	sleeper.stack = wake->wait.stack->id;
@@ -102,7 +101,7 @@ static void check_pairs(const char *path)
 	}
 
 	text = rewrite_snapshot(text, (struct unwinding){ UNWIND_DWARF, 0 });
-	recording = recording_parse_or_die(text, path);
+	recording = recording_parse(text, path);
 	g_assert_cmpuint(recording->wakes->len, ==, 400);
 	for (guint i = 0; i < 400; i++) {
 		wake = &g_array_index(recording->wakes, typeof(*wake), i);
@@ -136,7 +135,7 @@ static void check_unknown(void)
 	g_assert_nonnull(strstr(text, "\n[user_causes]\n# cause user_stack_id\ntimer 3\nnone 0\n"));
 	g_assert_nonnull(strstr(text, "\n3 0 0 1 3+0x50\n"));
 	g_assert_nonnull(strstr(text, "\n[prose]\nany words\n"));
-	g_assert_nonnull(recording_parse(g_strdup(text), NULL));
+	g_assert_nonnull(recording_parse(g_strdup(text), "the rewritten snapshot"));
 }
 
 static void check_traces(void)

@@ -34,7 +34,7 @@ assert_refused 1 "matches nothing" scale -n 1,2,3,4 --metric x -- true '{n}'
 assert_eq "the status" "$(exit_status scale -n 1,2,3,4 --metric '.+' -- echo '{n},5')" 1
 assert_grep "found '1,5' at n=1" stderr
 assert_refused 2 "bad --metric" scale -n 1,2,3,4 --metric '(' -- true '{n}'
-assert_refused 2 "bad --job" scale -n 1,2,3,4 --job shared -- true '{n}'
+assert_refused 2 "unknown --job" scale -n 1,2,3,4 --job shared -- true '{n}'
 assert_refused 2 "too few sizes" scale -n 1,2,2,4 -- true '{n}'
 assert_refused 2 "write \{n\}" scale -n 1,2,3,4 -- true
 assert_refused 2 "needs the sizes" scale -- true '{n}'

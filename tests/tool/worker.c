@@ -41,10 +41,9 @@ static void job(void *data, const GString *request, GString *reply)
 
 static const char *ask(struct worker *worker, const char *order)
 {
-	GError *error = NULL;
-	GString *reply = worker_ask(worker, order, strlen(order), &error);
+	GString *reply = worker_ask(worker, order, strlen(order));
 
-	return reply ? reply->str : error->message;
+	return reply ? reply->str : worker_failure;
 }
 
 static void check_failure(struct worker *worker, const char *order, const char *cause, int seconds)

@@ -52,9 +52,8 @@ GArray *find_calls(const struct profile *profile, guint max_calls, bool *pruned)
 	struct frames *rests = g_new0(struct frames, call.end);
 	g_autoptr(GSequence) candidates = g_sequence_new(g_free);
 	GArray *calls = arena_array(sizeof(call));
-	const struct profile_stack *stack;
 
-	for_each_row(stack, profile->stacks)
+	for_each_row(const struct profile_stack, stack, profile->stacks)
 		rests[stack_nr] = stack->frames;
 	for (;;) {
 		g_array_append_val(calls, call);

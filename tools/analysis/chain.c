@@ -59,10 +59,9 @@ static void follow(struct chain *chain, const struct recording *recording,
 static struct lead first_lead(const struct recording *recording, const struct item *item)
 {
 	struct lead lead = { .bucket = item->bucket };
-	const struct thread *thread;
 	u64 most_ns = 0;
 
-	for_each_row(thread, recording->threads) {
+	for_each_row(const struct thread, thread, recording->threads) {
 		if (thread->bucket_ns[item->bucket] <= most_ns ||
 		    activity_of(thread, item->bucket) != ACTIVITY_STALLED)
 			continue;
@@ -75,9 +74,7 @@ static struct lead first_lead(const struct recording *recording, const struct it
 /* Threads of one name mostly stall alike, so one of them stands for all. */
 static bool is_explained(const GArray *chains, const struct lead *lead)
 {
-	const struct chain *chain;
-
-	for_each_row(chain, chains) {
+	for_each_row(const struct chain, chain, chains) {
 		for (int i = 0; i < chain->nr_hops; i++) {
 			const struct lead *seen = &chain->hops[i].lead;
 
@@ -107,9 +104,8 @@ GArray *find_chains(const struct summary *summary)
 	GArray *chains = arena_array(sizeof(struct chain));
 	const struct recording *recording = summary->recording;
 	struct groups locks = sum_locks(recording);
-	const struct item *item;
 
-	for_each_entry(item, summary->items[ACTIVITY_STALLED]) {
+	for_each_row(const struct item, item, summary->items[ACTIVITY_STALLED]) {
 		struct lead lead = first_lead(recording, item);
 		struct chain chain = {};
 

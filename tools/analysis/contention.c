@@ -68,12 +68,10 @@ static struct lock *owned_lock_at(const struct groups *locks, const char *addr)
 
 struct groups sum_locks(const struct recording *recording)
 {
-	const struct holding *holding;
-	const struct lock_wait *wait;
 	struct groups locks = {};
 	struct lock *lock;
 
-	for_each_row(wait, recording->lock_waits) {
+	for_each_row(const struct lock_wait, wait, recording->lock_waits) {
 		lock = add_waits(&locks, sizeof(*lock), identity(wait), wait->total_ns,
 				 &wait->waits);
 		lock->shared |= lock->largest && wait->thread != lock->largest->thread;
@@ -83,7 +81,7 @@ struct groups sum_locks(const struct recording *recording)
 		add_waits(&lock->callers, sizeof(struct waiting), wait->caller, wait->total_ns,
 			  &wait->waits);
 	}
-	for_each_row(holding, recording->holdings) {
+	for_each_row(const struct holding, holding, recording->holdings) {
 		lock = owned_lock_at(&locks, holding->addr);
 		if (lock && holding->holder.comm)
 			add_holding(lock, holding);
@@ -93,10 +91,9 @@ struct groups sum_locks(const struct recording *recording)
 
 struct groups sum_futexes(const struct recording *recording)
 {
-	const struct futex_wait *wait;
 	struct groups futexes = {};
 
-	for_each_row(wait, recording->futex_waits) {
+	for_each_row(const struct futex_wait, wait, recording->futex_waits) {
 		const struct thread *thread = wait->thread ?: &(struct thread){};
 		/* A row that sums threads has no process, and must not join another such row. */
 		const char *key = text_of("%llu %llu %s %llu %s", thread->tgid,

@@ -20,9 +20,8 @@ static void add_run(struct groups *changes, const struct profile *profile, enum 
 		    bool totals, bool only_leaves)
 {
 	double whole = profile_total(profile);
-	const struct profile_stack *stack;
 
-	for_each_row(stack, profile->stacks) {
+	for_each_row(const struct profile_stack, stack, profile->stacks) {
 		const GPtrArray *names = frames_split(stack->frames);
 		guint depth = depth_of_leaf(names, stack->reason != KST_UNKNOWN);
 
@@ -55,13 +54,12 @@ GPtrArray *diff_functions(struct profile *const profiles[NR_SIDES], bool only_le
 GPtrArray *diff_buckets(const struct recording *const recordings[NR_SIDES])
 {
 	struct groups changes = {};
-	const struct thread *thread;
 
 	for (int side = 0; side < NR_SIDES; side++) {
 		double window_ns = (double)status_get_u64(recordings[side]->status, "window_us") *
 				   NSEC_PER_USEC;
 
-		for_each_row(thread, recordings[side]->threads)
+		for_each_row(const struct thread, thread, recordings[side]->threads)
 			for (int i = 0; window_ns && i < KST_NR_BUCKETS; i++)
 				if (thread->bucket_ns[i])
 					change_for(&changes, kst_bucket_name(i))->value[side] +=
@@ -72,13 +70,12 @@ GPtrArray *diff_buckets(const struct recording *const recordings[NR_SIDES])
 
 GPtrArray *diff_reasons(struct profile *const profiles[NR_SIDES])
 {
-	const struct profile_stack *stack;
 	struct groups changes = {};
 
 	for (int side = 0; side < NR_SIDES; side++) {
 		double total = profile_total(profiles[side]);
 
-		for_each_row(stack, profiles[side]->stacks)
+		for_each_row(const struct profile_stack, stack, profiles[side]->stacks)
 			if (stack->reason != KST_UNKNOWN)
 				change_for(&changes, kst_bucket_name(stack->reason))->value[side] +=
 					stack->weight / total;
@@ -93,14 +90,12 @@ struct profile *diff_stacks(struct profile *const profiles[NR_SIDES])
 	both->is_diff = true;
 	for (int side = 0; side < NR_SIDES; side++) {
 		double total = profile_total(profiles[side]);
-		const struct profile_stack *stack;
 
-		for_each_row(stack, profiles[side]->stacks) {
+		for_each_row(const struct profile_stack, stack, profiles[side]->stacks) {
 			double weight = stack->weight / total * 100 / NR_SIDES;
-			struct profile_stack half = { stack->frames, weight,
-						      side == BEFORE ? weight : 0, KST_UNKNOWN };
 
-			g_array_append_val(both->stacks, half);
+			add_row(both->stacks, struct profile_stack, stack->frames, weight,
+				side == BEFORE ? weight : 0, KST_UNKNOWN);
 		}
 	}
 	profile_finish(both);

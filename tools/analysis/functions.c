@@ -48,9 +48,8 @@ struct functions functions_of_samples(const struct recording *recording, const c
 				      bool with_callers)
 {
 	struct functions functions = {};
-	const struct sample *sample;
 
-	for_each_row(sample, recording->samples) {
+	for_each_row(const struct sample, sample, recording->samples) {
 		if (sample->event == event && sample_is_idle(sample))
 			functions.idle += sample->weight;
 		else if (sample->event == event)
@@ -63,17 +62,13 @@ struct functions functions_of_samples(const struct recording *recording, const c
 GPtrArray *functions_by_thread(const struct recording *recording, const char *event,
 			       bool with_callers)
 {
-	const struct sample *sample;
-	struct functions *functions;
 	struct groups names = {};
-	GPtrArray *all;
 
-	for_each_row(sample, recording->samples)
+	for_each_row(const struct sample, sample, recording->samples)
 		if (sample->event == event && !sample_is_idle(sample))
-			add_sample(groups_add(&names, sizeof(*functions), sample->comm, 0), sample,
-				   with_callers);
-	all = groups_rank(&names);
-	for_each_entry(functions, all)
+			add_sample(groups_add(&names, sizeof(struct functions), sample->comm, 0),
+				   sample, with_callers);
+	for_each_entry(struct functions, functions, names.all)
 		functions->ranked = groups_sort(&functions->groups, hotter_first);
-	return all;
+	return groups_rank(&names);
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <kstall/counts.h>
 
-#include "analysis/gaps.h"
+#include "analysis/why.h"
 
 #define MISSING "missing_"
 #define LOSS(id, key, meaning, setting) { key, meaning, setting },

@@ -45,10 +45,10 @@ static void blame(struct hop *hop, const struct groups *groups)
 /* Ids get reused and names change: the name decides only between rows with one id, or with none. */
 static const struct thread *thread_of(const struct recording *recording, struct party party)
 {
-	const struct thread *thread, *by_pid = NULL, *by_name = NULL;
+	const struct thread *by_pid = NULL, *by_name = NULL;
 	int nr_by_pid = 0, nr_by_name = 0;
 
-	for_each_row(thread, recording->threads) {
+	for_each_row(const struct thread, thread, recording->threads) {
 		if (thread->pid != party.pid)
 			continue;
 		by_pid = thread;
@@ -80,13 +80,11 @@ static double spun_share(const struct recording *recording, const struct thread 
 			 const char *caller)
 {
 	double total_ns = 0, off_ns = recording->has_waits ? 0 : thread->bucket_ns[KST_LOCK];
-	const struct lock_wait *lock;
-	const struct wait *wait;
 
-	for_each_row(lock, recording->lock_waits)
+	for_each_row(const struct lock_wait, lock, recording->lock_waits)
 		if (lock->thread == thread && !only_spins(lock) && !strcmp(lock->caller, caller))
 			total_ns += lock->total_ns;
-	for_each_row(wait, recording->waits)
+	for_each_row(const struct wait, wait, recording->waits)
 		if (wait->thread == thread && has_frame(wait->stack, caller) &&
 		    (wait->reason == KST_LOCK || strstr(wait->stack->frames, "mutex_lock")))
 			off_ns += wait->total_ns;
@@ -100,15 +98,15 @@ static const struct lock_wait *largest_lock_wait(const struct recording *recordi
 	GHashTable *shares = arena_map(g_str_hash, g_str_equal);
 	double spinlock_ns = 0, mutex_spin_ns, largest_ns = 0;
 	const GArray *waits = recording->lock_waits;
-	const struct lock_wait *wait, *largest = NULL;
+	const struct lock_wait *largest = NULL;
 	bool spins = lead->bucket == KST_CPU_SPIN;
 
-	for_each_row(wait, waits)
+	for_each_row(const struct lock_wait, wait, waits)
 		if (wait->thread == lead->thread && only_spins(wait))
 			spinlock_ns += wait->total_ns;
 	mutex_spin_ns = MAX(lead->thread->bucket_ns[KST_CPU_SPIN] - spinlock_ns, 0);
 
-	for_each_row(wait, waits) {
+	for_each_row(const struct lock_wait, wait, waits) {
 		double ns = wait->total_ns, spun_ns = only_spins(wait) ? ns : 0, *share;
 
 		if (wait->thread != lead->thread ||
@@ -136,13 +134,13 @@ static const struct lock_wait *largest_lock_wait(const struct recording *recordi
 static void blame_holders(struct hop *hop, const struct lock *lock)
 {
 	const GPtrArray *holders = groups_rank(&lock->holders);
-	const struct holder *holder, *prime = NULL;
+	const struct holder *prime = NULL;
 	u64 bucket_ns[KST_NR_BUCKETS] = {};
 	u64 pid = hop->lead.thread->pid ?: G_MAXUINT64;
 	enum kst_bucket state;
 	u64 nr_holders = 0;
 
-	for_each_entry(holder, holders) {
+	for_each_entry(const struct holder, holder, holders) {
 		if (holder->party.pid == pid)
 			continue;
 		nr_holders++;
@@ -155,7 +153,7 @@ static void blame_holders(struct hop *hop, const struct lock *lock)
 	if (state == KST_UNKNOWN || hop->part_ns <= hop->whole_ns / MINOR_HOLDERS)
 		return;
 
-	for_each_entry(holder, holders)
+	for_each_entry(const struct holder, holder, holders)
 		if (holder->party.pid != pid &&
 		    (!prime || holder->bucket_ns[state] > prime->bucket_ns[state]))
 			prime = holder;
@@ -190,11 +188,10 @@ static bool find_preemptor(struct hop *hop, const struct recording *recording)
 {
 	const struct thread *thread = hop->lead.thread;
 	struct groups groups = {};
-	const struct preemption *row;
 
 	hop->role = ROLE_PREEMPTOR;
 	hop->ns = thread->bucket_ns[KST_RUNQ] + thread->bucket_ns[KST_PREEMPTED];
-	for_each_row(row, recording->preemptions)
+	for_each_row(const struct preemption, row, recording->preemptions)
 		if (row->thread == thread)
 			suspect_party(&groups, row->total_ns, row->by)->estimated_ns +=
 				row->estimated_ns;
@@ -229,10 +226,9 @@ static bool find_futex_waker(struct hop *hop, const struct recording *recording)
 {
 	struct groups groups = {};
 	const GArray *waits = recording->futex_waits;
-	const struct futex_wait *wait;
 	struct suspect futex;
 
-	for_each_row(wait, waits)
+	for_each_row(const struct futex_wait, wait, waits)
 		if (wait->thread == hop->lead.thread)
 			suspect(&groups, wait->total_ns, wait->addr);
 	futex = prime_suspect(&groups);
@@ -242,7 +238,7 @@ static bool find_futex_waker(struct hop *hop, const struct recording *recording)
 	hop->ns = futex.ns;
 
 	groups = (struct groups){};
-	for_each_row(wait, waits)
+	for_each_row(const struct futex_wait, wait, waits)
 		if (wait->thread == hop->lead.thread && !strcmp(wait->addr, hop->futex) &&
 		    wait->waker.comm)
 			suspect_party(&groups, wait->total_ns, wait->waker);
@@ -259,11 +255,9 @@ static bool is_at(const struct wait *wait, const struct lead *lead)
 static bool find_waker(struct hop *hop, const struct recording *recording)
 {
 	struct groups groups = {};
-	const struct wait *wait;
-	const struct wake *wake;
 	struct suspect place;
 
-	for_each_row(wait, recording->waits)
+	for_each_row(const struct wait, wait, recording->waits)
 		if (is_at(wait, &hop->lead))
 			suspect(&groups, wait->total_ns, text_of("%llu", wait->stack->id))->stack =
 				wait->stack;
@@ -274,7 +268,7 @@ static bool find_waker(struct hop *hop, const struct recording *recording)
 	hop->ns = place.ns;
 
 	groups = (struct groups){};
-	for_each_row(wake, recording->wakes)
+	for_each_row(const struct wake, wake, recording->wakes)
 		if (is_at(&wake->wait, &hop->lead))
 			suspect_party(&groups, wake->wait.total_ns, wake->waker);
 	blame(hop, &groups);

@@ -80,10 +80,7 @@ static const char *step_for(char *frame)
 
 static void find_steps(GPtrArray *steps, const char *frames, bool preempted)
 {
-	const GPtrArray *names = frames_split((struct frames){ frames, NULL });
-	char *name;
-
-	for_each_entry(name, names) {
+	for_each_entry(char, name, frames_split((struct frames){ frames, NULL })) {
 		const char *step = step_for(name);
 
 		if (!step || (steps->len && !strcmp(step, steps->pdata[steps->len - 1])))

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "analysis/gaps.h"
+#include "analysis/why.h"
 #include "analysis/stacks.h"
 
 static const struct kind kinds[] = {
@@ -11,26 +11,19 @@ static const struct kind kinds[] = {
 
 const struct kind *kind_find(const char *name)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
-		if (!strcmp(kinds[i].name, name))
-			return &kinds[i];
-	die_usage("unknown kind '%s'; choose offcpu, offwake, oncpu or wall", name);
+	return &kinds[index_among("kind", name, "offcpu|offwake|oncpu|wall")];
 }
 
 struct source source_open(const char *path)
 {
 	struct source source = { .name = input_name(path) };
 	char *text = input_read(path);
-	GError *error = NULL;
 
 	if (snapshot_detect(text)) {
-		source.recording = recording_parse_or_die(text, source.name);
+		source.recording = recording_parse(text, source.name);
 		return source;
 	}
-
-	source.folded = folded_parse(text, &error);
-	if (!source.folded)
-		die("%s: %s", source.name, error->message);
+	source.folded = folded_parse(text);
 	if (source.folded->nr_ignored)
 		note("%s: ignored %zu line(s) above or below the stacks", source.name,
 		     source.folded->nr_ignored);
@@ -41,7 +34,6 @@ struct profile *source_profile(const struct source *source, const struct kind *k
 			       const char *event, bool with_idle)
 {
 	struct profile *profile;
-	GError *error = NULL;
 
 	if (event && kind->fold_time)
 		die_usage("--event chooses among samples; add --kind oncpu");
@@ -49,11 +41,9 @@ struct profile *source_profile(const struct source *source, const struct kind *k
 		profile_hide(source->folded, 0, with_idle ? NULL : IDLE_NAME);
 		return source->folded;
 	}
-	profile = kind->fold_time ?
-			  kind->fold_time(source->recording, &error) :
-			  profile_from_samples(source->recording, event, with_idle, &error);
-	if (!profile)
-		die("%s: %s", source->name, error->message);
+	input_is(source->name);
+	profile = kind->fold_time ? kind->fold_time(source->recording) :
+				    profile_from_samples(source->recording, event, with_idle);
 	note_user_stack_caveats(source->recording);
 	note_losses(source->recording->status);
 	return profile;

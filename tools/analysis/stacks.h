@@ -3,7 +3,7 @@
 #ifndef KSTALL_ANALYSIS_STACKS_H
 #define KSTALL_ANALYSIS_STACKS_H
 
-#include "recording/profile.h"
+#include "recording/recording.h"
 
 /* outline.c: a stack in one line, such as "pwrite64() > ... > ext4_file_write_iter > down_write". */
 const char *stack_outline(const char *frames, bool preempted);
@@ -98,7 +98,7 @@ struct kind {
 	const char *name;
 	const char *title;
 	/* NULL for the kind that weighs samples, not time. */
-	struct profile *(*fold_time)(const struct recording *recording, GError **error);
+	struct profile *(*fold_time)(const struct recording *recording);
 };
 
 const struct kind *kind_find(const char *name);

@@ -27,10 +27,9 @@ static struct share *add_share(struct groups *shares, const char *name, u64 ns, 
 
 static void add_threads(struct item *item, enum activity activity, const GArray *threads)
 {
-	const struct thread *thread;
 	struct groups shares = {};
 
-	for_each_row(thread, threads) {
+	for_each_row(const struct thread, thread, threads) {
 		u64 ns = thread->bucket_ns[item->bucket];
 		struct share *share;
 
@@ -50,9 +49,8 @@ static void add_stacks(struct item *item, enum activity activity, const GArray *
 {
 	g_autoptr(GHashTable) outlines = g_hash_table_new(NULL, NULL); /* by stack */
 	struct groups stacks = {}, callers = {};
-	const struct wait *wait;
 
-	for_each_row(wait, waits) {
+	for_each_row(const struct wait, wait, waits) {
 		const char *outline, *parts[STACK_PARTS + 1];
 		g_autofree char *caller = NULL;
 		struct share *share;
@@ -77,34 +75,25 @@ static void add_stacks(struct item *item, enum activity activity, const GArray *
 	item->callers = groups_rank(&callers);
 }
 
-static int larger_item_first(const void *a, const void *b)
-{
-	const struct item *left = *(void *const *)a, *right = *(void *const *)b;
-
-	return larger_first(left->ns, right->ns);
-}
-
 struct summary summarise(const struct recording *recording)
 {
 	struct summary summary = { .recording = recording };
-	const struct thread *thread;
 
-	for_each_row(thread, recording->threads)
+	for_each_row(const struct thread, thread, recording->threads)
 		summary.nr_threads += thread->nr_threads;
 	for (int activity = 0; activity < NR_ACTIVITIES; activity++) {
-		summary.items[activity] = arena_list();
+		summary.items[activity] = arena_array(sizeof(struct item));
 		for (int bucket = 0; bucket < KST_NR_BUCKETS; bucket++) {
-			struct item *item = arena_new(struct item, 1);
+			struct item item = { .bucket = bucket };
 
-			item->bucket = bucket;
-			add_threads(item, activity, recording->threads);
-			if (!item->ns)
+			add_threads(&item, activity, recording->threads);
+			if (!item.ns)
 				continue;
-			add_stacks(item, activity, recording->waits);
-			summary.ns[activity] += item->ns;
-			g_ptr_array_add(summary.items[activity], item);
+			add_stacks(&item, activity, recording->waits);
+			summary.ns[activity] += item.ns;
+			g_array_append_val(summary.items[activity], item);
 		}
-		g_ptr_array_sort(summary.items[activity], larger_item_first);
+		rank_rows(summary.items[activity], offsetof(struct item, ns));
 	}
 	return summary;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "analysis/gaps.h"
+#include "analysis/why.h"
 #include "symbols/symbols.h"
 
 #define MAX_FILES_SHOWN 3
@@ -29,20 +29,17 @@ static void count_row(struct groups *files, const void *row, const struct user_s
 
 GPtrArray *find_unnamed(const struct recording *recording)
 {
-	const struct sample *sample;
-	const struct thread *thread;
-	const struct wait *wait;
 	struct groups files = {};
 	u64 cpu_ns = 0, weight = 0;
 
-	for_each_row(wait, recording->waits)
+	for_each_row(const struct wait, wait, recording->waits)
 		count_row(&files, wait, wait->user, 0, wait->total_ns, false);
-	for_each_row(thread, recording->threads)
+	for_each_row(const struct thread, thread, recording->threads)
 		cpu_ns += thread_cpu_ns(thread);
-	for_each_row(sample, recording->samples)
+	for_each_row(const struct sample, sample, recording->samples)
 		if (sample->thread && sample->event == *recording->events)
 			weight += sample->weight;
-	for_each_row(sample, recording->samples)
+	for_each_row(const struct sample, sample, recording->samples)
 		if (sample->event == *recording->events)
 			count_row(&files, sample, sample->user, sample_leaf(sample),
 				  saturated(sample->weight * fraction(cpu_ns, weight)), true);
@@ -57,7 +54,7 @@ static void limit_search(void *unused)
 /* The Debian package that has @path, or NULL. */
 static const char *package_of(const char *path)
 {
-	const char *database = text_of("%s/var/lib/dpkg", binaries_sysroot());
+	const char *database = text_of("%s/var/lib/dpkg", sysroot);
 	/* Packages list in /lib what a merged system has in /usr/lib. */
 	const char *const argv[] = {
 		"dpkg-query", "--admindir",
@@ -107,12 +104,11 @@ bool user_stacks_are_estimated(const struct recording *recording)
 GPtrArray *user_stack_caveats(const struct recording *recording)
 {
 	GPtrArray *lines = arena_list(), *files = find_unnamed(recording);
-	const struct unnamed *file;
 
 	if (user_stacks_are_estimated(recording))
 		g_ptr_array_add(lines,
 				"Totals are exact; their split among user stacks is an estimate.");
-	for_first_entries(file, files, MAX_FILES_SHOWN) {
+	for_first_entries(const struct unnamed, file, files, MAX_FILES_SHOWN) {
 		GString *line = arena_string("Names missing in ");
 
 		if (file->ns < ((struct unnamed *)files->pdata[0])->ns / MINOR_FILE)
@@ -127,9 +123,6 @@ GPtrArray *user_stack_caveats(const struct recording *recording)
 
 void note_user_stack_caveats(const struct recording *recording)
 {
-	const GPtrArray *lines = user_stack_caveats(recording);
-	const char *line;
-
-	for_each_entry(line, lines)
+	for_each_entry(const char, line, user_stack_caveats(recording))
 		note("%s", line);
 }

@@ -24,7 +24,7 @@ struct instruction {
 struct listing {
 	struct code_range range;
 	GArray *instructions; /* by address; never empty */
-	u64 weight;
+	u64 weight, nr_samples;
 };
 
 /*
@@ -51,17 +51,10 @@ void lines_locate(struct listing *listing, const struct elf_file *program,
 /* Fills in the sources, where the location changes. */
 void lines_add_sources(struct listing *listing, const struct elf_file *program);
 
-/* view.c */
-/* Its text is clean. */
-struct annotation {
-	const char *symbol;
-	const char *path;
-	const char *event;
-	u64 nr_samples;
-	const struct listing *listing;
-};
-
-void annotation_print(const struct annotation *annotation);
-void annotation_print_json(const struct annotation *annotation);
+/* view.c. Its text is clean. */
+void listing_print(const struct listing *listing, const char *symbol, const char *path,
+		   const char *event);
+void listing_print_json(const struct listing *listing, const char *symbol, const char *path,
+			const char *event);
 
 #endif

@@ -61,10 +61,9 @@ static bool read_user_hit(struct hit *hit, const struct sample *sample, const ch
 static GArray *find_hits(const struct recording *recording, const char *event, const char *name)
 {
 	GArray *hits = arena_array(sizeof(struct hit));
-	const struct sample *sample;
 	struct hit hit;
 
-	for_each_row(sample, recording->samples)
+	for_each_row(const struct sample, sample, recording->samples)
 		if (sample->event == event &&
 		    (read_hit(&hit, sample, name) || read_user_hit(&hit, sample, name)))
 			g_array_append_val(hits, hit);
@@ -85,9 +84,8 @@ static const struct hit *choose_function(const GArray *hits, const char *name)
 	struct groups functions = {};
 	struct candidate *function;
 	const GPtrArray *ranked;
-	const struct hit *hit;
 
-	for_each_row(hit, hits) {
+	for_each_row(const struct hit, hit, hits) {
 		function = groups_add(&functions, sizeof(*function),
 				      text_of("%llx %p", hit->start, hit->file),
 				      hit->sample->weight);
@@ -102,9 +100,7 @@ static const struct hit *choose_function(const GArray *hits, const char *name)
 
 static const char *build_id_in(const struct recording *recording, const char *name)
 {
-	const struct object *object;
-
-	for_each_row(object, recording->objects)
+	for_each_row(const struct object, object, recording->objects)
 		if (!strcmp(object->name, name))
 			return object->build_id;
 	return NULL;
@@ -143,7 +139,7 @@ static struct order order_for(const struct recording *recording, const struct hi
 	if (!given && !found && *object != '/')
 		die("the code of %s is in no file; annotate its callers instead", object);
 	order.binary = given || found ? elf_file_open("", given ?: found, "check --binary") :
-					elf_file_open(binaries_sysroot(), object, "check --binary");
+					elf_file_open(sysroot, object, "check --binary");
 	if (!order.build_id)
 		note("the recording has no build id for %s, so %s is taken on trust", object,
 		     order.binary->path);
@@ -154,14 +150,12 @@ static struct order order_for(const struct recording *recording, const struct hi
 static struct code_range find_range(const struct elf_file *binary, const struct hit *hit,
 				    const char *name)
 {
-	const GArray *symbols =
-		elf_add_symbols(binary->elf, arena_array(sizeof(struct extent)), false);
 	struct code_range best = {};
-	const struct extent *symbol;
 	bool ambiguous = false;
 	GElf_Shdr header;
 
-	for_each_row(symbol, symbols) {
+	for_each_row(const struct extent, symbol,
+		     elf_add_symbols(binary->elf, arena_array(sizeof(struct extent)), false)) {
 		const char *section = elf_code_section(binary->elf, symbol->section, &header);
 
 		if (!section || strcmp(symbol->name, name) != 0 || symbol->size > hit->size ||
@@ -230,29 +224,28 @@ static void list_function(void *data, const GString *request, GString *reply)
 static int run_annotate(const struct options *options)
 {
 	const char *path = options->operands[0], *name = options->operands[1];
-	struct recording *recording = recording_parse_or_die(input_read(path), input_name(path));
-	const char *event = samples_event_or_die(recording, options->event, input_name(path));
+	struct recording *recording = recording_parse(input_read(path), input_name(path));
+	const char *event = samples_event(recording, options->event);
 	GArray *hits = find_hits(recording, event, name);
-	const struct hit *hit, *chosen = choose_function(hits, name);
+	const struct hit *chosen = choose_function(hits, name);
 	struct order order = order_for(recording, chosen, name, options->binary);
 	struct elf_file *binary = order.binary;
 	GString *reply = worker_run_or_die(binary->path, binary->fd, list_function, &order);
 	struct listing *listing = listing_unpack(binary, reply);
-	struct annotation annotation = { name, cleaned(binary->path), event, 0, listing };
 
 	lines_add_sources(listing, binary);
-	for_each_row(hit, hits) {
+	for_each_row(const struct hit, hit, hits) {
 		if (hit->file != chosen->file || hit->start != chosen->start)
 			continue;
 		listing_add(listing, listing->range.address + hit->offset, hit->sample->weight,
 			    hit->sample->irqs == KST_IRQS_HELD_BACK);
-		annotation.nr_samples += hit->sample->count;
+		listing->nr_samples += hit->sample->count;
 	}
 	if (options->json)
 		json_in_object(NULL)
-			annotation_print_json(&annotation);
+			listing_print_json(listing, name, cleaned(binary->path), event);
 	else
-		annotation_print(&annotation);
+		listing_print(listing, name, cleaned(binary->path), event);
 	return 0;
 }
 
@@ -265,10 +258,8 @@ const struct command annotate_command = {
 		"gives each instruction its share of the samples, and its source line where\n"
 		"there is debug information. The binary must have the build id that ran.",
 	.example = "kstall annotate run.kstall folio_referenced_one --binary vmlinux",
-	.options = BIT_ULL(OPT_SYSROOT) | BIT_ULL(OPT_EVENT) | BIT_ULL(OPT_BINARY) |
-		   BIT_ULL(OPT_JSON),
+	.options = TAKES(SYSROOT) | TAKES(EVENT) | TAKES(BINARY) | TAKES(JSON),
 	.operand = "a recording and a function's name",
-	.min_operands = 2,
-	.max_operands = 2,
+	.nr_operands = 2,
 	.run = run_annotate,
 };

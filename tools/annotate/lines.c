@@ -47,10 +47,9 @@ static const char *source_line(struct sources *sources, const char *path, int nu
 void lines_add_sources(struct listing *listing, const struct elf_file *program)
 {
 	struct sources sources = { &program->info, arena_map(NULL, NULL), MAX_SOURCE_BYTES };
-	struct instruction *instruction;
 	const char *before = NULL;
 
-	for_each_row(instruction, listing->instructions) {
+	for_each_row(struct instruction, instruction, listing->instructions) {
 		const char *location = instruction->location;
 
 		if (location && g_strcmp0(location, before)) {
@@ -82,7 +81,6 @@ void lines_locate(struct listing *listing, const struct elf_file *program,
 		  const char *recorded_path, u64 offset)
 {
 	struct binary *binary = binary_new(recorded_path, NULL);
-	struct instruction *instruction;
 	u64 start;
 
 	binary->fd = program->fd;
@@ -90,7 +88,7 @@ void lines_locate(struct listing *listing, const struct elf_file *program,
 	if (!debuginfo_has_dwarf(binary))
 		return;
 	start = binary_address(binary, offset);
-	for_each_row(instruction, listing->instructions)
+	for_each_row(struct instruction, instruction, listing->instructions)
 		instruction->location = location_of(dwfl_module_getsrc(
 			binary->module, start + instruction->address - listing->range.address));
 }

@@ -43,13 +43,12 @@ static char *run_objdump(const struct elf_file *binary, struct code_range range,
 				     by_path ? binary->path : "/proc/self/fd/0",
 				     NULL };
 	g_autofree char *complaint = NULL;
-	GError *error = NULL;
 	char *text;
 	int status;
 
 	if (!g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, prepare_objdump,
 			  GINT_TO_POINTER(worker_reopenable(dup(binary->fd))), &text, &complaint,
-			  &status, &error))
+			  &status, NULL))
 		die("cannot run %s; install the binutils that have it, or set OBJDUMP to one that any user may run",
 		    argv[0]);
 	if (status)
@@ -75,17 +74,12 @@ static void parse(GArray *instructions, char *cursor)
 		g_auto(GStrv) code = g_regex_split(instruction_line, line, 0);
 		g_auto(GStrv) place = g_regex_split(location_line, line, 0);
 
-		if (g_strv_length(code) > 2) {
-			struct instruction instruction = {
-				.address = g_ascii_strtoull(code[1], NULL, 16),
-				.text = clean_line(code[2], strlen(code[2])),
-				.location = location,
-			};
-
-			g_array_append_val(instructions, instruction);
-		} else if (g_strv_length(place) > 1) {
+		if (g_strv_length(code) > 2)
+			add_row(instructions, struct instruction,
+				g_ascii_strtoull(code[1], NULL, 16),
+				clean_line(code[2], strlen(code[2])), .location = location);
+		else if (g_strv_length(place) > 1)
 			location = clean_line(place[1], strlen(place[1]));
-		}
 	}
 }
 
@@ -112,10 +106,8 @@ struct listing *listing_new(const struct elf_file *binary, struct code_range ran
 /* The range, and then lines like objdump's. */
 void listing_pack(const struct listing *listing, GString *reply)
 {
-	const struct instruction *instruction;
-
 	g_string_printf(reply, "%llx %llx\n", listing->range.address, listing->range.size);
-	for_each_row(instruction, listing->instructions)
+	for_each_row(const struct instruction, instruction, listing->instructions)
 		say(reply, "%s\n%llx:\t%s\n", instruction->location ?: "", instruction->address,
 		    instruction->text);
 }
@@ -136,18 +128,10 @@ struct listing *listing_unpack(const struct elf_file *binary, GString *reply)
 
 void listing_add(struct listing *listing, u64 address, u64 weight, bool held_back)
 {
-	struct instruction *all = (void *)listing->instructions->data;
-	guint low = 0, high = listing->instructions->len;
+	struct instruction *first = (void *)listing->instructions->data;
+	struct instruction *instruction = row_up_to(listing->instructions, address) ?: first;
 
-	while (high - low > 1) {
-		guint middle = low + (high - low) / 2;
-
-		if (all[middle].address <= address)
-			low = middle;
-		else
-			high = middle;
-	}
-	all[low].weight += weight;
-	all[low].held_back += held_back ? weight : 0;
+	instruction->weight += weight;
+	instruction->held_back += held_back ? weight : 0;
 	listing->weight += weight;
 }

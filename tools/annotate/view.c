@@ -8,25 +8,21 @@
 
 static void print_source(const struct instruction *instruction, const char *last_location)
 {
-	g_autofree char *place = NULL;
-
-	if (!g_strcmp0(instruction->location, last_location))
-		return;
-	place = g_path_get_basename(instruction->location);
-	printf("%*s%s%s%s\n", SOURCE_INDENT, "", place, instruction->source ? "  " : "",
-	       instruction->source ?: "");
+	if (g_strcmp0(instruction->location, last_location))
+		printf("%*s%s%s%s\n", SOURCE_INDENT, "",
+		       intern_take(g_path_get_basename(instruction->location)),
+		       instruction->source ? "  " : "", instruction->source ?: "");
 }
 
-void annotation_print(const struct annotation *annotation)
+void listing_print(const struct listing *listing, const char *symbol, const char *path,
+		   const char *event)
 {
-	const struct listing *listing = annotation->listing;
-	const struct instruction *instruction;
 	const char *location = NULL;
 	bool held_back = false;
 
-	printf("%s in %s: %s samples of %s\n\n", annotation->symbol, annotation->path,
-	       format_count(annotation->nr_samples).text, annotation->event);
-	for_each_row(instruction, listing->instructions) {
+	printf("%s in %s: %s samples of %s\n\n", symbol, path,
+	       format_count(listing->nr_samples).text, event);
+	for_each_row(const struct instruction, instruction, listing->instructions) {
 		u64 weight = instruction->weight;
 
 		print_source(instruction, location);
@@ -41,19 +37,15 @@ void annotation_print(const struct annotation *annotation)
 		puts("\n[irqs-off]: interrupts reopened here; the time went on the masked code before.");
 }
 
-void annotation_print_json(const struct annotation *annotation)
+void listing_print_json(const struct listing *listing, const char *symbol, const char *path,
+			const char *event)
 {
-	const struct listing *listing = annotation->listing;
-	const struct instruction *row;
-
-	json_keys(KEY("symbol", annotation->symbol), KEY("binary", annotation->path),
-		  KEY("event", annotation->event), KEY("samples", annotation->nr_samples),
-		  KEY("weight", listing->weight));
-	json_in_array("instructions")
-		for_each_row(row, listing->instructions)
-			json_item(NULL, KEY("offset", row->address - listing->range.address),
-				  KEY("text", row->text), KEY("location", row->location),
-				  KEY("source", row->source), KEY("weight", row->weight),
-				  KEY("held_back_weight", row->held_back),
-				  KEY("share", fraction(row->weight, listing->weight)));
+	json_keys(KEY("symbol", symbol), KEY("binary", path), KEY("event", event),
+		  KEY("samples", listing->nr_samples), KEY("weight", listing->weight));
+	json_each_row("instructions", const struct instruction, row, listing->instructions)
+		json_keys(KEY("offset", row->address - listing->range.address),
+			  KEY("text", row->text), KEY("location", row->location),
+			  KEY("source", row->source), KEY("weight", row->weight),
+			  KEY("held_back_weight", row->held_back),
+			  KEY("share", fraction(row->weight, listing->weight)));
 }

@@ -46,10 +46,9 @@ static bool add_events(const GArray *pids)
 {
 	GHashTable *tids = arena_map(NULL, NULL);
 	int cpu = sched_getcpu();
-	const pid_t *pid;
 
 	raise_file_limit();
-	for_each_row(pid, pids)
+	for_each_row(const pid_t, pid, pids)
 		add_threads_of(tids, *pid, false);
 	for_each_id(tid, tids)
 		if (!add_event(tid, cpu))
@@ -59,10 +58,9 @@ static bool add_events(const GArray *pids)
 
 static void *watch(void *data)
 {
-	const int *fd;
 	int alive = 0;
 
-	for_each_row(fd, fds)
+	for_each_row(const int, fd, fds)
 		while (poll(&(struct pollfd){ *fd, POLLIN, 0 }, 1, -1) < 0)
 			if (errno != EINTR)
 				return data;
@@ -75,18 +73,15 @@ static void *watch(void *data)
 
 void family_watch(const GArray *pids)
 {
-	const pid_t *pid;
-	const int *fd;
-
 	fds = g_array_new(false, false, sizeof(int));
 	asks_module = module_is_leased() && count_alive() >= 0;
 	/* A run that goes on for too long is better than one that misses a child. */
 	if (!asks_module && !add_events(pids)) {
-		for_each_row(fd, fds)
+		for_each_row(const int, fd, fds)
 			close(*fd);
 		return;
 	}
-	for_each_row(pid, pids) {
+	for_each_row(const pid_t, pid, pids) {
 		int pidfd = (int)syscall(SYS_pidfd_open, *pid, 0);
 
 		if (pidfd >= 0)

@@ -40,8 +40,6 @@ static void *follow(void *unused)
 
 void follower_start(const struct run *run, enum unwinder wanted)
 {
-	const GArray *pids = run->target->pids;
-
 	unwinder = sees_all_pids() ? wanted : UNWIND_FP;
 	if (unwinder != wanted && wanted == UNWIND_DWARF)
 		die("DWARF needs the host's pid namespace; run there, or use --unwind fp");
@@ -57,8 +55,8 @@ void follower_start(const struct run *run, enum unwinder wanted)
 	sideband_open();
 	if (run->child)
 		spaces_follow(run->child);
-	for (guint i = 0; pids && i < pids->len; i++)
-		spaces_follow(g_array_index(pids, pid_t, i));
+	for_each_row(pid_t, pid, run->target->pids)
+		spaces_follow(*pid);
 	thread = g_thread_new("kstall", follow, NULL);
 }
 

@@ -6,6 +6,7 @@
 #include "capture/capture.h"
 
 #define MODULE_DIR "/sys/module/" MODULE_NAME
+#define MISMATCH "the loaded module is release %s, but this tool is " KST_VERSION "; " MISMATCH_FIX
 
 /* While this file is open, the settings that we write are leased to us. */
 static atomic_int lease_fd = -1;
@@ -29,15 +30,9 @@ void require_root(void)
 }
 
 /* The lease and the copies of user stacks have no stable format, so the releases must be equal. */
-static const char *describe_mismatch(void)
+static const char *loaded_release(void)
 {
-	const char *version = intern_take(g_strstrip(input_read(MODULE_DIR "/version")));
-
-	if (!strcmp(version, KST_VERSION))
-		return NULL;
-	return text_of("the loaded module is release %s, but this tool is " KST_VERSION
-		       "; " MISMATCH_FIX,
-		       version);
+	return intern_take(g_strstrip(input_read(MODULE_DIR "/version")));
 }
 
 void module_require(void)
@@ -45,16 +40,16 @@ void module_require(void)
 	require_root();
 	if (!module_is_loaded())
 		loader_load();
-	if (describe_mismatch())
-		die("%s", describe_mismatch());
+	if (strcmp(loaded_release(), KST_VERSION) != 0)
+		die(MISMATCH, loaded_release());
 }
 
 bool module_is_usable(const char *missed)
 {
 	if (geteuid() || !module_is_loaded())
 		note("no ledger; load the kstall module and run as root to see %s", missed);
-	else if (describe_mismatch())
-		note("no ledger: %s", describe_mismatch());
+	else if (strcmp(loaded_release(), KST_VERSION) != 0)
+		note("no ledger: " MISMATCH, loaded_release());
 	else
 		return true;
 	return false;

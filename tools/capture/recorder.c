@@ -13,7 +13,7 @@ static bool collects(const struct options *options, const char *word)
 
 static enum unwinder choose_unwinder(const struct options *options)
 {
-	enum unwinder unwinder = 0;
+	enum unwinder unwinder;
 
 	if (!options->unwind && collects(options, "-user"))
 		return UNWIND_NONE;
@@ -23,10 +23,7 @@ static enum unwinder choose_unwinder(const struct options *options)
 	if (!g_ascii_strcasecmp(options->unwind, "lbr"))
 		die_usage(
 			"--unwind lbr is not supported; use auto, which needs no frame pointers either");
-	while (g_ascii_strcasecmp(options->unwind, unwinder_name(unwinder)))
-		if (++unwinder == NR_UNWINDERS)
-			die_usage("unknown unwinder '%s'; choose auto, fp, dwarf or none",
-				  options->unwind);
+	unwinder = index_among("unwinder", options->unwind, "auto|fp|dwarf|none");
 	if (collects(options, unwinder == UNWIND_NONE ? "user" : "-user"))
 		die_usage("--unwind %s contradicts user in --collect; leave one of them out",
 			  options->unwind);
@@ -76,7 +73,7 @@ struct recording *recorder_read_window(void)
 	char *snapshot = close_window();
 
 	module_release();
-	return recording_parse_or_die(snapshot, "the module's snapshot");
+	return recording_parse(snapshot, "the module's snapshot");
 }
 
 /* Returns whether @output, which may be NULL, has it. If no file does, the module keeps it. */
@@ -100,6 +97,13 @@ static struct {
 	struct output *output;
 } unsaved;
 
+static void try_reading(void *snapshot, const GString *request, GString *reply)
+{
+	/* The tool may be dying of this very refusal. */
+	close(STDERR_FILENO);
+	recording_parse(snapshot, "the module's snapshot");
+}
+
 /* Whatever the tool dies of, the module's own snapshot lacks only the names of user frames. */
 static void save_at_exit(void)
 {
@@ -109,7 +113,7 @@ static void save_at_exit(void)
 		return;
 	snapshot = module_read("snapshot");
 	/* Only a snapshot that can be read may replace an earlier one. */
-	if (save(recording_parse(g_strdup(snapshot), NULL) ? unsaved.output : NULL, snapshot))
+	if (save(worker_run(-1, try_reading, snapshot) ? unsaved.output : NULL, snapshot))
 		note("saved the recording, without names for its user frames");
 }
 
@@ -149,8 +153,8 @@ struct recorded recorder_run(const struct options *options)
 	result.exit_status = target_finish(&run);
 	if (follows)
 		snapshot = rewrite_snapshot(snapshot, unwinding);
-	result.recording = recording_parse_or_die(output ? g_strdup(snapshot) : snapshot,
-						  "the module's snapshot");
+	result.recording =
+		recording_parse(output ? g_strdup(snapshot) : snapshot, "the module's snapshot");
 	unsaved.recorder = 0;
 	if (!output) {
 		module_release();

@@ -90,8 +90,8 @@ const char *target_pid_list(const struct target *target)
 {
 	GString *list = arena_string("");
 
-	for (guint i = 0; target->pids && i < target->pids->len; i++)
-		say(list, "%s%d", i ? "," : "", g_array_index(target->pids, pid_t, i));
+	for_each_row(pid_t, pid, target->pids)
+		say(list, "%s%d", pid_nr ? "," : "", *pid);
 	return list->str;
 }
 
@@ -104,15 +104,12 @@ const char *target_cgroup_path(const struct target *target)
 GHashTable *target_threads(const struct run *run, bool with_children)
 {
 	GHashTable *tids = arena_map(NULL, NULL);
-	const pid_t *pid;
 
 	if (run->child)
 		add_threads_of(tids, run->child, false);
-	if (run->target->pids)
-		for_each_row(pid, run->target->pids)
-			if (!add_threads_of(tids, *pid, with_children) && kill(*pid, 0) &&
-			    errno == ESRCH)
-				die("no process has pid %d; look it up with ps or pidof", *pid);
+	for_each_row(const pid_t, pid, run->target->pids)
+		if (!add_threads_of(tids, *pid, with_children) && kill(*pid, 0) && errno == ESRCH)
+			die("no process has pid %d; look it up with ps or pidof", *pid);
 	return tids;
 }
 

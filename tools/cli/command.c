@@ -188,12 +188,12 @@ static void parse_options(const struct command *command, int argc, char **argv,
 
 static void check_usage(const struct command *command, const struct options *options)
 {
-	if (options->nr_operands < command->min_operands)
+	if (command->operand && options->nr_operands < command->nr_operands)
 		die_usage("%s needs %s; see 'kstall %s --help'", command->name, command->operand,
 			  command->name);
-	if (options->nr_operands > command->max_operands)
+	if (options->nr_operands > command->nr_operands)
 		die_usage("unexpected '%s'; %ssee 'kstall %s --help'",
-			  options->operands[command->max_operands],
+			  options->operands[command->nr_operands],
 			  takes_command(command) ? "put -- before a command to run, or " : "",
 			  command->name);
 	if (options->target.command && options->target.pids)

@@ -19,12 +19,13 @@ enum option_id {
 	NR_OPTIONS,
 };
 
+#define TAKES(option) BIT_ULL(OPT_##option)
+
 /* A command with these options also takes "-- COMMAND". */
-#define TARGET_OPTIONS (BIT_ULL(OPT_PIDS) | BIT_ULL(OPT_CGROUP) | BIT_ULL(OPT_DURATION))
-#define RECORDER_OPTIONS                                                                    \
-	(TARGET_OPTIONS | BIT_ULL(OPT_COLLECT) | BIT_ULL(OPT_EVENT) | BIT_ULL(OPT_UNWIND) | \
-	 BIT_ULL(OPT_OUTPUT))
-#define NAME_OPTIONS (BIT_ULL(OPT_SYSROOT) | BIT_ULL(OPT_INLINE))
+#define TARGET_OPTIONS (TAKES(PIDS) | TAKES(CGROUP) | TAKES(DURATION))
+#define RECORDER_OPTIONS \
+	(TARGET_OPTIONS | TAKES(COLLECT) | TAKES(EVENT) | TAKES(UNWIND) | TAKES(OUTPUT))
+#define NAME_OPTIONS (TAKES(SYSROOT) | TAKES(INLINE))
 
 /* What each syntax is parsed into. */
 #define OPTION_flag bool
@@ -49,10 +50,9 @@ struct command {
 	const char *usage; /* what follows the name */
 	const char *description;
 	const char *example;
-	u64 options; /* BIT_ULL() of each option that it takes */
-	const char *operand; /* what to ask for when there are too few */
-	int min_operands;
-	int max_operands;
+	u64 options; /* TAKES() of each option that it takes */
+	int nr_operands;
+	const char *operand; /* what to ask for when there are fewer; NULL if fewer will do */
 	int (*run)(const struct options *options); /* returns the exit status */
 };
 

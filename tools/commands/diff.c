@@ -13,8 +13,7 @@ static bool is_of_waits(const struct source *source)
 static void check_events(const struct recording *before, const struct recording *after)
 {
 	if (strcmp(*before->events, *after->events) != 0 &&
-	    (*before->events != samples_clock(before, NULL) ||
-	     *after->events != samples_clock(after, NULL)))
+	    (*before->events != samples_clock(before) || *after->events != samples_clock(after)))
 		die("one run sampled %s and the other %s; choose one that both have with --event",
 		    *before->events, *after->events);
 }
@@ -94,10 +93,9 @@ const struct command diff_command = {
 		"unequal length. Each run is a recording or folded stacks. The kind is oncpu where\n"
 		"both have samples. With -o it also draws a differential flame graph.",
 	.example = "kstall diff old.kstall new.kstall -o change.svg",
-	.options = NAME_OPTIONS | BIT_ULL(OPT_KIND) | BIT_ULL(OPT_EVENT) | BIT_ULL(OPT_TITLE) |
-		   BIT_ULL(OPT_OUTPUT) | BIT_ULL(OPT_JSON),
+	.options = NAME_OPTIONS | TAKES(KIND) | TAKES(EVENT) | TAKES(TITLE) | TAKES(OUTPUT) |
+		   TAKES(JSON),
 	.operand = "two recordings or files of folded stacks",
-	.min_operands = 2,
-	.max_operands = 2,
+	.nr_operands = 2,
 	.run = run_diff,
 };

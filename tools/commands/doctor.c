@@ -3,7 +3,7 @@
 #include <kstall/snapshot.h>
 #include <sys/utsname.h>
 
-#include "analysis/gaps.h"
+#include "analysis/why.h"
 #include "capture/instance.h"
 #include "util/json.h"
 
@@ -160,6 +160,6 @@ const struct command doctor_command = {
 		"Checks the kernel, the module, debugfs and tracefs, and names the fix for what\n"
 		"is missing. Exits with 1 if kstall cannot record here.",
 	.example = "kstall doctor",
-	.options = BIT_ULL(OPT_JSON),
+	.options = TAKES(JSON),
 	.run = run_doctor,
 };

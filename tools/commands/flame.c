@@ -34,7 +34,7 @@ static void write_svg(struct output *output, const struct source *source, const 
 		die("%s has no time to draw; record for longer%s", source->name,
 		    options->hide ? ", or hide less" : "");
 	if (recording && !kind->fold_time)
-		say(subtitle, "; %s", samples_event(recording, options->event, NULL));
+		say(subtitle, "; %s", samples_event(recording, options->event));
 	if (options->hide)
 		say(subtitle, "; without %s", options->hide);
 	flame_write(output_begin(output), profile, cleaned(options->title ?: title),
@@ -72,10 +72,9 @@ const struct command flame_command = {
 	.description = "Draws a flame graph as one SVG with zoom, search and tooltips. FILE is a\n"
 		       "recording, folded stacks from any tool, or - for standard input.",
 	.example = "kstall flame run.kstall --hide sleep -o run.svg",
-	.options = NAME_OPTIONS | BIT_ULL(OPT_KIND) | BIT_ULL(OPT_EVENT) | BIT_ULL(OPT_HIDE) |
-		   BIT_ULL(OPT_TITLE) | BIT_ULL(OPT_FOLDED) | BIT_ULL(OPT_OUTPUT),
+	.options = NAME_OPTIONS | TAKES(KIND) | TAKES(EVENT) | TAKES(HIDE) | TAKES(TITLE) |
+		   TAKES(FOLDED) | TAKES(OUTPUT),
 	.operand = "a recording or folded stacks",
-	.min_operands = 1,
-	.max_operands = 1,
+	.nr_operands = 1,
 	.run = run_flame,
 };

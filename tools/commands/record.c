@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kstall record: saves a recording. */
-#include "analysis/gaps.h"
+#include "analysis/why.h"
 #include "capture/recorder.h"
 
 static int run_record(const struct options *options)

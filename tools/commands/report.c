@@ -15,27 +15,19 @@ static const struct view {
 	{ "functions", functions_print, functions_print_json, false },
 };
 
-static const struct view *find_view(const char *name)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(views); i++)
-		if (!strcmp(views[i].name, name))
-			return &views[i];
-	die_usage("unknown view '%s'; choose why, threads, locks, worst or functions", name);
-}
-
 static int run_report(const struct options *options)
 {
-	const struct view *view = find_view(options->view ?: "why");
+	const struct view *view = &views[index_among("view", options->view ?: "why",
+						     "why|threads|locks|worst|functions")];
 	const char *name = input_name(options->operands[0]);
-	struct recording *recording =
-		recording_parse_or_die(input_read(options->operands[0]), name);
+	struct recording *recording = recording_parse(input_read(options->operands[0]), name);
 	struct view_options chosen = { NULL, options->by_thread, options->callers };
 	const char *numbers = status_get(recording->status, "pid_numbers");
 
 	if (view->needs_section && !snapshot_section(&recording->snapshot, view->name))
 		die("%s has no %s table; record with locks in --collect", name, view->name);
 	if (view->print == functions_print)
-		chosen.event = samples_event_or_die(recording, options->event, name);
+		chosen.event = samples_event(recording, options->event);
 	else if (options->event || options->by_thread || options->callers)
 		die_usage(
 			"--event, --by-thread and --callers are about samples; add --view functions");
@@ -65,10 +57,9 @@ const struct command report_command = {
 		       "  worst      the longest stalls, each with its holder or waker\n"
 		       "  functions  where the samples fell, and what keeps interrupts off",
 	.example = "kstall report run.kstall --view threads",
-	.options = NAME_OPTIONS | BIT_ULL(OPT_VIEW) | BIT_ULL(OPT_EVENT) | BIT_ULL(OPT_BY_THREAD) |
-		   BIT_ULL(OPT_CALLERS) | BIT_ULL(OPT_JSON),
+	.options = NAME_OPTIONS | TAKES(VIEW) | TAKES(EVENT) | TAKES(BY_THREAD) | TAKES(CALLERS) |
+		   TAKES(JSON),
 	.operand = "a recording",
-	.min_operands = 1,
-	.max_operands = 1,
+	.nr_operands = 1,
 	.run = run_report,
 };

@@ -24,6 +24,6 @@ const struct command why_command = {
 		"running and idle time. It follows the largest over lock holders and wakers\n"
 		"to their cause. With -o it also saves the recording.",
 	.example = "kstall why -- make -j8",
-	.options = BIT_ULL(OPT_INLINE) | RECORDER_OPTIONS | BIT_ULL(OPT_JSON),
+	.options = TAKES(INLINE) | RECORDER_OPTIONS | TAKES(JSON),
 	.run = run_why,
 };

@@ -68,27 +68,23 @@ static bool sections_fit(Elf *elf, int fd, u64 file_size, u64 left)
 	return true;
 }
 
-static Elf *refuse_size(GError **error)
-{
-	fail(error, "is larger than the limit of %d GiB, or of %d times its size on disk; %s",
-	     MAX_GIB, MAX_INFLATION, "give a stripped copy");
-	return NULL;
-}
-
-Elf *elf_begin_bounded(int fd, const struct stat *info, GError **error)
+Elf *elf_begin_bounded(int fd, const struct stat *info)
 {
 	u64 limit = allowance(fd, info);
-	Elf *elf;
 
-	if ((u64)info->st_size > limit)
-		return refuse_size(error);
-	/* Read, not mapped: a file that shrinks would raise SIGBUS. */
-	elf_version(EV_CURRENT);
-	elf = elf_begin(fd, ELF_C_READ, NULL);
-	if (elf_kind(elf) != ELF_K_ELF || sections_fit(elf, fd, info->st_size, limit))
-		return elf;
-	elf_end(elf);
-	return refuse_size(error);
+	if ((u64)info->st_size <= limit) {
+		Elf *elf;
+
+		/* Read, not mapped: a file that shrinks would raise SIGBUS. */
+		elf_version(EV_CURRENT);
+		errno = 0;
+		elf = elf_begin(fd, ELF_C_READ, NULL);
+		if (elf_kind(elf) != ELF_K_ELF || sections_fit(elf, fd, info->st_size, limit))
+			return elf;
+		elf_end(elf);
+	}
+	errno = EFBIG;
+	return NULL;
 }
 
 Elf_Scn *elf_section_named(Elf *elf, const char *name)
@@ -116,11 +112,10 @@ struct elf_file *elf_file_open(const char *root, const char *below, const char *
 
 bool elf_file_parse(struct elf_file *file)
 {
-	GError *error = NULL;
-
-	file->elf = elf_begin_bounded(file->fd, &file->info, &error);
-	if (error)
-		die("%s %s", file->path, error->message);
+	file->elf = elf_begin_bounded(file->fd, &file->info);
+	if (!file->elf && errno == EFBIG)
+		die("%s is larger than the limit of %d GiB, or of %d times its size on disk; give a stripped copy",
+		    file->path, MAX_GIB, MAX_INFLATION);
 	return gelf_getehdr(file->elf, &file->header);
 }
 

@@ -39,8 +39,8 @@ struct elf_file *elf_file_open(const char *root, const char *path, const char *f
 /* The rest is for workers. This dies of a file past the limits, and is false for one that is no ELF. */
 bool elf_file_parse(struct elf_file *file);
 
-/* Like elf_begin(), but it sets @error for a file past the limits. That reads on from its name. */
-Elf *elf_begin_bounded(int fd, const struct stat *info, GError **error);
+/* Like elf_begin(), but it fails with EFBIG for a file past the limits. */
+Elf *elf_begin_bounded(int fd, const struct stat *info);
 
 /* The first section of that name, or NULL. */
 Elf_Scn *elf_section_named(Elf *elf, const char *name);

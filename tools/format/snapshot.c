@@ -40,40 +40,36 @@ static guint count_lines(const char *text, const char *end)
 
 const struct section *snapshot_section(const struct snapshot *snapshot, const char *name)
 {
-	const struct section *section;
-
-	for_each_entry(section, snapshot->sections)
+	for_each_entry(const struct section, section, snapshot->sections)
 		if (!strcmp(section->name, name))
 			return section;
 	return NULL;
 }
 
-static bool add_line(struct snapshot *snapshot, struct line line, GError **error)
+static void add_line(struct snapshot *snapshot, struct line line)
 {
 	GPtrArray *sections = snapshot->sections;
 	struct section *section = sections->len ? sections->pdata[sections->len - 1] : NULL;
 
 	if (line.length > MAX_LINE_KIB << 10)
-		return fail(error, "line %u is longer than the limit of %d KiB; " COPY_AGAIN,
-			    line.number, MAX_LINE_KIB);
+		refuse("line %u is longer than the limit of %d KiB; " COPY_AGAIN, line.number,
+		       MAX_LINE_KIB);
 	if (*line.text != '[' || line.text[line.length - 1] != ']' || strchr(line.text, ' ')) {
 		if (section)
 			g_array_append_val(section->lines, line);
-		return true;
+		return;
 	}
 	line.text[line.length - 1] = '\0';
 	if (snapshot_section(snapshot, ++line.text))
-		return fail(error, "line %u: a second [%.40s]; " COPY_AGAIN, line.number,
-			    line.text);
+		refuse("line %u: a second [%.40s]; " COPY_AGAIN, line.number, line.text);
 	if (sections->len == MAX_SECTIONS)
-		return fail(error, "more than the limit of %d sections; " COPY_AGAIN, MAX_SECTIONS);
+		refuse("more than the limit of %d sections; " COPY_AGAIN, MAX_SECTIONS);
 	section = arena_new(struct section, 1);
 	*section = (struct section){ line.text, arena_array(sizeof(line)) };
 	g_ptr_array_add(sections, section);
-	return true;
 }
 
-static bool split_sections(struct snapshot *snapshot, char *text, GError **error)
+static void split_sections(struct snapshot *snapshot, char *text)
 {
 	char *cursor = (char *)find_begin(text);
 	u64 nr_lines = 0, expected;
@@ -81,57 +77,48 @@ static bool split_sections(struct snapshot *snapshot, char *text, GError **error
 	struct line line;
 
 	if (!cursor)
-		return fail(error, "no '" BEGIN "N' line; %s",
-			    "give a whole file from 'kstall record' or 'cat snapshot'");
+		refuse("no '" BEGIN "N' line; %s",
+		       "give a whole file from 'kstall record' or 'cat snapshot'");
 	line.number = count_lines(text, cursor) + 1;
 	version = text_next_line(&cursor) + strlen(BEGIN);
 	if (g_ascii_strtoull(version, NULL, 10) > KST_SNAPSHOT_VERSION)
-		return fail(error, "its format is version %.20s, newer than %d; update kstall",
-			    version, KST_SNAPSHOT_VERSION);
+		refuse("its format is version %.20s, newer than %d; update kstall", version,
+		       KST_SNAPSHOT_VERSION);
 
 	while ((line.text = text_next_line(&cursor)) && !g_str_has_prefix(line.text, END)) {
 		line.number++;
 		line.length = strlen(line.text);
 		if (line.length && ++nr_lines > MAX_LINES)
-			return fail(error, "more than the limit of %d lines; record fewer threads",
-				    MAX_LINES);
-		if (line.length && !add_line(snapshot, line, error))
-			return false;
+			refuse("more than the limit of %d lines; record fewer threads", MAX_LINES);
+		if (line.length)
+			add_line(snapshot, line);
 	}
 	if (!line.text)
-		return fail(error,
-			    "the snapshot is cut off before its '" END "N' line; " COPY_AGAIN);
+		refuse("the snapshot is cut off before its '" END "N' line; " COPY_AGAIN);
 	expected = g_ascii_strtoull(line.text + strlen(END), NULL, 10);
-	return nr_lines == expected ||
-	       fail(error, "the snapshot has %llu lines, but its last line says %llu; %s", nr_lines,
-		    expected, COPY_AGAIN ", after 'dmesg -n 1' on a console");
+	if (nr_lines != expected)
+		refuse("the snapshot has %llu lines, but its last line says %llu; %s", nr_lines,
+		       expected, COPY_AGAIN ", after 'dmesg -n 1' on a console");
 }
 
-static bool read_status(struct snapshot *snapshot, GError **error)
+void snapshot_parse(struct snapshot *snapshot, char *text)
 {
-	const struct section *section = snapshot_section(snapshot, "status");
-	g_autoptr(GString) text = g_string_new(NULL);
-	const struct line *line;
+	GString *status = arena_string("");
+	const struct section *section;
 
-	if (!section)
-		return fail(error, "the snapshot has no [status]; " COPY_AGAIN);
-	for_each_row(line, section->lines) {
-		if (line_nr == SNAPSHOT_MAX_COLUMNS)
-			return fail(error,
-				    "[status] has more than the limit of %u keys; " COPY_AGAIN,
-				    line_nr);
-		if (!strchr(line->text, ':'))
-			return fail(error, "line %u: not 'key: value'; " COPY_AGAIN, line->number);
-		say(text, "%s\n", line->text);
-	}
-	snapshot->status = arena_keep(status_parse(text->str), g_free);
-	return true;
-}
-
-bool snapshot_parse(struct snapshot *snapshot, char *text, GError **error)
-{
 	snapshot->sections = arena_list();
-	return split_sections(snapshot, text, error) && read_status(snapshot, error);
+	split_sections(snapshot, text);
+	section = snapshot_section(snapshot, "status");
+	if (!section)
+		refuse("the snapshot has no [status]; " COPY_AGAIN);
+	for_each_row(const struct line, line, section->lines) {
+		if (line_nr == SNAPSHOT_MAX_COLUMNS)
+			refuse("[status] has more than the limit of %u keys; " COPY_AGAIN, line_nr);
+		if (!strchr(line->text, ':'))
+			refuse("line %u: not 'key: value'; " COPY_AGAIN, line->number);
+		say(status, "%s\n", line->text);
+	}
+	snapshot->status = arena_keep(status_parse(status->str), g_free);
 }
 
 guint line_split(const struct line *line, char **fields)

@@ -43,7 +43,7 @@ struct snapshot {
 bool snapshot_detect(const char *text);
 
 /* Cuts up @text, which must outlive the snapshot. */
-bool snapshot_parse(struct snapshot *snapshot, char *text, GError **error);
+void snapshot_parse(struct snapshot *snapshot, char *text);
 
 /* NULL if it is absent. */
 const struct section *snapshot_section(const struct snapshot *snapshot, const char *name);

@@ -66,8 +66,7 @@ void plan_count(struct plan *plan, enum field_kind kind, unsigned int wide_keys)
 void plan_count_cut(struct plan *plan, enum cut cut, const char *test);
 
 #define plan_define(plan, ...) g_ptr_array_add((plan)->definitions, g_strdup_printf(__VA_ARGS__))
-#define plan_trigger(plan, ...) \
-	g_array_append_vals((plan)->triggers, &(struct trigger){ __VA_ARGS__ }, 1)
+#define plan_trigger(plan, ...) add_row((plan)->triggers, struct trigger, __VA_ARGS__)
 
 /* Prints a shell script that asks @question, shows the hist file and cleans up. */
 void plan_print(const struct question *question, const struct target *target);
@@ -89,17 +88,11 @@ struct histogram *collector_read(const struct collector *collector);
 /* Takes the probes out of user code. Returns how many of its calls were not seen to end. */
 u64 collector_stop(const struct collector *collector);
 
-/* How many intervals the module could not time so far. */
-u64 collector_missed(const struct collector *collector);
-
 /* uprobes.c: times user code: two uprobes, and hist triggers that pair them into a synthetic event. */
 struct user_probe;
 
-/* @spec is a function's symbol, or two USDT probes as BEGIN,END. NULL if @path lacks them. */
-struct user_probe *user_probe_find(const char *path, const char *spec, GError **error);
-
-/* The same from PATH:SPEC, but dies. */
-struct user_probe *user_probe_parse(const char *text);
+/* @spec is a function, or two USDT probes as BEGIN,END. If @path lacks them: NULL, or death. */
+struct user_probe *user_probe_find(const char *path, const char *spec, bool required);
 
 /* The steps that make the plan's event fire: its dynamic events, their triggers, and the probes. */
 void user_probe_define(struct plan *plan);

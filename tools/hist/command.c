@@ -16,26 +16,20 @@ struct display {
 
 static struct display prepare_display(const struct options *options)
 {
-	const char *sort = options->sort;
-	struct output *picture;
+	struct display display = { .json = options->json };
 
-	if (sort && !text_matches(sort, "count|key"))
-		die_usage("bad --sort '%s'; give count or key", sort);
-	picture = output_for_picture(options->output, options->json || options->interval);
-	return (struct display){ .order = !sort		      ? ORDER_DEFAULT :
-					  strcmp(sort, "key") ? ORDER_COUNT :
-								ORDER_KEY,
-				 .picture = picture,
-				 .json = options->json,
-				 .quiet = output_is_stdout(picture) };
+	if (options->sort)
+		display.order = ORDER_COUNT + index_among("--sort", options->sort, "count|key");
+	display.picture = output_for_picture(options->output, options->json || options->interval);
+	display.quiet = output_is_stdout(display.picture);
+	return display;
 }
 
-static void show(struct display *display, const struct histogram *histogram, u64 missed)
+static void show(struct display *display, const struct histogram *histogram)
 {
 	struct distributions *distributions = distributions_new(histogram, display->order);
 
 	display->view.distributions = distributions;
-	display->view.missed = missed;
 	if (display->json)
 		histogram_print_json(&display->view);
 	else if (!display->quiet)
@@ -45,20 +39,19 @@ static void show(struct display *display, const struct histogram *histogram, u64
 	if (histogram->dropped)
 		note("%s events found no room and are not shown; raise --entries (a trigger's size=), or use wider buckets or --where",
 		     format_count(histogram->dropped).text);
-	if (missed && display->samples)
+	if (histogram->missed && display->samples)
 		note("perf stopped the sampling %s times, so samples are missing; raise kernel.perf_event_max_sample_rate",
-		     format_count(missed).text);
-	else if (missed)
+		     format_count(histogram->missed).text);
+	else if (histogram->missed)
 		note("%s calls or requests could not be timed; raise the module's max_threads",
-		     format_count(missed).text);
+		     format_count(histogram->missed).text);
 }
 
-static void draw(struct display *display, const struct histogram *histogram, u64 missed)
+static void draw(struct display *display, const struct histogram *histogram)
 {
 	if (!display->picture)
 		return;
 	display->view.distributions = distributions_new(histogram, display->order);
-	display->view.missed = missed;
 	histogram_write_svg(&display->view, output_begin(display->picture));
 	output_commit(display->picture);
 }
@@ -67,7 +60,6 @@ static int draw_saved(const struct options *options)
 {
 	struct display display = prepare_display(options);
 	struct histogram *histogram;
-	GError *error = NULL;
 
 	if (options->nr_operands || !target_is_everything(&options->target) ||
 	    options->target.seconds || options->by || options->where || options->linear ||
@@ -76,46 +68,32 @@ static int draw_saved(const struct options *options)
 			"--from draws what was already counted; give only --of, --sort, --json or -o");
 	output_spare(display.picture, options->from);
 
-	histogram = histogram_parse(input_read(options->from), options->of, FIELD_UNKNOWN, &error);
-	if (!histogram)
-		die("%s: %s", input_name(options->from), error->message);
+	histogram = histogram_parse(input_read(options->from), options->of, FIELD_UNKNOWN);
 	display.view.name = histogram->field;
 	display.view.title = histogram->field;
-	show(&display, histogram, 0);
-	draw(&display, histogram, 0);
+	show(&display, histogram);
+	draw(&display, histogram);
 	return 0;
 }
 
-/* What the kernel has counted since the start. */
-struct reading {
-	struct histogram *histogram;
-	u64 missed;
-};
-
-static struct reading take_reading(const struct collector *collector)
-{
-	return (struct reading){ collector_read(collector), collector_missed(collector) };
-}
-
 /* Clearing the trigger for each interval would lose events, so readings are subtracted. */
-static void show_gain(struct display *display, struct reading *last, struct reading now)
+static void show_gain(struct display *display, struct histogram **last, struct histogram *now)
 {
-	struct histogram *gain = histogram_since(now.histogram, last->histogram, false);
+	struct histogram *gain = histogram_since(now, *last, false);
 
-	if (last->histogram && !display->json)
+	if (*last && !display->json)
 		putchar('\n');
-	show(display, gain, now.missed - last->missed);
+	show(display, gain);
 	fflush(stdout);
 	histogram_free(gain);
-	histogram_free(last->histogram);
+	histogram_free(*last);
 	*last = now;
 }
 
 static int measure(const struct question *question, const struct options *options)
 {
 	struct display display = prepare_display(options);
-	struct reading last = {}, final;
-	struct histogram *whole;
+	struct histogram *last = NULL, *final, *whole;
 	struct collector collector;
 	struct run run;
 	int status;
@@ -132,16 +110,16 @@ static int measure(const struct question *question, const struct options *option
 	collector = collector_start(question, &run);
 	target_start(&run);
 	while (target_wait(&run, options->interval))
-		show_gain(&display, &last, take_reading(&collector));
+		show_gain(&display, &last, collector_read(&collector));
 	display.view.unreturned = collector_stop(&collector);
-	final = take_reading(&collector);
+	final = collector_read(&collector);
 	instance_remove();
 	module_release();
 	status = target_finish(&run);
 
-	whole = histogram_since(final.histogram, last.histogram, true);
+	whole = histogram_since(final, last, true);
 	show_gain(&display, &last, final);
-	draw(&display, whole, final.missed);
+	draw(&display, whole);
 	return status;
 }
 
@@ -185,10 +163,9 @@ const struct command hist_command = {
 		"  query -p PID           time per PostgreSQL, MariaDB or MySQL query\n"
 		"  SYSTEM:EVENT --of F    any field of any trace event",
 	.example = "kstall hist io --by disk --where 'op == \"read\"' -d 10",
-	.options = TARGET_OPTIONS | BIT_ULL(OPT_OF) | BIT_ULL(OPT_BY) | BIT_ULL(OPT_WHERE) |
-		   BIT_ULL(OPT_LINEAR) | BIT_ULL(OPT_EXACT) | BIT_ULL(OPT_SORT) |
-		   BIT_ULL(OPT_ENTRIES) | BIT_ULL(OPT_INTERVAL) | BIT_ULL(OPT_PRINT) |
-		   BIT_ULL(OPT_FROM) | BIT_ULL(OPT_OUTPUT) | BIT_ULL(OPT_JSON),
-	.max_operands = 2,
+	.options = TARGET_OPTIONS | TAKES(OF) | TAKES(BY) | TAKES(WHERE) | TAKES(LINEAR) |
+		   TAKES(EXACT) | TAKES(SORT) | TAKES(ENTRIES) | TAKES(INTERVAL) | TAKES(PRINT) |
+		   TAKES(FROM) | TAKES(OUTPUT) | TAKES(JSON),
+	.nr_operands = 2,
 	.run = run_hist,
 };

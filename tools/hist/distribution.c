@@ -46,10 +46,9 @@ static void find_percentiles(struct distribution *distribution)
 static GArray *with_gaps(GArray *rows, enum scale scale)
 {
 	GArray *filled = g_array_new(false, false, sizeof(struct bucket));
-	const struct bucket *row;
 	s128 next = 0;
 
-	for_each_row(row, rows) {
+	for_each_row(const struct bucket, row, rows) {
 		while (next > 0 && next < row->low) {
 			struct bucket gap = { .name = "", .low = next, .high = row->low - 1 };
 
@@ -87,9 +86,9 @@ static bool stands_out(const GArray *rows, int at, int step)
 
 static void find_peaks(struct distribution *distribution)
 {
-	struct bucket *row, *last = NULL;
+	struct bucket *last = NULL;
 
-	for_each_row(row, distribution->rows) {
+	for_each_row(struct bucket, row, distribution->rows) {
 		row->peak = row->count && row->low >= 0 &&
 			    (double)row->count >= MIN_PEAK_SHARE * (double)distribution->count &&
 			    stands_out(distribution->rows, (int)row_nr, -1) &&
@@ -103,20 +102,9 @@ static void find_peaks(struct distribution *distribution)
 	}
 }
 
-static int row_by_count(const void *a, const void *b)
+static void rank_buckets(GArray *rows)
 {
-	return larger_first(((const struct bucket *)a)->count, ((const struct bucket *)b)->count);
-}
-
-static int group_by_count(const void *a, const void *b)
-{
-	return larger_first(((const struct distribution *)a)->count,
-			    ((const struct distribution *)b)->count);
-}
-
-static void rank_rows(GArray *rows)
-{
-	g_array_sort(rows, row_by_count);
+	rank_rows(rows, offsetof(struct bucket, count));
 	for (guint i = rows->len; i-- && !row_at(rows, i)->count;)
 		if (bucket_is_empty(row_at(rows, i)))
 			g_array_remove_index_fast(rows, i);
@@ -127,15 +115,14 @@ static struct distribution describe(const struct histogram *histogram, guint fir
 				    enum order order)
 {
 	struct distribution result = { .rows = g_array_new(false, false, sizeof(struct bucket)) };
-	struct bucket *row;
 
 	if (length)
 		g_array_append_vals(result.rows, row_at(histogram->buckets, first), length);
-	for_each_row(row, result.rows)
+	for_each_row(struct bucket, row, result.rows)
 		row->group = "";
 	buckets_merge(result.rows);
 
-	for_each_row(row, result.rows) {
+	for_each_row(struct bucket, row, result.rows) {
 		result.count += row->count;
 		result.tallest = MAX(result.tallest, row->count);
 		result.total += total_of(histogram, row);
@@ -151,7 +138,7 @@ static struct distribution describe(const struct histogram *histogram, guint fir
 		find_peaks(&result);
 	}
 	if (order == ORDER_COUNT || (order == ORDER_DEFAULT && histogram->scale == SCALE_NAMES))
-		rank_rows(result.rows);
+		rank_buckets(result.rows);
 	return result;
 }
 
@@ -174,15 +161,13 @@ struct distributions *distributions_new(const struct histogram *histogram, enum 
 		g_array_append_val(result->groups, group);
 	}
 	if (order != ORDER_KEY)
-		g_array_sort(result->groups, group_by_count);
+		rank_rows(result->groups, offsetof(struct distribution, count));
 	return result;
 }
 
 void distributions_free(struct distributions *distributions)
 {
-	struct distribution *group;
-
-	for_each_row(group, distributions->groups)
+	for_each_row(struct distribution, group, distributions->groups)
 		g_array_unref(group->rows);
 	g_array_unref(distributions->groups);
 	g_array_unref(distributions->all.rows);

@@ -58,20 +58,12 @@ static bool field_sounds_signed(const char *field)
 	return !strcmp(field, "retval") || !strcmp(field, "ret");
 }
 
-static const char *keep(struct parser *parser, char *text)
+/* The values of "@name=" in a trigger, for g_strfreev(). */
+static char **attribute(const char *trigger, const char *name)
 {
-	return g_string_chunk_insert_const(parser->histogram->strings, text_clean(text));
-}
+	const char *start = strstr(trigger, name) ? strstr(trigger, name) + strlen(name) : "";
 
-/* The value of "@name=" in a trigger, to be freed; "" if it has none. */
-static char *attribute(const char *trigger, const char *name)
-{
-	const char *start = strstr(trigger, name);
-
-	if (!start)
-		return g_strdup("");
-	start += strlen(name);
-	return g_strndup(start, strcspn(start, ": "));
+	return g_strsplit(text_of("%.*s", (int)strcspn(start, ": "), start), ",", -1);
 }
 
 static enum scale scale_of(const char *modifier)
@@ -83,50 +75,48 @@ static enum scale scale_of(const char *modifier)
 	return strcmp(modifier, "log2") ? SCALE_NAMES : SCALE_LOG2;
 }
 
-static bool read_keys(struct parser *parser, const char *trigger, GError **error)
+static void read_keys(struct parser *parser, const char *trigger)
 {
-	g_autofree char *list = attribute(trigger, "keys=");
-	char *cursor = list, *key;
+	g_auto(GStrv) keys = attribute(trigger, "keys=");
 
 	parser->drawn = -1;
 	parser->scale = SCALE_NAMES;
-	for (parser->nr_keys = 0; (key = strsep(&cursor, ",")); parser->nr_keys++) {
-		char *name = strsep(&key, ".");
-		enum scale scale = scale_of(key);
+	parser->nr_keys = (int)g_strv_length(keys);
+	if (!*keys || parser->nr_keys > MAX_KEYS)
+		refuse("the trigger has no keys, or too many; save the file again");
+	for (int i = 0; keys[i]; i++) {
+		const char *name = text_of("%.*s", (int)strcspn(keys[i], "."), keys[i]);
+		const char *modifier = strchr(keys[i], '.') ? strchr(keys[i], '.') + 1 : NULL;
+		enum scale scale = scale_of(modifier);
 
-		if (!*name || parser->nr_keys == MAX_KEYS)
-			return fail(error,
-				    "the trigger has no keys, or too many; save the file again");
-		if (g_str_has_suffix(name, "stacktrace") || !g_strcmp0(key, "stacktrace"))
-			return fail(error,
-				    "a stack is among the keys; 'kstall flame' draws stacks");
-		parser->keys[parser->nr_keys] = (char *)keep(parser, name);
-		if (parser->wanted ? !strcmp(name, parser->wanted) :
+		if (!*name)
+			refuse("a key of the trigger has no name; save the file again");
+		if (g_str_has_suffix(name, "stacktrace") || !g_strcmp0(modifier, "stacktrace"))
+			refuse("a stack is among the keys; 'kstall flame' draws stacks");
+		parser->keys[i] = (char *)cleaned(name);
+		if (parser->wanted ? !strcmp(parser->keys[i], parser->wanted) :
 				     scale <= SCALE_LINEAR || parser->scale > SCALE_LINEAR) {
-			parser->drawn = parser->nr_keys;
+			parser->drawn = i;
 			parser->scale = parser->kind == FIELD_STRING ? SCALE_NAMES : scale;
 		}
 	}
-	if (parser->drawn >= 0)
-		return true;
-	g_free(list);
-	list = attribute(trigger, "keys=");
-	return fail(error, "'%s' is not a key; choose from %s", parser->wanted, list);
+	if (parser->drawn < 0)
+		refuse("'%s' is not a key; choose from %s", parser->wanted,
+		       intern_take(g_strjoinv(",", keys)));
 }
 
 /* The value that best gives a mean: the field itself, its finer twin, or else the first. */
-static const char *choose_sum(struct parser *parser, const char *trigger, const char *field)
+static const char *choose_sum(const char *trigger, const char *field)
 {
-	g_autofree char *list = attribute(trigger, "vals=");
+	g_auto(GStrv) values = attribute(trigger, "vals=");
 	const char *chosen = NULL;
-	char *cursor = list, *name;
 
-	while ((name = strsep(&cursor, ","))) {
-		if (!*name || strpbrk(name, ".$") || !strcmp(name, "hitcount"))
+	for (char **name = values; *name; name++) {
+		if (!**name || strpbrk(*name, ".$") || !strcmp(*name, "hitcount"))
 			continue;
-		if (!chosen || !strcmp(name, field) ||
-		    (!strcmp(name, "ns") && !strcmp(field, "us")))
-			chosen = keep(parser, name);
+		if (!chosen || !strcmp(*name, field) ||
+		    (!strcmp(*name, "ns") && !strcmp(field, "us")))
+			chosen = cleaned(*name);
 	}
 	return chosen;
 }
@@ -143,23 +133,21 @@ static enum half half_of(const char *trigger, const char *field)
 	/* The test binds only if every "||" before it is in parentheses. */
 	if (g_strrstr(trigger, "||") && !strstr(g_strrstr(trigger, "||"), ") && "))
 		return WHOLE;
-	for (size_t i = 0; i < ARRAY_SIZE(tests); i++) {
-		g_autofree char *ending = g_strdup_printf(" %s %s 0 [", field, tests[i].test);
-
-		if (strstr(trigger, ending))
+	for (size_t i = 0; i < ARRAY_SIZE(tests); i++)
+		if (strstr(trigger, text_of(" %s %s 0 [", field, tests[i].test)))
 			return tests[i].half;
-	}
 	return WHOLE;
 }
 
-static char *other_keys(const struct parser *parser, char *const *words, const char *separator)
+static const char *other_keys(const struct parser *parser, char *const *words,
+			      const char *separator)
 {
 	GString *list = g_string_new(NULL);
 
 	for (int i = 0, used = 0; i < parser->nr_keys; i++)
 		if (i != parser->drawn)
 			say(list, "%s%s", used++ ? separator : "", words[i]);
-	return g_string_free(list, false);
+	return intern_take(text_clean(g_string_free(list, false)));
 }
 
 /* The tests that the tool adds to a filter follow the user's own, which is in parentheses. */
@@ -170,34 +158,23 @@ static const char *own_tests(const char *trigger)
 	return strstr(tests, "||") ? "" : tests;
 }
 
-static unsigned int find_tops(const struct parser *parser, const char *tests)
-{
-	unsigned int tops = 0;
-
-	for (int i = 0; i < parser->nr_keys; i++) {
-		g_autofree char *test = g_strdup_printf(" %s > " TOP_OF_LOG2 " ", parser->keys[i]);
-
-		tops |= !!strstr(tests, test) << i;
-	}
-	return tops;
-}
-
-static bool begin_part(struct parser *parser, const char *trigger, GError **error)
+static void begin_part(struct parser *parser, const char *trigger)
 {
 	struct histogram *histogram = parser->histogram;
-	const char *tests = own_tests(trigger), *field;
-	g_autofree char *by = NULL;
+	const char *tests = own_tests(trigger), *field, *by;
 	bool is_split, fits;
 	guint32 bit;
 
 	if (strstr(trigger, ":nohitcount"))
-		return fail(error, "the trigger hides its counts; set it without nohitcount");
-	if (!read_keys(parser, trigger, error))
-		return false;
+		refuse("the trigger hides its counts; set it without nohitcount");
+	read_keys(parser, trigger);
 	field = parser->keys[parser->drawn] ?: "";
 	by = other_keys(parser, parser->keys, ",");
 	parser->half = half_of(trigger, field);
-	parser->tops = find_tops(parser, tests);
+	parser->tops = 0;
+	for (int i = 0; i < parser->nr_keys; i++)
+		if (strstr(tests, text_of(" %s > " TOP_OF_LOG2 " ", parser->keys[i])))
+			parser->tops |= 1U << i;
 	parser->entries = 0;
 	parser->open = true;
 	fits = !strcmp(field, histogram->field ?: "") && !strcmp(by, histogram->by ?: "");
@@ -208,17 +185,17 @@ static bool begin_part(struct parser *parser, const char *trigger, GError **erro
 		parser->cut = strstr(tests, " census == 0 ") ? CUT_BEGAN_BEFORE : CUT_UNFINISHED;
 		histogram->has_cuts = true;
 		histogram->unfiltered |= parser->is_filtered && !strstr(trigger, " if (");
-		return true;
+		return;
 	}
 
 	is_split = parser->half != WHOLE || strstr(tests, TOP_OF_LOG2);
 	bit = 1U << ((parser->half == THE_REST) << MAX_KEYS | parser->tops);
 	if (parser->seen && (!fits || !is_split || !parser->is_split || parser->seen & bit))
-		return fail(error, "it holds several histograms; keep one of them");
+		refuse("it holds several histograms; keep one of them");
 	if (!parser->seen || parser->half != THE_REST) {
 		histogram->field = field;
-		histogram->by = *by ? keep(parser, by) : NULL;
-		histogram->summed = choose_sum(parser, trigger, field);
+		histogram->by = *by ? by : NULL;
+		histogram->summed = choose_sum(trigger, field);
 		histogram->scale = parser->scale;
 	}
 	if (parser->kind == FIELD_UNKNOWN &&
@@ -227,7 +204,6 @@ static bool begin_part(struct parser *parser, const char *trigger, GError **erro
 	parser->seen |= bit;
 	parser->is_split = is_split;
 	parser->is_filtered = strstr(trigger, " if (");
-	return true;
 }
 
 /* Reads the number that follows @label in @text, up to a space. */
@@ -301,7 +277,7 @@ static char *tidy(char *value)
 static bool split_keys(const struct parser *parser, char *text, char **values)
 {
 	for (int i = parser->nr_keys - 1; i >= 0; i--) {
-		g_autofree char *label = g_strconcat(i ? ", " : "{ ", parser->keys[i], ":", NULL);
+		const char *label = text_of("%s %s:", i ? "," : "{", parser->keys[i]);
 		char *start = i ? g_strrstr(text, label) : strstr(text, label);
 
 		if (!start)
@@ -316,13 +292,12 @@ static bool read_entry(struct parser *parser, char *text)
 {
 	struct histogram *histogram = parser->histogram;
 	char *closing = g_strrstr(text, CLOSING), *values[MAX_KEYS];
-	g_autofree char *sum_label = g_strconcat(" ", histogram->summed, ":", NULL);
-	g_autofree char *group = NULL;
 	struct bucket bucket = {};
 	char top[] = "~ 2^64";
 
 	if (!closing || !number_after(closing, CLOSING, &bucket.count) ||
-	    (histogram->summed && !number_after(closing, sum_label, &bucket.sum)))
+	    (histogram->summed &&
+	     !number_after(closing, text_of(" %s:", histogram->summed), &bucket.sum)))
 		return false;
 	*closing = '\0';
 	if (!split_keys(parser, text, values))
@@ -337,10 +312,9 @@ static bool read_entry(struct parser *parser, char *text)
 		bucket.count = bucket.sum = 0;
 	}
 
-	group = histogram->by && parser->nr_keys == 1 ? g_strdup("[unknown]") :
-							other_keys(parser, values, " ");
-	bucket.group = keep(parser, group);
-	bucket.name = keep(parser, values[parser->drawn]);
+	bucket.group = histogram->by && parser->nr_keys == 1 ? "[unknown]" :
+							       other_keys(parser, values, " ");
+	bucket.name = intern(text_clean(values[parser->drawn]));
 	if (!read_bounds(parser, values[parser->drawn], &bucket)) {
 		if (parser->scale <= SCALE_LINEAR || parser->half != WHOLE)
 			return false;
@@ -351,78 +325,41 @@ static bool read_entry(struct parser *parser, char *text)
 	return true;
 }
 
-static bool add_entry(struct parser *parser, const char *line, char **rest, GError **error)
+static void add_entry(struct parser *parser, const char *line, char **rest)
 {
 	g_autoptr(GString) entry = g_string_new(line);
 	const char *more = line;
 
 	if (parser->histogram->buckets->len == MAX_ENTRIES)
-		return fail(error,
-			    "it has more than the limit of %d entries; no kernel writes that",
-			    MAX_ENTRIES);
+		refuse("it has more than the limit of %d entries; no kernel writes that",
+		       MAX_ENTRIES);
 	for (int i = 0; i < MAX_ENTRY_LINES && !strstr(more, CLOSING) && *rest; i++) {
 		more = text_next_line(rest);
 		say(entry, "_%s", more);
 	}
-	return read_entry(parser, entry->str) ||
-	       fail(error, "cannot read the entry '%.100s'; save the file again", line);
+	if (!read_entry(parser, entry->str))
+		refuse("cannot read the entry '%.100s'; save the file again", line);
 }
 
-static bool read_line(struct parser *parser, const char *line, char **rest, GError **error)
+static void read_line(struct parser *parser, const char *line, char **rest)
 {
 	u64 number;
 
 	if (strlen(line) > MAX_LINE_KIB << 10)
-		return fail(error,
-			    "a line is longer than the limit of %d KiB; no kernel writes that",
-			    MAX_LINE_KIB);
-	if (!parser->open)
-		return !g_str_has_prefix(line, HEADING) || begin_part(parser, line, error);
-	if (*line == '{')
-		return add_entry(parser, line, rest, error);
-	if (number_after(line, "Entries:", &number) && number != parser->entries)
-		return fail(error, "it has %llu of its %llu entries; save the file again",
-			    parser->entries, number);
-	if (number_after(line, "Dropped:", &number)) {
+		refuse("a line is longer than the limit of %d KiB; no kernel writes that",
+		       MAX_LINE_KIB);
+	if (!parser->open) {
+		if (g_str_has_prefix(line, HEADING))
+			begin_part(parser, line);
+	} else if (*line == '{') {
+		add_entry(parser, line, rest);
+	} else if (number_after(line, "Entries:", &number) && number != parser->entries) {
+		refuse("it has %llu of its %llu entries; save the file again", parser->entries,
+		       number);
+	} else if (number_after(line, "Dropped:", &number)) {
 		parser->histogram->dropped += number;
 		parser->open = false;
 	}
-	return true;
-}
-
-static bool read_all(struct parser *parser, char *text, GError **error)
-{
-	struct bucket *bucket;
-	const char *line;
-	u64 total = 0;
-
-	while ((line = text_next_line(&text)))
-		if (!read_line(parser, line, &text, error))
-			return false;
-	if (!parser->seen)
-		return fail(error,
-			    "it has no '# trigger info' line; give an event's whole hist file");
-	if (parser->open)
-		return fail(error, "it ends before its totals; save the whole file");
-
-	/* In a saved file, it may take the last entry to show that the key is not a number. */
-	for_each_row(bucket, parser->histogram->buckets) {
-		if (__builtin_add_overflow(total, bucket->count, &total))
-			return fail(error,
-				    "its counts pass the limit of 64 bits; save the file again");
-		if (parser->histogram->scale == SCALE_NAMES)
-			bucket->low = bucket->high = 0;
-		else
-			bucket->name = "";
-	}
-	return true;
-}
-
-static struct histogram *histogram_new(struct histogram model)
-{
-	model.buckets = g_array_new(false, false, sizeof(struct bucket));
-	model.strings = g_string_chunk_new(1024);
-	return g_memdup2(&model, sizeof(model));
 }
 
 static int bucket_compare(const void *a, const void *b)
@@ -436,11 +373,11 @@ static int bucket_compare(const void *a, const void *b)
 
 void buckets_merge(GArray *buckets)
 {
-	struct bucket *bucket, *last = NULL;
+	struct bucket *last = NULL;
 	guint kept = 0;
 
 	g_array_sort(buckets, bucket_compare);
-	for_each_row(bucket, buckets) {
+	for_each_row(struct bucket, bucket, buckets) {
 		if (last && !bucket_compare(last, bucket)) {
 			last->count += bucket->count;
 			last->sum += bucket->sum;
@@ -456,30 +393,43 @@ void buckets_merge(GArray *buckets)
 	g_array_set_size(buckets, kept);
 }
 
-struct histogram *histogram_parse(char *text, const char *field, enum field_kind kind,
-				  GError **error)
+struct histogram *histogram_parse(char *text, const char *field, enum field_kind kind)
 {
-	struct parser parser = { .histogram = histogram_new((struct histogram){}),
-				 .wanted = field,
-				 .kind = kind };
+	g_autoptr(GArray) buckets = g_array_new(false, false, sizeof(struct bucket));
+	struct histogram histogram = { .buckets = buckets };
+	struct parser parser = { &histogram, field, kind, .seen = 0 };
+	u64 total = 0;
 
-	if (!read_all(&parser, text, error)) {
-		histogram_free(parser.histogram);
-		return NULL;
+	for (const char *line; (line = text_next_line(&text));)
+		read_line(&parser, line, &text);
+	if (!parser.seen)
+		refuse("it has no '# trigger info' line; give an event's whole hist file");
+	if (parser.open)
+		refuse("it ends before its totals; save the whole file");
+
+	/* In a saved file, it may take the last entry to show that the key is not a number. */
+	for_each_row(struct bucket, bucket, buckets) {
+		if (__builtin_add_overflow(total, bucket->count, &total))
+			refuse("its counts pass the limit of 64 bits; save the file again");
+		if (histogram.scale == SCALE_NAMES)
+			bucket->low = bucket->high = 0;
+		else
+			bucket->name = "";
 	}
 	/* Keys can differ only in bytes that were cleaned away. */
-	buckets_merge(parser.histogram->buckets);
-	return parser.histogram;
+	buckets_merge(g_steal_pointer(&buckets));
+	return g_memdup2(&histogram, sizeof(histogram));
 }
 
 struct histogram *histogram_since(const struct histogram *now, const struct histogram *before,
 				  bool whole_run)
 {
-	struct histogram *gain = histogram_new(*now);
-	const struct bucket *bucket;
+	struct histogram *gain = g_memdup2(now, sizeof(*now));
 
+	gain->buckets = g_array_new(false, false, sizeof(struct bucket));
 	gain->dropped -= before && !whole_run ? before->dropped : 0;
-	for_each_row(bucket, now->buckets) {
+	gain->missed -= before && !whole_run ? before->missed : 0;
+	for_each_row(const struct bucket, bucket, now->buckets) {
 		struct bucket change = *bucket;
 		guint at;
 
@@ -505,6 +455,5 @@ void histogram_free(struct histogram *histogram)
 	if (!histogram)
 		return;
 	g_array_unref(histogram->buckets);
-	g_string_chunk_free(histogram->strings);
 	g_free(histogram);
 }

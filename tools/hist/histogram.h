@@ -57,21 +57,20 @@ struct histogram {
 	enum scale scale;
 	GArray *buckets; /* as buckets_merge() leaves them */
 	u64 dropped;
+	u64 missed; /* intervals that the module could not time */
 	bool has_cuts; /* they were looked for */
 	bool unfiltered; /* the filter could not be applied to the unfinished waits */
-	GStringChunk *strings;
 };
 
 /*
  * Cuts up @text. The key named @field is the one to draw; by default the last that has buckets, or
  * else the last. @kind matters as older kernels print every number as unsigned.
  */
-struct histogram *histogram_parse(char *text, const char *field, enum field_kind kind,
-				  GError **error);
+struct histogram *histogram_parse(char *text, const char *field, enum field_kind kind);
 
 /*
  * What @now has gained over @before, an earlier reading; with @whole_run, only in unfinished waits,
- * which each reading counts again. It uses the strings of @now.
+ * which each reading counts again.
  */
 struct histogram *histogram_since(const struct histogram *now, const struct histogram *before,
 				  bool whole_run);
@@ -125,7 +124,6 @@ struct histogram_view {
 	const struct distributions *distributions;
 	const char *name; /* of the preset or event */
 	const char *title;
-	u64 missed; /* intervals that the module could not time */
 	u64 unreturned; /* calls of user code that were not seen to end */
 };
 

@@ -168,9 +168,7 @@ static void print_settings(const struct question *question, const struct target 
 /* Those that were planned since the last call. */
 static void print_triggers(struct plan *plan)
 {
-	const struct trigger *trigger;
-
-	for_each_row(trigger, plan->triggers)
+	for_each_row(const struct trigger, trigger, plan->triggers)
 		print_echo(trigger->text, text_of(">> " SCRIPT_INSTANCE "/events/%s/%s/trigger",
 						  trigger->system, trigger->event));
 	g_array_set_size(plan->triggers, 0);
@@ -229,8 +227,8 @@ void plan_print(const struct question *question, const struct target *target)
 	puts("}\ntrap 'undo; exit 1' HUP INT TERM\nmkdir " SCRIPT_INSTANCE);
 
 	print_settings(question, target, true);
-	for (guint i = 0; i < plan->definitions->len; i++)
-		print_echo(plan->definitions->pdata[i], ">> " TRACEFS "/dynamic_events");
+	for_each_entry(const char, text, plan->definitions)
+		print_echo(text, ">> " TRACEFS "/dynamic_events");
 	if (question->probe)
 		user_probe_pair(plan);
 	if (plan->cut_event)

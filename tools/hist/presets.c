@@ -15,34 +15,32 @@ struct preset {
 static void complete_func(struct question *question, const char *operand,
 			  const struct target *target)
 {
+	const char *colon = strchr(operand, ':');
+
 	question->name = text_clean(g_strconcat("func ", operand, NULL));
 	question->title = text_clean(g_strdup_printf("Time in %s, per call", operand));
-	if (strchr(operand, ':')) {
-		question->probe = user_probe_parse(operand);
+	if (colon && colon > operand && colon[1]) {
+		question->probe =
+			user_probe_find(g_strndup(operand, colon - operand), colon + 1, true);
 		return;
 	}
 	if (!text_matches(operand, NAME "(," NAME ")*"))
-		die_usage("bad function '%s'; give NAME[,NAME] or PATH:SYMBOL", operand);
+		die_usage("bad function '%s'; give NAME[,NAME], PATH:SYMBOL or PATH:BEGIN,END",
+			  operand);
 	question->functions = operand;
 	question->by = strchr(operand, ',') ? "name" : NULL;
 }
 
 static void complete_fs(struct question *question, const char *operand, const struct target *target)
 {
-	static const char *const functions[][2] = {
-		{ "ext4",
-		  "ext4_file_read_iter,ext4_file_write_iter,ext4_file_open,ext4_sync_file" },
-		{ "xfs", "xfs_file_read_iter,xfs_file_write_iter,xfs_file_open,xfs_file_fsync" },
-		{ "btrfs",
-		  "btrfs_file_read_iter,btrfs_file_write_iter,btrfs_file_open,btrfs_sync_file" },
-		{ "zfs", "zpl_iter_read,zpl_iter_write,zpl_open,zpl_fsync" },
+	static const char *const functions[] = {
+		"ext4_file_read_iter,ext4_file_write_iter,ext4_file_open,ext4_sync_file",
+		"xfs_file_read_iter,xfs_file_write_iter,xfs_file_open,xfs_file_fsync",
+		"btrfs_file_read_iter,btrfs_file_write_iter,btrfs_file_open,btrfs_sync_file",
+		"zpl_iter_read,zpl_iter_write,zpl_open,zpl_fsync",
 	};
 
-	for (size_t i = 0; i < ARRAY_SIZE(functions); i++)
-		if (!g_ascii_strcasecmp(operand, functions[i][0]))
-			question->functions = functions[i][1];
-	if (!question->functions)
-		die_usage("unknown file system '%s'; choose ext4, xfs, btrfs or zfs", operand);
+	question->functions = functions[index_among("file system", operand, "ext4|xfs|btrfs|zfs")];
 	question->title = g_strdup_printf("Time in %s, per read, write, open and fsync", operand);
 }
 
@@ -66,7 +64,7 @@ static void complete_query(struct question *question, const char *operand,
 		die_usage("query needs the database server; add -p PID");
 	path = g_strdup_printf("/proc/%d/exe", g_array_index(target->pids, pid_t, 0));
 	for (size_t i = 0; i < ARRAY_SIZE(servers) && !question->probe; i++) {
-		question->probe = user_probe_find(path, servers[i].spec, NULL);
+		question->probe = user_probe_find(path, servers[i].spec, false);
 		question->where = servers[i].where;
 		question->title = servers[i].title;
 	}

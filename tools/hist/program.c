@@ -29,10 +29,8 @@ static u64 file_offset(const struct elf_file *binary, u64 address)
 static void add_location(const struct elf_file *binary, GArray *locations, struct location new,
 			 guint limit)
 {
-	const struct location *location;
-
 	new.offset = file_offset(binary, new.address);
-	for_each_row(location, locations)
+	for_each_row(const struct location, location, locations)
 		if (location->offset == new.offset)
 			return;
 	if (new.offset && locations->len <= limit)
@@ -51,12 +49,10 @@ static bool is_named(const char *symbol, const char *name)
 
 GArray *binary_functions(const struct elf_file *binary, const char *name)
 {
-	const GArray *extents =
-		elf_add_symbols(binary->elf, arena_array(sizeof(struct extent)), true);
 	GArray *locations = arena_array(sizeof(struct location));
-	const struct extent *extent;
 
-	for_each_row(extent, extents)
+	for_each_row(const struct extent, extent,
+		     elf_add_symbols(binary->elf, arena_array(sizeof(struct extent)), true))
 		if (is_named(extent->name, name))
 			add_location(binary, locations,
 				     (struct location){ .address = extent->start }, MAX_LOCATIONS);
@@ -79,13 +75,10 @@ static GArray *unwind_extents(const struct elf_file *binary)
 	if (!data || !data->d_buf || !gelf_getshdr(section, &header))
 		return extents;
 	for (u64 at = 0; at + sizeof(entry) <= data->d_size; at += 4ULL + entry.length) {
-		struct extent extent = {};
-
 		memcpy(&entry, (char *)data->d_buf + at, sizeof(entry));
-		extent.start = header.sh_addr + at + 8 + entry.start;
-		extent.size = entry.size;
 		if (entry.length && entry.parent)
-			g_array_append_val(extents, extent);
+			add_row(extents, struct extent, header.sh_addr + at + 8 + entry.start,
+				.size = entry.size);
 	}
 	return extents;
 }
@@ -123,9 +116,7 @@ struct search {
 
 static struct extent *extent_at(const GArray *extents, u64 address)
 {
-	struct extent *extent;
-
-	for_each_row(extent, extents)
+	for_each_row(struct extent, extent, extents)
 		if (address - extent->start < extent->size)
 			return extent;
 	return NULL;
@@ -135,7 +126,6 @@ static void follow(struct search *search, u64 address)
 {
 	struct extent *extent = extent_at(search->extents, address);
 	g_autoptr(GArray) code = NULL;
-	const struct instruction *step;
 
 	if (extent && extent->followed)
 		return;
@@ -147,7 +137,7 @@ static void follow(struct search *search, u64 address)
 	}
 	extent->followed = true;
 	address = extent->start;
-	for_each_row(step, code) {
+	for_each_row(const struct instruction, step, code) {
 		if (step->flow == FLOW_RETURN)
 			add_location(search->binary, search->locations,
 				     (struct location){ .address = address }, MAX_RETURNS);
@@ -164,14 +154,10 @@ static void add_callers(struct search *search, const struct extent *extent, cons
 {
 	g_autoptr(GArray) code = decode(search->binary, extent);
 	u64 address = extent->start, called = 0;
-	const struct instruction *step;
-	const struct location *entry;
 
-	if (!code)
-		return;
-	for_each_row(step, code) {
+	for_each_row(const struct instruction, step, code) {
 		if (called && !step->takes_no_probe)
-			for_each_row(entry, entries)
+			for_each_row(const struct location, entry, entries)
 				if (entry->address == called)
 					add_location(search->binary, search->locations,
 						     (struct location){ address,
@@ -186,15 +172,13 @@ GArray *binary_returns(const struct elf_file *binary, const GArray *entries)
 {
 	GArray *extents = elf_add_symbols(binary->elf, unwind_extents(binary), true);
 	struct search search = { binary, extents, arena_array(sizeof(struct location)), 0, false };
-	const struct extent *extent;
-	const struct location *entry;
 	u64 searched = 0;
 	guint limit;
 
-	for_each_row(entry, entries)
+	for_each_row(const struct location, entry, entries)
 		follow(&search, entry->address);
 	limit = MIN(search.locations->len + MAX_LOCATIONS, MAX_RETURNS - 1);
-	for_each_row(extent, extents) {
+	for_each_row(const struct extent, extent, extents) {
 		/* The symbols would only repeat the unwind table. */
 		if (extent->name && !g_array_index(extents, struct extent, 0).name)
 			break;

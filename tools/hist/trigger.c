@@ -104,13 +104,10 @@ static enum field_kind check_fields(const struct plan *plan, unsigned int *wide_
 
 static void define_events(const struct plan *plan)
 {
-	for (guint i = 0; i < plan->definitions->len; i++) {
-		const char *text = plan->definitions->pdata[i];
-
+	for_each_entry(const char, text, plan->definitions)
 		if (tracefs_instance_file_append(NULL, "dynamic_events", text) < 0)
 			die("the kernel refused '%s': %s; it needs CONFIG_UPROBE_EVENTS, CONFIG_KPROBE_EVENTS and CONFIG_SYNTH_EVENTS",
 			    text, strerror(errno));
-	}
 }
 
 /* The module would probe the first of several functions with one name, and can't tell. */
@@ -178,9 +175,7 @@ static void check_top_level(const struct question *question, bool filtered)
 
 static void name_triggers(const struct plan *plan)
 {
-	struct trigger *trigger;
-
-	for_each_row(trigger, plan->triggers) {
+	for_each_row(struct trigger, trigger, plan->triggers) {
 		trigger->text = text_of("hist:name=%s_%u%s", plan->group, trigger_nr,
 					trigger->text + strlen("hist"));
 		instance_adopt(trigger->system, trigger->event, trigger->text);
@@ -216,7 +211,6 @@ struct collector collector_start(const struct question *question, const struct r
 {
 	bool filtered = !target_is_everything(run->target);
 	bool selected = filtered && question_uses_module(question);
-	const struct trigger *trigger;
 	struct collector collector = {};
 	unsigned int wide_keys = 0;
 
@@ -246,7 +240,7 @@ struct collector collector_start(const struct question *question, const struct r
 	if (question->sample_event)
 		module_set("sample_event", question->sample_event, "see 'kstall doctor'");
 
-	for_each_row(trigger, collector.plan->triggers)
+	for_each_row(const struct trigger, trigger, collector.plan->triggers)
 		set_trigger(collector.plan, trigger);
 	if (question->probe)
 		user_probe_attach(collector.plan, run);
@@ -287,7 +281,6 @@ struct histogram *collector_read(const struct collector *collector)
 	g_autoptr(GString) text = g_string_new(NULL);
 	const struct plan *plan = collector->plan;
 	struct histogram *histogram;
-	GError *error = NULL;
 	char end;
 
 	/* In this order, a wait that ends meanwhile is not missed. */
@@ -296,9 +289,9 @@ struct histogram *collector_read(const struct collector *collector)
 	read_hist(text, plan, plan->system, plan->event);
 	if (plan->cut_event)
 		read_hist(text, plan, plan->system, plan->cut_event);
-	histogram = histogram_parse(text->str, plan->question->of, collector->kind, &error);
-	if (!histogram)
-		die("the kernel's histogram is not as expected: %s", error->message);
+	input_is("the kernel's histogram is not as expected");
+	histogram = histogram_parse(text->str, plan->question->of, collector->kind);
+	histogram->missed = missed_in_all(plan->question) - collector->missed_before;
 	/* The calls that found no room to wait for their end. */
 	if (plan->question->probe)
 		histogram->dropped += total_of(plan, PROBE_BEGIN, "Dropped:");
@@ -316,9 +309,4 @@ u64 collector_stop(const struct collector *collector)
 	begun = total_of(plan, PROBE_BEGIN, "Hits:");
 	ended = total_of(plan, PROBE_END, "Hits:");
 	return begun - MIN(begun, ended);
-}
-
-u64 collector_missed(const struct collector *collector)
-{
-	return missed_in_all(collector->plan->question) - collector->missed_before;
 }

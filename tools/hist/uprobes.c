@@ -32,19 +32,15 @@ struct user_probe {
 	bool is_function;
 };
 
-static bool check_locations(const GArray *locations, const char *path, const char *name,
-			    bool marker, GError **error)
+static bool check_locations(const GArray *locations, const char *name, bool marker, bool required)
 {
-	if (locations->len > MAX_LOCATIONS)
-		return fail(error, "%s has '%s' in over %d places; name one", path, name,
-			    MAX_LOCATIONS);
-	if (locations->len)
-		return true;
-	if (marker)
-		return fail(error, "%s has no USDT probe '%s'; 'readelf -n' lists them", path,
-			    name);
-	return fail(error, "%s has no function '%s'; 'nm' or 'nm -D' lists them, with a T", path,
-		    name);
+	if (required && locations->len > MAX_LOCATIONS)
+		refuse("it has '%s' in over %d places; name one", name, MAX_LOCATIONS);
+	if (required && !locations->len && marker)
+		refuse("it has no USDT probe '%s'; 'readelf -n' lists them", name);
+	if (required && !locations->len)
+		refuse("it has no function '%s'; 'nm' or 'nm -D' lists them, with a T", name);
+	return locations->len && locations->len <= MAX_LOCATIONS;
 }
 
 struct lookup {
@@ -67,12 +63,12 @@ static void find_locations(void *data, const GString *request, GString *reply)
 	ends = names[1] ? binary_markers(file, names[1]) : binary_returns(file, begins);
 	if (!names[1] && begins->len && elf_section_named(file->elf, ".go.buildinfo"))
 		die("%s is in Go, whose calls move between threads; use a USDT pair", file->path);
-	g_array_append_vals(begins, &(struct location){}, 1);
+	add_row(begins, struct location);
 	g_array_append_vals(begins, ends->data, ends->len);
 	g_string_append_len(reply, begins->data, (gssize)(begins->len * sizeof(struct location)));
 }
 
-struct user_probe *user_probe_find(const char *path, const char *spec, GError **error)
+struct user_probe *user_probe_find(const char *path, const char *spec, bool required)
 {
 	struct elf_file *file = elf_file_open("", path, "name a program or a library by its path");
 	struct user_probe *probe = arena_new(struct user_probe, 1);
@@ -94,23 +90,10 @@ struct user_probe *user_probe_find(const char *path, const char *spec, GError **
 	if (!text_matches(file->path, "[A-Za-z0-9_./+@=~-]+"))
 		die("the kernel can't take the path '%s'; use a symlink with a plain name",
 		    file->path);
-	if (!check_locations(probe->begins, file->path, names[0], names[1], error) ||
-	    (names[1] && !check_locations(probe->ends, file->path, names[1], true, error)))
+	input_is(file->path);
+	if (!check_locations(probe->begins, names[0], names[1], required) ||
+	    (names[1] && !check_locations(probe->ends, names[1], true, required)))
 		return NULL;
-	return probe;
-}
-
-struct user_probe *user_probe_parse(const char *text)
-{
-	g_auto(GStrv) parts = g_strsplit(text, ":", 2);
-	struct user_probe *probe;
-	GError *error = NULL;
-
-	if (!*parts[0] || !*parts[1])
-		die_usage("bad function '%s'; give PATH:SYMBOL or PATH:BEGIN,END", text);
-	probe = user_probe_find(parts[0], parts[1], &error);
-	if (error)
-		die("%s", error->message);
 	return probe;
 }
 
@@ -149,9 +132,7 @@ static const char *fetches(const char *values, bool from_record)
 static void define(struct plan *plan, const char *event, const GArray *locations,
 		   const char *values, bool pops)
 {
-	const struct location *location;
-
-	for_each_row(location, locations) {
+	for_each_row(const struct location, location, locations) {
 		int popped = location->in_caller ? POPPED_BY_RETURN : 0;
 		const char *all = pops ? text_of("%s popped=\\%d", values, popped) : values;
 

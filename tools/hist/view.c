@@ -90,7 +90,6 @@ static void print_bars(const struct histogram *histogram, const struct distribut
 {
 	const char *unit = field_unit(histogram->field) ?: "";
 	struct table *table = table_new(histogram->scale == SCALE_NAMES ? "lrrll" : "rrrll");
-	const struct bucket *row;
 
 	if (histogram->scale <= SCALE_LINEAR)
 		table_add(table, "from%s%s\tto%s%s", *unit ? " " : "", unit, *unit ? " " : "",
@@ -100,7 +99,7 @@ static void print_bars(const struct histogram *histogram, const struct distribut
 	else
 		table_add(table, "\t%s", histogram->field);
 	table_add(table, "count\t\t");
-	for_each_row(row, panel->rows) {
+	for_each_row(const struct bucket, row, panel->rows) {
 		g_autofree char *remarks = histogram_remarks(row);
 
 		if (histogram->scale == SCALE_NAMES)

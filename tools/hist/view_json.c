@@ -17,12 +17,11 @@ static void put_bucket(const struct histogram *histogram, const struct bucket *r
 static void put_cut(const struct histogram *histogram, const struct distribution *all, enum cut cut)
 {
 	double ns_per_unit = g_strcmp0(histogram->field, "us") ? 1 : NSEC_PER_USEC;
-	const struct bucket *row;
 
 	json_keys(KEY("count", all->cut_count[cut]), KEY("total", all->cut_ns[cut] / ns_per_unit),
 		  KEY("unfiltered", (bool)(cut == CUT_UNFINISHED && histogram->unfiltered)));
 	json_in_array("buckets")
-		for_each_row(row, all->rows)
+		for_each_row(const struct bucket, row, all->rows)
 			put_bucket(histogram, row, row->cut_count[cut], true);
 }
 
@@ -30,7 +29,6 @@ static void put_distribution(const struct histogram *histogram, const struct dis
 {
 	const struct percentile *percentile = all->percentiles;
 	bool has_total = all->count && !isnan(all->total);
-	const struct bucket *row;
 
 	json_keys(KEY("count", all->count), KEY_IF(has_total, "mean", all->total / all->count),
 		  KEY_IF(has_total, "total", all->total), KEY("peaks", all->nr_peaks));
@@ -39,7 +37,7 @@ static void put_distribution(const struct histogram *histogram, const struct dis
 			json_item(percentile->name, KEY("low", percentile->low),
 				  KEY("high", percentile->high));
 	json_in_array("buckets")
-		for_each_row(row, all->rows)
+		for_each_row(const struct bucket, row, all->rows)
 			put_bucket(histogram, row, row->count, false);
 	for (int cut = 0; histogram->has_cuts && cut < NR_CUTS; cut++)
 		json_in_object(cut == CUT_UNFINISHED ? "unfinished" : "began_before")
@@ -49,19 +47,17 @@ static void put_distribution(const struct histogram *histogram, const struct dis
 void histogram_print_json(const struct histogram_view *view)
 {
 	const struct histogram *histogram = view->distributions->histogram;
-	const struct distribution *group;
 
 	json_in_object(NULL) {
 		json_keys(KEY("name", view->name), KEY("field", histogram->field),
 			  KEY("unit", field_unit(histogram->field)),
-			  KEY("dropped", histogram->dropped), KEY("missed", view->missed),
+			  KEY("dropped", histogram->dropped), KEY("missed", histogram->missed),
 			  KEY("unreturned", view->unreturned), KEY("by", histogram->by));
 		put_distribution(histogram, &view->distributions->all);
-		json_in_array("groups")
-			for_each_row(group, view->distributions->groups)
-				json_in_object(NULL) {
-					json_keys(KEY("key", group->group));
-					put_distribution(histogram, group);
-				}
+		json_each_row("groups", const struct distribution, group,
+			      view->distributions->groups) {
+			json_keys(KEY("key", group->group));
+			put_distribution(histogram, group);
+		}
 	}
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "hist/histogram.h"
-#include "util/svg.h"
+#include "util/output.h"
 
 /* A taller picture is of no use, and slow to draw. */
 #define MAX_LINES 2000
@@ -55,13 +55,12 @@ static void put_panel(struct page *page, const struct histogram *histogram,
 		      const struct distribution *panel)
 {
 	g_auto(GStrv) lines = histogram_summary(histogram, panel);
-	const struct bucket *row;
 
 	next_line(page);
 	if (panel->group && next_line(page))
 		put_text(page, MARGIN, "font-weight=\"bold\"", "%s = %s", histogram->by,
 			 panel->group);
-	for_each_row(row, panel->rows)
+	for_each_row(const struct bucket, row, panel->rows)
 		if (next_line(page))
 			put_row(page, histogram, row, panel->tallest);
 	for (char **line = lines; *line && next_line(page); line++)
@@ -84,7 +83,7 @@ void histogram_write_svg(const struct histogram_view *view, FILE *stream)
 	struct page page = { open_memstream(&body, &size), 1, false };
 
 	put_text(&page, MARGIN, "font-size=\"17\"", "%s", view->title);
-	put_warning(&page, histogram->dropped + view->missed,
+	put_warning(&page, histogram->dropped + histogram->missed,
 		    " events were lost and are not shown");
 	put_warning(&page, view->unreturned, UNRETURNED_WORDS);
 	for (guint i = 0; !page.cut && (panel = histogram_panel(view->distributions, i)); i++)

@@ -1,17 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Folds a recording's waits and samples into a profile, by thread name and stack. */
-#include "recording/profile.h"
+#include "recording/recording.h"
 
 /* Two names and their stacks, the reason, the divider and a NULL. */
 #define MAX_PARTS (2 * (1 + STACK_PARTS) + 3)
 
-/* After an error it takes nothing more. */
 struct folder {
 	const struct recording *recording;
 	struct profile *profile;
 	GHashTable *positions; /* by list of parts: that of its stack in the profile, from 1 */
 	GHashTable *reversed; /* by part */
-	GError *error;
 };
 
 static guint hash_parts(const void *parts)
@@ -34,8 +32,8 @@ static gboolean same_parts(const void *a, const void *b)
 
 static struct folder folder_new(const struct recording *recording)
 {
-	return (struct folder){ recording, profile_new(), g_hash_table_new(hash_parts, same_parts),
-				arena_map(NULL, NULL), NULL };
+	return (struct folder){ recording, profile_new(), arena_map(hash_parts, same_parts),
+				arena_map(NULL, NULL) };
 }
 
 /* @parts go up to a NULL at @end. Threads of one name share their stacks. */
@@ -44,29 +42,21 @@ static void fold(struct folder *folder, const char **parts, const char **end, do
 	guint position = GPOINTER_TO_UINT(g_hash_table_lookup(folder->positions, parts));
 	GArray *stacks = folder->profile->stacks;
 
-	if (!position && !folder->error) {
+	if (!position) {
 		parts = memcpy(arena_new(char *, end - parts + 1), parts,
 			       (end - parts) * sizeof(*parts));
-		if (profile_add(folder->profile, (struct frames){ *parts, parts + 1 }, 0,
-				&folder->error))
-			position = stacks->len;
+		profile_add(folder->profile, (struct frames){ *parts, parts + 1 }, 0);
+		position = stacks->len;
 		g_hash_table_insert(folder->positions, parts, GUINT_TO_POINTER(position));
 	}
-	if (position)
-		g_array_index(stacks, struct profile_stack, position - 1).weight += weight;
+	g_array_index(stacks, struct profile_stack, position - 1).weight += weight;
 }
 
 /* Gives the weights as whole multiples of @unit. */
-static struct profile *folder_finish(struct folder *folder, double unit, GError **error)
+static struct profile *folder_finish(struct folder *folder, double unit)
 {
-	struct profile_stack *stack;
-
-	g_hash_table_unref(folder->positions);
-	if (folder->error) {
-		g_propagate_error(error, folder->error);
-		return NULL;
-	}
-	for_each_row(stack, folder->profile->stacks)
+	g_hash_table_remove_all(folder->positions);
+	for_each_row(struct profile_stack, stack, folder->profile->stacks)
 		stack->weight = round(stack->weight / unit);
 	profile_finish(folder->profile);
 	return folder->profile;
@@ -108,11 +98,9 @@ static void fold_wait(struct folder *folder, const struct wait *wait, const stru
 
 static void fold_waits(struct folder *folder)
 {
-	const struct wait *wait;
-
-	if (!folder->recording->has_waits && !folder->error)
-		fail(&folder->error, "it has no off-CPU stacks; record with offcpu in --collect");
-	for_each_row(wait, folder->recording->waits)
+	if (!folder->recording->has_waits)
+		refuse("it has no off-CPU stacks; record with offcpu in --collect");
+	for_each_row(const struct wait, wait, folder->recording->waits)
 		fold_wait(folder, wait, NULL);
 }
 
@@ -125,38 +113,36 @@ static void fold_sample(struct folder *folder, const struct sample *sample, doub
 	     (double)sample->weight * scale);
 }
 
-struct profile *profile_from_waits(const struct recording *recording, GError **error)
+struct profile *profile_from_waits(const struct recording *recording)
 {
 	struct folder folder = folder_new(recording);
 
 	fold_waits(&folder);
-	return folder_finish(&folder, NSEC_PER_USEC, error);
+	return folder_finish(&folder, NSEC_PER_USEC);
 }
 
-struct profile *profile_from_wakes(const struct recording *recording, GError **error)
+struct profile *profile_from_wakes(const struct recording *recording)
 {
 	struct folder folder = folder_new(recording);
-	const struct wake *wake;
 
 	if (!recording->has_waits || !snapshot_section(&recording->snapshot, "wakes"))
-		fail(&folder.error, "it has no wakers; record with offwake in --collect");
+		refuse("it has no wakers; record with offwake in --collect");
 	fold_waits(&folder);
-	for_each_row(wake, recording->wakes)
+	for_each_row(const struct wake, wake, recording->wakes)
 		fold_wait(&folder, &wake->wait, wake);
-	return folder_finish(&folder, NSEC_PER_USEC, error);
+	return folder_finish(&folder, NSEC_PER_USEC);
 }
 
 struct profile *profile_from_samples(const struct recording *recording, const char *event,
-				     bool with_idle, GError **error)
+				     bool with_idle)
 {
 	struct folder folder = folder_new(recording);
-	const struct sample *sample;
 
-	event = samples_event(recording, event, &folder.error);
-	for_each_row(sample, recording->samples)
+	event = samples_event(recording, event);
+	for_each_row(const struct sample, sample, recording->samples)
 		if (sample->event == event && (with_idle || !sample_is_idle(sample)))
 			fold_sample(&folder, sample, 1);
-	return folder_finish(&folder, 1, error);
+	return folder_finish(&folder, 1);
 }
 
 /* CPU time is known only under a thread's last name. */
@@ -165,19 +151,19 @@ struct name_sums {
 	u64 weight, cpu_ns;
 };
 
-struct profile *profile_from_wall(const struct recording *recording, GError **error)
+struct profile *profile_from_wall(const struct recording *recording)
 {
 	struct folder folder = folder_new(recording);
-	const char *clock = samples_clock(recording, &folder.error);
-	const struct sample *sample;
-	const struct thread *thread;
+	const char *clock = samples_clock(recording);
 	struct name_sums *sums;
 	struct groups names = {};
 
-	for_each_row(sample, recording->samples)
+	if (samples_event(recording, NULL) && !clock)
+		refuse("none of its events measures time; record cycles or cpu-clock too");
+	for_each_row(const struct sample, sample, recording->samples)
 		if (sample->event == clock && sample->thread)
 			groups_add(&names, sizeof(*sums), sample->thread->comm, sample->weight);
-	for_each_row(thread, recording->threads) {
+	for_each_row(const struct thread, thread, recording->threads) {
 		const char *parts[3] = { thread->comm, "[unsampled]" };
 
 		sums = groups_find(&names, thread->comm);
@@ -186,7 +172,7 @@ struct profile *profile_from_wall(const struct recording *recording, GError **er
 		else
 			fold(&folder, parts, parts + 2, (double)thread_cpu_ns(thread));
 	}
-	for_each_row(sample, recording->samples) {
+	for_each_row(const struct sample, sample, recording->samples) {
 		sums = sample->event == clock && sample->thread ?
 			       groups_find(&names, sample->thread->comm) :
 			       NULL;
@@ -195,5 +181,5 @@ struct profile *profile_from_wall(const struct recording *recording, GError **er
 	}
 	fold_waits(&folder);
 	folder.profile->has_reasons = true;
-	return folder_finish(&folder, NSEC_PER_USEC, error);
+	return folder_finish(&folder, NSEC_PER_USEC);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "recording/profile.h"
+#include "recording/recording.h"
 
 #define MAX_WEIGHT 1e20
 #define FORM "each line must read 'frame;frame;frame weight'"
@@ -18,13 +18,10 @@ static char *find_weight(char *line, double *weight)
 	return !*end && *weight <= MAX_WEIGHT ? word - 1 : NULL;
 }
 
-static bool refuse_line(size_t number, GError **error)
+struct profile *folded_parse(char *text)
 {
-	return fail(error, "line %zu does not end in a weight; " FORM, number);
-}
-
-static bool read_lines(struct profile *profile, char *cursor, GError **error)
-{
+	struct profile *profile = profile_new();
+	char *cursor = arena_keep(text, g_free);
 	size_t number = 0, stray = 0, nr_double = 0;
 
 	for (char *line; (line = text_next_line(&cursor));) {
@@ -35,45 +32,31 @@ static bool read_lines(struct profile *profile, char *cursor, GError **error)
 		if (!*line || g_str_has_prefix(line, "# "))
 			continue;
 		blank = find_weight(line, &weight);
-		if (!blank && strchr(line, ';'))
-			return refuse_line(number, error);
+		if (blank ? stray : !!strchr(line, ';'))
+			refuse("line %zu does not end in a weight; " FORM, blank ? stray : number);
 		if (!blank) {
 			profile->nr_ignored++;
 			if (profile->stacks->len && !stray)
 				stray = number;
 			continue;
 		}
-		if (stray)
-			return refuse_line(stray, error);
 
 		*blank = '\0';
 		nr_double += !!find_weight(g_strchomp(line), &second);
-		if (!profile_add(profile, (struct frames){ text_clean(line), NULL }, weight, error))
-			return false;
+		profile_add(profile, (struct frames){ text_clean(line), NULL }, weight);
 	}
 
 	if (!profile->stacks->len)
-		return fail(error, "neither a recording nor folded stacks; " FORM);
+		refuse("neither a recording nor folded stacks; " FORM);
 	if (nr_double > 1 && nr_double == profile->stacks->len)
-		return fail(error, "every line ends in two numbers; keep one weight on each");
-	return true;
-}
-
-struct profile *folded_parse(char *text, GError **error)
-{
-	struct profile *profile = profile_new();
-
-	if (!read_lines(profile, arena_keep(text, g_free), error))
-		return NULL;
+		refuse("every line ends in two numbers; keep one weight on each");
 	profile_finish(profile);
 	return profile;
 }
 
 void folded_write(FILE *stream, const struct profile *profile)
 {
-	const struct profile_stack *stack;
-
-	for_each_row(stack, profile->stacks) {
+	for_each_row(const struct profile_stack, stack, profile->stacks) {
 		fputs(stack->frames.part, stream);
 		for (const char *const *part = stack->frames.more; part && *part; part++)
 			fprintf(stream, ";%s", *part);

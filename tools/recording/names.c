@@ -8,14 +8,13 @@
 
 static bool shows_inlined;
 
-void user_names_configure(const char *sysroot, bool inlined)
+void user_names_configure(const char *directory, bool inlined)
 {
 	shows_inlined = inlined;
-	if (sysroot && !g_file_test(sysroot, G_FILE_TEST_IS_DIR))
+	if (directory && !g_file_test(directory, G_FILE_TEST_IS_DIR))
 		die("%s is not a directory; give --sysroot a copy of the recorded machine's /",
-		    sysroot);
-	if (sysroot)
-		binaries_set_sysroot(sysroot);
+		    directory);
+	sysroot = directory ? g_canonicalize_filename(directory, NULL) : "";
 }
 
 static struct spot local_spot(struct user_frame frame)
@@ -38,7 +37,7 @@ static void look_up(struct user_function *function, struct user_frame frame)
 	if (function->recorded)
 		symbol.name = text_unescape(function->recorded);
 	else
-		symbol_at(local_spot(frame), &symbol);
+		symbol = *(symbol_at(local_spot(frame)) ?: &symbol);
 	function->start = symbol.start;
 	function->size = symbol.size;
 	if (symbol.size)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "recording/profile.h"
+#include "recording/recording.h"
 
 #define MAX_DEPTH 4096
 #define MAX_STACKS 5000000
@@ -42,22 +42,20 @@ struct profile *profile_new(void)
 	return profile;
 }
 
-bool profile_add(struct profile *profile, struct frames frames, double weight, GError **error)
+void profile_add(struct profile *profile, struct frames frames, double weight)
 {
 	struct profile_stack stack = { frames, weight, 0, KST_UNKNOWN };
 	bool in_waker = false;
 
 	if (profile->stacks->len == MAX_STACKS)
-		return fail(error, "more than the limit of %d stacks; merge or filter them first",
-			    MAX_STACKS);
+		refuse("more than the limit of %d stacks; merge or filter them first", MAX_STACKS);
 	for (int depth = 1; frames.part; depth++) {
 		struct frame frame = frames_next(&frames);
 		enum kst_bucket reason = KST_UNKNOWN;
 
 		if (depth > MAX_DEPTH)
-			return fail(error,
-				    "a stack has more than the limit of %d frames; shorten it",
-				    MAX_DEPTH);
+			refuse("a stack has more than the limit of %d frames; shorten it",
+			       MAX_DEPTH);
 		/* Both ends can be a thread's name, and a thread can call itself "[io]". */
 		in_waker |= depth > 1 && frame.length == 2 && !memcmp(frame.name, WAKER_DIVIDER, 2);
 		if (*frame.name == '[' && frame.name[frame.length - 1] == ']')
@@ -67,12 +65,10 @@ bool profile_add(struct profile *profile, struct frames frames, double weight, G
 		profile->size += frame.length + 1;
 	}
 	if (profile->size > (size_t)INPUT_MAX_MIB << 20)
-		return fail(error,
-			    "its folded stacks pass the limit of %d MiB; record fewer threads",
-			    INPUT_MAX_MIB);
+		refuse("its folded stacks pass the limit of %d MiB; record fewer threads",
+		       INPUT_MAX_MIB);
 	profile->has_reasons |= stack.reason != KST_UNKNOWN;
 	g_array_append_val(profile->stacks, stack);
-	return true;
 }
 
 /* The end of a stack sorts first and that of a frame next, so stacks with one root lie together. */
@@ -102,10 +98,9 @@ static int compare_stacks(const void *a, const void *b)
 
 void profile_hide(struct profile *profile, u64 reasons, const char *root)
 {
-	const struct profile_stack *stack;
 	guint kept = 0;
 
-	for_each_row(stack, profile->stacks)
+	for_each_row(const struct profile_stack, stack, profile->stacks)
 		if (stack->weight > 0 && !(reasons & BIT_ULL(stack->reason)) &&
 		    !(root && g_str_has_prefix(stack->frames.part, root) &&
 		      rank_at(stack->frames.part + strlen(root), &stack->frames) == 1))
@@ -115,10 +110,8 @@ void profile_hide(struct profile *profile, u64 reasons, const char *root)
 
 void profile_finish(struct profile *profile)
 {
-	struct profile_stack *stack;
-
 	g_array_sort(profile->stacks, compare_stacks);
-	for_each_row(stack, profile->stacks) {
+	for_each_row(struct profile_stack, stack, profile->stacks) {
 		if (stack_nr && !compare_stacks(stack - 1, stack)) {
 			stack->weight += stack[-1].weight;
 			stack->before += stack[-1].before;
@@ -130,10 +123,9 @@ void profile_finish(struct profile *profile)
 
 double profile_total(const struct profile *profile)
 {
-	const struct profile_stack *stack;
 	double total = 0;
 
-	for_each_row(stack, profile->stacks)
+	for_each_row(const struct profile_stack, stack, profile->stacks)
 		total += stack->weight;
 	return total;
 }

@@ -35,6 +35,7 @@ struct column {
 	const char *name;
 	read_fn *read;
 	size_t offset;
+	bool optional;
 };
 
 static int lower_key_first(const void *a, const void *b)
@@ -44,9 +45,9 @@ static int lower_key_first(const void *a, const void *b)
 
 void *find_by_key(const GArray *rows, u64 key)
 {
-	size_t size = g_array_get_element_size((GArray *)rows);
+	u64 *row = row_up_to(rows, key);
 
-	return rows->len ? bsearch(&key, rows->data, rows->len, size, lower_key_first) : NULL;
+	return row && *row == key ? row : NULL;
 }
 
 enum kst_bucket reason_from_name(const char *name, size_t length)
@@ -116,12 +117,6 @@ static const char *read_name(struct reader *reader, char *word, void *field)
 	read_text(reader, word, field);
 	*(const char **)field = intern(word);
 	return NULL;
-}
-
-/* Older recordings lack it, as they do user stacks. */
-static const char *read_name_then(struct reader *reader, char *word, void *field)
-{
-	return read_name(reader, word, field);
 }
 
 static const char *read_key(const GArray *rows, const char *word, void *field)
@@ -197,7 +192,9 @@ static const char *read_frames(struct reader *reader, char *word, void *field)
 
 static const char *read_event(struct reader *reader, char *word, void *field)
 {
-	*(const char **)field = samples_event(reader->recording, word, NULL);
+	for (char **event = reader->recording->events; *event && !*(char **)field; event++)
+		if (!g_ascii_strcasecmp(*event, word))
+			*(char **)field = *event;
 	return *(const char **)field ? NULL : "which is unknown";
 }
 
@@ -301,7 +298,8 @@ static const char *finish_sample(struct recording *recording, void *row)
 	return NULL;
 }
 
-#define COLUMN(name, kind, member) { name, read_##kind, offsetof(union row, member) },
+#define COLUMN(name, kind, member, ...) \
+	{ name, read_##kind, .offset = offsetof(union row, member), __VA_ARGS__ },
 #define SECTION(name, rows, type, list, finish, is_keyed)                                  \
 	{                                                                                  \
 		name, offsetof(struct recording, rows), sizeof(struct type),               \
@@ -334,50 +332,48 @@ static const struct layout {
 	SECTION("objects", objects, object, OBJECT, NULL, false),
 };
 
-/* Finds the column of each of the heading's fields. Returns their number, or 0. */
+/* Finds the column of each of the heading's fields. Returns their number. */
 static guint read_heading(const struct line *line, const struct column *known,
-			  struct column *fields, GError **error)
+			  struct column *fields)
 {
 	struct line rest = { line->text + 1, line->length - 1, line->number };
 	char *names[SNAPSHOT_MAX_COLUMNS];
 	guint count = *line->text == '#' ? line_split(&rest, names) : 0;
 
 	if (!count)
-		return fail(error, "line %u: no column names; " COPY_AGAIN, line->number);
+		refuse("line %u: no column names; " COPY_AGAIN, line->number);
 	if (count > SNAPSHOT_MAX_COLUMNS)
-		return fail(error, "line %u: more than the limit of %d columns; " COPY_AGAIN,
-			    line->number, SNAPSHOT_MAX_COLUMNS);
+		refuse("line %u: more than the limit of %d columns; " COPY_AGAIN, line->number,
+		       SNAPSHOT_MAX_COLUMNS);
 	for (; known->name; known++) {
 		for (int n = 0; n < (known->read == read_part ? KST_NR_BUCKETS : 1); n++) {
-			struct column column = { known->name, known->read,
-						 known->offset + n * sizeof(u64) };
+			struct column column = *known;
 			guint i = 0;
 
+			column.offset += n * sizeof(u64);
 			if (known->read == read_part)
 				column.name = text_of("%s_ns", kst_bucket_name(n));
 			while (i < count && strcmp(names[i], column.name) != 0)
 				i++;
 			if (i < count)
 				fields[i] = column;
-			else if (column.read != read_user_stack && column.read != read_name_then)
-				return fail(error, "line %u: no column '%s'; " COPY_AGAIN,
-					    line->number, column.name);
+			else if (!column.optional)
+				refuse("line %u: no column '%s'; " COPY_AGAIN, line->number,
+				       column.name);
 		}
 	}
 	return count;
 }
 
-static bool read_rows(struct recording *recording, const struct layout *layout, const GArray *lines,
-		      GArray *rows, GError **error)
+static void read_rows(struct recording *recording, const struct layout *layout, const GArray *lines,
+		      GArray *rows)
 {
 	struct column columns[SNAPSHOT_MAX_COLUMNS] = {};
 	const struct line *line = (void *)lines->data;
-	guint nr_columns = read_heading(line, layout->columns, columns, error);
+	guint nr_columns = read_heading(line, layout->columns, columns);
 	struct reader reader = { .recording = recording };
 	char *words[SNAPSHOT_MAX_COLUMNS];
 
-	if (!nr_columns)
-		return false;
 	g_array_set_size(rows, lines->len - 1);
 	for (guint nr = 0; nr < rows->len; nr++) {
 		char *row = rows->data + nr * layout->row_size;
@@ -385,8 +381,8 @@ static bool read_rows(struct recording *recording, const struct layout *layout, 
 		const char *wrong;
 
 		if (count != nr_columns)
-			return fail(error, "line %u: %u fields under %u column names; " COPY_AGAIN,
-				    line->number, count, nr_columns);
+			refuse("line %u: %u fields under %u column names; " COPY_AGAIN,
+			       line->number, count, nr_columns);
 		for (guint i = 0; i < count; i++) {
 			const struct column *column = &columns[i];
 
@@ -394,50 +390,42 @@ static bool read_rows(struct recording *recording, const struct layout *layout, 
 					column->read(&reader, words[i], row + column->offset) :
 					NULL;
 			if (wrong)
-				return fail(error, "line %u: %s is '%.40s', %s" DAMAGED,
-					    line->number, column->name, words[i], wrong);
+				refuse("line %u: %s is '%.40s', %s" DAMAGED, line->number,
+				       column->name, words[i], wrong);
 		}
 		wrong = layout->finish ? layout->finish(recording, row) : NULL;
 		if (wrong)
-			return fail(error, "line %u: %s" DAMAGED, line->number, wrong);
+			refuse("line %u: %s" DAMAGED, line->number, wrong);
 	}
-	return true;
 }
 
-static bool read_section(struct recording *recording, const struct layout *layout, GError **error)
+static void read_section(struct recording *recording, const struct layout *layout)
 {
 	const struct section *section = snapshot_section(&recording->snapshot, layout->name);
 	GArray *rows = arena_array(layout->row_size);
 
 	G_STRUCT_MEMBER(GArray *, recording, layout->rows) = rows;
-	if (section && section->lines->len &&
-	    !read_rows(recording, layout, section->lines, rows, error))
-		return false;
+	if (section && section->lines->len)
+		read_rows(recording, layout, section->lines, rows);
 	if (layout->is_keyed)
 		g_array_sort(rows, lower_key_first);
 	for (guint i = 1; layout->is_keyed && i < rows->len; i++) {
 		const char *row = rows->data + i * layout->row_size;
 
 		if (!lower_key_first(row - layout->row_size, row))
-			return fail(error, "in [%s], %s %llu appears twice" DAMAGED, layout->name,
-				    layout->columns->name, *(const u64 *)row);
+			refuse("in [%s], %s %llu appears twice" DAMAGED, layout->name,
+			       layout->columns->name, *(const u64 *)row);
 	}
-	return true;
 }
 
-static int longer_stall_first(const void *a, const void *b)
-{
-	return -lower_key_first(a, b);
-}
-
-struct recording *recording_parse(char *text, GError **error)
+struct recording *recording_parse(char *text, const char *name)
 {
 	struct recording *recording = arena_new(struct recording, 1);
 	const struct snapshot *snapshot = &recording->snapshot;
 	const char *events = NULL;
 
-	if (!snapshot_parse(&recording->snapshot, arena_keep(text, g_free), error))
-		return NULL;
+	input_is(name);
+	snapshot_parse(&recording->snapshot, arena_keep(text, g_free));
 	recording->status = snapshot->status;
 	recording->has_waits = snapshot_section(snapshot, "waits");
 	if (snapshot_section(snapshot, "samples"))
@@ -445,18 +433,7 @@ struct recording *recording_parse(char *text, GError **error)
 	recording->events = arena_keep(g_strsplit(events ?: "", ",", KST_MAX_EVENTS),
 				       (GDestroyNotify)g_strfreev);
 	for (size_t i = 0; i < ARRAY_SIZE(layouts); i++)
-		if (!read_section(recording, &layouts[i], error))
-			return NULL;
-	g_array_sort(recording->stalls, longer_stall_first);
-	return recording;
-}
-
-struct recording *recording_parse_or_die(char *text, const char *name)
-{
-	GError *error = NULL;
-	struct recording *recording = recording_parse(text, &error);
-
-	if (!recording)
-		die("%s: %s", name, error->message);
+		read_section(recording, &layouts[i]);
+	rank_rows(recording->stalls, offsetof(struct stall, total_ns));
 	return recording;
 }

@@ -2,8 +2,6 @@
 /* Simple questions about a recording's rows. */
 #include "recording/recording.h"
 
-#define NO_SAMPLES "it has no samples; record with oncpu in --collect"
-
 bool party_is_interrupt(const struct party *party)
 {
 	return !party->pid &&
@@ -19,38 +17,21 @@ u64 thread_cpu_ns(const struct thread *thread)
 	return ns;
 }
 
-const char *samples_event(const struct recording *recording, const char *name, GError **error)
+const char *samples_event(const struct recording *recording, const char *name)
 {
 	for (char **event = recording->events; *event; event++)
 		if (!name || !g_ascii_strcasecmp(*event, name))
 			return *event;
-	if (*recording->events)
-		fail(error, "it has no samples of '%.40s'; choose from %.200s", name,
-		     status_get(recording->status, "sampled_events"));
-	else
-		fail(error, NO_SAMPLES);
-	return NULL;
+	if (!*recording->events)
+		refuse("it has no samples; record with oncpu in --collect");
+	refuse("it has no samples of '%.40s'; choose from %.200s", name,
+	       status_get(recording->status, "sampled_events"));
 }
 
-const char *samples_event_or_die(const struct recording *recording, const char *name,
-				 const char *file)
-{
-	GError *error = NULL;
-	const char *event = samples_event(recording, name, &error);
-
-	if (!event)
-		die("%s: %s", file, error->message);
-	return event;
-}
-
-const char *samples_clock(const struct recording *recording, GError **error)
+const char *samples_clock(const struct recording *recording)
 {
 	for (char **event = recording->events; *event; event++)
 		if (!strcmp(*event, "cycles") || !strcmp(*event, "cpu-clock"))
 			return *event;
-	if (*recording->events)
-		fail(error, "none of its events measures time; record cycles or cpu-clock too");
-	else
-		fail(error, NO_SAMPLES);
 	return NULL;
 }

@@ -152,9 +152,8 @@ struct recording {
 	GArray *samples, *objects, *user_functions;
 };
 
-/* read.c. These take over @text. The second dies with a message about the file @name. */
-struct recording *recording_parse(char *text, GError **error);
-struct recording *recording_parse_or_die(char *text, const char *name);
+/* read.c. It takes over @text, which refuse() is to call @name. */
+struct recording *recording_parse(char *text, const char *name);
 
 /* KST_UNKNOWN unless the @length bytes at @name are an off-CPU reason. */
 enum kst_bucket reason_from_name(const char *name, size_t length);
@@ -166,13 +165,11 @@ void *find_by_key(const GArray *rows, u64 key);
 bool party_is_interrupt(const struct party *party);
 u64 thread_cpu_ns(const struct thread *thread);
 
-/* The recorded event that is called @name, or the first for NULL. NULL if there is none. */
-const char *samples_event(const struct recording *recording, const char *name, GError **error);
-const char *samples_event_or_die(const struct recording *recording, const char *name,
-				 const char *file);
+/* The recorded event that is called @name, or the first for NULL. It refuses if there is none. */
+const char *samples_event(const struct recording *recording, const char *name);
 
-/* The same for the first event that measures time. */
-const char *samples_clock(const struct recording *recording, GError **error);
+/* The first event that measures time, or NULL. */
+const char *samples_clock(const struct recording *recording);
 
 #define waits_for_cpu(bucket) ((bucket) == KST_RUNQ || (bucket) == KST_PREEMPTED)
 
@@ -186,9 +183,9 @@ const char *samples_clock(const struct recording *recording, GError **error);
 
 /*
  * names.c. A name that the recording lacks is looked up on this machine, in a file with the same
- * build id. Configure that first, if at all; @sysroot may be NULL.
+ * build id. Configure that first, if at all; --sysroot's @directory may be NULL.
  */
-void user_names_configure(const char *sysroot, bool inlined);
+void user_names_configure(const char *directory, bool inlined);
 const struct user_function *user_function_at(struct user_frame frame);
 
 /* Frame @i from the leaf. @leaf is sample_leaf(), or 0 for a wait. */
@@ -201,5 +198,67 @@ struct user_frame user_frame_at(const struct user_stack *stack, guint i, u64 lea
 #define STACK_PARTS 3
 const char **stack_parts(const char **parts, struct user_stack *user, u64 leaf,
 			 const struct stack *kernel);
+
+/* A profile: weighted stacks, from a recording or a folded file, which a flame graph is drawn from. */
+/* The frame between a sleeper's stack and its waker's. */
+#define WAKER_DIVIDER "--"
+
+/* Frames, root first. Stacks share their parts, in each of which the frames are joined by ';'. */
+struct frames {
+	const char *part; /* NULL after the last frame */
+	const char *const *more; /* NULL, or further parts up to a NULL */
+};
+
+struct frame {
+	const char *name; /* not terminated */
+	int length;
+};
+
+struct profile_stack {
+	struct frames frames;
+	double weight;
+	double before; /* in a diff: the part of the weight that the first run gave */
+	enum kst_bucket reason; /* of its last "[reason]" frame below any waker, or KST_UNKNOWN */
+};
+
+struct profile {
+	GArray *stacks; /* distinct and sorted, after profile_finish() */
+	bool has_reasons; /* if so, weights are microseconds */
+	bool is_diff;
+	size_t nr_ignored; /* lines of a folded file */
+	size_t size; /* of all stacks, were they spelled out */
+};
+
+/* profile.c. Takes the next frame off @frames, which must have one. */
+struct frame frames_next(struct frames *frames);
+
+/* A copy of each frame's name, valid until the next call. */
+const GPtrArray *frames_split(struct frames frames);
+
+struct profile *profile_new(void);
+void profile_add(struct profile *profile, struct frames frames, double weight);
+void profile_finish(struct profile *profile);
+double profile_total(const struct profile *profile);
+
+/* Drops the stacks whose reason has its BIT_ULL() in @reasons, and those above the frame @root. */
+void profile_hide(struct profile *profile, u64 reasons, const char *root);
+
+/* fold.c. The off-CPU time, by name, frames and reason; then with the wakers on top. */
+struct profile *profile_from_waits(const struct recording *recording);
+struct profile *profile_from_wakes(const struct recording *recording);
+
+/* The weights of @event, or of the first event for NULL. */
+struct profile *profile_from_samples(const struct recording *recording, const char *event,
+				     bool with_idle);
+
+/* Waits and samples in microseconds, each name's samples scaled to its CPU time. */
+struct profile *profile_from_wall(const struct recording *recording);
+
+/*
+ * folded.c: "root;caller;leaf weight" on each line, as flame graph tools exchange it. Parsing takes
+ * over @text. It skips blank lines and "# " comments, and counts what is above or below the stacks.
+ */
+struct profile *folded_parse(char *text);
+void folded_write(FILE *stream, const struct profile *profile);
 
 #endif

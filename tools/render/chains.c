@@ -189,11 +189,9 @@ static void wrap(GPtrArray *lines, const char *bullet, char *sentence)
 
 GPtrArray *chains_in_words(const struct summary *summary)
 {
-	const GArray *chains = find_chains(summary);
 	GPtrArray *lines = arena_list();
-	const struct chain *chain;
 
-	for_each_row(chain, chains) {
+	for_each_row(const struct chain, chain, find_chains(summary)) {
 		guint before = lines->len;
 
 		for (int i = 0; i < chain->nr_hops; i++)
@@ -232,10 +230,8 @@ void chains_print_json(const struct summary *summary)
 {
 	static const char *const ends[] = { "running", "queue",	  "cpu",  "interrupt",
 					    "cycle",   "unknown", "limit" };
-	const GArray *chains = find_chains(summary);
-	const struct chain *chain;
 
-	for_each_row(chain, chains)
+	for_each_row(const struct chain, chain, find_chains(summary))
 		json_in_object(NULL) {
 			json_in_array("hops")
 				for (int i = 0; i < chain->nr_hops; i++)

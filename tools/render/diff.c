@@ -37,12 +37,11 @@ static void print_functions(const GPtrArray *changes, const char *title, int sig
 static void print_buckets(const struct comparison *comparison)
 {
 	struct table *table = table_new("rrrl");
-	const struct change *change;
 
 	printf("\nBUCKETS, %s\n",
 	       comparison->per_second ? "in seconds for each second of the run" : "as shares");
 	table_add(table, "before\tafter\tchange\tbucket");
-	for_each_entry(change, comparison->buckets) {
+	for_each_entry(const struct change, change, comparison->buckets) {
 		if (comparison->per_second)
 			table_add(table, "%.3f\t%.3f\t%+.3f", change->value[BEFORE],
 				  change->value[AFTER], change_of(change->value));
@@ -72,21 +71,14 @@ static void put_values(const char *key, const double value[NR_SIDES])
 
 void diff_print_json(const struct comparison *comparison)
 {
-	const struct change *change;
-
 	json_keys(KEY("kind", comparison->kind));
-	json_in_array("functions")
-		for_each_entry(change, comparison->functions)
-			json_in_object(NULL) {
-				json_keys(KEY("name", change->name));
-				put_values("self_share", change->value);
-				put_values("total_share", change->total);
-			}
-	json_in_array("buckets")
-		for_each_entry(change, comparison->buckets)
-			json_in_object(NULL) {
-				json_keys(KEY("name", change->name));
-				put_values(comparison->per_second ? "per_second" : "share",
-					   change->value);
-			}
+	json_each_entry("functions", const struct change, change, comparison->functions) {
+		json_keys(KEY("name", change->name));
+		put_values("self_share", change->value);
+		put_values("total_share", change->total);
+	}
+	json_each_entry("buckets", const struct change, change, comparison->buckets) {
+		json_keys(KEY("name", change->name));
+		put_values(comparison->per_second ? "per_second" : "share", change->value);
+	}
 }

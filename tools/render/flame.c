@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "render/views.h"
-#include "util/svg.h"
+#include "util/output.h"
 
 /* A browser stays quick with this many. */
 #define MAX_BOXES 20000
@@ -164,11 +164,10 @@ void flame_write(FILE *stream, const struct profile *profile, const char *title,
 	double *next_x = arena_new(double, MAX_BOXES + 1); /* at each depth */
 	struct canvas canvas = { stream, profile, profile_total(profile) };
 	int base = HEADER_HEIGHT;
-	const struct call *call;
 	bool pruned;
 	const GArray *calls = find_calls(profile, MAX_BOXES, &pruned);
 
-	for_each_row(call, calls)
+	for_each_row(const struct call, call, calls)
 		if (width_of(&canvas, call) >= MIN_BOX_WIDTH)
 			base = MAX(base, HEADER_HEIGHT + (call->depth + 1) * ROW_HEIGHT);
 	svg_begin(stream, WIDTH, base + FOOTER_HEIGHT);
@@ -182,7 +181,7 @@ void flame_write(FILE *stream, const struct profile *profile, const char *title,
 
 	/* Parents come before their children, which is how the script rebuilds the tree. */
 	fprintf(stream, "<g id=\"boxes\" transform=\"translate(0 %d)\">\n", base);
-	for_each_row(call, calls) {
+	for_each_row(const struct call, call, calls) {
 		put_box(&canvas, call, MARGIN + next_x[call->depth]);
 		next_x[call->depth + 1] = next_x[call->depth];
 		next_x[call->depth] += width_of(&canvas, call);

@@ -21,9 +21,8 @@ const char *describe_threads(const struct function *function)
 {
 	const GPtrArray *threads = groups_rank(&function->threads);
 	GString *text = arena_string("");
-	const struct sum *thread;
 
-	for_first_entries(thread, threads, MAX_THREADS) {
+	for_first_entries(const struct sum, thread, threads, MAX_THREADS) {
 		say(text, "%s%s", thread_nr ? ", " : "", text_shorten(thread->name, 32));
 		if (threads->len > 1)
 			say(text, " %s", format_share(thread->sum, function->self).text);
@@ -41,20 +40,17 @@ static struct label share_or_dash(double part, double whole)
 static void print_table(const struct functions *functions, double whole)
 {
 	struct table *table = table_new("rrrll");
-	const struct function *function;
-	const struct sum *caller;
 
 	table_add(table, "self\ttotal\tirqs-off\tfunction\t%s", functions->comm ? "" : "threads");
-	for_each_entry(function, functions->ranked) {
-		const GPtrArray *callers = groups_rank(&function->callers);
-
+	for_each_entry(const struct function, function, functions->ranked) {
 		if (function->self < whole * MIN_SELF && function->total < whole * MIN_TOTAL)
 			continue;
 		table_add(table, "%s\t%s\t%s\t%s\t%s", share_or_dash(function->self, whole).text,
 			  share_or_dash(function->total, whole).text,
 			  share_or_dash(function->irqs_off, whole).text, function->name,
 			  functions->comm ? "" : describe_threads(function));
-		for_first_entries(caller, callers, MAX_CALLERS)
+		for_first_entries(const struct sum, caller, groups_rank(&function->callers),
+				  MAX_CALLERS)
 			table_add(table, "\t%s\t\t  <- %s\t",
 				  share_or_dash(caller->sum, whole).text, caller->name);
 	}
@@ -64,19 +60,16 @@ static void print_table(const struct functions *functions, double whole)
 static void print_maskers(const struct functions *functions)
 {
 	struct table *table = table_new("rl");
-	const struct function *function;
-	const struct sum *masker;
 	struct groups maskers = {};
-	const GPtrArray *ranked;
 
-	for_each_entry(function, functions->ranked)
+	for_each_entry(const struct function, function, functions->ranked)
 		if (function->irqs_off)
-			groups_add(&maskers, sizeof(*masker), function->name, function->irqs_off);
+			groups_add(&maskers, sizeof(struct sum), function->name,
+				   function->irqs_off);
 	printf("\nInterrupts were off for %s of the profile, %s:\n",
 	       format_share(functions->irqs_off, functions->total).text,
 	       functions->held_back ? "kept so by" : "while these ran");
-	ranked = groups_rank(&maskers);
-	for_first_entries(masker, ranked, MAX_MASKERS)
+	for_first_entries(const struct sum, masker, groups_rank(&maskers), MAX_MASKERS)
 		table_add(table, "%s\t%s", format_share(masker->sum, functions->total).text,
 			  masker->name);
 	table_print(table, 2);
@@ -86,7 +79,6 @@ void functions_print(const struct recording *recording, const struct view_option
 {
 	struct functions all = functions_of_samples(recording, options->event, options->callers);
 	const struct ratios *ratios = ratios_new(recording);
-	const struct functions *functions;
 
 	printf("%s samples of %s, sampler %s", format_count(all.nr_samples).text, options->event,
 	       status_get(recording->status, "sampler") ?: "unknown");
@@ -97,10 +89,8 @@ void functions_print(const struct recording *recording, const struct view_option
 	print_held_back(&all);
 
 	if (all.total && options->by_thread) {
-		const GPtrArray *names =
-			functions_by_thread(recording, options->event, options->callers);
-
-		for_each_entry(functions, names) {
+		for_each_entry(const struct functions, functions,
+			       functions_by_thread(recording, options->event, options->callers)) {
 			if (fraction(functions->total, all.total) < MIN_SELF)
 				break;
 			printf("\n%s: %s\n", functions->comm,
@@ -119,22 +109,15 @@ void functions_print(const struct recording *recording, const struct view_option
 
 static void put_parts(const char *key, const struct groups *parts, double whole)
 {
-	const GPtrArray *ranked = groups_rank(parts);
-	const struct sum *part;
-
-	json_in_array(key)
-		for_each_entry(part, ranked)
-			json_item(NULL, KEY("name", part->name),
-				  KEY("share", fraction(part->sum, whole)));
+	json_each_entry(key, const struct sum, part, groups_rank(parts))
+		json_keys(KEY("name", part->name), KEY("share", fraction(part->sum, whole)));
 }
 
 void functions_list_json(const struct functions *functions, double whole, guint limit, bool callers,
 			 const struct ratios *ratios)
 {
-	const struct function *function;
-
 	json_in_array("functions")
-		for_first_entries(function, functions->ranked, limit)
+		for_first_entries(const struct function, function, functions->ranked, limit)
 			json_in_object(NULL) {
 				json_keys(KEY("name", function->name),
 					  KEY("self_weight", function->self),
@@ -155,8 +138,6 @@ void functions_print_json(const struct recording *recording, const struct view_o
 {
 	struct functions all = functions_of_samples(recording, options->event, options->callers);
 	const struct ratios *ratios = ratios_new(recording);
-	const struct functions *functions;
-	const GPtrArray *names;
 
 	json_keys(KEY("event", options->event),
 		  KEY("sampler", status_get(recording->status, "sampler")),
@@ -169,13 +150,10 @@ void functions_print_json(const struct recording *recording, const struct view_o
 		ratios_print_json(ratios, NULL);
 	if (!options->by_thread)
 		return;
-	names = functions_by_thread(recording, options->event, options->callers);
-	json_in_array("threads")
-		for_each_entry(functions, names)
-			json_in_object(NULL) {
-				json_keys(KEY("comm", functions->comm),
-					  KEY("share", fraction(functions->total, all.total)));
-				functions_list_json(functions, all.total, G_MAXUINT,
-						    options->callers, NULL);
-			}
+	json_each_entry("threads", const struct functions, functions,
+			functions_by_thread(recording, options->event, options->callers)) {
+		json_keys(KEY("comm", functions->comm),
+			  KEY("share", fraction(functions->total, all.total)));
+		functions_list_json(functions, all.total, G_MAXUINT, options->callers, NULL);
+	}
 }

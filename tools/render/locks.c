@@ -56,19 +56,14 @@ static void add_holder(struct table *table, const struct holder *holder)
 
 static void add_lock(struct table *table, const struct lock *lock)
 {
-	const GPtrArray *callers = groups_rank(&lock->callers),
-			*holders = groups_rank(&lock->holders);
-	const struct waiting *caller;
-	const struct holder *holder;
-
 	add_waiting(table, &lock->waiting, lock->waiting.waits.max_waiters);
 	table_add(table, "%s %s at %s", lock->largest->type, lock->largest->name,
 		  lock->largest->addr);
-	for_each_entry(caller, callers) {
+	for_each_entry(const struct waiting, caller, groups_rank(&lock->callers)) {
 		add_waiting(table, caller, caller->waits.max_waiters);
 		table_add(table, "  wanted in %s", caller->name);
 	}
-	for_each_entry(holder, holders)
+	for_each_entry(const struct holder, holder, groups_rank(&lock->holders))
 		add_holder(table, holder);
 	if (lock->unknown_ns)
 		table_add(table, "%s\t\t\t\t  holder unknown",
@@ -85,21 +80,17 @@ static void note_blind_spots(const struct status *entry)
 void locks_print(const struct recording *recording, const struct view_options *options)
 {
 	struct groups locks = sum_locks(recording), futexes = sum_futexes(recording);
-	const GPtrArray *ranked = groups_rank(&locks);
 	struct table *table = table_new("rrrrl");
-	const struct futex *futex;
-	const struct lock *lock;
 
-	for_each_entry(lock, ranked) {
-		table_add(table, lock_nr ? "\t\t\t\t" : "total\twaits\tlongest\tqueue\tlock");
+	for_each_entry(const struct lock, lock, groups_rank(&locks)) {
+		table_add(table, "%s", lock_nr ? "\t\t\t\t" : "total\twaits\tlongest\tqueue\tlock");
 		add_lock(table, lock);
 	}
 	table_print(table, 0);
-	puts(ranked->len ? "" : "No wait for a kernel lock was seen.\n");
+	puts(locks.all ? "" : "No wait for a kernel lock was seen.\n");
 
 	table = table_new("rrrrlll");
-	ranked = groups_rank(&futexes);
-	for_each_entry(futex, ranked) {
+	for_each_entry(const struct futex, futex, groups_rank(&futexes)) {
 		if (!futex_nr)
 			table_add(table, "total\twaits\tlongest\ttgid\tfutex\twaiter\twaker");
 		add_waiting(table, &futex->waiting, process_of(futex).pid);
@@ -107,7 +98,7 @@ void locks_print(const struct recording *recording, const struct view_options *o
 			  describe_party(futex->largest->waker));
 	}
 	table_print(table, 0);
-	if (!ranked->len)
+	if (!futexes.all)
 		puts("No wait for a futex was seen.");
 	note_blind_spots(recording->status);
 }
@@ -121,22 +112,15 @@ static void put_waiting(const struct waiting *waiting, bool is_lock)
 
 static void put_lock(const struct lock *lock)
 {
-	const GPtrArray *callers = groups_rank(&lock->callers),
-			*holders = groups_rank(&lock->holders);
-	const struct waiting *caller;
-	const struct holder *holder;
-
 	put_waiting(&lock->waiting, true);
 	json_keys(KEY("type", lock->largest->type), KEY("addr", lock->largest->addr),
 		  KEY("name", lock->largest->name), KEY("unknown_holder_ns", lock->unknown_ns));
-	json_in_array("callers")
-		for_each_entry(caller, callers)
-			json_in_object(NULL) {
-				put_waiting(caller, true);
-				json_keys(KEY("caller", caller->name));
-			}
+	json_each_entry("callers", const struct waiting, caller, groups_rank(&lock->callers)) {
+		put_waiting(caller, true);
+		json_keys(KEY("caller", caller->name));
+	}
 	json_in_array("holders")
-		for_each_entry(holder, holders)
+		for_each_entry(const struct holder, holder, groups_rank(&lock->holders))
 			json_in_party(NULL, holder->party) {
 				json_keys(KEY("total_ns", holder->ns),
 					  KEY("blocked_at", blocked_at(holder)));
@@ -147,23 +131,14 @@ static void put_lock(const struct lock *lock)
 void locks_print_json(const struct recording *recording, const struct view_options *options)
 {
 	struct groups locks = sum_locks(recording), futexes = sum_futexes(recording);
-	const GPtrArray *ranked = groups_rank(&locks);
-	const struct futex *futex;
-	const struct lock *lock;
 
-	json_in_array("locks")
-		for_each_entry(lock, ranked)
-			json_in_object(NULL)
-				put_lock(lock);
-	ranked = groups_rank(&futexes);
-	json_in_array("futexes")
-		for_each_entry(futex, ranked)
-			json_in_object(NULL) {
-				put_waiting(&futex->waiting, false);
-				json_keys(KEY("tgid", process_of(futex).pid),
-					  KEY("comm", process_of(futex).comm),
-					  KEY("addr", futex->largest->addr));
-				json_party("waker", futex->largest->waker);
-			}
+	json_each_entry("locks", const struct lock, lock, groups_rank(&locks))
+		put_lock(lock);
+	json_each_entry("futexes", const struct futex, futex, groups_rank(&futexes)) {
+		put_waiting(&futex->waiting, false);
+		json_keys(KEY("tgid", process_of(futex).pid), KEY("comm", process_of(futex).comm),
+			  KEY("addr", futex->largest->addr));
+		json_party("waker", futex->largest->waker);
+	}
 	note_blind_spots(recording->status);
 }

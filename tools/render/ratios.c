@@ -70,11 +70,9 @@ static double value_of(const struct ratios *ratios, const struct ratio *ratio, c
 	return ratio->factor * fraction(dividend.self, divisor.self);
 }
 
-static void add_row(struct table *table, const struct ratios *ratios, const char *name)
+static void add_ratios(struct table *table, const struct ratios *ratios, const char *name)
 {
-	const struct ratio *ratio;
-
-	for_each_entry(ratio, ratios->known) {
+	for_each_entry(const struct ratio, ratio, ratios->known) {
 		double value = value_of(ratios, ratio, name);
 		struct label label = ratio->is_share ? format_fraction(value) :
 						       format_label("%.2f", value);
@@ -93,12 +91,10 @@ static void add_row(struct table *table, const struct ratios *ratios, const char
 static void add_rows(struct table *table, const struct ratios *ratios,
 		     const struct functions *functions, GHashTable *shown)
 {
-	const struct function *function;
-
-	for_each_entry(function, functions->ranked)
+	for_each_entry(const struct function, function, functions->ranked)
 		if (function->self && function->self >= MIN_SELF * (double)functions->total &&
 		    g_hash_table_add(shown, (void *)function->name))
-			add_row(table, ratios, function->name);
+			add_ratios(table, ratios, function->name);
 }
 
 void ratios_print(const struct ratios *ratios, const struct functions *leading)
@@ -106,12 +102,11 @@ void ratios_print(const struct ratios *ratios, const struct functions *leading)
 	char *numbers = g_strnfill(ratios->known->len + g_strv_length(ratios->events), 'r');
 	struct table *table = table_new(text_of("%sl", intern_take(numbers)));
 	GHashTable *shown = arena_map(NULL, NULL);
-	const struct ratio *ratio;
 
-	for_each_entry(ratio, ratios->known)
+	for_each_entry(const struct ratio, ratio, ratios->known)
 		table_add(table, "%s", ratio->heading);
 	table_add(table, "%s\tfunction", intern_take(g_strjoinv("\t", ratios->events)));
-	add_row(table, ratios, NULL);
+	add_ratios(table, ratios, NULL);
 	add_rows(table, ratios, leading, shown);
 	for (guint i = 0; ratios->events[i]; i++)
 		add_rows(table, ratios, &ratios->functions[i], shown);
@@ -123,11 +118,9 @@ void ratios_print(const struct ratios *ratios, const struct functions *leading)
 
 void ratios_print_json(const struct ratios *ratios, const char *function)
 {
-	const struct ratio *ratio;
-
 	json_in_object("events")
 		for (char **event = ratios->events; *event; event++)
 			json_keys(KEY(*event, sum_of(ratios, *event, function).self));
-	for_each_entry(ratio, ratios->known)
+	for_each_entry(const struct ratio, ratio, ratios->known)
 		json_keys(KEY(ratio->key, value_of(ratios, ratio, function)));
 }

@@ -20,9 +20,8 @@ static int more_stalled_first(const void *a, const void *b)
 static GPtrArray *rank_threads(const struct recording *recording)
 {
 	GPtrArray *threads = arena_list();
-	struct thread *thread;
 
-	for_each_row(thread, recording->threads)
+	for_each_row(struct thread, thread, recording->threads)
 		g_ptr_array_add(threads, thread);
 	g_ptr_array_sort(threads, more_stalled_first);
 	return threads;
@@ -39,11 +38,10 @@ void threads_print(const struct recording *recording, const struct view_options 
 	GString *alignment = arena_string("rrrrl"), *heading = arena_string("");
 	GPtrArray *threads = rank_threads(recording);
 	bool used[KST_NR_BUCKETS] = {};
-	const struct thread *thread;
 	struct table *table;
 
 	for (int bucket = 0; bucket < KST_NR_BUCKETS; bucket++) {
-		for_each_entry(thread, threads)
+		for_each_entry(const struct thread, thread, threads)
 			used[bucket] |= thread->bucket_ns[bucket] > 0;
 		if (used[bucket]) {
 			g_string_prepend_c(alignment, 'r');
@@ -52,7 +50,7 @@ void threads_print(const struct recording *recording, const struct view_options 
 	}
 	table = table_new(alignment->str);
 	table_add(table, "pid\ttgid\ttotal\tstalled\t%scomm", heading->str);
-	for_each_entry(thread, threads) {
+	for_each_entry(const struct thread, thread, threads) {
 		table_add(table, "%llu\t%llu", thread->pid, thread->tgid);
 		add_duration(table, thread->total_ns);
 		add_duration(table, stalled_ns(thread));
@@ -70,18 +68,11 @@ void threads_print(const struct recording *recording, const struct view_options 
 
 void threads_print_json(const struct recording *recording, const struct view_options *options)
 {
-	GPtrArray *threads = rank_threads(recording);
-	const struct thread *thread;
-
-	json_in_array("threads")
-		for_each_entry(thread, threads)
-			json_in_object(NULL) {
-				json_keys(KEY("pid", thread->pid), KEY("tgid", thread->tgid),
-					  KEY("comm", thread->comm),
-					  KEY("threads", thread->nr_threads),
-					  KEY("exited", (bool)thread->exited),
-					  KEY("total_ns", thread->total_ns),
-					  KEY("stalled_ns", stalled_ns(thread)));
-				json_buckets(thread->bucket_ns);
-			}
+	json_each_entry("threads", const struct thread, thread, rank_threads(recording)) {
+		json_keys(KEY("pid", thread->pid), KEY("tgid", thread->tgid),
+			  KEY("comm", thread->comm), KEY("threads", thread->nr_threads),
+			  KEY("exited", (bool)thread->exited), KEY("total_ns", thread->total_ns),
+			  KEY("stalled_ns", stalled_ns(thread)));
+		json_buckets(thread->bucket_ns);
+	}
 }

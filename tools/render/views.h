@@ -3,7 +3,6 @@
 #ifndef KSTALL_RENDER_VIEWS_H
 #define KSTALL_RENDER_VIEWS_H
 
-#include "analysis/gaps.h"
 #include "analysis/stacks.h"
 #include "analysis/why.h"
 #include "util/json.h"

@@ -39,7 +39,7 @@ static u64 busy_ns(const struct summary *summary)
 
 static void print_heading(const struct summary *summary)
 {
-	const GPtrArray *stalls = summary->items[ACTIVITY_STALLED];
+	const GArray *stalls = summary->items[ACTIVITY_STALLED];
 	const char *numbers = status_get(summary->recording->status, "pid_numbers");
 
 	printf("%s thread%s over %s\n", format_count(summary->nr_threads).text,
@@ -53,7 +53,7 @@ static void print_heading(const struct summary *summary)
 	else
 		printf("Stalls took %s of the time that they were not idle. The largest: %s.\n",
 		       format_share(summary->ns[ACTIVITY_STALLED], busy_ns(summary)).text,
-		       meanings[((const struct item *)stalls->pdata[0])->bucket]);
+		       meanings[((const struct item *)stalls->data)->bucket]);
 }
 
 static const char *describe_share(const struct share *share, u64 whole_ns)
@@ -70,11 +70,10 @@ static const char *describe_share(const struct share *share, u64 whole_ns)
 /* Ends a line with the item's main threads, in @width columns. */
 static void print_threads(const struct item *item, int width)
 {
-	const struct share *share;
 	const char *line = "";
 	u64 others = 0;
 
-	for_each_entry(share, item->threads) {
+	for_each_entry(const struct share, share, item->threads) {
 		int room = width -
 			   (share_nr + 1 < item->threads->len ? (int)strlen(", 1,000 more") : 0);
 		const char *longer = NULL;
@@ -107,8 +106,6 @@ static int print_rank(const struct item *item, u64 whole_ns)
 
 static void print_stall(const struct item *item, u64 whole_ns, guint nr_stacks)
 {
-	const struct share *share;
-
 	print_rank(item, whole_ns);
 	fputs(meanings[item->bucket], stdout);
 	if (item->nr_waits)
@@ -118,28 +115,27 @@ static void print_stall(const struct item *item, u64 whole_ns, guint nr_stacks)
 
 	putchar('\n');
 	print_threads(item, SCREEN_WIDTH - printf(DETAIL_INDENT "   who  "));
-	for_first_entries(share, item->stacks, nr_stacks)
+	for_first_entries(const struct share, share, item->stacks, nr_stacks)
 		printf(DETAIL_INDENT "%6s  %s\n", format_share(share->ns, item->ns).text,
 		       share->name);
-	for_first_entries(share, item->callers, 1)
+	for_first_entries(const struct share, share, item->callers, 1)
 		printf(DETAIL_INDENT "%6s  from %s\n", format_share(share->ns, item->ns).text,
 		       user_stack_outline(share->name));
 }
 
 /* Each stall gets its first stack; second and third ones go to the largest, while lines last. */
-static void allot_stacks(const GPtrArray *stalls, guint nr_major, int lines, guint *nr_stacks)
+static void allot_stacks(const GArray *stalls, guint nr_major, int lines, guint *nr_stacks)
 {
 	for (guint round = 0; round < MAX_STACKS; round++) {
-		for (guint i = 0; i < nr_major; i++) {
-			const struct item *item = stalls->pdata[i];
+		for_each_row(const struct item, item, stalls) {
 			const struct share *stack;
 
-			if (round >= item->stacks->len)
+			if (item_nr >= nr_major || round >= item->stacks->len)
 				continue;
 			stack = item->stacks->pdata[round];
 			if (round && (lines <= 0 || stack->ns < item->ns / MINOR_STACK))
 				continue;
-			nr_stacks[i]++;
+			nr_stacks[item_nr]++;
 			lines--;
 		}
 	}
@@ -147,38 +143,34 @@ static void allot_stacks(const GPtrArray *stalls, guint nr_major, int lines, gui
 
 static void print_stalls(const struct summary *summary)
 {
-	const GPtrArray *causes = chains_in_words(summary),
-			*stalls = summary->items[ACTIVITY_STALLED];
+	const GPtrArray *causes = chains_in_words(summary);
+	const GArray *stalls = summary->items[ACTIVITY_STALLED];
 	bool has_callers = summary->recording->user_stacks->len;
 	int spare_lines = STALL_LINES - (int)(stalls->len + causes->len) -
 			  has_callers * CAVEAT_LINES -
 			  (*summary->recording->events ? WHY_CPU_LINES : 0);
 	guint nr_stacks[KST_NR_BUCKETS] = {}, nr_major = 0;
 	u64 whole_ns = busy_ns(summary);
-	const struct item *item;
-	const GString *line;
 
-	for_each_entry(item, stalls)
+	for_each_row(const struct item, item, stalls)
 		nr_major += item->ns >= whole_ns / MINOR_STALL;
 	/* Beyond the line that every stall has, a major one needs its threads, its caller and a stack. */
 	nr_major = MIN(nr_major, (guint)MAX(spare_lines, 0) / (2 + has_callers));
 	allot_stacks(stalls, nr_major, spare_lines - (int)nr_major * (1 + has_callers), nr_stacks);
 
-	for_each_entry(item, stalls) {
+	for_each_row(const struct item, item, stalls) {
 		if (item_nr < nr_major)
 			print_stall(item, whole_ns, nr_stacks[item_nr]);
 		else
 			print_threads(item, SCREEN_WIDTH - print_rank(item, whole_ns));
 	}
-	for_each_entry(line, causes)
+	for_each_entry(const GString, line, causes)
 		printf("%s%s\n", line_nr ? "" : "\nCAUSES\n", line->str);
 }
 
 static void print_gaps(const struct recording *recording)
 {
-	const GPtrArray *caveats = user_stack_caveats(recording);
 	const struct status *status = recording->status, *entry;
-	const char *caveat;
 	bool lost = false;
 
 	putchar('\n');
@@ -187,7 +179,7 @@ static void print_gaps(const struct recording *recording)
 	for (entry = status; entry->key; entry++)
 		if (blind_spot_name(entry))
 			printf("Not shown (%s): %s\n", blind_spot_name(entry), entry->value);
-	for_first_entries(caveat, caveats, CAVEAT_LINES)
+	for_first_entries(const char, caveat, user_stack_caveats(recording), CAVEAT_LINES)
 		puts(caveat);
 	for (entry = status; entry->key; entry++)
 		if (describe_loss(entry, status))
@@ -206,16 +198,15 @@ static bool print_title(const struct summary *summary, enum activity activity, c
 void why_print(const struct recording *recording, const struct view_options *options)
 {
 	struct summary summary = summarise(recording);
-	const struct item *item;
 
 	print_heading(&summary);
 	if (print_title(&summary, ACTIVITY_STALLED, "STALLED"))
 		print_stalls(&summary);
 	print_title(&summary, ACTIVITY_RUNNING, "RUNNING");
-	for_each_entry(item, summary.items[ACTIVITY_RUNNING])
+	for_each_row(const struct item, item, summary.items[ACTIVITY_RUNNING])
 		print_threads(item, SCREEN_WIDTH - print_rank(item, busy_ns(&summary)));
 	print_title(&summary, ACTIVITY_IDLE, "IDLE");
-	for_each_entry(item, summary.items[ACTIVITY_IDLE]) {
+	for_each_row(const struct item, item, summary.items[ACTIVITY_IDLE]) {
 		int used = print_amount(item);
 
 		if (item->bucket == KST_FUTEX && item->nr_waits)

@@ -33,14 +33,12 @@ static enum use use_of(const struct thread *thread, enum kst_bucket bucket)
 static u64 split_cpu_time(const struct recording *recording, u64 ns[NR_USES])
 {
 	u64 sampled[NR_USES] = {}, interrupted[NR_USES] = {}, total_ns = 0;
-	const char *clock = samples_clock(recording, NULL);
-	const struct sample *sample;
-	const struct thread *thread;
+	const char *clock = samples_clock(recording);
 
-	for_each_row(thread, recording->threads)
+	for_each_row(const struct thread, thread, recording->threads)
 		for (int bucket = 0; bucket < KST_FIRST_REASON; bucket++)
 			ns[use_of(thread, bucket)] += thread->bucket_ns[bucket];
-	for_each_row(sample, recording->samples) {
+	for_each_row(const struct sample, sample, recording->samples) {
 		if (sample->event != clock || !sample->thread)
 			continue;
 		sampled[use_of(sample->thread, sample->bucket)] += sample->weight;
@@ -61,7 +59,7 @@ static u64 split_cpu_time(const struct recording *recording, u64 ns[NR_USES])
 /* One of time if there is such, or else the first. NULL without samples. */
 static const char *main_event(const struct recording *recording)
 {
-	return samples_clock(recording, NULL) ?: *recording->events;
+	return samples_clock(recording) ?: *recording->events;
 }
 
 void why_print_cpu(const struct recording *recording)
@@ -70,7 +68,6 @@ void why_print_cpu(const struct recording *recording)
 	struct functions functions = functions_of_samples(recording, event, false);
 	u64 ns[NR_USES] = {}, total_ns = split_cpu_time(recording, ns);
 	GString *overhead = arena_string("");
-	const struct function *function;
 	struct table *table;
 
 	if (!event)
@@ -86,7 +83,7 @@ void why_print_cpu(const struct recording *recording)
 		printf("  overhead: %s\n", overhead->str);
 
 	table = table_new("lrll");
-	for_first_entries(function, functions.ranked, HOTTEST)
+	for_first_entries(const struct function, function, functions.ranked, HOTTEST)
 		if (function->self > functions.total / MINOR)
 			table_add(table, "%s\t%s\t%s\t%s", function_nr ? "" : event,
 				  format_share(function->self, functions.total).text,

@@ -7,32 +7,27 @@
 
 static void put_item(const struct item *item)
 {
-	const struct share *share;
-
 	json_keys(KEY("bucket", kst_bucket_name(item->bucket)), KEY("total_ns", item->ns),
 		  KEY("count", item->nr_waits));
 	json_in_array("threads")
-		for_first_entries(share, item->threads, MAX_SHARES)
+		for_first_entries(const struct share, share, item->threads, MAX_SHARES)
 			json_item(NULL, KEY("comm", share->name), KEY("pid", share->pid),
 				  KEY("threads", share->count), KEY("total_ns", share->ns));
 	json_in_array("stacks")
-		for_first_entries(share, item->stacks, MAX_SHARES)
+		for_first_entries(const struct share, share, item->stacks, MAX_SHARES)
 			json_item(NULL, KEY("outline", share->name),
 				  KEY("frames", share->example->stack->frames),
 				  KEY("count", share->count), KEY("total_ns", share->ns));
 	if (!item->callers->len)
 		return;
-	json_in_array("user_stacks")
-		for_each_entry(share, item->callers)
-			json_item(NULL, KEY("frames", share->name), KEY("count", share->count),
-				  KEY("total_ns", share->ns));
+	json_each_entry("user_stacks", const struct share, share, item->callers)
+		json_keys(KEY("frames", share->name), KEY("count", share->count),
+			  KEY("total_ns", share->ns));
 }
 
 static void put_gaps(const struct recording *recording)
 {
 	const struct status *status = recording->status;
-	const GPtrArray *files = find_unnamed(recording);
-	const struct unnamed *unnamed;
 
 	json_in_object("missing")
 		for (const struct status *entry = status; entry->key; entry++)
@@ -45,12 +40,11 @@ static void put_gaps(const struct recording *recording)
 	if (!recording->user_stacks->len)
 		return;
 	json_keys(KEY("user_stacks_estimated", user_stacks_are_estimated(recording)));
-	json_in_array("unnamed")
-		for_each_entry(unnamed, files)
-			json_item(NULL, KEY("path", cleaned(unnamed->file->path)),
-				  KEY("build_id", unnamed->file->build_id),
-				  KEY("offcpu_ns", unnamed->ns - unnamed->cpu_ns),
-				  KEY("cpu_ns", unnamed->cpu_ns));
+	json_each_entry("unnamed", const struct unnamed, unnamed, find_unnamed(recording))
+		json_keys(KEY("path", cleaned(unnamed->file->path)),
+			  KEY("build_id", unnamed->file->build_id),
+			  KEY("offcpu_ns", unnamed->ns - unnamed->cpu_ns),
+			  KEY("cpu_ns", unnamed->cpu_ns));
 }
 
 void why_print_json(const struct recording *recording, const struct view_options *options)
@@ -59,7 +53,6 @@ void why_print_json(const struct recording *recording, const struct view_options
 	const struct status *status = recording->status;
 	const char *numbers = status_get(status, "pid_numbers");
 	struct summary summary = summarise(recording);
-	const struct item *item;
 
 	json_keys(KEY("window_ns", status_get_u64(status, "window_us") * NSEC_PER_USEC),
 		  KEY("kernel", status_get(status, "kernel")),
@@ -69,10 +62,8 @@ void why_print_json(const struct recording *recording, const struct view_options
 	for (int activity = 0; activity < NR_ACTIVITIES; activity++) {
 		json_in_object(names[activity]) {
 			json_keys(KEY("total_ns", summary.ns[activity]));
-			json_in_array("buckets")
-				for_each_entry(item, summary.items[activity])
-					json_in_object(NULL)
-						put_item(item);
+			json_each_row("buckets", const struct item, item, summary.items[activity])
+				put_item(item);
 		}
 	}
 	json_in_array("chains")

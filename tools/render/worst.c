@@ -24,31 +24,23 @@ static void add_stall(struct table *table, const struct stall *stall)
 void worst_print(const struct recording *recording, const struct view_options *options)
 {
 	struct table *table = table_new("rrll");
-	const struct stall *stall;
 
 	table_add(table, "length\tstart\treason\tthread, cause and stack");
-	for_each_row(stall, recording->stalls)
+	for_each_row(const struct stall, stall, recording->stalls)
 		add_stall(table, stall);
 	table_print(table, 0);
 }
 
 void worst_print_json(const struct recording *recording, const struct view_options *options)
 {
-	const struct stall *stall;
-
-	json_in_array("stalls")
-		for_each_row(stall, recording->stalls)
-			json_in_object(NULL) {
-				json_keys(KEY("total_ns", stall->total_ns),
-					  KEY("start_ns", stall->start_ns),
-					  KEY("unfinished", (bool)stall->unfinished),
-					  KEY("pid", stall->thread.pid), KEY("tgid", stall->tgid),
-					  KEY("comm", stall->thread.comm),
-					  KEY("reason", stall->reason),
-					  KEY("frames", stall->stack->frames),
-					  KEY("lock", stall->lock));
-				json_party("waker", stall->waker);
-				json_in_party("holder", stall->holder)
-					json_keys(KEY("state", stall->holder_state));
-			}
+	json_each_row("stalls", const struct stall, stall, recording->stalls) {
+		json_keys(KEY("total_ns", stall->total_ns), KEY("start_ns", stall->start_ns),
+			  KEY("unfinished", (bool)stall->unfinished), KEY("pid", stall->thread.pid),
+			  KEY("tgid", stall->tgid), KEY("comm", stall->thread.comm),
+			  KEY("reason", stall->reason), KEY("frames", stall->stack->frames),
+			  KEY("lock", stall->lock));
+		json_party("waker", stall->waker);
+		json_in_party("holder", stall->holder)
+			json_keys(KEY("state", stall->holder_state));
+	}
 }

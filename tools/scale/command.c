@@ -43,16 +43,6 @@ static GRegex *compile_metric(const char *pattern)
 	return regex;
 }
 
-static enum job find_job(const struct options *options)
-{
-	if (options->metric)
-		die_usage("--metric gives the throughput itself; leave out --job");
-	for (enum job job = JOB_DIVIDED; job <= JOB_MULTIPLIED; job++)
-		if (!g_ascii_strcasecmp(options->job, job_name(job)))
-			return job;
-	die_usage("bad --job '%s'; give divided or multiplied", options->job);
-}
-
 /* Sets @job unless there is a metric, and @growth if there is a ledger for every size. */
 static GArray *measure(const struct options *options, enum job *job, struct growth **growth)
 {
@@ -63,8 +53,10 @@ static GArray *measure(const struct options *options, enum job *job, struct grow
 	sweep.sizes = check_sizes(options->sizes);
 	if (options->metric)
 		sweep.metric = compile_metric(options->metric);
+	if (options->job && options->metric)
+		die_usage("--metric gives the throughput itself; leave out --job");
 	if (options->job)
-		sweep.job = find_job(options);
+		sweep.job = JOB_DIVIDED + index_among("--job", options->job, "divided|multiplied");
 	if (!options->no_ledger && module_is_usable("what limits the throughput"))
 		sweep.growth = growth_new(sweep.sizes->len);
 
@@ -80,17 +72,11 @@ static GArray *measure(const struct options *options, enum job *job, struct grow
 
 static GArray *read_table(const struct options *options, const struct output *picture)
 {
-	GError *error = NULL;
-	GArray *points;
-
 	if (options->target.command || options->sizes || options->repeats || options->metric ||
 	    options->job)
 		die_usage("--from runs nothing; leave out the command, -n, -r, --metric and --job");
 	output_spare(picture, options->table);
-	points = loads_parse(input_read(options->table), &error);
-	if (!points)
-		die("%s: %s", input_name(options->table), error->message);
-	return points;
+	return loads_parse(input_read(options->table));
 }
 
 static int run_scale(const struct options *options)
@@ -132,8 +118,7 @@ const struct command scale_command = {
 		"With the module loaded, it names the bucket, lock and stack whose cost grows.\n"
 		"-o draws the runs and both laws as an SVG.",
 	.example = "kstall scale -n 1,2,4,8 --metric 'ops/s: ([0-9.]+)' -- ./bench --threads {n}",
-	.options = BIT_ULL(OPT_SIZES) | BIT_ULL(OPT_REPEATS) | BIT_ULL(OPT_METRIC) |
-		   BIT_ULL(OPT_JOB) | BIT_ULL(OPT_TABLE) | BIT_ULL(OPT_NO_LEDGER) |
-		   BIT_ULL(OPT_TITLE) | BIT_ULL(OPT_OUTPUT) | BIT_ULL(OPT_JSON),
+	.options = TAKES(SIZES) | TAKES(REPEATS) | TAKES(METRIC) | TAKES(JOB) | TAKES(TABLE) |
+		   TAKES(NO_LEDGER) | TAKES(TITLE) | TAKES(OUTPUT) | TAKES(JSON),
 	.run = run_scale,
 };

@@ -31,22 +31,19 @@ static double *cost_for(struct growth *growth, enum cost_kind kind, enum kst_buc
 void growth_add(struct growth *growth, guint size, double work, const struct recording *recording)
 {
 	struct summary summary = summarise(recording);
-	const struct lock_wait *lock;
-	const struct share *stack;
-	const struct item *item;
 
 	growth->work[size] += work;
 	for (int activity = 0; activity < NR_ACTIVITIES; activity++) {
-		for_each_entry(item, summary.items[activity]) {
+		for_each_row(const struct item, item, summary.items[activity]) {
 			growth->total_ns[size] += item->ns;
 			cost_for(growth, COST_BUCKET, item->bucket,
 				 kst_bucket_name(item->bucket))[size] += item->ns;
-			for_each_entry(stack, item->stacks)
+			for_each_entry(const struct share, stack, item->stacks)
 				cost_for(growth, COST_STACK, item->bucket, stack->name)[size] +=
 					stack->ns;
 		}
 	}
-	for_each_row(lock, recording->lock_waits)
+	for_each_row(const struct lock_wait, lock, recording->lock_waits)
 		cost_for(growth, COST_LOCK, KST_UNKNOWN, lock->name)[size] += lock->total_ns;
 }
 
@@ -66,16 +63,14 @@ static void divide_by_work(const struct growth *growth, double *ns)
 void growth_finish(struct growth *growth)
 {
 	guint last = growth->nr_sizes - 1;
-	struct cost *cost;
 
 	divide_by_work(growth, growth->total_ns);
 	for (int kind = 0; kind < NR_COST_KINDS; kind++) {
-		growth->costs[kind] = growth->groups[kind].all ?: arena_list();
-		for_each_entry(cost, growth->costs[kind]) {
+		for_each_entry(struct cost, cost, growth->groups[kind].all) {
 			divide_by_work(growth, cost->ns);
 			cost->growth_ns = cost->ns[last] - cost->ns[0];
 			cost->grows = cost->growth_ns >= MIN_GROWTH * growth->total_ns[last];
 		}
-		g_ptr_array_sort(growth->costs[kind], more_growth_first);
+		growth->costs[kind] = groups_sort(&growth->groups[kind], more_growth_first);
 	}
 }

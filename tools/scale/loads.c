@@ -11,6 +11,15 @@
 #define RATE_NAMES "^x$|^x\\(|throughput|tput|rate$|/ ?s|per.?s|[otqr]ps"
 #define TIME_NAMES "time|elapsed|latency|duration|^(s|ms|secs?|seconds)$"
 
+/* Thousands are also grouped by apostrophes, and by spaces of three widths. */
+#define WHOLE(group) "([1-9]\\d{0,2}([" group "' \u00a0\u202f\u2019]\\d{3})+|\\d+)"
+#define NUMBER(digits) "^[-+]?(" digits ")([eE][-+]?\\d+)?$"
+
+#define MAX_LINES 20000
+#define MAX_LINE_BYTES 4096
+#define MAX_MIB 4
+#define MAX_LOAD 1e9
+
 enum {
 	LOAD,
 	RATE,
@@ -33,44 +42,100 @@ struct row {
 	const char *fields[NR_FIELDS];
 };
 
-enum name {
+enum pattern {
 	LOAD_NAME,
 	RATE_NAME,
 	TIME_NAME,
+	POINT_NUMBER,
+	COMMA_NUMBER,
 };
 
-static bool is_named(const char *cell, enum name name)
+static bool matches(const char *cell, enum pattern pattern)
 {
-	static const char *const patterns[] = { LOAD_NAMES, RATE_NAMES, TIME_NAMES };
-	static GRegex *regexes[ARRAY_SIZE(patterns)];
+	static const char *const texts[] = { LOAD_NAMES, RATE_NAMES, TIME_NAMES,
+					     NUMBER(WHOLE(",") "(\\.\\d*)?|\\.\\d+"),
+					     NUMBER(WHOLE(".") "(,\\d+)?") };
+	static GRegex *regexes[ARRAY_SIZE(texts)];
+	int flags = pattern < POINT_NUMBER ? G_REGEX_CASELESS | G_REGEX_RAW : 0;
 
-	if (!regexes[name])
-		regexes[name] =
-			g_regex_new(patterns[name], G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
-	return g_regex_match(regexes[name], cell, 0, NULL);
+	regexes[pattern] = regexes[pattern] ?: g_regex_new(texts[pattern], flags, 0, NULL);
+	return g_regex_match(regexes[pattern], cell, 0, NULL);
+}
+
+/* Empty past the end of the line. */
+static const char *cell_at(const GPtrArray *cells, guint column)
+{
+	return column < cells->len ? cells->pdata[column] : "";
+}
+
+/* Unquoted and trimmed, without empty ones at the end. A ' ' stands for any run of white space. */
+static GPtrArray *cells_split(const char *line, char separator)
+{
+	GPtrArray *cells = g_ptr_array_new_with_free_func(g_free);
+	const char *ends = separator == ' ' ? " \t" : (char[]){ separator, '\0' };
+
+	while (*line) {
+		GString *cell = g_string_new(NULL);
+		bool quoted = false;
+
+		for (; *line && (quoted || !strchr(ends, *line)); line++) {
+			if (*line == '"')
+				quoted = !quoted;
+			else
+				g_string_append_c(cell, *line);
+		}
+		g_ptr_array_add(cells, g_strstrip(g_string_free(cell, false)));
+		line += separator == ' ' ? strspn(line, ends) : *line != '\0';
+	}
+	while (cells->len && !*cell_at(cells, cells->len - 1))
+		g_ptr_array_set_size(cells, cells->len - 1);
+	return cells;
+}
+
+/* NaN unless @cell is a number with that @decimal_mark. The other mark can group thousands. */
+static double cell_number(const char *cell, char decimal_mark)
+{
+	char plain[64] = "", *end = plain;
+
+	if (strlen(cell) >= sizeof(plain) || !g_utf8_validate(cell, -1, NULL) ||
+	    !matches(cell, decimal_mark == ',' ? COMMA_NUMBER : POINT_NUMBER))
+		return NAN;
+
+	for (; *cell; cell++) {
+		if (*cell == decimal_mark)
+			*end++ = '.';
+		else if (strchr("0123456789eE+-", *cell))
+			*end++ = *cell;
+	}
+	return g_ascii_strtod(plain, NULL);
+}
+
+static bool cell_is_number(const char *cell)
+{
+	return !isnan(cell_number(cell, '.')) || !isnan(cell_number(cell, ','));
 }
 
 /* Leaves out empty rows, rules and Markdown's fences. */
-static bool split_lines(char *text, GArray *lines, GError **error)
+static GArray *split_lines(char *text)
 {
+	GArray *lines = arena_array(sizeof(struct entry));
 	struct entry line = {};
 
-	if (strlen(text) > LOADS_MAX_MIB << 20)
-		return fail(error, "it is larger than the limit of %d MiB; keep only two columns",
-			    LOADS_MAX_MIB);
+	if (strlen(text) > MAX_MIB << 20)
+		refuse("it is larger than the limit of %d MiB; keep only two columns", MAX_MIB);
 	while (text && *text) {
 		line.text = text_next_line(&text);
-		if (++line.number > LOADS_MAX_LINES)
-			return fail(error, "it is longer than the limit of %d lines; %s",
-				    LOADS_MAX_LINES, "average the runs of each load");
-		if (strlen(line.text) > LOADS_MAX_LINE_BYTES)
-			return fail(error, "line %u is longer than the limit of %d bytes; %s",
-				    line.number, LOADS_MAX_LINE_BYTES, "keep only two columns");
+		if (++line.number > MAX_LINES)
+			refuse("it is longer than the limit of %d lines; %s", MAX_LINES,
+			       "average the runs of each load");
+		if (strlen(line.text) > MAX_LINE_BYTES)
+			refuse("line %u is longer than the limit of %d bytes; %s", line.number,
+			       MAX_LINE_BYTES, "keep only two columns");
 		if (line.text[strspn(line.text, SEPARATORS "\"-=")] &&
 		    !g_str_has_prefix(line.text, "```"))
 			g_array_append_val(lines, line);
 	}
-	return true;
+	return lines;
 }
 
 /* Whether @header names one column of each kind. */
@@ -80,9 +145,9 @@ static bool find_named_columns(const GPtrArray *header, guint *columns)
 
 	for (guint i = 0; i < header->len; i++) {
 		const char *name = cell_at(header, i);
-		int field = is_named(name, RATE_NAME) ? RATE : LOAD;
+		int field = matches(name, RATE_NAME) ? RATE : LOAD;
 
-		if (field == RATE || is_named(name, LOAD_NAME)) {
+		if (field == RATE || matches(name, LOAD_NAME)) {
 			columns[field] = i;
 			found[field]++;
 		}
@@ -117,9 +182,8 @@ static bool is_spoiled_row(const GPtrArray *cells, const guint *columns)
 	return !g_ascii_isalpha(*load) && cell_is_number(cell_at(cells, columns[RATE]));
 }
 
-/* Whether @line is a row, given the line above it. If so, it sets @layout, or @error. */
-static bool starts_table(const struct entry *line, const struct entry *above, struct layout *layout,
-			 GError **error)
+/* Whether @line is a row, given the line above it. If so, it sets @layout. */
+static bool starts_table(const struct entry *line, const struct entry *above, struct layout *layout)
 {
 	g_autoptr(GPtrArray) cells = cells_split(line->text, layout->separator);
 	const char *names = above->text + strspn(above->text, "# ");
@@ -139,79 +203,73 @@ static bool starts_table(const struct entry *line, const struct entry *above, st
 		return false;
 	rate_name = cell_at(header, columns[RATE]);
 	if (count > NR_FIELDS)
-		fail(error, "line %u has %u numbers; %s", line->number, count,
-		     "keep two columns, or head two of them 'load' and 'throughput'");
-	else if (*above->text != '#' && header->len <= cells->len &&
-		 is_spoiled_row(header, columns))
-		fail(error, "line %u, '%.40s', is neither a row nor a header; correct or remove it",
-		     above->number, above->text);
-	else if (header->len == cells->len && is_named(rate_name, TIME_NAME) &&
-		 !is_named(rate_name, RATE_NAME))
-		fail(error, "the column '%.40s' is a time; give work per second", rate_name);
+		refuse("line %u has %u numbers; %s", line->number, count,
+		       "keep two columns, or head two of them 'load' and 'throughput'");
+	if (*above->text != '#' && header->len <= cells->len && is_spoiled_row(header, columns))
+		refuse("line %u, '%.40s', is neither a row nor a header; correct or remove it",
+		       above->number, above->text);
+	if (header->len == cells->len && matches(rate_name, TIME_NAME) &&
+	    !matches(rate_name, RATE_NAME))
+		refuse("the column '%.40s' is a time; give work per second", rate_name);
 	return true;
 }
 
 /* Drops the lines above the first row. */
-static bool find_table(GArray *lines, struct layout *layout, GError **error)
+static struct layout find_table(GArray *lines)
 {
-	const struct entry *line, *above = &(struct entry){ "", 0 };
+	struct layout layout = {};
+	const struct entry *above = &(struct entry){ "", 0 };
 
-	for_each_row(line, lines) {
+	for_each_row(const struct entry, line, lines) {
 		for (const char *separator = SEPARATORS; *separator; separator++) {
-			layout->separator = *separator;
-			if (!starts_table(line, above, layout, error))
+			layout.separator = *separator;
+			if (!starts_table(line, above, &layout))
 				continue;
 			g_array_remove_range(lines, 0, line - (struct entry *)lines->data);
-			return !*error;
+			return layout;
 		}
 		above = line;
 	}
-	return fail(error, "no line has a load and a throughput; write rows such as '4,1250.5'");
+	refuse("no line has a load and a throughput; write rows such as '4,1250.5'");
 }
 
-static bool split_rows(const GArray *lines, const struct layout *layout, GArray *rows,
-		       GError **error)
+static GArray *split_rows(const GArray *lines, const struct layout *layout)
 {
-	const struct entry *line;
+	GArray *rows = arena_array(sizeof(struct row));
 
-	for_each_row(line, lines) {
+	for_each_row(const struct entry, line, lines) {
 		g_autoptr(GPtrArray) cells = cells_split(line->text, layout->separator);
 		struct row row = { .line = line->number };
 
 		if (*line->text == '#')
 			continue;
 		if (cells->len > layout->width)
-			return fail(error,
-				    "line %u, '%.40s', has more cells than the first row; %s",
-				    line->number, line->text, "correct or remove it");
+			refuse("line %u, '%.40s', has more cells than the first row; %s",
+			       line->number, line->text, "correct or remove it");
 		for (int i = 0; i < NR_FIELDS; i++)
 			row.fields[i] = intern(cell_at(cells, layout->columns[i]));
 		g_array_append_val(rows, row);
 	}
-	return true;
+	return rows;
 }
 
 /*
  * One number that allows only one mark settles it for the table. Failing that, "1,250" is in
  * doubt. So is "1.250" beside "950", unless commas are taken as the separator.
  */
-static bool find_decimal_mark(const GArray *rows, char separator, char *mark, GError **error)
+static char find_decimal_mark(const GArray *rows, char separator)
 {
 	const char *doubtful = NULL;
 	bool has_hundreds = false;
-	const struct row *row;
 	guint line = 0;
 
-	*mark = '.';
-	for_each_row(row, rows) {
+	for_each_row(const struct row, row, rows) {
 		for (int i = 0; i < NR_FIELDS; i++) {
 			double point = cell_number(row->fields[i], '.');
 			double comma = cell_number(row->fields[i], ',');
 
-			if (!isnan(point) != !isnan(comma)) {
-				*mark = isnan(point) ? ',' : '.';
-				return true;
-			}
+			if (!isnan(point) != !isnan(comma))
+				return isnan(point) ? ',' : '.';
 			has_hundreds |= i == RATE && point == comma && point >= 100;
 			if (!doubtful && islessgreater(point, comma)) {
 				doubtful = row->fields[i];
@@ -220,41 +278,29 @@ static bool find_decimal_mark(const GArray *rows, char separator, char *mark, GE
 		}
 	}
 	if (doubtful && (strchr(doubtful, ',') || (has_hundreds && separator != ',')))
-		return fail(error, "line %u: '%s' can have decimals or thousands; %s", line,
-			    doubtful, "save the numbers without grouping, or with two decimals");
-	return true;
+		refuse("line %u: '%s' can have decimals or thousands; %s", line, doubtful,
+		       "save the numbers without grouping, or with two decimals");
+	return '.';
 }
 
-static bool read_points(const GArray *rows, char mark, GArray *points, GError **error)
+GArray *loads_parse(char *text)
 {
-	const struct row *row;
+	GArray *lines = split_lines(text), *points = arena_array(sizeof(struct point));
+	struct layout layout = find_table(lines);
+	const GArray *rows = split_rows(lines, &layout);
+	char mark = find_decimal_mark(rows, layout.separator);
 
-	for_each_row(row, rows) {
+	for_each_row(const struct row, row, rows) {
 		struct point point = { cell_number(row->fields[LOAD], mark),
 				       cell_number(row->fields[RATE], mark) };
 
 		if (!(point.n >= 1 && point.n <= MAX_LOAD))
-			return fail(error, "line %u: '%.40s' is no load from 1 to %.0f; %s",
-				    row->line, row->fields[LOAD], MAX_LOAD, "correct or remove it");
+			refuse("line %u: '%.40s' is no load from 1 to %.0f; %s", row->line,
+			       row->fields[LOAD], MAX_LOAD, "correct or remove it");
 		if (!is_throughput(point.throughput))
-			return fail(error, "line %u: '%.40s' is no throughput above 0; %s",
-				    row->line, row->fields[RATE], "correct or remove it");
+			refuse("line %u: '%.40s' is no throughput above 0; %s", row->line,
+			       row->fields[RATE], "correct or remove it");
 		g_array_append_val(points, point);
 	}
-	return true;
-}
-
-GArray *loads_parse(char *text, GError **error)
-{
-	GArray *lines = arena_array(sizeof(struct entry)), *rows = arena_array(sizeof(struct row));
-	GArray *points = arena_array(sizeof(struct point));
-	struct layout layout = {};
-	char mark;
-
-	if (split_lines(text, lines, error) && find_table(lines, &layout, error) &&
-	    split_rows(lines, &layout, rows, error) &&
-	    find_decimal_mark(rows, layout.separator, &mark, error) &&
-	    read_points(rows, mark, points, error))
-		return points;
-	return NULL;
+	return points;
 }

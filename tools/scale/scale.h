@@ -5,28 +5,7 @@
 
 #include "recording/recording.h"
 
-/* cells.c: the cells of a line of a spreadsheet's text, and the numbers in them. */
-/* Unquoted and trimmed, without empty ones at the end. A ' ' stands for any run of white space. */
-GPtrArray *cells_split(const char *line, char separator);
-
-/* Empty past the end of the line. */
-static inline const char *cell_at(const GPtrArray *cells, guint column)
-{
-	return column < cells->len ? cells->pdata[column] : "";
-}
-
-/* NaN unless @cell is a number with that @decimal_mark. The other mark can group thousands. */
-double cell_number(const char *cell, char decimal_mark);
-
-/* With either mark. */
-bool cell_is_number(const char *cell);
-
 /* loads.c: a table of load and throughput, as people and spreadsheets save it. */
-#define LOADS_MAX_LINES 20000
-#define LOADS_MAX_LINE_BYTES 4096
-#define LOADS_MAX_MIB 4
-#define MAX_LOAD 1e9
-
 struct point {
 	double n;
 	double throughput;
@@ -38,8 +17,8 @@ static inline bool is_throughput(double value)
 	return value >= 1e-30 && value <= 1e30;
 }
 
-/* An array of struct point, or NULL. Cuts up @text. */
-GArray *loads_parse(char *text, GError **error);
+/* An array of struct point. Cuts up @text. */
+GArray *loads_parse(char *text);
 
 /*
  * usl.c: fits the Universal Scalability Law, and Amdahl's law, which is the same without kappa:
@@ -102,19 +81,11 @@ static inline const struct size *largest_size(const struct scaling *scaling)
 	return &g_array_index(scaling->sizes, struct size, scaling->sizes->len - 1);
 }
 
-/* job.c: tells from a command's runs how its work depends on the number of workers. */
+/* How a command's work depends on the number of workers. */
 enum job {
 	JOB_UNKNOWN,
 	JOB_DIVIDED, /* every run does the same work */
 	JOB_MULTIPLIED, /* every worker does */
-};
-
-/* The least that any run of one size took. Noise only ever adds to these. */
-struct effort {
-	double n;
-	double seconds;
-	double cpu_seconds;
-	double waits;
 };
 
 /* NULL for JOB_UNKNOWN. */
@@ -122,9 +93,6 @@ static inline const char *job_name(enum job job)
 {
 	return job == JOB_DIVIDED ? "divided" : job == JOB_MULTIPLIED ? "multiplied" : NULL;
 }
-
-/* @efforts are of two or more sizes, in ascending order. */
-enum job job_classify(const struct effort *efforts, guint count);
 
 /*
  * growth.c: why throughput falls behind. Where n workers scale, a unit of work takes the same thread time at

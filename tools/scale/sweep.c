@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "analysis/gaps.h"
+#include "analysis/why.h"
 #include "capture/recorder.h"
 #include "scale/scale.h"
 
@@ -7,6 +7,25 @@
 
 /* The metric is looked for in this much of the output's end. */
 #define TAIL_BYTES (1 << 20)
+
+/* Powers of n: up to the first, a quantity is constant; from the second on, it follows n. */
+#define CONSTANT 0.15
+#define PROPORTIONAL 0.75
+
+/* A run is faster than another if it takes less than this part of its time. */
+#define FASTER 0.8
+
+/* Below these, CPU time and waits may be those of starting up, and say nothing about the work. */
+#define BUSY 0.5
+#define MANY_WAITS 100
+
+/* The least that any run of one size took. Noise only ever adds to these. */
+struct effort {
+	double n;
+	double seconds;
+	double cpu_seconds;
+	double waits;
+};
 
 /* One run of the command. */
 struct trial {
@@ -161,11 +180,38 @@ static void keep_least(struct effort *least, struct effort effort)
 	least->waits = MIN(least->waits, effort.waits);
 }
 
+/* @efforts are of two or more sizes, in ascending order. */
+static enum job job_classify(const struct effort *efforts, guint count)
+{
+	const struct effort *first = efforts, *last = efforts + count - 1;
+	double range = log(last->n / first->n), power;
+	bool speeds_up = false;
+
+	/* More workers can finish sooner only if each of them has less to do. */
+	for (const struct effort *effort = first; effort <= last; effort++)
+		speeds_up |= effort->seconds < FASTER * first->seconds;
+
+	if (first->cpu_seconds >= BUSY * first->seconds)
+		power = log(last->cpu_seconds / first->cpu_seconds) / range;
+	else if (first->waits >= MANY_WAITS)
+		power = log(last->waits / first->waits) / range;
+	else if (speeds_up)
+		return JOB_DIVIDED;
+	else if (log(last->seconds / first->seconds) / range >= PROPORTIONAL)
+		return JOB_MULTIPLIED;
+	else
+		return JOB_UNKNOWN;
+
+	if (power >= PROPORTIONAL)
+		return speeds_up ? JOB_UNKNOWN : JOB_MULTIPLIED;
+	/* Work that shrinks was left done by an earlier run. */
+	return power >= -CONSTANT && (speeds_up || power <= CONSTANT) ? JOB_DIVIDED : JOB_UNKNOWN;
+}
+
 /* So far, each run counts as one unit of work. */
 static void weigh_runs(struct sweep *sweep, const struct effort *efforts, GArray *points)
 {
 	guint count = MIN(points->len, sweep->sizes->len);
-	struct point *point;
 
 	if (!sweep->job && count >= USL_MIN_SIZES) {
 		sweep->job = job_classify(efforts, count);
@@ -174,7 +220,7 @@ static void weigh_runs(struct sweep *sweep, const struct effort *efforts, GArray
 	}
 	if (sweep->job != JOB_MULTIPLIED)
 		return;
-	for_each_row(point, points)
+	for_each_row(struct point, point, points)
 		point->throughput *= point->n;
 	for (guint size = 0; sweep->growth && size < count; size++)
 		sweep->growth->work[size] *= efforts[size].n;

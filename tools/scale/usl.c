@@ -58,19 +58,17 @@ static int get_residuals(void *context, int nr_points, int nr_free, const double
 {
 	const struct search *search = context;
 	struct fit fit = fit_from_roots(search, roots);
-	const struct point *point;
 
-	for_each_row(point, search->points)
+	for_each_row(const struct point, point, search->points)
 		*residuals++ = (point->throughput - fit_throughput(&fit, point->n)) / search->unit;
 	return 0;
 }
 
 static double squared_error(const struct fit *fit, const GArray *points)
 {
-	const struct point *point;
 	double sum = 0;
 
-	for_each_row(point, points)
+	for_each_row(const struct point, point, points)
 		sum += pow(point->throughput - fit_throughput(fit, point->n), 2);
 	return sum;
 }
@@ -167,9 +165,8 @@ static void get_variances(const struct fit *fit, const GArray *points, int count
 {
 	double *inverse = invert_slopes(fit, points, count);
 	double gains[NR_COEFFICIENTS] = {}, freedom = 0, noise;
-	const struct point *point;
 
-	for_each_row(point, points) {
+	for_each_row(const struct point, point, points) {
 		double weight = pow(fit_throughput(fit, point->n), 2 * exponent);
 		double slopes[NR_COEFFICIENTS], leverage = 0;
 
@@ -212,10 +209,9 @@ static void set_intervals(struct fit *fit, const GArray *points, int count)
 
 static void set_misfit(struct fit *fit, const GArray *sizes)
 {
-	const struct size *size;
 	double sum = 0;
 
-	for_each_row(size, sizes)
+	for_each_row(const struct size, size, sizes)
 		sum += pow(size->mean / fit_throughput(fit, size->n) - 1, 2);
 	fit->misfit = sqrt(sum / sizes->len);
 }
@@ -267,14 +263,11 @@ static int smaller_load_first(const void *a, const void *b)
 static GArray *group_by_load(const GArray *points)
 {
 	GArray *sizes = arena_array(sizeof(struct size));
-	const struct point *point;
 	struct size *size = NULL;
 
-	for_each_row(point, points) {
+	for_each_row(const struct point, point, points) {
 		if (!size || size->n != point->n) {
-			struct size next = { .n = point->n, .min = INFINITY };
-
-			g_array_append_val(sizes, next);
+			add_row(sizes, struct size, .n = point->n, .min = INFINITY);
 			size = &g_array_index(sizes, struct size, sizes->len - 1);
 		}
 		size->runs++;

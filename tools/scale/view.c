@@ -5,13 +5,13 @@
 
 static void print_sizes(const struct scaling *scaling)
 {
-	const struct size *size, *first = (void *)scaling->sizes->data;
+	const struct size *first = (void *)scaling->sizes->data;
 	struct table *table = table_new("rrrrrrrr");
 	bool fitted = scaling->supported;
 
 	table_add(table, "n\truns\tthroughput\tspread\tspeedup\tefficiency\t%s",
 		  fitted ? "Amdahl\tUSL" : "\t");
-	for_each_row(size, scaling->sizes) {
+	for_each_row(const struct size, size, scaling->sizes) {
 		struct label spread =
 			format_label("%.1f%%", 100 * (size->max - size->min) / size->mean);
 		double speedup = size->mean / first->mean;
@@ -92,12 +92,10 @@ static void print_buckets(const struct scaling *scaling, const struct growth *gr
 {
 	struct table *table =
 		table_new(text_of("l%s", intern_take(g_strnfill(growth->nr_sizes, 'r'))));
-	const struct size *size;
-	const struct cost *cost;
 
-	for_each_row(size, scaling->sizes)
+	for_each_row(const struct size, size, scaling->sizes)
 		table_add(table, "%sn=%.0f", size_nr ? "" : "\t", size->n);
-	for_each_entry(cost, growth->costs[COST_BUCKET])
+	for_each_entry(const struct cost, cost, growth->costs[COST_BUCKET])
 		add_times(table, cost->name, growth, cost->ns);
 	add_times(table, "total", growth, growth->total_ns);
 	puts("\nThread time per unit of work:");
@@ -108,7 +106,6 @@ static void print_culprits(const struct growth *growth)
 {
 	static const char *const kinds[] = { "bucket", "lock", "stack" };
 	const GPtrArray *buckets = growth->costs[COST_BUCKET];
-	const struct cost *cost;
 	struct table *table;
 
 	if (!buckets->len || !((struct cost *)buckets->pdata[0])->grows) {
@@ -117,7 +114,7 @@ static void print_culprits(const struct growth *growth)
 	}
 	table = table_new("lrl");
 	for (int kind = 0; kind < NR_COST_KINDS; kind++)
-		for_first_entries(cost, growth->costs[kind], MAX_CULPRITS)
+		for_first_entries(const struct cost, cost, growth->costs[kind], MAX_CULPRITS)
 			if (cost->grows)
 				table_add(table, "%s\t+%s\t%s%s", kinds[kind],
 					  format_cost(cost->growth_ns).text, cost->name,

@@ -19,10 +19,8 @@ static void put_fit(const struct fit *fit, bool known)
 
 static void put_costs(const struct growth *growth, enum cost_kind kind, const char *key)
 {
-	const struct cost *cost;
-
 	json_in_array(key)
-		for_each_entry(cost, growth->costs[kind]) {
+		for_each_entry(const struct cost, cost, growth->costs[kind]) {
 			if (!cost->grows && kind != COST_BUCKET)
 				continue;
 			json_in_object(NULL) {
@@ -42,7 +40,6 @@ void scale_print_json(const struct scaling *scaling, enum job job, const struct 
 {
 	const struct fit *usl = &scaling->usl, *known = scaling->supported;
 	struct estimate peak = fit_peak(usl);
-	const struct size *size;
 
 	json_keys(KEY("model", known == usl ? "usl" :
 			       known	    ? "amdahl" :
@@ -54,11 +51,9 @@ void scale_print_json(const struct scaling *scaling, enum job job, const struct 
 	put_estimate("peak_n", peak, known);
 	json_in_object("amdahl")
 		put_fit(&scaling->amdahl, known);
-	json_in_array("sizes")
-		for_each_row(size, scaling->sizes)
-			json_item(NULL, KEY("n", size->n), KEY("runs", size->runs),
-				  KEY("throughput", size->mean), KEY("min", size->min),
-				  KEY("max", size->max));
+	json_each_row("sizes", const struct size, size, scaling->sizes)
+		json_keys(KEY("n", size->n), KEY("runs", size->runs), KEY("throughput", size->mean),
+			  KEY("min", size->min), KEY("max", size->max));
 	if (!growth) {
 		json_keys(NULL_KEY("why"));
 		return;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Throughput over load as an SVG: the runs, both laws, and what linear scaling would give. */
 #include "scale/scale.h"
-#include "util/svg.h"
+#include "util/output.h"
 
 /* In pixels. */
 #define WIDTH 860
@@ -111,9 +111,7 @@ static void put_fits(struct plot *plot, const struct scaling *scaling)
 
 static void put_points(const struct plot *plot, const GArray *points)
 {
-	const struct point *point;
-
-	for_each_row(point, points) {
+	for_each_row(const struct point, point, points) {
 		fprintf(plot->stream, "<circle cx='%.1f' cy='%.1f' r='4' fill-opacity='0.6'>",
 			x_of(plot, point->n), y_of(plot, point->throughput));
 		fprintf(plot->stream, "<title>n = %.10g: %s</title></circle>\n", point->n,
@@ -124,10 +122,9 @@ static void put_points(const struct plot *plot, const GArray *points)
 void scale_plot(FILE *stream, const struct scaling *scaling, const char *title)
 {
 	struct plot plot = { stream, make_axis(largest_size(scaling)->n), .legend_y = 56 };
-	const struct size *size;
 	double highest = 0;
 
-	for_each_row(size, scaling->sizes)
+	for_each_row(const struct size, size, scaling->sizes)
 		highest = fmax(highest, size->max);
 	plot.throughput = make_axis(1.1 * highest);
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kstall stat: says whether busy CPUs retire instructions or stall. */
-#include "analysis/gaps.h"
+#include "analysis/why.h"
 #include "capture/recorder.h"
 #include "stat/stat.h"
 #include "util/json.h"
@@ -76,15 +76,15 @@ static GArray *attach(const struct run *run, const GPtrArray *pmus, bool topdown
 {
 	for (int tries = 1;; tries++) {
 		GArray *meters = open_meters(run, pmus, topdown);
-		const struct meter *meter = (void *)meters->data;
+		const struct meter *first = (void *)meters->data;
 
-		if (!run->target->pids || !counters_miss_threads(meter->counters, run))
+		if (!run->target->pids || !counters_miss_threads(first->counters, run))
 			return meters;
 		if (tries == MAX_ATTACHES) {
 			note("threads kept starting while the counters were opened, and some may not be counted; use --cgroup");
 			return meters;
 		}
-		for_each_row(meter, meters)
+		for_each_row(const struct meter, meter, meters)
 			counters_close(meter->counters);
 	}
 }
@@ -92,7 +92,6 @@ static GArray *attach(const struct run *run, const GPtrArray *pmus, bool topdown
 static int measure(const struct options *options, struct stat_result *result)
 {
 	const GPtrArray *pmus = pmu_find_all();
-	struct meter *meter;
 	struct run run;
 	gint64 start_us;
 	bool has_ledger;
@@ -106,22 +105,21 @@ static int measure(const struct options *options, struct stat_result *result)
 		note("the module's probes are in use elsewhere, and are part of these counts");
 
 	start_us = g_get_monotonic_time();
-	for_each_row(meter, result->cores)
+	for_each_row(struct meter, meter, result->cores)
 		counters_switch(meter->counters, true);
 	target_start(&run);
 	target_wait(&run, 0);
-	for_each_row(meter, result->cores)
+	for_each_row(struct meter, meter, result->cores)
 		counters_switch(meter->counters, false);
 	result->elapsed_ns = (g_get_monotonic_time() - start_us) * NSEC_PER_USEC;
 
 	if (has_ledger)
 		result->recording = recorder_read_window();
-	for_each_row(meter, result->cores) {
+	for_each_row(struct meter, meter, result->cores) {
 		meter->counts = counters_read(meter->counters);
 		if (meter->method)
 			topdown_compute(meter->method, meter->counts, &meter->pmu->model,
 					meter->shares);
-		result->user_only |= counters_user_only(meter->counters);
 		counters_close(meter->counters);
 	}
 	return target_finish(&run);
@@ -157,7 +155,6 @@ const struct command stat_command = {
 		"module's probes unless --ledger asks for them. For each function's IPC, use\n"
 		"'kstall record -e cycles,instructions' and 'kstall report --view functions'.",
 	.example = "kstall stat --topdown -- gzip -k big.log",
-	.options = TARGET_OPTIONS | BIT_ULL(OPT_TOPDOWN) | BIT_ULL(OPT_LEDGER) |
-		   BIT_ULL(OPT_NO_LEDGER) | BIT_ULL(OPT_JSON),
+	.options = TARGET_OPTIONS | TAKES(TOPDOWN) | TAKES(LEDGER) | TAKES(NO_LEDGER) | TAKES(JSON),
 	.run = run_stat,
 };

@@ -28,7 +28,6 @@ struct counters {
 	GArray *all; /* of struct counter */
 	int cgroup_fd;
 	bool on_exec;
-	bool user_only;
 	/*
 	 * A thread's counter on one CPU also looks idle while the thread runs on another, which is
 	 * not multiplexing. So where places are both, this clock says how long each was in use.
@@ -42,16 +41,16 @@ struct reading {
 	u64 running_ns;
 };
 
+bool counters_user_only;
+
 static void add_places(struct counters *counters, pid_t pid, bool on_each_cpu)
 {
-	const int *cpu;
-
 	if (!on_each_cpu) {
-		g_array_append_vals(counters->places, &(struct place){ pid, ANY }, 1);
+		add_row(counters->places, struct place, pid, ANY);
 		return;
 	}
-	for_each_row(cpu, counters->pmu->cpus)
-		g_array_append_vals(counters->places, &(struct place){ pid, *cpu }, 1);
+	for_each_row(const int, cpu, counters->pmu->cpus)
+		add_row(counters->places, struct place, pid, *cpu);
 }
 
 bool counters_miss_threads(const struct counters *counters, const struct run *run)
@@ -81,8 +80,8 @@ static int open_event(struct counters *counters, struct perf_event_attr attr,
 	attr.inherit = !is_cgroup && place->pid != ANY;
 	attr.disabled = leader_fd < 0;
 	attr.enable_on_exec = leader_fd < 0 && counters->on_exec;
-	attr.exclude_kernel = counters->user_only;
-	attr.exclude_hv = counters->user_only;
+	attr.exclude_kernel = counters_user_only;
+	attr.exclude_hv = counters_user_only;
 	return perf_open(&attr, place->pid, place->cpu, leader_fd,
 			 is_cgroup ? PERF_FLAG_PID_CGROUP : 0);
 }
@@ -150,7 +149,7 @@ static void probe_target(struct counters *counters)
 	if (fd >= 0)
 		close(fd);
 	else if (errno == EACCES) /* kernel.perf_event_paranoid may still allow user mode */
-		counters->user_only = true;
+		counters_user_only = true;
 	else if (counters->cgroup_fd >= 0 && (means_unsupported(errno) || errno == EBADF))
 		die("cannot count a cgroup: %s; it needs cgroup v2 and CONFIG_CGROUP_PERF, or use -p",
 		    strerror(errno));
@@ -185,18 +184,11 @@ struct counters *counters_new(const struct run *run, const struct pmu *pmu, bool
 
 void counters_close(struct counters *counters)
 {
-	struct counter *counter;
-
-	for_each_row(counter, counters->all)
+	for_each_row(struct counter, counter, counters->all)
 		close_counter(counters, counter);
 	close_counter(counters, &counters->clock);
 	if (counters->cgroup_fd >= 0)
 		close(counters->cgroup_fd);
-}
-
-bool counters_user_only(const struct counters *counters)
-{
-	return counters->user_only;
 }
 
 int counters_add_group(struct counters *counters, const char *const *events)
@@ -224,12 +216,11 @@ static void switch_group(const struct counter *counter, guint place, unsigned lo
 void counters_switch(const struct counters *counters, bool on)
 {
 	unsigned long request = on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE;
-	const struct counter *counter;
 
 	for (guint place = 0; !(on && counters->on_exec) && place < counters->places->len;
 	     place++) {
 		switch_group(&counters->clock, place, request);
-		for_each_row(counter, counters->all)
+		for_each_row(const struct counter, counter, counters->all)
 			switch_group(counter, place, request);
 	}
 }
@@ -277,12 +268,8 @@ static struct count read_counter(const struct counters *counters, const struct c
 GArray *counters_read(const struct counters *counters)
 {
 	GArray *counts = arena_array(sizeof(struct count));
-	const struct counter *counter;
 
-	for_each_row(counter, counters->all) {
-		struct count count = read_counter(counters, counter);
-
-		g_array_append_val(counts, count);
-	}
+	for_each_row(const struct counter, counter, counters->all)
+		g_array_append_vals(counts, (struct count[]){ read_counter(counters, counter) }, 1);
 	return counts;
 }

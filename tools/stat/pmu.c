@@ -93,14 +93,13 @@ static bool set_term(const struct pmu *pmu, const char *term, u64 value,
 	const char *format = read_sysfs(PMU_DIR "/%s/format/%s", pmu->name, term);
 	__u64 *config = g_str_has_prefix(format, "config1") ? &attr->config1 : &attr->config2;
 	const GArray *bits;
-	const int *bit;
 
 	if (!text_matches(format, "config[12]?:.*"))
 		return false;
 	if (g_str_has_prefix(format, "config:"))
 		config = &attr->config;
 	bits = expand_ranges(strchr(format, ':') + 1);
-	for_each_row(bit, bits) {
+	for_each_row(const int, bit, bits) {
 		*config |= (value & 1) << *bit;
 		value >>= 1;
 	}

@@ -19,9 +19,7 @@ struct count {
 /* NaN also if there is no such event, so that nothing computed from it looks like a result. */
 static inline double count_of(const GArray *counts, const char *event)
 {
-	const struct count *count;
-
-	for_each_row(count, counts)
+	for_each_row(const struct count, count, counts)
 		if (!strcmp(count->event, event))
 			return count->value;
 	return NAN;
@@ -104,7 +102,7 @@ void counters_close(struct counters *counters);
 bool counters_miss_threads(const struct counters *counters, const struct run *run);
 
 /* Whether we may count only what happens in user mode. */
-bool counters_user_only(const struct counters *counters);
+extern bool counters_user_only;
 
 /* Adds events, up to a NULL, that take their turns together. Returns how many are supported. */
 int counters_add_group(struct counters *counters, const char *const *events);
@@ -127,7 +125,6 @@ struct meter {
 
 struct stat_result {
 	u64 elapsed_ns;
-	bool user_only;
 	GArray *cores; /* of struct meter */
 	struct recording *recording; /* NULL without a ledger */
 };

@@ -28,10 +28,9 @@ static double ratio_of(const struct ratio *ratio, const GArray *counts)
 /* Returns the sum of all. */
 static u64 sum_buckets(const struct recording *recording, u64 *bucket_ns)
 {
-	const struct thread *thread;
 	u64 total_ns = 0;
 
-	for_each_row(thread, recording->threads) {
+	for_each_row(const struct thread, thread, recording->threads) {
 		for (int bucket = 0; bucket < KST_NR_BUCKETS; bucket++)
 			bucket_ns[bucket] += thread->bucket_ns[bucket];
 		total_ns += thread->total_ns;
@@ -89,11 +88,10 @@ static void print_topdown(const struct meter *core)
 static void print_core(const struct meter *core, bool hybrid)
 {
 	struct table *table = table_new("lrl");
-	const struct count *count;
 
 	if (hybrid)
 		printf("\nOn %s:\n", core->pmu->name);
-	for_each_row(count, core->counts)
+	for_each_row(const struct count, count, core->counts)
 		add_count(table, count, core->counts);
 	table_print(table, 2);
 	if (core->method)
@@ -117,11 +115,9 @@ static void print_ledger(const struct recording *recording)
 
 void stat_print(const struct stat_result *result)
 {
-	const struct meter *core;
-
 	printf("Counts over %s%s:\n", format_duration(result->elapsed_ns).text,
-	       result->user_only ? ", in user mode only" : "");
-	for_each_row(core, result->cores)
+	       counters_user_only ? ", in user mode only" : "");
+	for_each_row(const struct meter, core, result->cores)
 		print_core(core, result->cores->len > 1);
 	if (result->recording)
 		print_ledger(result->recording);
@@ -129,11 +125,9 @@ void stat_print(const struct stat_result *result)
 
 static void put_core(const struct meter *core)
 {
-	const struct count *count;
-
 	json_keys(KEY("name", core->pmu->name));
 	json_in_object("counters")
-		for_each_row(count, core->counts)
+		for_each_row(const struct count, count, core->counts)
 			json_item(count->event, KEY("state", state_of(count)),
 				  isnan(count->value) ? NULL_KEY("value") :
 							KEY("value", (u64)count->value),
@@ -152,14 +146,11 @@ static void put_core(const struct meter *core)
 void stat_print_json(const struct stat_result *result)
 {
 	u64 bucket_ns[KST_NR_BUCKETS] = {};
-	const struct meter *core;
 
-	json_keys(KEY("elapsed_ns", result->elapsed_ns), KEY("user_only", result->user_only),
+	json_keys(KEY("elapsed_ns", result->elapsed_ns), KEY("user_only", counters_user_only),
 		  KEY_IF(!result->recording, "ledger", (char *)NULL));
-	json_in_array("pmus")
-		for_each_row(core, result->cores)
-			json_in_object(NULL)
-				put_core(core);
+	json_each_row("pmus", const struct meter, core, result->cores)
+		put_core(core);
 	if (!result->recording)
 		return;
 	json_in_object("ledger") {

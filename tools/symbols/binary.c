@@ -11,18 +11,8 @@
 #define SPARE_FDS 64
 #define MAX_FDS 16384
 
-static const char *sysroot = "";
+const char *sysroot = "";
 static GPtrArray *slots;
-
-void binaries_set_sysroot(const char *directory)
-{
-	sysroot = g_canonicalize_filename(directory, NULL);
-}
-
-const char *binaries_sysroot(void)
-{
-	return sysroot;
-}
 
 static int find_elf(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
 		    char **file_name, Elf **elf)
@@ -97,7 +87,7 @@ static bool may_keep(int fd)
 static bool load(struct binary *binary)
 {
 	if (!binary->elf && binary->fd >= 0 &&
-	    !adopt(binary, elf_begin_bounded(binary->fd, &binary->opened, NULL)))
+	    !adopt(binary, elf_begin_bounded(binary->fd, &binary->opened)))
 		binary->fd = -1;
 	return binary->elf;
 }
@@ -109,11 +99,10 @@ static void compare_build_id(void *binary, const GString *request, GString *repl
 
 static bool has_build_id(struct binary *binary)
 {
-	GError *error = NULL;
-	g_autoptr(GString) reply = worker_run(binary->fd, compare_build_id, binary, &error);
+	g_autoptr(GString) reply = worker_run(binary->fd, compare_build_id, binary);
 
 	if (!reply)
-		binary_give_up(binary, "names", error);
+		binary_give_up(binary, worker_failure);
 	return reply && reply->len;
 }
 
@@ -133,18 +122,10 @@ bool binary_try(struct binary *binary, const char *root, const char *where, u64 
 	return false;
 }
 
-void binary_close_file(struct binary *binary)
+void binary_give_up(struct binary *binary, const char *why)
 {
-	close(binary->fd);
-	binary->fd = -1;
-	binary->nr_closes++;
-}
-
-void binary_give_up(struct binary *binary, const char *what, GError *error)
-{
-	note("no %s from %s: %s", what, binary->path, error->message);
+	note("no names from %s: %s", binary->path, why);
 	binary->failed = true;
-	g_error_free(error);
 }
 
 bool binary_find(struct binary *binary)
@@ -214,11 +195,9 @@ Dwfl_Module *binary_module(struct binary *binary)
 
 u64 binary_address(struct binary *binary, u64 offset)
 {
-	const GElf_Phdr *segment;
-
 	if (!binary->module && !binary_module(binary))
 		return 0;
-	for_each_row(segment, binary->segments)
+	for_each_row(const GElf_Phdr, segment, binary->segments)
 		if (segment->p_flags & PF_X && offset - segment->p_offset < segment->p_filesz)
 			return binary->bias + segment->p_vaddr + offset - segment->p_offset;
 	return 0;
@@ -227,13 +206,12 @@ u64 binary_address(struct binary *binary, u64 offset)
 struct spot binary_spot(u64 address)
 {
 	u64 slot = (address - FIRST_SLOT) >> SLOT_BITS;
-	const GElf_Phdr *segment;
 
 	if (slots && slot < slots->len) {
 		struct binary *binary = slots->pdata[slot];
 		u64 own = address - binary->bias;
 
-		for_each_row(segment, binary->segments)
+		for_each_row(const GElf_Phdr, segment, binary->segments)
 			if (own - segment->p_vaddr < segment->p_filesz)
 				return (struct spot){ binary,
 						      own - segment->p_vaddr + segment->p_offset };

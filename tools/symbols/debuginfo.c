@@ -5,18 +5,13 @@
 
 #define DEBUG_DIR "/usr/lib/debug"
 
-static bool unwinding;
-
-void debuginfo_set_unwinding(void)
-{
-	unwinding = true;
-}
+bool debuginfo_for_unwinding;
 
 static bool is_usable(int fd, const struct stat *info)
 {
-	Elf *elf = elf_begin_bounded(fd, info, NULL);
+	Elf *elf = elf_begin_bounded(fd, info);
 	bool usable = elf_kind(elf) == ELF_K_ELF &&
-		      (!unwinding || elf_section_named(elf, ".debug_frame"));
+		      (!debuginfo_for_unwinding || elf_section_named(elf, ".debug_frame"));
 
 	elf_end(elf);
 	return usable;
@@ -25,7 +20,7 @@ static bool is_usable(int fd, const struct stat *info)
 static int open_candidate(const char *path)
 {
 	struct stat info;
-	int fd = worker_open(binaries_sysroot(), path, &info);
+	int fd = worker_open(sysroot, path, &info);
 
 	if (fd < 0 || is_usable(fd, &info))
 		return fd;
@@ -47,8 +42,8 @@ static int offer(struct binary *binary, int fd, GElf_Word crc)
 
 static int first_match(struct binary *binary, const GPtrArray *paths, GElf_Word crc)
 {
-	for (guint i = 0; i < paths->len; i++) {
-		int fd = open_candidate(paths->pdata[i]), match;
+	for_each_entry(const char, path, paths) {
+		int fd = open_candidate(path), match;
 
 		if (fd < 0)
 			continue;
@@ -57,7 +52,7 @@ static int first_match(struct binary *binary, const GPtrArray *paths, GElf_Word 
 		if (match >= 0)
 			return match;
 	}
-	return unwinding ? -1 : offer(binary, -1, crc);
+	return debuginfo_for_unwinding ? -1 : offer(binary, -1, crc);
 }
 
 static GPtrArray *paths_by_id(const char *build_id)

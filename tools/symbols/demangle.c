@@ -38,7 +38,8 @@ static void spell(void *unused, const GString *name, GString *text)
 	g_string_truncate(text, 0);
 }
 
-char *demangle(const char *name)
+/* A copy of @name, spelled out if it is of C++ or Rust and within the limits. */
+static char *demangle(const char *name)
 {
 	static struct worker *worker;
 	static int nr_failures;
@@ -48,8 +49,18 @@ char *demangle(const char *name)
 		return g_strdup(name);
 	if (!worker)
 		worker = worker_new(spell, NULL, NAME_CPU_SECONDS);
-	text = worker_ask(worker, name, strlen(name), NULL);
+	text = worker_ask(worker, name, strlen(name));
 	nr_failures += !text;
 	return text && *text->str && text->len <= NAME_MAX_BYTES ? g_strdup(text->str) :
 								   g_strdup(name);
+}
+
+char *symbol_display(const char *name)
+{
+	g_autofree char *bare = g_strndup(name, strnlen(name, NAME_MAX_BYTES));
+
+	/* A symbol's version, as in "read@@GLIBC_2.2.5", is not part of its name. */
+	if (*bare && !strchr(bare, ' '))
+		*strchrnul(bare + 1, '@') = '\0';
+	return text_clean(g_strdelimit(demangle(bare), ";", '_'));
 }

@@ -10,6 +10,7 @@
 /* For all files together. */
 #define TOTAL_SECONDS 300
 #define TOTAL_MIB 1024
+#define USED_UP "other files have used up the limit of 300 s or 1024 MiB"
 
 /* On x86, glibc gives no size to its loader's entry and its way back from a signal handler. */
 static void give_size(const char *name, GElf_Addr *start, GElf_Xword *size)
@@ -38,11 +39,9 @@ static int compare_symbols(const void *a, const void *b)
 /* The build id, then each symbol's start, size and name, with a NUL after each text. */
 void symbols_reply(GString *reply, const char *build_id, GArray *symbols)
 {
-	const struct symbol *symbol;
-
 	g_array_sort(symbols, compare_symbols);
 	g_string_append_c(g_string_append(reply, build_id ?: ""), '\0');
-	for_each_row(symbol, symbols) {
+	for_each_row(const struct symbol, symbol, symbols) {
 		g_string_append_len(reply, (const char *)symbol, offsetof(struct symbol, name));
 		g_string_append_len(reply, symbol->name,
 				    (gssize)strnlen(symbol->name, NAME_MAX_BYTES));
@@ -72,19 +71,17 @@ bool symbols_read_by(struct binary *binary, int fd, job_fn *job, void *data)
 {
 	static gint64 spent_us;
 	static u64 spent_bytes;
-	GString *reply = NULL;
-	GError *error = NULL;
+	GString *reply;
 
 	if (spent_us > (gint64)TOTAL_SECONDS * G_USEC_PER_SEC || spent_bytes >> 20 >= TOTAL_MIB) {
-		fail(&error, "other files have used up the limit of %d s or %d MiB", TOTAL_SECONDS,
-		     TOTAL_MIB);
-	} else {
-		spent_us -= g_get_monotonic_time();
-		reply = worker_run(fd, job, data, &error);
-		spent_us += g_get_monotonic_time();
+		binary_give_up(binary, USED_UP);
+		return false;
 	}
+	spent_us -= g_get_monotonic_time();
+	reply = worker_run(fd, job, data);
+	spent_us += g_get_monotonic_time();
 	if (!reply) {
-		binary_give_up(binary, "names", error);
+		binary_give_up(binary, worker_failure);
 		return false;
 	}
 	spent_bytes += reply->len;
@@ -139,12 +136,9 @@ static void read_table(void *data, const GString *request, GString *reply)
 			give_size(name, &start, &entry.st_size);
 		if (name && entry.st_size && section != SHN_UNDEF && binary_spot(start).binary &&
 		    GELF_ST_TYPE(entry.st_info) != STT_OBJECT &&
-		    GELF_ST_TYPE(entry.st_info) != STT_TLS) {
-			struct symbol symbol = { binary_spot(start).offset, entry.st_size, name,
-						 rank_of(name, &entry) };
-
-			g_array_append_val(symbols, symbol);
-		}
+		    GELF_ST_TYPE(entry.st_info) != STT_TLS)
+			add_row(symbols, struct symbol, binary_spot(start).offset, entry.st_size,
+				name, rank_of(name, &entry));
 	}
 	if (module)
 		symbols_reply(reply, binary->build_id, symbols);
@@ -157,28 +151,12 @@ bool symbols_read(struct binary *binary)
 	return binary->symbols;
 }
 
-bool symbol_at(struct spot spot, struct symbol *symbol)
+const struct symbol *symbol_at(struct spot spot)
 {
-	struct binary *binary = spot.binary;
-	const struct symbol *all;
-	guint low = 0, high;
+	const struct symbol *symbol =
+		symbols_read(spot.binary) ? row_up_to(spot.binary->symbols, spot.offset) : NULL;
 
-	if (!symbols_read(binary))
-		return false;
-
-	all = (void *)binary->symbols->data;
-	for (high = binary->symbols->len; low < high;) {
-		guint middle = low + (high - low) / 2;
-
-		if (all[middle].start <= spot.offset)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	if (!low || spot.offset - all[low - 1].start >= all[low - 1].size)
-		return false;
-	*symbol = all[low - 1];
-	return true;
+	return symbol && spot.offset - symbol->start < symbol->size ? symbol : NULL;
 }
 
 static const char *name_of(Dwarf_Die *function)
@@ -231,15 +209,13 @@ void symbols_inlined_at(struct spot spot, GString *text)
 {
 	struct binary *binary = spot.binary;
 	g_autoptr(GString) reply = NULL;
-	GError *error = NULL;
 	char *cursor, *name;
 
 	if (!binary_is_readable(binary) || binary->has_no_inlined)
 		return;
-	reply = worker_ask(inliner_of(binary), &spot.offset, sizeof(spot.offset), &error);
+	reply = worker_ask(inliner_of(binary), &spot.offset, sizeof(spot.offset));
 	if (!reply)
-		note("no inlined functions from %s: %s", binary->path, error->message);
-	g_clear_error(&error);
+		note("no inlined functions from %s: %s", binary->path, worker_failure);
 	binary->has_no_inlined = !reply || !reply->len;
 	cursor = binary->has_no_inlined ? NULL : reply->str + 1;
 	for (int i = 0; i < MAX_INLINED && (name = strsep(&cursor, "\n")) && *name; i++) {
@@ -247,14 +223,4 @@ void symbols_inlined_at(struct spot spot, GString *text)
 
 		say(text, ";%s", shown);
 	}
-}
-
-char *symbol_display(const char *name)
-{
-	g_autofree char *bare = g_strndup(name, strnlen(name, NAME_MAX_BYTES));
-
-	/* A symbol's version, as in "read@@GLIBC_2.2.5", is not part of its name. */
-	if (*bare && !strchr(bare, ' '))
-		*strchrnul(bare + 1, '@') = '\0';
-	return text_clean(g_strdelimit(demangle(bare), ";", '_'));
 }

@@ -41,9 +41,8 @@ struct spot {
 	u64 offset;
 };
 
-/* Files and their debug files are looked for below @directory. Call it first, if at all. */
-void binaries_set_sysroot(const char *directory);
-const char *binaries_sysroot(void);
+/* Files and their debug files are looked for below this. Set it first, if at all. */
+extern const char *sysroot;
 
 /* Binaries last until the tool exits. A new one has no file yet. */
 struct binary *binary_new(const char *path, const char *build_id);
@@ -54,15 +53,14 @@ struct binary *binary_new(const char *path, const char *build_id);
  */
 bool binary_try(struct binary *binary, const char *root, const char *where, u64 inode,
 		bool is_sure);
-void binary_close_file(struct binary *binary);
 
 static inline bool binary_is_readable(const struct binary *binary)
 {
 	return (binary->fd >= 0 || binary->elf) && !binary->failed;
 }
 
-/* Says that its frames will lack @what, and why. Frees @error. */
-void binary_give_up(struct binary *binary, const char *what, GError *error);
+/* Says that its frames will lack names. */
+void binary_give_up(struct binary *binary, const char *why);
 
 /* Tries the binary's path below the sysroot. */
 bool binary_find(struct binary *binary);
@@ -98,7 +96,7 @@ int debuginfo_find(Dwfl_Module *module, void **data, const char *name, Dwarf_Add
  * Where .eh_frame has a gap, libdwfl unpacks a whole debug file in search of .debug_frame, and
  * stacks pile up meanwhile. So a worker that unwinds gets only local files that have that section.
  */
-void debuginfo_set_unwinding(void);
+extern bool debuginfo_for_unwinding;
 
 /* Whether the binary's DWARF is all at hand. Nothing but its unwind tables may be read if not. */
 bool debuginfo_has_dwarf(struct binary *binary);
@@ -121,18 +119,14 @@ bool symbols_read(struct binary *binary);
 bool symbols_read_by(struct binary *binary, int fd, job_fn *job, void *data);
 void symbols_reply(GString *reply, const char *build_id, GArray *symbols);
 
-/* Gives the function around @spot, if there is one. */
-bool symbol_at(struct spot spot, struct symbol *symbol);
+/* The function around @spot, or NULL. */
+const struct symbol *symbol_at(struct spot spot);
 
 /* Appends ";" and the name of each function that is inlined at @spot, outermost first. */
 void symbols_inlined_at(struct spot spot, GString *text);
 
-/* @name as a frame shows it: demangled, clean and without ';'. To be freed. */
+/* demangle.c: @name as a frame shows it: demangled, clean and without ';'. To be freed. */
 char *symbol_display(const char *name);
-
-/* demangle.c */
-/* A copy of @name, spelled out if it is of C++ or Rust and within the limits. */
-char *demangle(const char *name);
 
 /* jitmap.c: the names that a runtime gives its generated code, in /tmp/perf-PID.map. */
 /*

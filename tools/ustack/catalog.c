@@ -54,14 +54,13 @@ static void add_frame(struct spot spot)
 {
 	guint file = file_id(spot.binary);
 	const char *frame = text_of("%u+0x%llx", file, spot.offset);
-	struct symbol symbol;
+	const struct symbol *symbol = symbol_at(spot);
 
 	g_string_append(stacks, frame);
-	if (!g_hash_table_add(named, (void *)frame) || symbols->len > MAX_SYMBOL_BYTES ||
-	    !symbol_at(spot, &symbol))
+	if (!g_hash_table_add(named, (void *)frame) || symbols->len > MAX_SYMBOL_BYTES || !symbol)
 		return;
-	say(symbols, "%u %llu %llu %llu ", file, spot.offset, symbol.start, symbol.size);
-	append_last_field(symbols, symbol.name);
+	say(symbols, "%u %llu %llu %llu ", file, spot.offset, symbol->start, symbol->size);
+	append_last_field(symbols, symbol->name);
 }
 
 u64 catalog_id(const struct trace *trace)

@@ -92,23 +92,16 @@ static GArray *split(struct rewriter *rewriter, struct site_key key, const struc
 		stack && stack->depth ? follow_pointers(rewriter, stack, leaf) : NULL;
 	GArray *pieces = g_array_new(false, false, sizeof(struct piece));
 	const GArray *parts = shares_of(key);
-	const struct part *part;
 	double total = 0;
 
-	if (!parts) {
-		struct piece all = { pointers ? catalog_id(pointers) : key.own.user_stack, 1,
-				     NULL };
-
-		return g_array_append_val(pieces, all);
-	}
-	for_each_row(part, parts)
+	if (!parts)
+		return add_row(pieces, struct piece,
+			       pointers ? catalog_id(pointers) : key.own.user_stack, 1, NULL);
+	for_each_row(const struct part, part, parts)
 		total += part->weight;
-	for_each_row(part, parts) {
-		struct piece piece = { catalog_id(better(part->trace, pointers)),
-				       part->weight / total, part->trace };
-
-		g_array_append_val(pieces, piece);
-	}
+	for_each_row(const struct part, part, parts)
+		add_row(pieces, struct piece, catalog_id(better(part->trace, pointers)),
+			part->weight / total, part->trace);
 	return pieces;
 }
 
@@ -179,12 +172,10 @@ static GArray *woken_pieces(struct rewriter *rewriter, const struct wait *wait)
 /* Valid until the next call. */
 static struct piece *piece_for(GArray *pieces, u64 id)
 {
-	struct piece *piece;
-
-	for_each_row(piece, pieces)
+	for_each_row(struct piece, piece, pieces)
 		if (piece->id == id)
 			return piece;
-	g_array_append_vals(pieces, &(struct piece){ .id = id }, 1);
+	add_row(pieces, struct piece, .id = id);
 	return &g_array_index(pieces, struct piece, pieces->len - 1);
 }
 
@@ -194,18 +185,17 @@ static void put_wake(struct rewriter *rewriter, const struct wake *wake)
 	struct rest rest = { wake->wait.total_ns, wake->wait.count, 1 };
 	GArray *woken = woken_pieces(rewriter, &wake->wait);
 	struct site_key key = sleeper_key(&wake->wait);
-	const struct piece *piece, *waker;
 	g_autoptr(GArray) own = NULL;
 
 	key.other = end_of(wake->waker.pid, wake->waker_stack, wake->waker_user);
 	own = split(rewriter, key, wake->wait.user, 0);
-	for_each_row(piece, own) {
+	for_each_row(const struct piece, piece, own) {
 		struct site_key seen_with = { KST_SHARE_WAKER, (size_t)piece->copied, key.other,
 					      key.own };
 		g_autoptr(GArray) wakers = split(rewriter, seen_with, wake->waker_user, 0);
 
 		set(rewriter, "user_stack_id", piece->id);
-		for_each_row(waker, wakers) {
+		for_each_row(const struct piece, waker, wakers) {
 			set(rewriter, "waker_user_stack_id", waker->id);
 			piece_for(woken, piece->id)->share += (double)put_piece(
 				rewriter, "total_ns", &rest, piece->share * waker->share,
@@ -221,17 +211,16 @@ static GArray *split_wait(struct rewriter *rewriter, const struct wait *wait)
 	double total = (double)wait->total_ns, left = total, lacking = 0;
 	GArray *pieces = g_array_copy(woken_pieces(rewriter, wait));
 	g_autoptr(GArray) merged = g_array_new(false, false, sizeof(struct piece));
-	struct piece *piece;
 
-	for_each_row(piece, pieces)
+	for_each_row(struct piece, piece, pieces)
 		left -= piece->share;
-	for_each_row(piece, own)
+	for_each_row(struct piece, piece, own)
 		piece_for(merged, piece->id)->share += piece->share * total;
-	for_each_row(piece, merged) {
+	for_each_row(struct piece, piece, merged) {
 		piece->share -= MIN(piece->share, piece_for(pieces, piece->id)->share);
 		lacking += piece->share;
 	}
-	for_each_row(piece, merged)
+	for_each_row(struct piece, piece, merged)
 		piece_for(pieces, piece->id)->share +=
 			MAX(left, 0) * fraction(piece->share, lacking);
 	return pieces;
@@ -241,11 +230,10 @@ static void put_row(struct rewriter *rewriter, const char *column, u64 amount, u
 		    GArray *pieces)
 {
 	struct rest rest = { amount, count, 0 };
-	const struct piece *piece;
 
-	for_each_row(piece, pieces)
+	for_each_row(const struct piece, piece, pieces)
 		rest.share += piece->share;
-	for_each_row(piece, pieces) {
+	for_each_row(const struct piece, piece, pieces) {
 		set(rewriter, "user_stack_id", piece->id);
 		put_piece(rewriter, column, &rest, piece->share, piece_nr == pieces->len - 1);
 	}
@@ -275,11 +263,10 @@ static void put_section(struct rewriter *rewriter, const struct recording *recor
 	const struct sample *sample = (void *)recording->samples->data;
 	const struct wait *wait = (void *)recording->waits->data;
 	const struct wake *wake = (void *)recording->wakes->data;
-	const struct line *line;
 
 	say(rewriter->out, "[%s]\n", section->name);
 	rewriter->nr_columns = 0;
-	for_each_row(line, section->lines) {
+	for_each_row(const struct line, line, section->lines) {
 		guint count = line_split(line, rewriter->fields);
 
 		if (!line_nr && *line->text == '#') {
@@ -305,16 +292,16 @@ static void put_section(struct rewriter *rewriter, const struct recording *recor
 
 char *rewrite_snapshot(char *snapshot, struct unwinding unwinding)
 {
-	const struct recording *recording =
-		recording_parse_or_die(snapshot, "the module's snapshot");
-	const struct section *section, *wakes = snapshot_section(&recording->snapshot, "wakes");
+	static const char *const unwinders[] = { "auto", "fp", "dwarf" };
+	const struct recording *recording = recording_parse(snapshot, "the module's snapshot");
+	const struct section *wakes = snapshot_section(&recording->snapshot, "wakes");
 	struct rewriter *rewriter = arena_new(struct rewriter, 1);
 
 	rewriter->unwinder = unwinding.unwinder;
 	rewriter->binaries = arena_map(NULL, NULL);
 	rewriter->out = g_string_new(NULL);
 	catalog_begin();
-	for_each_entry(section, recording->snapshot.sections) {
+	for_each_entry(const struct section, section, recording->snapshot.sections) {
 		/* The waits are split after their wakes. */
 		if (wakes && !strcmp(section->name, "waits"))
 			put_section(rewriter, recording, wakes);
@@ -322,7 +309,7 @@ char *rewrite_snapshot(char *snapshot, struct unwinding unwinding)
 			put_section(rewriter, recording, section);
 		if (!strcmp(section->name, "status"))
 			say(rewriter->out, "user_unwinder: %s\nlost_mappings: %llu\n",
-			    unwinder_name(unwinding.unwinder), unwinding.nr_lost_mappings);
+			    unwinders[unwinding.unwinder], unwinding.nr_lost_mappings);
 	}
 	catalog_finish(rewriter->out);
 	return snapshot_frame(rewriter->out);

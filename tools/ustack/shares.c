@@ -41,7 +41,6 @@ static struct site_key pooled(struct site_key key)
 static void add_part(struct site_key key, struct part new)
 {
 	struct site *site = g_hash_table_lookup(sites, &key);
-	struct part *part;
 
 	if (!site && g_hash_table_size(sites) == MAX_SITES)
 		return;
@@ -50,7 +49,7 @@ static void add_part(struct site_key key, struct part new)
 		*site = (struct site){ key, g_array_new(false, false, sizeof(struct part)) };
 		g_hash_table_add(sites, site);
 	}
-	for_each_row(part, site->parts) {
+	for_each_row(struct part, part, site->parts) {
 		if (part->trace == new.trace) {
 			part->weight += new.weight;
 			return;

@@ -185,7 +185,9 @@ bool spaces_close_unused(void)
 		/* Its last copies came after the previous look. */
 		if (hold->is_unused) {
 			symbols_read(hold->binary);
-			binary_close_file(hold->binary);
+			close(hold->binary->fd);
+			hold->binary->fd = -1;
+			hold->binary->nr_closes++;
 			g_free(hold);
 			closed = true;
 			continue;
@@ -371,9 +373,7 @@ u64 space_version(const struct space *space)
 
 const GArray *space_mappings(struct space *space)
 {
-	struct mapping *mapping;
-
-	for_each_row(mapping, space->mappings) {
+	for_each_row(struct mapping, mapping, space->mappings) {
 		struct binary *binary = mapping->binary;
 		const struct lead *lead = g_hash_table_lookup(leads, binary);
 

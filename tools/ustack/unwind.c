@@ -293,7 +293,7 @@ static void attach(struct walk *walk)
 		.e_machine = NATIVE_MACHINE,
 	};
 
-	debuginfo_set_unwinding();
+	debuginfo_for_unwinding = true;
 	elf_version(EV_CURRENT);
 	if (!dwfl_attach_state(binaries_dwfl(), elf_memory((char *)&header, sizeof(header)),
 			       ANY_THREAD, &callbacks, walk))

@@ -103,20 +103,19 @@ void unwinder_stop(void)
 	g_clear_pointer(&given, g_hash_table_unref);
 }
 
-static void blame(GError *error)
+static void blame(void)
 {
 	struct binary *binary = *suspect;
 
 	if (g_hash_table_contains(given, binary)) {
-		note("no DWARF stacks through %s: %s", binary->path, error->message);
+		note("no DWARF stacks through %s: %s", binary->path, worker_failure);
 		binary->has_bad_tables = true;
 	} else {
-		note("the DWARF unwinder starts afresh: %s", error->message);
+		note("the DWARF unwinder starts afresh: %s", worker_failure);
 	}
 	if (++nr_failures == MAX_FAILURES)
 		note("it has failed %d times, so user stacks now follow frame pointers only",
 		     MAX_FAILURES);
-	g_error_free(error);
 	unwinder_stop();
 }
 
@@ -125,7 +124,6 @@ static size_t run_some(const char *copies, size_t size)
 {
 	g_autoptr(GString) request = g_string_new(NULL);
 	g_autoptr(GString) reply = NULL;
-	GError *error = NULL;
 	size_t done = 0;
 	char *at;
 
@@ -134,12 +132,10 @@ static size_t run_some(const char *copies, size_t size)
 	for (; done < size && request->len < REQUEST_BYTES;
 	     done += copy_bytes((void *)(copies + done)))
 		add_copy(request, (void *)(copies + done));
-	reply = nr_failures < MAX_FAILURES ?
-			worker_ask(worker, request->str, request->len, &error) :
-			g_string_new(NULL);
+	reply = nr_failures < MAX_FAILURES ? worker_ask(worker, request->str, request->len) :
+					     g_string_new(NULL);
 	if (!reply) {
-		g_assert(error);
-		blame(error);
+		blame();
 		return 0;
 	}
 	at = reply->str;

@@ -145,13 +145,9 @@ void shares_add(const struct kst_claim *claim, const struct trace *trace);
 /* An array of struct part, or NULL if no copy came. */
 const GArray *shares_of(struct site_key key);
 
-/* catalog.c: numbers traces and their files, and writes them as a snapshot's sections. */
+/* catalog.c: gives traces their user_stack_id, and appends the three sections that spell them out. */
 void catalog_begin(void);
-
-/* The user_stack_id of @trace. */
 u64 catalog_id(const struct trace *trace);
-
-/* Appends the sections user_files, user_stacks and user_symbols to @out. */
 void catalog_finish(GString *out);
 
 /* rewrite.c: adds to the module's snapshot what only the tool knows: late mappings, DWARF stacks and names. */
@@ -160,20 +156,12 @@ enum unwinder {
 	UNWIND_FP,
 	UNWIND_DWARF,
 	UNWIND_NONE,
-	NR_UNWINDERS,
 };
 
 struct unwinding {
 	enum unwinder unwinder;
 	u64 nr_lost_mappings;
 };
-
-static inline const char *unwinder_name(enum unwinder unwinder)
-{
-	static const char *const names[] = { "auto", "fp", "dwarf", "none" };
-
-	return names[unwinder];
-}
 
 /* Frees @snapshot, and returns the new one. */
 char *rewrite_snapshot(char *snapshot, struct unwinding unwinding);

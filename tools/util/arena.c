@@ -18,7 +18,7 @@ static size_t room; /* in the last block */
 void *arena_keep(void *thing, GDestroyNotify release)
 {
 	arena = arena ?: g_array_new(false, false, sizeof(struct kept));
-	g_array_append_vals(arena, &(struct kept){ thing, release }, 1);
+	add_row(arena, struct kept, thing, release);
 	return thing;
 }
 
@@ -39,11 +39,8 @@ void *arena_alloc(size_t size)
 
 void arena_release(void)
 {
-	const struct kept *kept;
-
-	if (arena)
-		for_each_row(kept, arena)
-			kept->release(kept->thing);
+	for_each_row(const struct kept, kept, arena)
+		kept->release(kept->thing);
 	g_clear_pointer(&arena, g_array_unref);
 	g_clear_pointer(&texts, g_string_chunk_free);
 	room = 0;
@@ -127,4 +124,29 @@ GPtrArray *groups_sort(const struct groups *groups, GCompareFunc compare)
 GPtrArray *groups_rank(const struct groups *groups)
 {
 	return groups_sort(groups, larger_group_first);
+}
+
+static int larger_row_first(const void *a, const void *b, void *offset)
+{
+	return larger_first(*(u64 *)(a + (size_t)offset), *(u64 *)(b + (size_t)offset));
+}
+
+void rank_rows(GArray *rows, size_t offset)
+{
+	g_array_sort_with_data(rows, larger_row_first, (void *)offset);
+}
+
+void *row_up_to(const GArray *rows, u64 key)
+{
+	size_t size = g_array_get_element_size((GArray *)rows), low = 0;
+
+	for (size_t high = rows->len; low < high;) {
+		size_t middle = low + (high - low) / 2;
+
+		if (*(u64 *)(rows->data + middle * size) <= key)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low ? rows->data + (low - 1) * size : NULL;
 }

@@ -26,6 +26,7 @@ char *input_read(const char *path)
 
 	if (fd < 0 || fstat(fd, &info))
 		die("cannot open %s: %s; check the file's name and owner", name, strerror(errno));
+	input_is(name);
 	check_size(name, info.st_size);
 
 	text = g_string_sized_new(info.st_size);

@@ -38,6 +38,16 @@ struct json_object *json_of_integer(__int128 value);
 #define json_in_object(key) for (json_open(key, "{}"); json_is_empty(); json_close())
 #define json_in_array(key) for (json_open(key, "[]"); json_is_empty(); json_close())
 
+/* An array with an object for each of a loop's turns. */
+#define json_each_row(key, ...)           \
+	json_in_array(key)                \
+		for_each_row(__VA_ARGS__) \
+			json_in_object(NULL)
+#define json_each_entry(key, ...)           \
+	json_in_array(key)                  \
+		for_each_entry(__VA_ARGS__) \
+			json_in_object(NULL)
+
 /* These print one KEY() or more: into the open container, or as an object of their own. */
 #define json_keys(...)                                  \
 	json_put((struct json_member[]){ __VA_ARGS__ }, \

@@ -1,25 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/util.h"
 
-void note(const char *format, ...)
-{
-	g_autofree char *line = NULL;
-	va_list args;
+static __thread const char *input = "the input";
 
-	va_start(args, format);
-	line = g_strdup_vprintf(format, args);
-	va_end(args);
+void note_take(char *line)
+{
 	fflush(stdout);
 	fprintf(stderr, "kstall: %s\n", text_clean(line));
+	g_free(line);
 }
 
-bool fail(GError **error, const char *format, ...)
+void input_is(const char *name)
 {
-	va_list args;
+	input = name;
+}
 
-	va_start(args, format);
-	g_propagate_error(error, g_error_new_valist(g_quark_from_static_string("kstall"), 0, format,
-						    args));
-	va_end(args);
-	return false;
+void refuse_input(const char *cause)
+{
+	die("%s: %s", input, cause);
+}
+
+int index_among(const char *option, const char *word, const char *choices)
+{
+	g_auto(GStrv) names = g_strsplit(choices, "|", -1);
+
+	for (int i = 0; names[i]; i++)
+		if (!g_ascii_strcasecmp(word, names[i]))
+			return i;
+	die_usage("unknown %s '%s'; choose %s", option, word, g_strjoinv(", ", names));
 }

@@ -6,8 +6,6 @@
 #ifndef KSTALL_UTIL_OUTPUT_H
 #define KSTALL_UTIL_OUTPUT_H
 
-#include <sys/types.h>
-
 #include "util/util.h"
 
 #define OUTPUT_PRIVATE 0600
@@ -36,5 +34,14 @@ char *output_save_anywhere(const char *text);
 
 /* Dies if anything written to stdout did not arrive. */
 void output_close_stdout(void);
+
+/* svg.c. Text must be clean, and is escaped here; @attributes are not. This opens a white picture. */
+void svg_begin(FILE *stream, int width, int height);
+#define svg_end(stream) fputs("</svg>\n", stream)
+
+void svg_rect(FILE *stream, double x, double y, double width, double height, const char *colour);
+void svg_text_take(FILE *stream, double x, double y, const char *attributes, char *escaped);
+#define svg_text(stream, x, y, attributes, ...) \
+	svg_text_take(stream, x, y, attributes, g_markup_printf_escaped(__VA_ARGS__))
 
 #endif

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "util/svg.h"
+#include "util/output.h"
 
+/* Letters are 12 pixels high, and of one width. */
 void svg_begin(FILE *stream, int width, int height)
 {
 	fprintf(stream,
@@ -12,25 +13,15 @@ void svg_begin(FILE *stream, int width, int height)
 		width, height, width, height);
 }
 
-void svg_end(FILE *stream)
-{
-	fputs("</svg>\n", stream);
-}
-
 void svg_rect(FILE *stream, double x, double y, double width, double height, const char *colour)
 {
 	fprintf(stream, "<rect x=\"%.2f\" y=\"%.0f\" width=\"%.2f\" height=\"%.0f\" fill=\"%s\"/>",
 		x, y, width, height, colour);
 }
 
-void svg_text(FILE *stream, double x, double y, const char *attributes, const char *format, ...)
+void svg_text_take(FILE *stream, double x, double y, const char *attributes, char *escaped)
 {
-	g_autofree char *text = NULL;
-	va_list args;
-
-	va_start(args, format);
-	text = g_markup_vprintf_escaped(format, args);
-	va_end(args);
 	fprintf(stream, "<text x=\"%.2f\" y=\"%.0f\"%s%s>%s</text>\n", x, y, *attributes ? " " : "",
-		attributes, text);
+		attributes, escaped);
+	g_free(escaped);
 }

@@ -5,11 +5,6 @@
 /* A longer cell sticks out, rather than widen every row. */
 #define MAX_COLUMN_WIDTH 64
 
-struct table {
-	GString *cells; /* each with a tab after it */
-	char alignment[];
-};
-
 struct table *table_new(const char *alignment)
 {
 	struct table *table = g_malloc(sizeof(*table) + strlen(alignment) + 1);
@@ -17,16 +12,6 @@ struct table *table_new(const char *alignment)
 	table->cells = g_string_new(NULL);
 	g_stpcpy(table->alignment, alignment);
 	return table;
-}
-
-void table_add(struct table *table, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	g_string_append_vprintf(table->cells, format, args);
-	va_end(args);
-	g_string_append_c(table->cells, '\t');
 }
 
 void table_print(struct table *table, int indent)

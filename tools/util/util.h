@@ -24,26 +24,39 @@ typedef unsigned long long u64;
 #define NSEC_PER_MSEC 1000000ULL
 #define NSEC_PER_SEC 1000000000ULL
 
-/* Points @row at each element of a GArray. */
-#define for_each_row(row, array)                                                                   \
-	for (guint row##_nr = 0;                                                                   \
-	     row##_nr < (array)->len && ((row) = &g_array_index(array, typeof(*(row)), row##_nr)); \
-	     row##_nr++)
+/* Each element of a GArray, which may be NULL, as a pointer to @type. @row##_nr is its index. */
+#define for_each_row(type, row, array)                                                      \
+	for (const GArray *row##_all = (array); row##_all; row##_all = NULL)                \
+		for (guint row##_nr = 0; row##_all; row##_all = NULL)                       \
+			for (type * row; row##_nr < row##_all->len &&                       \
+					 (row = &g_array_index(row##_all, type, row##_nr)); \
+			     row##_nr++)
 
-/* Sets @entry to each of the first @limit elements of a GPtrArray, or to all. */
-#define for_first_entries(entry, array, limit)                                                \
-	for (guint entry##_nr = 0;                                                            \
-	     entry##_nr < MIN((array)->len, limit) && ((entry) = (array)->pdata[entry##_nr]); \
-	     entry##_nr++)
-#define for_each_entry(entry, array) for_first_entries(entry, array, G_MAXUINT)
+/* The same for the first @limit elements of a GPtrArray, or for all. */
+#define for_first_entries(type, entry, array, limit)                                    \
+	for (const GPtrArray *entry##_all = (array); entry##_all; entry##_all = NULL)   \
+		for (guint entry##_nr = 0; entry##_all; entry##_all = NULL)             \
+			for (type * entry; entry##_nr < MIN(entry##_all->len, limit) && \
+					   (entry = entry##_all->pdata[entry##_nr]);    \
+			     entry##_nr++)
+#define for_each_entry(type, entry, array) for_first_entries(type, entry, array, G_MAXUINT)
 
 /* Declares @id, and sets it to each member of a set of ints above 0. */
 #define for_each_id(id, set)                                                                    \
 	for (long id, *id##_at = arena_keep(g_hash_table_get_keys_as_array(set, NULL), g_free); \
 	     (id = *id##_at); id##_at++)
 
+/* Appends an element of that @type, from its initialisers. */
+#define add_row(array, type, ...) g_array_append_vals(array, &(typeof(type)){ __VA_ARGS__ }, 1)
+
 /* For sorting: negative where @a is the larger. */
 #define larger_first(a, b) (((a) < (b)) - ((a) > (b)))
+
+/* Sorts a GArray by its elements' u64 at @offset, the largest first. Equal ones keep their order. */
+void rank_rows(GArray *rows, size_t offset);
+
+/* In a GArray that is sorted by the u64 with which its elements start: the last up to @key, or NULL. */
+void *row_up_to(const GArray *rows, u64 key);
 
 static inline int lower_int_first(const void *a, const void *b)
 {
@@ -101,15 +114,22 @@ GPtrArray *groups_rank(const struct groups *groups);
 
 /*
  * message.c: one line on stderr each, safe for a terminal whatever the arguments hold. An error
- * names its cause and then, after a semicolon, the fix. Commands and capture code die(), and undo
- * their changes with atexit(). Parsers fail(), which sets @error and returns false.
+ * names its cause and then, after a semicolon, the fix. What dies undoes its changes with atexit().
  */
 #define EXIT_USAGE 2
 
-void note(const char *format, ...) G_GNUC_PRINTF(1, 2);
-bool fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void note_take(char *line);
+#define note(...) note_take(g_strdup_printf(__VA_ARGS__))
 #define die(...) (note(__VA_ARGS__), exit(1))
 #define die_usage(...) (note(__VA_ARGS__), exit(EXIT_USAGE))
+
+/* Dies of what is wrong with an input: the last one that was read, or that was given this @name. */
+G_GNUC_NORETURN void refuse_input(const char *cause);
+#define refuse(...) refuse_input(text_of(__VA_ARGS__))
+void input_is(const char *name);
+
+/* The index of @word among @choices, which are split by '|', in any case. Else it dies. */
+int index_among(const char *option, const char *word, const char *choices);
 
 /* text.c. Text from outside is cleaned once, where it is read; renderers then only escape it. */
 #define say g_string_append_printf
@@ -185,10 +205,15 @@ struct label format_fraction(double share); /* "12.5%", "<0.1%" */
 struct label format_bar(u64 part, u64 whole, int width);
 
 /* table.c: columns as wide as their contents. @alignment has an 'l' or an 'r' for each. */
+struct table {
+	GString *cells; /* each with a tab after it */
+	char alignment[];
+};
+
 struct table *table_new(const char *alignment);
 
 /* Adds cells of clean text, split by tabs. They fill the rows in turn; a heading is just a row. */
-void table_add(struct table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
+#define table_add(table, format, ...) say((table)->cells, format "\t", ##__VA_ARGS__)
 
 /* Prints @table to stdout, and frees it. */
 void table_print(struct table *table, int indent);

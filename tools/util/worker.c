@@ -22,6 +22,8 @@
 #define WISH G_MAXUINT64
 #define CACHE "/var/cache/kstall"
 #define PREFIX "kstall: "
+#define GAVE_UP "its parser gave up"
+#define fail(...) g_snprintf(worker_failure, sizeof(worker_failure), __VA_ARGS__)
 
 enum {
 	REQUESTS,
@@ -52,6 +54,8 @@ struct worker {
 	double cpu_deadline;
 	bool late;
 };
+
+__thread char worker_failure[128];
 
 /* NULL in the tool. */
 static struct worker *self;
@@ -307,7 +311,7 @@ int worker_open(const char *root, const char *path, struct stat *info)
 	return -1;
 }
 
-static void explain(struct worker *worker, u64 size, GError **error)
+static void explain(struct worker *worker, u64 size)
 {
 	bool started = worker->pid > 0;
 	int cause = errno, status;
@@ -315,22 +319,19 @@ static void explain(struct worker *worker, u64 size, GError **error)
 	pass_notes_on(worker);
 	status = stop(worker);
 	if (!started)
-		fail(error, "no parser could be started (%s)", strerror(cause));
+		fail("no parser could be started (%s)", strerror(cause));
 	else if (worker->late)
-		fail(error, "its parser passed the limit of %d s of CPU time, or %d s in all",
+		fail("its parser passed the limit of %d s of CPU time, or %d s in all",
 		     worker->seconds, worker->seconds * PATIENCE);
 	else if (size != WISH && size > MAX_REPLY_BYTES)
-		fail(error, "its parser's answer passed the limit of %d MiB",
-		     MAX_REPLY_BYTES >> 20);
+		fail("its parser's answer passed the limit of %d MiB", MAX_REPLY_BYTES >> 20);
 	else if (WIFSIGNALED(status))
-		fail(error, "its parser crashed or ran out of memory (%s)",
-		     strsignal(WTERMSIG(status)));
+		fail("its parser crashed or ran out of memory (%s)", strsignal(WTERMSIG(status)));
 	else
-		g_set_error_literal(error, G_SPAWN_EXIT_ERROR, WEXITSTATUS(status),
-				    "its parser gave up");
+		fail(WEXITSTATUS(status) == 1 ? GAVE_UP : "its parser ended early");
 }
 
-GString *worker_ask(struct worker *worker, const void *request, size_t size, GError **error)
+GString *worker_ask(struct worker *worker, const void *request, size_t size)
 {
 	g_autoptr(GString) reply = g_string_new(NULL);
 	bool sent = false, well = true;
@@ -353,7 +354,7 @@ GString *worker_ask(struct worker *worker, const void *request, size_t size, GEr
 	}
 	if (!well || length > MAX_REPLY_BYTES ||
 	    !transfer(worker, false, g_string_set_size(reply, length)->str, length)) {
-		explain(worker, length, error);
+		explain(worker, length);
 		return NULL;
 	}
 	pass_notes_on(worker);
@@ -387,25 +388,24 @@ void worker_free(struct worker *worker)
 	g_free(worker);
 }
 
-GString *worker_run(int fd, job_fn *job, void *data, GError **error)
+GString *worker_run(int fd, job_fn *job, void *data)
 {
 	struct worker *worker = worker_new(job, data, RUN_SECONDS);
 	GString *reply;
 
 	worker_share(worker, fd);
-	reply = worker_ask(worker, NULL, 0, error);
+	reply = worker_ask(worker, NULL, 0);
 	worker_free(worker);
 	return reply;
 }
 
 GString *worker_run_or_die(const char *name, int fd, job_fn *job, void *data)
 {
-	GError *error = NULL;
-	GString *reply = worker_run(fd, job, data, &error);
+	GString *reply = worker_run(fd, job, data);
 
-	if (g_error_matches(error, G_SPAWN_EXIT_ERROR, 1))
+	if (!reply && !strcmp(worker_failure, GAVE_UP))
 		exit(1);
-	if (error)
-		die("cannot read %s: %s; check that the file is sound", name, error->message);
+	if (!reply)
+		die("cannot read %s: %s; check that the file is sound", name, worker_failure);
 	return reply;
 }

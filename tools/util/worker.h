@@ -30,8 +30,11 @@ int foreign_copy(int fd, off_t size);
 /* worker.c */
 typedef void job_fn(void *data, const GString *request, GString *reply);
 
-/* Runs @job once, with @fd open. On failure, @error reads on from the file's name and a colon. */
-GString *worker_run(int fd, job_fn *job, void *data, GError **error);
+/* Why this thread's last job gave NULL for a reply. It reads on from a file's name and a colon. */
+extern __thread char worker_failure[128];
+
+/* Runs @job once, with @fd open. */
+GString *worker_run(int fd, job_fn *job, void *data);
 
 /* The same, but the tool dies with the job, or says what became of it over the file @name. */
 GString *worker_run_or_die(const char *name, int fd, job_fn *job, void *data);
@@ -41,7 +44,7 @@ struct worker *worker_new(job_fn *job, void *data, int seconds);
 void worker_free(struct worker *worker);
 
 /* Starts the process if need be. It dies with the calling thread. */
-GString *worker_ask(struct worker *worker, const void *request, size_t size, GError **error);
+GString *worker_ask(struct worker *worker, const void *request, size_t size);
 
 /* A descriptor can only be inherited, so a new one makes the worker start afresh. */
 void worker_share(struct worker *worker, int fd);
