@@ -79,12 +79,31 @@ lint_sparse() {
 	! grep -qE "^$TOP/.*(warning|error):" "$log"
 }
 
+# tidy CHECKS FLAG... <FILES: clang-tidy takes minutes, so a file that has passed is left out
+# until it, a header of its, the flags, the configuration or clang-tidy changes.
+tidy() {
+	local file stamp status=0 version
+
+	version=$(clang-tidy --version)
+	mkdir -p "$BUILD/tidy"
+	while read -r file; do
+		stamp=$BUILD/tidy/$({
+			echo "$version $file $*"
+			clang-tidy --dump-config "$file" --
+			clang -M -MT '' "${@:2}" "$file" | tr -d '\\:' | xargs cat
+		} | sha256sum | cut -d' ' -f1)
+		[[ -e $stamp ]] ||
+			{ clang-tidy --quiet --checks="$1" "$file" -- "${@:2}" && touch "$stamp"; } || status=1
+	done
+	return "$status"
+}
+
 lint_tidy_tool() {
 	local flags
 
 	read -ra flags < <(make -s -C tools print-cppflags)
 	cd tools || return
-	find . -name '*.c' -print0 | xargs -0 -I{} clang-tidy --quiet {} -- "${flags[@]}"
+	find . -name '*.c' | tidy '' "${flags[@]}"
 }
 
 # Kbuild records each object's command; clang needs only its preprocessor options.
@@ -99,8 +118,7 @@ lint_tidy_module() {
 	cd "$(kernel_dir "$DEFAULT_KERNEL")/headers" || return
 	find "$TOP/module" -name '*.c' ! -name '*.mod.c' -printf '%P\n' | while read -r file; do
 		[[ ! -e $tree/${file%.c}.o ]] || echo "$TOP/module/$file"
-	done | xargs -I{} clang-tidy --quiet --checks="$checks" {} -- \
-		-nostdinc -fshort-wchar -w "${flags[@]}"
+	done | tidy "$checks" -nostdinc -fshort-wchar -w "${flags[@]}"
 }
 
 # A folder calls only those before it; see Documentation/design.md.
