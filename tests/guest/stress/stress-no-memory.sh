@@ -38,7 +38,8 @@ done
 echo 1 >"$TRACING/options/record-cmd"
 
 record all contend mutex 1 2
-for table in $TABLES; do
+# The census has another number for each reader, and allocates nothing.
+for table in ${TABLES% census}; do
 	exhaust read "$KSTALL/$table"
 done
 
