@@ -20,6 +20,15 @@ unpack_source() {
 	sed -i 's/ request_sock\.o//' "$1/net/core/Makefile"
 }
 
+# KASAN and kmemleak note a stack at each allocation, which would take half of the kernel's time.
+# They keep only the nearest callers, and the kernel's unwinder itself goes unchecked.
+# lighten_checkers DIR
+lighten_checkers() {
+	sed -Ei 's/(define (KASAN_STACK_DEPTH|MAX_TRACE))\s+[0-9]+/\1 7/' \
+		"$1"/mm/{kasan/kasan.h,kmemleak.c}
+	printf '%s_SANITIZE_unwind_orc.o := n\n' KASAN UBSAN >>"$1/arch/x86/kernel/Makefile"
+}
+
 # config_options FRAGMENT...
 config_options() {
 	(cd "$TOP/tests/qemu/config" && grep -h '^CONFIG_' base "$@" | sort -u)
@@ -27,7 +36,7 @@ config_options() {
 
 # source_recipe ARCH FRAGMENT...: the checksum makes the cache notice a change.
 source_recipe() {
-	echo "build_kernel $(fingerprint "$(config_options "$@")") $*"
+	echo "build_kernel $(fingerprint "$(config_options "$@")" "$(declare -f lighten_checkers)") $*"
 }
 
 # The functions below share the variables of build_kernel.
@@ -63,6 +72,7 @@ build_kernel() {
 	[[ $arch != amd64 ]] || image=arch/x86/boot/bzImage
 	say "Building ${dir##*/} from $SOURCE_PACKAGE, once; that takes some minutes."
 	unpack_source "$source"
+	[[ $* != *" debug "* ]] || lighten_checkers "$source"
 	configure_source "${@:2:$#-2}"
 	make_source "${image##*/}" modules
 	install_built

@@ -21,7 +21,8 @@ header() {
 	file_header "${CASE_FILE[$1]}" "${@:2}"
 }
 
-# suits KERNEL CASE: debug-amd64 runs what 6.12-amd64 does, and the small kernels only what names them.
+# suits KERNEL CASE: the small kernels run only what names them.  debug-amd64 also runs what
+# 6.12-amd64 does, but for the folders that test the tool and not the module.
 suits() {
 	local kernels
 
@@ -29,7 +30,10 @@ suits() {
 	can_boot "$1" "$(header "$2" machine icount)" || return
 	case $1 in
 	minimal-* | proxy-*) [[ $kernels == *"$1"* ]] ;;
-	debug-*) matches "$1" "$kernels" || matches "$DEFAULT_KERNEL" "$kernels" ;;
+	debug-*)
+		matches "$1" "$kernels" ||
+			{ [[ ! ${CASE_FILE[$2]} =~ /guest/(hist|tool)/ ]] && matches "$DEFAULT_KERNEL" "$kernels"; }
+		;;
 	*) matches "$1" "$kernels" ;;
 	esac
 }

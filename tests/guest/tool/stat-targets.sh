@@ -2,6 +2,7 @@
 # stat counts a command, a process, a cgroup or everything, and gives the ledger of the same time.
 # machine: icount
 # needs: tool
+# kernels: 6.* latest-* debug-amd64
 
 . /tests/lib/tool.sh
 . /tests/lib/stat.sh

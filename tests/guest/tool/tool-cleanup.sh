@@ -2,6 +2,7 @@
 # However a recorder ends, its window closes and the settings come back.
 # machine: icount
 # needs: tool
+# kernels: 6.* latest-* debug-amd64
 
 . /tests/lib/tool.sh
 

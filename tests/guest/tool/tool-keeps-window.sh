@@ -2,7 +2,7 @@
 # No command destroys a window that was closed by hand, or one that a killed recorder left.
 # machine: icount
 # needs: tool
-# kernels: 6.12-amd64
+# kernels: 6.12-amd64 debug-amd64
 
 . /tests/lib/tool.sh
 

@@ -2,6 +2,7 @@
 # why finds planted I/O and keeps planted sleep apart from it.
 # machine: icount
 # needs: tool
+# kernels: 6.* latest-* debug-amd64
 
 . /tests/lib/tool.sh
 
