@@ -22,7 +22,7 @@ header() {
 }
 
 # suits KERNEL CASE: the small kernels run only what names them.  debug-amd64 also runs what
-# 6.12-amd64 does, but for the folders that test the tool and not the module.
+# 6.12-amd64 does, but for the folders that test the tool and not the module, and "!debug-amd64".
 suits() {
 	local kernels
 
@@ -32,7 +32,8 @@ suits() {
 	minimal-* | proxy-*) [[ $kernels == *"$1"* ]] ;;
 	debug-*)
 		matches "$1" "$kernels" ||
-			{ [[ ! ${CASE_FILE[$2]} =~ /guest/(hist|tool)/ ]] && matches "$DEFAULT_KERNEL" "$kernels"; }
+			{ [[ ! ${CASE_FILE[$2]} =~ /guest/(hist|tool)/ && $kernels != *"!$1"* ]] &&
+				matches "$DEFAULT_KERNEL" "$kernels"; }
 		;;
 	*) matches "$1" "$kernels" ;;
 	esac

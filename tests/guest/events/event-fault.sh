@@ -3,6 +3,8 @@
 
 . /tests/lib/hist.sh
 
+allow_for_checkers 10
+
 make_disk 5000
 trigger fault 'keys=addr:vals=us if comm == "mapper" && major == 1'
 workload mapper /dev/nullb0 20 >truth

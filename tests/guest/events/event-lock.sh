@@ -3,6 +3,8 @@
 
 . /tests/lib/locks.sh
 
+allow_for_checkers 10
+
 stack_id() {
 	sed -n 's/^{.*stack_id: *\([0-9]*\) .*/\1/p' "$1"
 }

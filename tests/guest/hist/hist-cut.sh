@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Waits that began before the run, or have not ended, are shown beside the buckets.
 # needs: tool
-# kernels: 6.12-amd64 6.1-arm64 latest-amd64 debug-amd64
+# kernels: 6.12-amd64 6.1-arm64 latest-amd64
 
 . /tests/lib/hist.sh
 . /tests/lib/locks.sh

@@ -6,9 +6,7 @@
 . /tests/lib/hist.sh
 
 make_disk 2000
-file_systems="ext4 xfs btrfs"
-[ "$KERNEL" != debug-amd64 ] || file_systems=ext4 # its only one
-for fs in $file_systems; do
+for fs in ext4 xfs btrfs; do
 	modprobe "$fs"
 	dd if=/dev/zero of=/dev/nullb0 bs=128k count=1 oflag=direct
 	"/usr/sbin/mkfs.$fs" -q /dev/nullb0

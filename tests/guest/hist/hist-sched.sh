@@ -37,9 +37,6 @@ kill $first $!
 
 hist offcpu --where 'reason == "sleep"' -i 0.107 -o picture.svg -- workload sleeper 12 20000
 assert_eq "the intervals' sum" "$(jq -s 'map(.count) | add' json)" 12
-assert_grep '>count 12, mean 2[0-9].[0-9] ms' picture.svg
-if [ -z "$CHECKERS_SKEW" ]; then
-	assert_eq "the intervals' counts" "$(jq -sc 'map(.count)' json)" '[5,5,2]'
-	assert_grep '>count 12, mean 20.[0-9] ms' picture.svg
-fi
+assert_eq "the intervals' counts" "$(jq -sc 'map(.count)' json)" '[5,5,2]'
+assert_grep '>count 12, mean 20.[0-9] ms' picture.svg
 assert_nothing_left

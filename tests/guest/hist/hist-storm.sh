@@ -7,8 +7,6 @@
 
 . /tests/lib/hist.sh
 
-[ "$KERNEL" != debug-amd64 ] || skip "this storm leaves kmemleak no memory, and it turns itself off"
-
 is_swapping() {
 	[ "$(vmstat pswpout)" -gt "$before" ] || { sleep 1 && false; }
 }

@@ -8,8 +8,10 @@ assert_between cpu_fault "$(threads cpu_fault comm toucher)" \
 assert_consistent
 
 record threads,faults workload spinner 50
+allow_for_checkers 900 # the faults of its exec
 assert_le "a spinner's cpu_fault" "$(threads cpu_fault comm spinner)" 1000
 
+allow_for_checkers 0
 record threads workload toucher 16
 assert_eq "cpu_fault without faults" "$(threads cpu_fault)" 0
 assert_ge cpu "$(threads cpu comm toucher)" "$(truth cpu_us)"

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # A fault that fails has no end, but what runs after it is not in a fault.
 
+allow_for_checkers 40
+
 # samples_in BUCKET: their weight, in microseconds.
 samples_in() {
 	sed -n '/^\[samples\]/,/^\[objects\]/p' "$KSTALL/snapshot" | sed '1d;$d' >samples

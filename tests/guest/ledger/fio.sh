@@ -2,6 +2,8 @@
 # io agrees with fio's own total, for a blocking read and for a wait in io_getevents.
 # needs: programs
 
+allow_for_checkers 5
+
 make_disk 5000
 verify_stacks
 for engine in psync libaio; do

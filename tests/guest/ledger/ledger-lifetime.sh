@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # A thread's buckets add up to its lifetime, as its parent timed it.
 
+allow_for_checkers 5
+
 record offcpu workload lifetimes 3
 assert_eq children "$(grep -c ^child: truth)" 3
 grep ^child: truth >children

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # Waits under min_us lose their stack and keep their time.
 
+allow_for_checkers 10
+
 setting min_us 5000
 setting collect offcpu
 workload sleeper 50 1000 >truth

@@ -4,6 +4,8 @@
 
 . /tests/lib/locks.sh
 
+allow_for_checkers 40
+
 modprobe kstall_test
 for collect in threads offwake; do
 	setting collect $collect

@@ -18,29 +18,28 @@ assert_eq() {
 	echo "ok: $1 is $2"
 }
 
-# out_of_range WHAT VALUE RANGE: the debug kernel's checkers take more time than most cases
-# plant, so there a number that is out of range only goes into the log.
-out_of_range() {
-	{ [ "${CHECKERS_SKEW:-}" ] && [ "$2" -ge 0 ]; } || fail "$1 is '$2', not $3"
-	echo "skewed: $1 is $2, not $3"
+# Those of debug-amd64, whose own time shows in what a case measures.
+has_checkers() {
+	[ "${KERNEL:-}" = debug-amd64 ]
+}
+
+# allow_for_checkers PERCENT: there, each bound from here on is that much further out.
+allow_for_checkers() {
+	! has_checkers || SLACK=$1
 }
 
 # assert_between WHAT VALUE LOW HIGH
 assert_between() {
-	if [ "$2" -ge "$3" ] && [ "$2" -le "$4" ]; then
-		echo "ok: $1 is $2, from $3 to $4"
-	else
-		out_of_range "$1" "$2" "from $3 to $4"
-	fi
+	[ -z "${SLACK:-}" ] || set -- "$1" "$2" $(($3 - $3 * SLACK / 100)) $(($4 + $4 * SLACK / 100))
+	{ [ "$2" -ge "$3" ] && [ "$2" -le "$4" ]; } || fail "$1 is '$2', not from $3 to $4"
+	echo "ok: $1 is $2, from $3 to $4"
 }
 
 # assert_ge WHAT VALUE LOW
 assert_ge() {
-	if [ "$2" -ge "$3" ]; then
-		echo "ok: $1 is $2, at least $3"
-	else
-		out_of_range "$1" "$2" "$3 or more"
-	fi
+	[ -z "${SLACK:-}" ] || set -- "$1" "$2" $(($3 - $3 * SLACK / 100))
+	[ "$2" -ge "$3" ] || fail "$1 is '$2', not $3 or more"
+	echo "ok: $1 is $2, at least $3"
 }
 
 # assert_le WHAT VALUE HIGH

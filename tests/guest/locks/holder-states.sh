@@ -3,6 +3,8 @@
 
 . /tests/lib/locks.sh
 
+allow_for_checkers 10
+
 make_disk 5000
 for lock in mutex rt-mutex rwsem; do
 	record locks duel "$lock:idle" 50 "$lock"

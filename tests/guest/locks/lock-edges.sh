@@ -5,7 +5,8 @@
 
 # Under the checkers, opening a window would outlast these holds.
 slowness=1
-[ -z "$CHECKERS_SKEW" ] || slowness=30
+! has_checkers || slowness=30
+allow_for_checkers 20
 
 # open_mid_wait: the window has the last 60 ms or so of a wait of 100 ms.
 open_mid_wait() {
@@ -16,7 +17,7 @@ open_mid_wait() {
 	record locks await_actors
 	cat "$KSTALL/locks" "$KSTALL/holders"
 	inside=$(threads lock comm waiter)
-	assert_between "the ledger's part" "$inside" 20000 80000
+	assert_between "the ledger's part" "$inside" 20000 $((100000 * slowness - 20000))
 	assert_eq waits "$(total locks count caller plant_mutex)" 1
 	assert_near "their time" "$(total locks total_us caller plant_mutex)" "$inside" 1
 	assert_consistent

@@ -3,6 +3,8 @@
 
 . /tests/lib/locks.sh
 
+allow_for_checkers 10
+
 # check TYPE SYMBOL CALLER HOLDER'S-LOCK WAITER'S-LOCK HOLDER
 check() {
 	record locks duel "$4:idle" 50 "$5"

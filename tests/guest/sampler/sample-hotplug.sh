@@ -3,6 +3,8 @@
 # machine: icount2
 # kernels: *
 
+allow_for_checkers 10
+
 setting collect oncpu
 echo 0 >/sys/devices/system/cpu/cpu1/online
 echo 1 >/sys/devices/system/cpu/cpu1/online

@@ -2,6 +2,8 @@
 # Events are sampled side by side, and one that the CPU lacks is refused by name.
 # kernels: *
 
+allow_for_checkers 20
+
 assert_eq sampler "$(status sampler)" off
 assert_fails setting sample_event cpu-clock,bogus
 assert_grep "last_error: sample_event: 'bogus' is unknown" "$KSTALL/status"
@@ -31,6 +33,7 @@ record offcpu,oncpu workload toucher 16
 assert_near faults "$(folded_sum "$KSTALL/oncpu" '^toucher;\[user\] ')" 4096 2
 record offcpu,oncpu workload spinner 100
 assert_near "clock samples" "$(samples count event cpu-clock)" 200 10
+allow_for_checkers 75 # its system calls then take most of its time
 assert_near "wall time" "$(folded_sum "$KSTALL/wall" '^spinner;\[user\] ')" 100000 10
 
 setting sample_event page-faults

@@ -2,6 +2,8 @@
 # The wall table has each thread's waits, and its samples scaled to its CPU time.
 # kernels: *
 
+allow_for_checkers 5
+
 work() {
 	workload counted 300000000 0
 	workload sleeper 5 20000

@@ -50,6 +50,7 @@ fold offwake
 assert_near "the wait with both sides' callers" "$(folded_sum folded \
 	'^woken;.*;main;woken;[^;]*read;.*;--;.*;wake_up;(start_thread|libc[^;]+);[^;[]+;woken ')" 50000 5
 fold oncpu
+allow_for_checkers 40
 assert_ge "the share of samples in burn" \
 	$((100 * $(folded_sum folded "^spin;$ROOT;main;spin;burn[ ;]") / $(folded_sum folded '^spin;'))) 80
 

@@ -5,6 +5,8 @@
 
 . /tests/lib/user.sh
 
+allow_for_checkers 10
+
 echo 0 >/sys/devices/system/cpu/cpu1/online
 kstall record -o run --collect offcpu,user -- \
 	sh -c 'echo 1 >/sys/devices/system/cpu/cpu1/online; usleep 100000; taskset 2 /programs/pie plain'

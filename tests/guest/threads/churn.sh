@@ -14,7 +14,8 @@ assert_newcomers_served
 assert_ge lost_stacks "$(status lost_stacks)" 2000
 assert_near "the heaviest of the old stacks" \
 	"$(folded_sum "$KSTALL/offcpu" '^writer;.*plant_blocked.*\[blocked\] ')" 200000 1
-assert_near "the jobs' sleep, under stacks that they share" \
+# Under the checkers most jobs end before the worker has placed their frames.
+has_checkers || assert_near "the jobs' sleep, under stacks that they share" \
 	"$(folded_sum "$KSTALL/offcpu" '^job;.*workload\+0x.*nanosleep.*\[sleep\] ')" \
 	"$(threads sleep comm job)" 10
 assert_ge "the wakeups of jobs whose pids have gone" \

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # 10,000 live threads fit the defaults, in 16 MiB.
 
+allow_for_checkers 10
+
 # What the kernel has handed out, whichever allocator it came from.
 allocated_kb() {
 	awk '/^(VmallocUsed|SUnreclaim|Percpu):/ { kb += $2 } END { print kb }' /proc/meminfo

@@ -7,8 +7,6 @@
 . /tests/lib/pages.sh
 set -o pipefail
 
-[ -z "$CHECKERS_SKEW" ] || skip "this kernel's checkers outweigh the causes that the guide names"
-
 follow guide.md "A swap storm"
 assert_grep 'The largest: runnable, but preempted' transcript
 assert_grep 'page fault > memory reclaim' transcript

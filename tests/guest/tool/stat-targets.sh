@@ -7,6 +7,8 @@
 . /tests/lib/tool.sh
 . /tests/lib/stat.sh
 
+allow_for_checkers 10
+
 kstall stat --ledger --json -- sh -c 'workload spinner 200; workload counted 0 5000' >stat.json
 assert_between "the command's faults" "$(counted page-faults)" 5000 5300
 assert_near "its clock" "$(counted task-clock)" "$(jq .ledger.cpu_ns stat.json)" 5

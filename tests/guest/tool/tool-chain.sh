@@ -22,8 +22,7 @@ kstall report run | tee why
 assert_le "lines of why" "$(wc -l <why)" 42
 kstall report run --json | jq -r '.chains[0] |
 	[(.hops[] | .comm, .culprit.comm, .culprit.state), .end] | join(" ")' >chain
-# A chain starts at the longest wait, and the checkers can make that middle's.
-assert_grep "^(waiter middle lock )${CHECKERS_SKEW:+?}middle root io root .irq. unknown interrupt\$" chain
+assert_grep '^waiter middle lock middle root io root .irq. unknown interrupt$' chain
 
 kstall report run --view locks
 kstall report run --view locks --json >locks.json

@@ -6,6 +6,8 @@
 
 . /tests/lib/tool.sh
 
+allow_for_checkers 2
+
 # assert_kept COMMAND...: it works, and leaves the tables as they were.
 assert_kept() {
 	cat "$KSTALL/snapshot" "$KSTALL/stacks" >before
