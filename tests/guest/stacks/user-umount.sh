@@ -33,6 +33,7 @@ wait_until grep -q tracing notes
 umount /mnt/small
 /mnt/large/large plain
 usleep 200000
+! has_checkers || sleep 5
 umount /mnt/large
 kill -INT $!
 wait $!
