@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # 100,000 live threads add up with the default settings, and memory follows their number.
 # machine: large
-# kernels: 6.12-amd64
+# kernels: 6.12-amd64 !debug-amd64
 # needs: slow
 # timeout: 1500
 
