@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/kick.h"
 #include "base/memory.h"
+#include "control/causes.h"
 #include "control/janitor.h"
 #include "control/window.h"
 #include "kstack/text.h"
@@ -31,7 +32,7 @@ static int __init kstall_init(void)
 {
 	int err;
 
-	kst_kick_init(kst_janitor_round);
+	kst_kick_init(kst_janitor_round, kst_causes_search_later);
 	kst_text_init();
 	err = kst_stacks_init();
 	if (err)

@@ -16,7 +16,7 @@ _kstall_offer_list() {
 # _kstall_value NAME: a value that --help calls NAME.
 _kstall_value() {
 	case $prev:$1 in
-	--view:*) _kstall_offer 'why threads locks worst functions' ;;
+	--view:*) _kstall_offer 'why threads causes locks worst functions' ;;
 	--kind:*) _kstall_offer 'offcpu offwake oncpu wall' ;;
 	--unwind:*) _kstall_offer 'auto fp dwarf none' ;;
 	--job:*) _kstall_offer 'divided multiplied' ;;

@@ -34,7 +34,38 @@
 	C("count", number, wait.count)					\
 	C("total_ns", amount, wait.total_ns)				\
 	C("user_stack_id", user_stack, wait.user, .optional = true)	\
-	C("comm", name, wait.comm, .optional = true)
+	C("comm", name, wait.comm, .optional = true)	\
+	C("cause", cause, wait.cause, .optional = true)	\
+	C("object", object, wait.cause.object, .optional = true)
+
+#define KST_CAUSE_COLUMNS(C)				\
+	C("row", thread, portion.thread)			\
+	C("cgroup_id", number, portion.cgroup_id)		\
+	C("bucket", bucket, portion.bucket)		\
+	C("cause", cause, portion.cause)		\
+	C("object", object, portion.cause.object)		\
+	C("count", number, portion.waits.count)		\
+	C("total_ns", amount, portion.total_ns)		\
+	C("max_ns", number, portion.waits.max_ns)		\
+	C("woken_ns", number, portion.woken_ns)
+
+#define KST_OWNER_COLUMNS(C)				\
+	C("row", thread, ownership.thread)		\
+	C("cause", cause, ownership.cause)		\
+	C("object", object, ownership.cause.object)	\
+	C("owner_pid", number, ownership.owner.pid)	\
+	C("owner_comm", name, ownership.owner.comm)	\
+	C("count", number, ownership.waits.count)	\
+	C("total_ns", amount, ownership.total_ns)	\
+	C("max_ns", number, ownership.waits.max_ns)\
+	C("futex", text_or_dash, ownership.futex)
+
+/* The table "dirtiers" has these too. */
+#define KST_DIRTIER_COLUMNS(C)				\
+	C("bytes", amount, dirtier.bytes)		\
+	C("disk", object, dirtier.disk)			\
+	C("pid", number, dirtier.writer.pid)		\
+	C("comm", name, dirtier.writer.comm)
 
 #define KST_WAKE_COLUMNS(C)						\
 	C("row", thread, wake.wait.thread)				\
@@ -102,7 +133,9 @@
 	C("total_ns", number, stall.total_ns)				\
 	C("start_ns", number, stall.start_ns)				\
 	KST_STALL_COLUMNS(C)						\
-	C("stack_id", stack, stall.stack)
+	C("stack_id", stack, stall.stack)		\
+	C("cause", cause, stall.cause, .optional = true)	\
+	C("object", object, stall.cause.object, .optional = true)
 
 #define KST_SAMPLE_COLUMNS(C)						\
 	C("row", number, sample.row)					\

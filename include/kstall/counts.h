@@ -34,6 +34,11 @@
 	C(KST_LOST_LOCK_QUEUES, "lost_lock_queues",						\
 	  "lock waits have no queue length and no holder", NULL)				\
 	C(KST_LOST_LABELS, "lost_labels", "names of locks or callers found no room", NULL)	\
+	C(KST_LOST_CAUSES, "lost_causes", "stretches of time went without their cause",		\
+	  "max_threads")									\
+	C(KST_LOST_OBJECTS, "lost_objects", "names of causes' objects found no room", NULL)	\
+	C(KST_LOST_OWNERS, "lost_owners", "waits or dirtied pages went without their owner",	\
+	  "max_threads")									\
 	C(KST_LOST_WORST, "lost_worst", "stalls lost the race for a place in worst", NULL)	\
 	C(KST_LOST_REQUESTS, "lost_requests", "block requests fired no event", "max_threads")	\
 	C(KST_LOST_RETURNS, "lost_returns", "calls fired no event", "max_threads")		\

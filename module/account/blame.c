@@ -2,17 +2,18 @@
 /* Books who is behind a wait, once it ends or the window does. Its owner, or the walker. */
 #include "base/active.h"
 #include "blame.h"
+#include "causes/clues.h"
 #include "contention.h"
 #include "core/queue.h"
 #include "preemptors.h"
 #include "threads/syscall.h"
 
 static void book_waker(struct kst_ledger *ledger, const struct kst_thread *thread, u64 place,
-		       u64 mark, u64 ns)
+		       u64 ns)
 {
 	struct kst_wake_entry entry = {
 		.place = place,
-		.detail = kst_mark_detail(thread, mark),
+		.detail = kst_detail(kst_thread_name(thread), 0),
 		.waker = kst_party(&thread->waker),
 		.waker_place = kst_place(KST_NO_ROW, KST_CPU, thread->waker_stack) |
 			       kst_with_user(thread->waker_user),
@@ -39,7 +40,8 @@ static noinline void book_futex(struct kst_ledger *ledger, struct task_struct *t
 }
 
 static noinline void book_worst(struct kst_ledger *ledger, struct kst_thread *thread, u64 place,
-				const struct kst_who *waker, u64 from, u64 now, bool unfinished)
+				u32 why, const struct kst_who *waker, u64 from, u64 now,
+				bool unfinished)
 {
 	struct kst_stall stall = {
 		.ns = kst_ledger_clip(ledger, from, now),
@@ -47,6 +49,7 @@ static noinline void book_worst(struct kst_ledger *ledger, struct kst_thread *th
 		.who = thread->who,
 		.waker = *waker,
 		.holder = KST_NO_HOLDING.holder,
+		.what = kst_what(why, thread->futex),
 		.tgid = thread->tgid,
 		.stack = kst_place_stack(place),
 		.reason = kst_place_bucket(place),
@@ -56,15 +59,19 @@ static noinline void book_worst(struct kst_ledger *ledger, struct kst_thread *th
 
 	if (stall.reason == KST_LOCK && kst_active(KST_LOCKS))
 		kst_contention_explain(thread, now, &stall);
+	if (kst_cause_has_owner(kst_why_cause(why)) && kst_active(KST_OWNERSHIP) &&
+	    READ_ONCE(kst_clues_of(thread)->seen))
+		stall.holder = kst_clues_of(thread)->owner;
 	WRITE_ONCE(ledger->worst_floor, kst_worst_add(ledger->worst, &stall));
 }
 
-/* The wait had @mark, and lasted for @length until @now. If it is @unfinished, the walker is calling. */
+/* The @wait lasted until @now. If it is @unfinished, the walker is calling. */
 void kst_blame_wait(struct kst_ledger *ledger, struct kst_thread *thread, struct task_struct *task,
-		    u64 mark, u64 length, u64 now, bool unfinished)
+		    const struct kst_interval *wait, u64 now, bool unfinished)
 {
 	static const struct kst_who nobody = { .comm.text = "[none]" };
-	enum kst_bucket reason = kst_mark_bucket(mark);
+	enum kst_bucket reason = wait->bucket;
+	u64 length = wait->ns;
 	u32 row = READ_ONCE(thread->row);
 	u32 stack = READ_ONCE(thread->stack);
 	u64 place = kst_wait_place(ledger, thread, row, reason, length);
@@ -79,11 +86,12 @@ void kst_blame_wait(struct kst_ledger *ledger, struct kst_thread *thread, struct
 
 	if (ledger->tallies[KST_WAKES].entries && stack != KST_STACK_NEW &&
 	    !kst_name_equal(&waker->comm, &nobody.comm))
-		book_waker(ledger, thread, place, mark, ns);
+		book_waker(ledger, thread, place, ns);
 	if (ledger->tallies[KST_PREEMPTORS].entries && kst_is_queued(reason))
-		kst_preemptors_book(ledger, thread, task_cpu(task), from, now, !unfinished);
+		kst_preemptors_book(ledger, thread, task_cpu(task), from, now, wait->hold,
+				    !unfinished);
 	if (ledger->tallies[KST_FUTEXES].entries && reason == KST_FUTEX)
 		book_futex(ledger, task, row, waker, ns);
-	if (kst_is_stall(reason) && ns > READ_ONCE(ledger->worst_floor))
-		book_worst(ledger, thread, place, waker, from, now, !over);
+	if (kst_is_stall(reason, wait->why) && ns > READ_ONCE(ledger->worst_floor))
+		book_worst(ledger, thread, place, wait->why, waker, from, now, !over);
 }

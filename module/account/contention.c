@@ -41,18 +41,40 @@ static void cut(struct kst_queue *queue, const struct kst_lock_use *use, u64 now
 		const struct kst_thread *releaser, const struct kst_thread *heir, bool more)
 {
 	int selected = atomic_read(&queue->selected);
+	struct kst_ledger *ledger = kst_open_ledger();
 	const struct kst_thread *owner;
+	bool readers;
 
 	if (!kst_queue_take(queue, use->addr))
 		return;
-	owner = kst_lock_holder(use->addr, use->names.type);
-	if (queue->holder && (queue->holder == owner || queue->holder == releaser))
-		kst_queue_credit(kst_open_ledger(), queue, use->addr, now, selected);
-	owner = more ? owner ?: heir : NULL;
-	/* The current thread can own the lock only at the end of its wait. */
-	kst_queue_open(queue, owner,
-		       owner && READ_ONCE(owner->lock) == use->addr && owner != kst_current(), now);
+	owner = kst_lock_holder(use->addr, use->names.type, &readers);
+	if (queue->has_readers) {
+		kst_queue_sum_readers(ledger, queue, now, selected);
+		if (releaser)
+			kst_queue_credit_reader(ledger, queue, use->addr, now, releaser);
+	} else if (queue->holder &&
+		   ((queue->holder == owner && !readers) || queue->holder == releaser)) {
+		kst_queue_credit(ledger, queue, use->addr, now, selected);
+	}
+	/* The lock goes on saying that it has readers after the last has left. */
+	if (readers && more && !(releaser && heir)) {
+		if (!queue->has_readers || releaser)
+			kst_queue_open_readers(queue, owner, now);
+	} else {
+		owner = !more ? NULL : owner && !readers ? owner : heir;
+		/* The current thread can own the lock only at the end of its wait. */
+		kst_queue_open(queue, owner,
+			       owner && READ_ONCE(owner->lock) == use->addr &&
+				       owner != kst_current(),
+			       now);
+	}
 	kst_queue_release(queue);
+}
+
+/* The label of the lock that the current thread has just begun to wait for. */
+u16 kst_contention_name(const struct kst_thread *thread, enum kst_lock_type type)
+{
+	return (kst_lock_spins_only(type) ? own_spin() : &sleeper_of(thread)->wait)->use.names.name;
 }
 
 /* NULL unless the wait is for a lock whose holders can be followed. Safe from other CPUs. */
@@ -89,11 +111,12 @@ void kst_contention_sleeps(struct kst_thread *thread, u64 now)
 	struct kst_lock_wait *wait = &sleeper_of(thread)->wait;
 	struct kst_queue *queue = held_queue(wait);
 	const struct kst_thread *owner;
+	bool readers;
 
 	if (!queue)
 		return;
-	owner = kst_lock_holder(wait->use.addr, wait->use.names.type);
-	if (owner && owner != READ_ONCE(queue->holder))
+	owner = kst_lock_holder(wait->use.addr, wait->use.names.type, &readers);
+	if (readers ? !READ_ONCE(queue->has_readers) : owner && owner != READ_ONCE(queue->holder))
 		cut(queue, &wait->use, now, NULL, NULL, true);
 }
 
@@ -122,23 +145,29 @@ void kst_contention_begin(struct kst_thread *thread, const void *lock, enum kst_
 	if (!queue)
 		return;
 	/* A first waiter has no segment to close: the one that it finds is stale. */
-	if (sleeper->wait.waiters == 1)
+	if (sleeper->wait.waiters == 1) {
 		WRITE_ONCE(queue->holder, NULL);
+		WRITE_ONCE(queue->has_readers, false);
+	}
 	cut(queue, &sleeper->wait.use, now, NULL, NULL, true);
 	if (sleeper->wait.selected)
 		atomic_inc(&queue->selected);
 	kst_queue_read(queue, &sleeper->reading);
 }
 
-void kst_contention_woken(struct kst_thread *thread)
+void kst_contention_woken(struct kst_thread *thread, struct task_struct *task)
 {
+	const struct kst_thread *waker = kst_current();
 	struct kst_lock_wait *wait = &sleeper_of(thread)->wait;
 	struct kst_queue *queue = held_queue(wait);
 	/* A copy, since the thread may still be running and go on to another lock. */
 	struct kst_lock_use use = wait->use;
 
+	/* Neither a signal nor a fellow waiter lets go of anything. */
+	if (waker && (task_sigpending(task) || waker->lock == use.addr))
+		waker = NULL;
 	if (queue)
-		cut(queue, &use, kst_now(), kst_current(), wait->reads ? NULL : thread,
+		cut(queue, &use, kst_now(), waker, wait->reads ? NULL : thread,
 		    kst_queue_length(queue) > 1);
 }
 
@@ -194,7 +223,8 @@ static struct kst_holding leave_holder(struct kst_thread *thread, struct kst_que
 	struct kst_lock_wait *wait = &sleeper_of(thread)->wait;
 	const struct kst_thread *holder = READ_ONCE(queue->holder);
 	/* A waiter that has been spinning took the lock the moment that its holder let go. */
-	bool spun = !ret && thread->since <= READ_ONCE(queue->since);
+	bool spun = !ret && thread->since <= READ_ONCE(queue->since) &&
+		    !READ_ONCE(queue->has_readers);
 	bool more = kst_queue_length(queue) > 1;
 	struct kst_holding holding = KST_NO_HOLDING;
 
@@ -284,7 +314,8 @@ void kst_contention_sync(struct kst_thread *thread)
 	if (!queue)
 		return;
 	preempt_disable();
-	cut(queue, &use, kst_now(), NULL, READ_ONCE(queue->holder), true);
+	cut(queue, &use, kst_now(), NULL,
+	    READ_ONCE(queue->has_readers) ? NULL : READ_ONCE(queue->holder), true);
 	preempt_enable();
 }
 

@@ -10,6 +10,7 @@ void kst_contention_begin(struct kst_thread *thread, const void *lock, enum kst_
 			  bool reads, u64 now, const unsigned long *here);
 void kst_contention_end(struct kst_thread *thread, const void *lock, int ret, u64 now,
 			const unsigned long *here);
+u16 kst_contention_name(const struct kst_thread *thread, enum kst_lock_type type);
 void kst_contention_sleeps(struct kst_thread *thread, u64 now);
 
 /* For a percpu-rwsem's writer: as it leaves its CPU, and as any lock's waiter is queued. Owner. */
@@ -17,7 +18,7 @@ void kst_contention_awaits_readers(struct kst_thread *thread, u64 now, const uns
 void kst_contention_readers_gone(struct kst_thread *thread, struct task_struct *task, u64 now);
 
 /* In the waker, for a thread that waits for a lock. */
-void kst_contention_woken(struct kst_thread *thread);
+void kst_contention_woken(struct kst_thread *thread, struct task_struct *task);
 
 /* Walker. */
 void kst_contention_census(u32 census, struct kst_thread *thread, struct task_struct *task);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Follows a thread that reclaims or compacts memory for itself. Process context. */
 #include "base/context.h"
+#include "causes/blocked.h"
 #include "episodes.h"
 #include "events/events.h"
 #include "running.h"
@@ -31,14 +32,14 @@ static struct episodes *episodes_of(const struct kst_thread *thread)
 	return episodes;
 }
 
-void kst_episode_order(enum kst_episode kind, int order)
+void kst_compaction_order(int order)
 {
 	struct episodes *episodes;
 
 	kst_probe_enter();
 	episodes = episodes_of(kst_current());
 	if (episodes)
-		episodes->order[kind] = order;
+		episodes->order[KST_COMPACT] = order;
 	kst_probe_exit();
 }
 
@@ -85,7 +86,7 @@ void kst_episodes_census(u32 census, const struct kst_thread *thread, struct tas
 				  0, 0);
 }
 
-void kst_episode_begins(enum kst_episode kind, const unsigned long *here)
+void kst_episode_begins(enum kst_episode kind, int order, const unsigned long *here)
 {
 	struct episodes *episodes;
 	struct kst_thread *thread;
@@ -94,6 +95,12 @@ void kst_episode_begins(enum kst_episode kind, const unsigned long *here)
 	kst_probe_enter();
 	thread = kst_current();
 	if (thread) {
+		/* Reclaim for so large a page only makes room for compaction to work in. */
+		if (!thread->reclaim_depth && kst_active(KST_REASONS))
+			thread->reclaim_why = kst_why_reclaims(
+				kind == KST_COMPACT ||
+					(kind == KST_DIRECT && order > PAGE_ALLOC_COSTLY_ORDER),
+				here);
 		thread->reclaim_depth++;
 		kst_cause_changed(thread, now, here);
 	}
@@ -101,6 +108,8 @@ void kst_episode_begins(enum kst_episode kind, const unsigned long *here)
 	if (episodes) {
 		if (kind != KST_DIRECT || !episodes->throttled)
 			episodes->start[kind] = now;
+		if (kind != KST_COMPACT)
+			episodes->order[kind] = order;
 		episodes->throttled = false;
 	}
 	kst_probe_exit();

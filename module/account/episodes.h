@@ -14,8 +14,8 @@ enum kst_episode {
 };
 
 /* In the thread. */
-void kst_episode_order(enum kst_episode kind, int order);
-void kst_episode_begins(enum kst_episode kind, const unsigned long *here);
+void kst_compaction_order(int order);
+void kst_episode_begins(enum kst_episode kind, int order, const unsigned long *here);
 void kst_episode_ends(enum kst_episode kind, unsigned long nr_reclaimed, const unsigned long *here);
 void kst_reclaim_throttled(struct kst_thread *thread, u64 now);
 

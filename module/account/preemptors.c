@@ -1,22 +1,47 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Keeps each CPU's log of who ran, and books it to the threads that waited meanwhile. */
 #include "base/error.h"
+#include "causes/limits.h"
 #include "core/runlog.h"
 #include "preemptors.h"
 #include "wakers.h"
 
 static struct kst_runlog *logs;
 
-/* Books the part of @thread's wait that it has spent queued on @cpu. See kst_runlog_book(). */
+static noinline void book_limit(struct kst_ledger *ledger, u32 row, struct kst_hold hold, u64 from)
+{
+	struct kst_preemptor_entry entry = {
+		.place = kst_place(row, KST_RUNQ, 0),
+		.ns = kst_ledger_clip(ledger, max(from, hold.until - hold.ns), hold.until),
+	};
+
+	snprintf(entry.by.comm.text, KST_NAME_LEN, "[%s]", kst_cause_name(kst_why_cause(hold.why)));
+	if (entry.ns)
+		kst_ledger_add(ledger, KST_PREEMPTORS, KST_PREEMPTOR_SHAPE, &entry);
+}
+
+/*
+ * Books the part of @thread's wait that it has spent queued on @cpu. See kst_runlog_book(). Those
+ * who ran during a @hold took nothing from it.
+ */
 void kst_preemptors_book(struct kst_ledger *ledger, const struct kst_thread *thread, int cpu,
-			 u64 from, u64 to, bool metered)
+			 u64 from, u64 to, struct kst_hold hold, bool metered)
 {
 	u32 row = READ_ONCE(thread->row);
 
+	if (!row)
+		return;
 	from = max3(from, READ_ONCE(thread->queued), READ_ONCE(ledger->start));
-	if (row)
-		kst_runlog_book(ledger, &logs[cpu], row, from, min(to, READ_ONCE(ledger->end)),
-				metered);
+	to = min(to, READ_ONCE(ledger->end));
+	if (unlikely(hold.ns)) {
+		/* Where between several pieces the rest lay is not known. */
+		if (hold.in_one_piece)
+			kst_runlog_book(ledger, &logs[cpu], row, from,
+					min(to, hold.until - hold.ns), metered);
+		book_limit(ledger, row, hold, from);
+		from = max(from, hold.until);
+	}
+	kst_runlog_book(ledger, &logs[cpu], row, from, to, metered);
 }
 
 /* Under this CPU's run-queue lock. @in is @next's thread; both threads may be NULL. */
@@ -50,7 +75,8 @@ void kst_preemptors_migrate(struct task_struct *task)
 	now = kst_now();
 	if (ledger && ledger->tallies[KST_PREEMPTORS].entries)
 		kst_preemptors_book(ledger, thread, task_cpu(task),
-				    kst_booked_from(ledger, thread, thread->since), now, true);
+				    kst_booked_from(ledger, thread, thread->since), now,
+				    kst_limits_held(thread, task, now), true);
 	WRITE_ONCE(thread->queued, now);
 }
 

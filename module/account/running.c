@@ -3,6 +3,8 @@
 #include "base/active.h"
 #include "base/clock.h"
 #include "causes/classify.h"
+#include "causes/lockinfo.h"
+#include "causes/objects.h"
 #include "contention.h"
 #include "core/locks.h"
 #include "kstack/stacks.h"
@@ -19,6 +21,18 @@ void kst_cause_changed(struct kst_thread *thread, u64 now, const unsigned long *
 	kst_ledger_update(kst_open_ledger(), thread, now, kst_cpu_bucket(thread, in_handler));
 }
 
+static noinline u32 why_contends(const struct kst_thread *thread, const void *lock,
+				 enum kst_lock_type type, const unsigned long *here)
+{
+	struct kst_lock_use use = { lock, .names.type = type };
+
+	if (kst_active(KST_LOCKS))
+		use.names.name = kst_contention_name(thread, type);
+	else
+		kst_lock_name(&use, kst_walk_here(here), current->mm);
+	return kst_why(KST_FOR_KERNEL_LOCK, kst_object_of_label(use.names.name));
+}
+
 /* A mutex comes here again each time it changes between spinning and sleeping. */
 void kst_lock_begins(const void *lock, enum kst_lock_type type, bool reads, bool spins,
 		     const unsigned long *here)
@@ -29,6 +43,8 @@ void kst_lock_begins(const void *lock, enum kst_lock_type type, bool reads, bool
 	if (kst_active(KST_LOCKS))
 		kst_contention_begin(thread, lock, type, reads, now, here);
 	if (thread) {
+		if (!thread->lock && !thread->spin_depth && kst_active(KST_REASONS))
+			thread->lock_why = why_contends(thread, lock, type, here);
 		if (kst_lock_spins_only(type)) {
 			thread->spin_depth++;
 		} else {

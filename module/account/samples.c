@@ -38,8 +38,7 @@ static struct kst_ledger *sampling_ledger(void)
 {
 	struct kst_ledger *ledger = kst_open_ledger();
 
-	if (!ledger || !ledger->tallies[KST_SAMPLES].entries ||
-	    READ_ONCE(ledger->start) == KST_NEVER || READ_ONCE(ledger->end) != KST_NEVER)
+	if (!ledger || !ledger->tallies[KST_SAMPLES].entries || !kst_ledger_is_running(ledger))
 		return NULL;
 	return ledger;
 }

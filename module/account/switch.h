@@ -9,7 +9,9 @@
 #include <linux/mm.h>
 
 #include "blame.h"
+#include "causes/blocked.h"
 #include "causes/classify.h"
+#include "causes/limits.h"
 #include "contention.h"
 #include "episodes.h"
 #include "events/events.h"
@@ -23,10 +25,11 @@
 
 /* Ends @thread's stay on its CPU. Its next interval is in @bucket. */
 static __always_inline void end_slice(struct kst_thread *thread, struct task_struct *task, u64 now,
-				      enum kst_bucket bucket, enum kst_bucket cpu_as,
+				      enum kst_bucket bucket, enum kst_bucket cpu_as, u32 why,
 				      const unsigned long *here)
 {
-	struct kst_interval slice = kst_ledger_turn(kst_open_ledger(), thread, now, bucket, cpu_as);
+	struct kst_interval slice =
+		kst_ledger_turn(kst_open_ledger(), thread, now, bucket, cpu_as, why);
 
 	if (unlikely(bucket == KST_LOCK) && kst_active(KST_LOCKS)) {
 		if (thread->lock)
@@ -41,8 +44,10 @@ static __always_inline void end_slice(struct kst_thread *thread, struct task_str
 }
 
 static __always_inline void switch_out(struct kst_thread *thread, struct task_struct *task,
-				       unsigned int state, u64 now, const unsigned long *here)
+				       unsigned int state, u64 now, const unsigned long *here,
+				       bool causes)
 {
+	u32 why = causes ? 0 : KST_BARE;
 	u32 marks = kst_task_surely_faults(task) ? KST_MARK_FAULT : 0;
 	bool runnable = kst_task_runnable(task);
 	bool dead = state & TASK_DEAD;
@@ -88,55 +93,85 @@ static __always_inline void switch_out(struct kst_thread *thread, struct task_st
 		}
 	}
 
-	end_slice(thread, task, now, bucket, cpu_as, here);
+	if (causes) {
+		WRITE_ONCE(thread->watched, false);
+		thread->by_thread = false;
+	}
+	if (causes && !runnable && !dead && kst_active(KST_REASONS))
+		why = kst_why_blocks(thread, bucket, state, here);
+	end_slice(thread, task, now, bucket, cpu_as, why, here);
+	if (causes && runnable && kst_may_be_limited(task))
+		kst_limits_queued(thread, task, task_cpu(task), thread->since);
 	if (unlikely(dead))
 		kst_untrack(thread, task);
 }
 
 /* Ends @thread's wait. Its next interval is in @next. */
-static __always_inline struct kst_interval
-end_wait(struct kst_thread *thread, struct task_struct *task, u64 now, enum kst_bucket next)
+static __always_inline struct kst_interval end_wait(struct kst_thread *thread,
+						    struct task_struct *task, u64 now,
+						    enum kst_bucket next, bool causes)
 {
 	struct kst_ledger *ledger = kst_open_ledger();
-	struct kst_interval wait = kst_ledger_turn(ledger, thread, now, next, KST_AS_MARKED);
+	struct kst_hold hold = {};
+	struct kst_interval wait;
+	u32 why = 0;
 
+	if (causes && next == KST_RUNQ) {
+		why = unlikely(thread->watched) && kst_active(KST_REASONS) ?
+			      kst_hindsight_blocked(thread, task, now) :
+			      kst_mark_why(thread, READ_ONCE(thread->mark));
+	} else if (causes && kst_may_be_limited(task)) {
+		hold = kst_limits_held(thread, task, now);
+		if (hold.ns)
+			kst_hindsight_queued(thread, task, now);
+		why = kst_limits_why(thread, task, kst_wait_length(thread, now), now);
+	}
+	wait = kst_ledger_turn(ledger, thread, now, next, KST_AS_MARKED,
+			       !causes		? KST_BARE :
+			       next == KST_RUNQ ? 0 :
+						  kst_running_why(thread));
+	wait.why = why;
 	if (next != KST_RUNQ && unlikely(wait.bucket > KST_PREEMPTED))
 		kst_forget_waker(thread);
 	if (ledger &&
 	    (ledger->blames & BIT(wait.bucket) ||
-	     (wait.ns > READ_ONCE(ledger->worst_floor) && kst_is_stall(wait.bucket))) &&
+	     (wait.ns > READ_ONCE(ledger->worst_floor) && kst_is_stall(wait.bucket, why))) &&
 	    kst_mark_time(wait.mark) < READ_ONCE(ledger->end) && kst_is_waiting(wait.bucket))
-		kst_blame_wait(ledger, thread, task, wait.mark, wait.ns, thread->since, false);
+		kst_blame_wait(ledger, thread, task,
+			       &(struct kst_interval){ wait.ns, .bucket = wait.bucket, .why = why,
+						       .hold = hold },
+			       thread->since, false);
 	if (kst_streaming() && kst_is_waiting(wait.bucket))
 		kst_stream_wait(thread, task, wait.bucket, wait.ns, next != KST_RUNQ);
 	if (trace_offcpu_enabled() && kst_is_whole(wait.partial) && kst_is_waiting(wait.bucket))
-		trace_offcpu(thread, task, wait.ns, wait.bucket);
+		trace_offcpu(thread, task, wait.ns, wait.bucket, why);
 	if (trace_offcpu_cut_enabled() && wait.partial && kst_is_waiting(wait.bucket))
-		trace_offcpu_cut(KST_BEGAN_BEFORE, thread, task, wait.ns, wait.bucket);
+		trace_offcpu_cut(KST_BEGAN_BEFORE, thread, task, wait.ns, wait.bucket, why);
 	return wait;
 }
 
 static __always_inline void switch_in(struct kst_thread *thread, struct task_struct *task, u64 now,
-				      const struct kst_thread *prev)
+				      const struct kst_thread *prev, bool causes)
 {
-	struct kst_interval wait = end_wait(thread, task, now, kst_running_bucket(thread));
+	struct kst_interval wait = end_wait(thread, task, now, kst_running_bucket(thread), causes);
 
 	if (trace_runq_enabled() && kst_is_whole(wait.partial) && kst_is_queued(wait.bucket)) {
 		struct kst_who before = kst_who_is(prev, current);
 
-		trace_runq(thread, task, wait.ns, wait.bucket == KST_PREEMPTED, &before);
+		trace_runq(thread, task, wait.ns, wait.bucket == KST_PREEMPTED, &before, wait.why);
 	}
 	if (trace_runq_cut_enabled() && wait.partial && kst_is_queued(wait.bucket)) {
 		struct kst_who before = kst_who_is(prev, current);
 
 		trace_runq_cut(KST_BEGAN_BEFORE, thread, task, wait.ns,
-			       wait.bucket == KST_PREEMPTED, &before);
+			       wait.bucket == KST_PREEMPTED, &before, wait.why);
 	}
 }
 
 /* Under this CPU's run-queue lock. */
 static __always_inline void kst_switch(struct task_struct *prev, struct task_struct *next,
-				       unsigned int prev_state, const unsigned long *here)
+				       unsigned int prev_state, const unsigned long *here,
+				       bool causes)
 {
 	struct kst_thread *out = __this_cpu_read(kst_running);
 	struct kst_thread *in = kst_thread_of(next);
@@ -149,16 +184,18 @@ static __always_inline void kst_switch(struct task_struct *prev, struct task_str
 	__this_cpu_write(kst_running, in);
 	now = kst_now();
 
+	if (causes && (kst_may_be_limited(prev) || kst_may_be_limited(next)))
+		kst_limits_switch(prev, next, now);
 	if (out)
-		switch_out(out, prev, prev_state, now, here);
+		switch_out(out, prev, prev_state, now, here, causes);
 	if (unlikely(kst_active(KST_BLAME)))
 		kst_preemptors_switch(out, in, next, now);
 	if (in)
-		switch_in(in, next, now, out);
+		switch_in(in, next, now, out, causes);
 }
 
 /* @task has been put on a run queue, whose lock is held. */
-static __always_inline void kst_wake(struct task_struct *task)
+static __always_inline void kst_wake(struct task_struct *task, bool causes)
 {
 	struct kst_thread *thread = kst_thread_of(task);
 	enum kst_bucket bucket;
@@ -177,7 +214,11 @@ static __always_inline void kst_wake(struct task_struct *task)
 		kst_forget_waker(thread);
 		now = kst_now();
 	}
-	end_wait(thread, task, now, KST_RUNQ);
+	end_wait(thread, task, now, KST_RUNQ, causes);
+	if (causes)
+		thread->by_thread = false;
+	if (causes && kst_may_be_limited(task))
+		kst_limits_queued(thread, task, task_cpu(task), thread->since);
 	if (unlikely(bucket == KST_LOCK) && kst_active(KST_LOCKS))
 		kst_contention_readers_gone(thread, task, thread->since);
 }

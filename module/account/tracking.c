@@ -5,6 +5,7 @@
 #include "base/kick.h"
 #include "contention.h"
 #include "core/fold.h"
+#include "events/fields.h"
 #include "kstack/stacks.h"
 #include "preemptors.h"
 #include "threads/selection.h"
@@ -55,8 +56,10 @@ void kst_untrack(struct kst_thread *thread, struct task_struct *task)
 
 	if (!kst_threads_bury(&kst_threads, thread, task))
 		return;
-	if (ledger && row >= KST_FIRST_ROW && READ_ONCE(ledger->end) == KST_NEVER)
+	if (ledger && row >= KST_FIRST_ROW && READ_ONCE(ledger->end) == KST_NEVER) {
+		ledger->rows.row[row].cgroup_id = kst_cgroup_id(task);
 		WRITE_ONCE(ledger->rows.row[row].exited, true);
+	}
 	atomic_inc(&kst_unrecycled);
 	atomic_inc(&kst_unfolded);
 }
@@ -124,5 +127,5 @@ void kst_park_stopper(unsigned int cpu)
 	}
 	WRITE_ONCE(thread->stack, ref.id);
 	WRITE_ONCE(thread->wchan, ref.caller);
-	kst_ledger_turn(kst_open_ledger(), thread, now, KST_SLEEP, KST_CPU);
+	kst_ledger_turn(kst_open_ledger(), thread, now, KST_SLEEP, KST_CPU, 0);
 }

@@ -27,7 +27,8 @@ static void forget_stacks(struct kst_thread *thread, struct task_struct *task, v
 	thread->waker_user = KST_USER_NONE;
 }
 
-void kst_note_culprit(struct kst_thread *thread, bool by_interrupt, const unsigned long *here)
+void kst_note_culprit(struct kst_thread *thread, struct task_struct *task, bool by_interrupt,
+		      const unsigned long *here)
 {
 	if (kst_active(KST_BLAME) && READ_ONCE(thread->row)) {
 		const struct kst_walk *walk = by_interrupt ? kst_walk_handler(here) :
@@ -42,7 +43,7 @@ void kst_note_culprit(struct kst_thread *thread, bool by_interrupt, const unsign
 		forget_stacks(thread, NULL, NULL);
 	}
 	if (READ_ONCE(thread->lock) && kst_active(KST_LOCKS))
-		kst_contention_woken(thread);
+		kst_contention_woken(thread, task);
 }
 
 /* For a wakeup that was not seen, such as one from a CPU on its way offline. Owner. */

@@ -3,19 +3,23 @@
 #ifndef KSTALL_ACCOUNT_WAKERS_H
 #define KSTALL_ACCOUNT_WAKERS_H
 
+#include <linux/sched/signal.h>
+
 #include "base/active.h"
 #include "base/clock.h"
+#include "hindsight.h"
 #include "threads/table.h"
 
 const struct kst_who *kst_interrupt_waking(const struct task_struct *task);
-void kst_note_culprit(struct kst_thread *thread, bool by_interrupt, const unsigned long *here);
+void kst_note_culprit(struct kst_thread *thread, struct task_struct *task, bool by_interrupt,
+		      const unsigned long *here);
 void kst_forget_waker(struct kst_thread *thread);
 
 /* Walker. */
 void kst_wakers_forget_stacks(void);
 void kst_wakers_stop(void);
 
-static __always_inline void note_waker(struct kst_thread *thread, const struct task_struct *task,
+static __always_inline void note_waker(struct kst_thread *thread, struct task_struct *task,
 				       const unsigned long *here)
 {
 	const struct kst_thread *waker = __this_cpu_read(kst_running);
@@ -28,7 +32,17 @@ static __always_inline void note_waker(struct kst_thread *thread, const struct t
 		thread->waker = irq ? *irq : kst_who_is(kst_current(), current);
 	}
 	if (unlikely(READ_ONCE(kst_features) & (BIT(KST_BLAME) | BIT(KST_LOCKS))))
-		kst_note_culprit(thread, irq, here);
+		kst_note_culprit(thread, task, irq, here);
+}
+
+static __always_inline void note_ender(struct kst_thread *thread, struct task_struct *task)
+{
+	/* A child that ends may send a signal as well. */
+	thread->by_thread = in_task() && !(current->flags & PF_KTHREAD) &&
+			    (likely(!task_sigpending(task)) ||
+			     kst_mark_why(thread, READ_ONCE(thread->mark)) == KST_FOR_CHILD);
+	if (unlikely(READ_ONCE(thread->watched)))
+		kst_hindsight_waking(thread, task);
 }
 
 /*
@@ -42,8 +56,12 @@ static __always_inline void kst_waking(struct task_struct *task, const unsigned 
 
 	if (unlikely(!thread))
 		return;
-	if (kst_active(KST_WAKERS))
-		note_waker(thread, task, here);
+	if (unlikely(READ_ONCE(kst_features) & (BIT(KST_WAKERS) | BIT(KST_REASONS)))) {
+		if (kst_active(KST_WAKERS))
+			note_waker(thread, task, here);
+		if (kst_active(KST_REASONS))
+			note_ender(thread, task);
+	}
 	WRITE_ONCE(thread->woken, kst_now());
 }
 

@@ -12,6 +12,11 @@
 enum kst_feature {
 	KST_LEDGER,
 	KST_DEPOT,
+	KST_OBJECTS,
+	KST_LIMITS, /* the causes of waits for a CPU */
+	KST_REASONS, /* the causes of the other waits */
+	KST_OWNERSHIP,
+	KST_INTERRUPTS,
 	KST_STACKS,
 	KST_EVERY_STACK, /* not only those of selected threads */
 	KST_WAKERS,

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Attaches probes to the kernel's tracepoints by name, since few are exported. */
+#include <linux/kprobes.h>
+
 #include "error.h"
 #include "hooks.h"
 
@@ -60,4 +62,28 @@ void kst_hooks_detach(struct kst_hooks *set)
 		hook->tracepoint = NULL;
 		kst_nr_hooks--;
 	}
+}
+
+int kst_kprobe_attach(struct kprobe *probe, const char *function,
+		      int (*handler)(struct kprobe *probe, struct pt_regs *regs))
+{
+	int err;
+
+	*probe = (struct kprobe){ .symbol_name = function, .pre_handler = handler };
+	err = register_kprobe(probe);
+	if (err)
+		probe->pre_handler = NULL;
+	else
+		kst_nr_hooks++;
+	return err;
+}
+
+/* No handler is running on return. Does nothing unless it is attached. */
+void kst_kprobe_detach(struct kprobe *probe)
+{
+	if (!probe->pre_handler)
+		return;
+	unregister_kprobe(probe);
+	probe->pre_handler = NULL;
+	kst_nr_hooks--;
 }

@@ -33,6 +33,13 @@ int kst_hooks_attach(struct kst_hooks *set);
 void kst_hooks_detach(struct kst_hooks *set);
 bool kst_tracepoint_exists(const char *name);
 
+/* For a private function, which this kernel may lack. It sets and clears @probe->pre_handler. */
+struct kprobe;
+struct pt_regs;
+int kst_kprobe_attach(struct kprobe *probe, const char *function,
+		      int (*handler)(struct kprobe *probe, struct pt_regs *regs));
+void kst_kprobe_detach(struct kprobe *probe);
+
 /* How many probes of any kind are attached. */
 extern unsigned int kst_nr_hooks;
 

@@ -8,6 +8,8 @@
 #include "kick.h"
 
 static void (*janitor_round)(void);
+static void (*later_job)(void);
+static bool later_is_due;
 
 static void work_fn(struct work_struct *work)
 {
@@ -32,13 +34,40 @@ void kst_kick_janitor(void)
 	irq_work_queue(&kick);
 }
 
-void kst_kick_init(void (*round)(void))
+static void later_fn(struct work_struct *work)
 {
+	mutex_lock(&kst_mutex);
+	/* A wait that begins from here on asks again. */
+	smp_store_mb(later_is_due, false);
+	later_job();
+	mutex_unlock(&kst_mutex);
+}
+
+static DECLARE_DELAYED_WORK(later, later_fn);
+
+static void kick_later_fn(struct irq_work *kick)
+{
+	queue_delayed_work(system_highpri_wq, &later, msecs_to_jiffies(KST_LATER_MS));
+}
+
+static DEFINE_IRQ_WORK(kick_later, kick_later_fn);
+
+void kst_kick_janitor_later(void)
+{
+	if (!READ_ONCE(later_is_due) && !xchg(&later_is_due, true))
+		irq_work_queue(&kick_later);
+}
+
+void kst_kick_init(void (*round)(void), void (*job)(void))
+{
+	later_job = job;
 	janitor_round = round;
 }
 
 void kst_kick_exit(void)
 {
 	irq_work_sync(&kick);
+	irq_work_sync(&kick_later);
 	cancel_work_sync(&work);
+	cancel_delayed_work_sync(&later);
 }

@@ -88,15 +88,13 @@ static u16 name_by_address(const struct kst_lock_use *use, const struct mm_struc
 	return name ?: kst_label_of_data(use->addr);
 }
 
-/* Fills in the rest of @use from its address and type. @mm is the waiter's, or NULL. */
-void kst_lock_describe(struct kst_lock_use *use, const struct kst_walk *walk,
-		       const struct mm_struct *mm)
+/* Fills in @use's caller and names from its address and type. @mm is the waiter's, or NULL. */
+void kst_lock_name(struct kst_lock_use *use, const struct kst_walk *walk,
+		   const struct mm_struct *mm)
 {
 	unsigned int first = kst_walk_caller_index(walk);
 	u16 name = name_by_address(use, mm);
 
-	/* Only the event wants the stack itself. */
-	use->stack = trace_lock_enabled() ? kst_walk_store(walk).id : KST_STACK_LOST;
 	use->caller = 0;
 	use->names.caller = KST_NO_LABEL;
 	for (unsigned int i = first; i < min(walk->depth, first + MAX_WRAPPERS); i++) {
@@ -113,6 +111,14 @@ void kst_lock_describe(struct kst_lock_use *use, const struct kst_walk *walk,
 	use->names.name = name ?: use->names.caller;
 }
 
+/* The same with its stack, which only the event wants. */
+void kst_lock_describe(struct kst_lock_use *use, const struct kst_walk *walk,
+		       const struct mm_struct *mm)
+{
+	use->stack = trace_lock_enabled() ? kst_walk_store(walk).id : KST_STACK_LOST;
+	kst_lock_name(use, walk, mm);
+}
+
 /* For a use whose address was not known when it was described. */
 void kst_lock_rename(struct kst_lock_use *use, const struct mm_struct *mm)
 {
@@ -120,13 +126,15 @@ void kst_lock_rename(struct kst_lock_use *use, const struct mm_struct *mm)
 }
 
 /*
- * NULL if the lock is free, held by readers, or of a type that records no owner.
+ * NULL if the lock is free, or of a type that records no owner. If it has @readers, this is
+ * the last that took it.
  * The lock may be gone, and its owner is only ever used as a key.
  */
-struct kst_thread *kst_lock_holder(const void *lock, enum kst_lock_type type)
+struct kst_thread *kst_lock_holder(const void *lock, enum kst_lock_type type, bool *readers)
 {
 	unsigned long owner = 0;
 
+	*readers = false;
 	if (type == KST_MUTEX)
 		lock += offsetof(struct mutex, owner);
 	else if (type == KST_RWSEM)
@@ -140,7 +148,8 @@ struct kst_thread *kst_lock_holder(const void *lock, enum kst_lock_type type)
 	__get_kernel_nofault(&owner, lock, unsigned long, gone);
 gone:
 	pagefault_enable();
-	if (owner <= OWNER_FLAGS || (type == KST_RWSEM && owner & RWSEM_READER_OWNED))
+	*readers = type == KST_RWSEM && owner & RWSEM_READER_OWNED;
+	if (owner <= OWNER_FLAGS)
 		return NULL;
 	return kst_threads_find(&kst_threads, (void *)(owner & ~OWNER_FLAGS));
 }

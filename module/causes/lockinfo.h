@@ -7,9 +7,11 @@
 #include "kstack/walk.h"
 
 enum kst_lock_type kst_lock_type_in(const struct kst_walk *walk);
+void kst_lock_name(struct kst_lock_use *use, const struct kst_walk *walk,
+		   const struct mm_struct *mm);
 void kst_lock_describe(struct kst_lock_use *use, const struct kst_walk *walk,
 		       const struct mm_struct *mm);
 void kst_lock_rename(struct kst_lock_use *use, const struct mm_struct *mm);
-struct kst_thread *kst_lock_holder(const void *lock, enum kst_lock_type type);
+struct kst_thread *kst_lock_holder(const void *lock, enum kst_lock_type type, bool *readers);
 
 #endif

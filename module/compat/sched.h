@@ -5,6 +5,8 @@
 #include <linux/sched.h>
 #include <linux/version.h>
 
+struct cgroup_subsys_state;
+
 static inline bool kst_task_runnable(const struct task_struct *task)
 {
 #if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 12, 0)
@@ -56,6 +58,40 @@ static inline bool kst_task_frozen(const struct task_struct *task)
 	return task->frozen;
 #else
 	return false;
+#endif
+}
+
+/*
+ * Whether cpu.max stops threads one by one, each on its way back to user space. Older kernels take
+ * the whole cgroup off the queue.
+ */
+#define KST_THROTTLES_TASKS (LINUX_VERSION_CODE >= KERNEL_VERSION(6, 18, 0))
+#define KST_MAX_CGROUP_DEPTH 32
+
+/* For a runnable task, under its run-queue lock. */
+static inline bool kst_task_throttled(const struct task_struct *task)
+{
+#if defined(CONFIG_CFS_BANDWIDTH) && KST_THROTTLES_TASKS
+	return READ_ONCE(task->throttled);
+#elif defined(CONFIG_CFS_BANDWIDTH)
+	const struct sched_entity *group = task->se.parent;
+
+	for (int depth = 0; group && depth < KST_MAX_CGROUP_DEPTH; depth++, group = group->parent)
+		if (!group->on_rq)
+			return true;
+	return false;
+#else
+	return false;
+#endif
+}
+
+/* The scheduler's group of the task, a private structure that starts with this one. Under RCU. */
+static inline const struct cgroup_subsys_state *kst_task_group(const struct task_struct *task)
+{
+#ifdef CONFIG_CFS_BANDWIDTH
+	return (void *)READ_ONCE(task->sched_task_group);
+#else
+	return NULL;
 #endif
 }
 

@@ -5,9 +5,13 @@
 #include "account/contention.h"
 #include "account/episodes.h"
 #include "account/faults.h"
+#include "account/interrupts.h"
+#include "account/owners.h"
 #include "account/preemptors.h"
 #include "account/wakers.h"
 #include "base/context.h"
+#include "base/objects.h"
+#include "causes.h"
 #include "features.h"
 #include "probes/block.h"
 #include "probes/fault.h"
@@ -41,6 +45,36 @@ static const struct feature features[KST_NR_FEATURES] = {
 		.started = kst_depot_started,
 		.stop = kst_depot_stop,
 	},
+	[KST_OBJECTS] = {
+		.needs = BIT(KST_LEDGER),
+		.start = kst_objects_start,
+		.stop = kst_objects_stop,
+	},
+	[KST_LIMITS] = {
+		.needs = BIT(KST_OBJECTS),
+		.hooks = &kst_migrate_hooks,
+		.start = kst_quota_start,
+		.started = kst_causes_settle,
+		.stop = kst_causes_stop_limits,
+	},
+	[KST_REASONS] = {
+		/* The depot has the names of locks. */
+		.needs = BIT(KST_LIMITS) | BIT(KST_DEPOT),
+		.start = kst_bio_probes_start,
+		.started = kst_causes_settle,
+		.stop = kst_causes_stop_reasons,
+	},
+	[KST_OWNERSHIP] = {
+		.needs = BIT(KST_REASONS),
+		.hooks = &kst_dirty_hooks,
+		.start = kst_owners_start,
+		.stop = kst_owners_stop,
+	},
+	[KST_INTERRUPTS] = {
+		.needs = BIT(KST_OBJECTS),
+		.hooks = &kst_irq_hooks,
+		.start = kst_interrupts_start,
+	},
 	/* A stack at every switch. */
 	[KST_STACKS] = {
 		.needs = BIT(KST_LEDGER) | BIT(KST_DEPOT),
@@ -57,8 +91,8 @@ static const struct feature features[KST_NR_FEATURES] = {
 		.stop = kst_wakers_stop,
 	},
 	[KST_BLAME] = {
-		.needs = BIT(KST_STACKS) | BIT(KST_WAKERS),
-		.hooks = &kst_migrate_hooks,
+		/* Nobody is to blame for the time that a limit holds a thread. */
+		.needs = BIT(KST_STACKS) | BIT(KST_WAKERS) | BIT(KST_LIMITS),
 		.start = kst_preemptors_start,
 		.started = kst_preemptors_started,
 		.stop = kst_preemptors_stop,

@@ -28,7 +28,7 @@ static void reselect(struct kst_thread *thread, struct task_struct *task, void *
 	if (!kst_open_ledger())
 		return;
 	if (selected && !thread->row)
-		kst_window_join(thread);
+		kst_window_join(thread, task);
 	else if (!selected && thread->row)
 		kst_window_leave(thread, task, kst_now());
 }

@@ -3,10 +3,15 @@
 
 #include "account/blame.h"
 #include "account/contention.h"
+#include "account/hindsight.h"
+#include "account/owners.h"
 #include "base/clock.h"
 #include "base/config.h"
 #include "base/counts.h"
 #include "base/error.h"
+#include "causes.h"
+#include "causes/limits.h"
+#include "events/fields.h"
 #include "features.h"
 #include "filter.h"
 #include "probes/sampler.h"
@@ -31,6 +36,8 @@ static const struct {
 	[KST_COLLECT_FAULTS] = { "faults", BIT(KST_FAULTS) },
 	[KST_COLLECT_ONCPU] = { "oncpu", BIT(KST_SAMPLER), BIT(KST_SAMPLES) },
 	[KST_COLLECT_USER] = { "user", BIT(KST_USER) },
+	[KST_COLLECT_CAUSES] = { "causes", BIT(KST_OWNERSHIP) | BIT(KST_INTERRUPTS),
+				 BIT(KST_CAUSES) | BIT(KST_OWNERS) | BIT(KST_DIRTIERS) },
 };
 
 const char *kst_collect_name(enum kst_collect word)
@@ -54,6 +61,7 @@ static void free_window(struct kst_window *window)
 		return;
 	kst_stacks_put(window->stacks);
 	kst_user_put(window->user);
+	kst_objects_put(window->objects);
 	kst_ledger_destroy(&window->ledger);
 	kfree(window);
 }
@@ -114,6 +122,7 @@ int kst_window_open(unsigned long collect, void (*closed)(void))
 	if (kst_active(KST_DEPOT))
 		window->stacks = kst_stacks_get_latest();
 	window->user = kst_user_get(kst_user);
+	window->objects = kst_objects_get(kst_objects);
 	kst_window_set_min_us();
 
 	/* A probe that sees the ledger sees its tables. */
@@ -126,10 +135,22 @@ int kst_window_open(unsigned long collect, void (*closed)(void))
 	return 0;
 }
 
-/* Gives @thread a row. Walker. */
-void kst_window_join(struct kst_thread *thread)
+/* What has to be known before @thread is booked up to @now. */
+static void look_at(struct kst_thread *thread, struct task_struct *task, u64 now)
 {
-	kst_ledger_join(kst_ledger, thread, kst_now());
+	if (kst_active(KST_LIMITS))
+		kst_hindsight_queued(thread, task, now);
+	if (thread->row >= KST_FIRST_ROW)
+		kst_ledger->rows.row[thread->row].cgroup_id = kst_cgroup_id(task);
+}
+
+/* Gives @thread a row. Walker. */
+void kst_window_join(struct kst_thread *thread, struct task_struct *task)
+{
+	u64 now = kst_now();
+
+	look_at(thread, task, now);
+	kst_ledger_join(kst_ledger, thread, now);
 	if (kst_active(KST_LOCKS))
 		kst_contention_join(thread);
 }
@@ -141,13 +162,24 @@ static void book_unfinished(struct kst_ledger *ledger, struct kst_thread *thread
 {
 	if (kst_active(KST_LOCKS))
 		kst_contention_unfinished(ledger, thread, now, last);
+	if (kst_is_blocked(so_far.bucket) && READ_ONCE(thread->watched) &&
+	    kst_active(KST_OWNERSHIP)) {
+		preempt_disable();
+		kst_owners_book(ledger, thread, so_far.why, now - so_far.ns, now, true);
+		preempt_enable();
+	}
+	if (kst_is_queued(so_far.bucket) && kst_active(KST_LIMITS)) {
+		so_far.hold = kst_limits_held(thread, task, now);
+		so_far.why = kst_limits_why(thread, task, so_far.ns, now);
+	}
 	if (kst_is_waiting(so_far.bucket))
-		kst_blame_wait(ledger, thread, task, so_far.mark, so_far.ns, now, true);
+		kst_blame_wait(ledger, thread, task, &so_far, now, true);
 }
 
 /* Books @thread up to @now and takes its row away. Walker. */
 void kst_window_leave(struct kst_thread *thread, struct task_struct *task, u64 now)
 {
+	look_at(thread, task, now);
 	book_unfinished(kst_ledger, thread, task, kst_ledger_flush(kst_ledger, thread, now, true),
 			now, true);
 	WRITE_ONCE(thread->row, KST_NO_ROW);
@@ -169,6 +201,7 @@ void kst_window_close(void (*closed)(void))
 	kst_window->closed_at = kst_now();
 	/* After this no fork takes a row, and no probe books past the end. */
 	synchronize_rcu();
+	kst_causes_find_owners();
 	kst_stream_sleepers();
 	kst_visit_threads(leave, NULL);
 	WRITE_ONCE(kst_ledger, NULL);
@@ -191,6 +224,7 @@ static void flush(struct kst_thread *thread, struct task_struct *task, void *now
 {
 	if (!thread->row)
 		return;
+	look_at(thread, task, *(u64 *)now);
 	kst_ledger_flush(kst_ledger, thread, *(u64 *)now, false);
 	if (kst_active(KST_LOCKS))
 		kst_contention_sync(thread);
@@ -213,6 +247,7 @@ static void peek(struct kst_thread *thread, struct task_struct *task, void *anne
 
 	so_far.bucket = kst_mark_bucket(so_far.mark);
 	so_far.ns = kst_wait_length(thread, now);
+	so_far.why = kst_mark_why(thread, so_far.mark);
 	if (thread->row)
 		book_unfinished(annex, thread, task, so_far, now, false);
 }
@@ -220,6 +255,8 @@ static void peek(struct kst_thread *thread, struct task_struct *task, void *anne
 /* Books the waits that are going on in the open window to a reader's @annex. */
 void kst_window_peek(struct kst_ledger *annex)
 {
+	if (annex->tallies[KST_OWNERS].entries)
+		kst_causes_find_owners();
 	kst_visit_threads(peek, annex);
 }
 

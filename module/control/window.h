@@ -17,6 +17,7 @@ enum kst_collect {
 	KST_COLLECT_FAULTS,
 	KST_COLLECT_ONCPU,
 	KST_COLLECT_USER,
+	KST_COLLECT_CAUSES,
 	KST_NR_COLLECT,
 };
 
@@ -24,6 +25,7 @@ struct kst_window {
 	struct kst_ledger ledger;
 	struct kst_stacks *stacks; /* NULL unless it collects any */
 	struct kst_user *user; /* likewise */
+	struct kst_objects *objects; /* likewise */
 	unsigned long collect;
 	unsigned long features;
 	struct kst_sources sampled; /* once closed */
@@ -41,7 +43,7 @@ void kst_window_close(void (*closed)(void));
 void kst_window_discard(void);
 void kst_window_flush(void);
 void kst_window_peek(struct kst_ledger *annex);
-void kst_window_join(struct kst_thread *thread);
+void kst_window_join(struct kst_thread *thread, struct task_struct *task);
 void kst_window_leave(struct kst_thread *thread, struct task_struct *task, u64 now);
 void kst_window_set_min_us(void);
 u64 kst_window_length(void);

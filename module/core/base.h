@@ -24,7 +24,7 @@
 #include "userspace.h"
 #endif
 
-#include <kstall/buckets.h>
+#include <kstall/causes.h>
 #include <kstall/counts.h>
 #include <kstall/samples.h>
 #include <kstall/user.h>

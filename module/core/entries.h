@@ -15,13 +15,16 @@ enum kst_tally_id {
 	KST_HOLDERS,
 	KST_FUTEXES,
 	KST_SAMPLES,
+	KST_CAUSES,
+	KST_OWNERS,
+	KST_DIRTIERS,
 	KST_NR_TALLIES,
 };
 
 /* Those that are booked only when a wait ends. */
 #define KST_ANNEX_TALLIES                                                                \
 	(BIT(KST_WAKES) | BIT(KST_PREEMPTORS) | BIT(KST_FUTEXES) | BIT(KST_LOCK_WAITS) | \
-	 BIT(KST_SPILLED_LOCKS))
+	 BIT(KST_SPILLED_LOCKS) | BIT(KST_OWNERS))
 
 /*
  * Every key starts with a place: a row, a bucket, a stack and a user stack in one word.
@@ -73,6 +76,23 @@ static inline u32 kst_why(u8 cause, u32 object)
 	return object << 8 | cause;
 }
 
+/* For a kst_why(), and for a kst_what(). */
+static inline enum kst_cause kst_why_cause(u64 why)
+{
+	return why & 0xff;
+}
+
+static inline u64 kst_why_object(u64 why)
+{
+	return why >> 8;
+}
+
+/* Like @why, but with @futex for its object where the cause has an address. */
+static inline u64 kst_what(u32 why, unsigned long futex)
+{
+	return kst_cause_has_address(why) ? futex << 8 | why : why;
+}
+
 static inline u64 kst_detail(u32 name, u32 why)
 {
 	return ((union kst_detail){ .name = name, .why = why }).word;
@@ -114,7 +134,7 @@ static inline struct kst_party kst_party(const struct kst_who *who)
 	return (struct kst_party){ who->pid, who->comm };
 }
 
-/* The part of a kst_wait_entry that one waker ended. */
+/* The part of a thread's waits at one place that one waker ended, whatever their causes. */
 struct kst_wake_entry {
 	u64 place;
 	u64 detail;
@@ -174,10 +194,10 @@ struct kst_holder_entry {
 	u64 place;
 	u64 addr;
 	struct kst_party holder;
-	u64 ns[KST_NR_BUCKETS];
+	u64 ns[KST_NR_BUCKETS + 1]; /* the last is KST_UNKNOWN */
 };
 
-#define KST_HOLDER_SHAPE ((struct kst_shape){ .keys = 5, .sums = KST_NR_BUCKETS })
+#define KST_HOLDER_SHAPE ((struct kst_shape){ .keys = 5, .sums = KST_NR_BUCKETS + 1 })
 
 struct kst_futex_entry {
 	u64 place;
@@ -189,6 +209,43 @@ struct kst_futex_entry {
 };
 
 #define KST_FUTEX_SHAPE ((struct kst_shape){ .keys = 5, .sums = 2, .maxima = 1 })
+
+/*
+ * The part of a thread's bucket that one cause and object took. An interrupt takes its time from
+ * the entry of a stretch that is yet to be booked, so @ns can be below zero for a while.
+ */
+struct kst_cause_entry {
+	u64 place;
+	u64 what;
+	u64 ns;
+	u64 count;
+	u64 woken_ns; /* of the waits that a thread ended */
+	u64 max_ns;
+};
+
+#define KST_CAUSE_SHAPE ((struct kst_shape){ .keys = 2, .sums = 3, .maxima = 1 })
+
+/* The part of that for which one thread had the lock, or the other end. */
+struct kst_owner_entry {
+	u64 place;
+	u64 what;
+	struct kst_party owner;
+	u64 ns;
+	u64 count;
+	u64 max_ns;
+};
+
+#define KST_OWNER_SHAPE ((struct kst_shape){ .keys = 5, .sums = 2, .maxima = 1 })
+
+/* What a thread, selected or not, has dirtied on a disk. The place has no row. */
+struct kst_dirtier_entry {
+	u64 place;
+	u64 what;
+	struct kst_party writer;
+	u64 bytes;
+};
+
+#define KST_DIRTIER_SHAPE ((struct kst_shape){ .keys = 5, .sums = 1 })
 
 /* Samples by thread, bucket, stack and address. An idle task's have no row, and no known bucket. */
 struct kst_sample_entry {
@@ -240,6 +297,9 @@ union kst_entry {
 	struct kst_holder_entry holder;
 	struct kst_futex_entry futex;
 	struct kst_sample_entry sample;
+	struct kst_cause_entry cause;
+	struct kst_owner_entry owner;
+	struct kst_dirtier_entry dirtier;
 	u64 words[sizeof(struct kst_holder_entry) / sizeof(u64)];
 };
 

@@ -50,6 +50,10 @@ static u64 *party_of(enum kst_tally_id id, union kst_entry *entry)
 		return &entry->holder.holder.pid;
 	case KST_FUTEXES:
 		return &entry->futex.waker.pid;
+	case KST_OWNERS:
+		return &entry->owner.owner.pid;
+	case KST_DIRTIERS:
+		return &entry->dirtier.writer.pid;
 	default:
 		return NULL;
 	}
@@ -112,6 +116,10 @@ static bool fold_entry(const void *ledger, enum kst_tally_id id, union kst_entry
 	/* Names are what that row has no room for. */
 	if (heir == KST_LOST_ROW && BIT(id) & KST_DETAILED_TALLIES)
 		entry->wait.detail = kst_detail(0, kst_detail_why(entry->wait.detail));
+	/* An address means nothing without its process. */
+	if (heir && (id == KST_CAUSES || id == KST_OWNERS) &&
+	    kst_cause_has_address(kst_why_cause(entry->cause.what)))
+		entry->cause.what = kst_why_cause(entry->cause.what);
 	if (pid && *pid > KST_GONE) {
 		*pid = KST_GONE;
 		changed = true;
@@ -162,8 +170,18 @@ static void shed(struct kst_ledger *ledger, enum kst_tally_id id)
 	}
 }
 
-static void move_row(struct kst_rows *rows, u32 id)
+static void move_plain(struct kst_plain *to, struct kst_plain *from)
 {
+	for (int i = 0; i < KST_PLAIN_BUCKETS; i++) {
+		WRITE_ONCE(to[i].count, READ_ONCE(to[i].count) + from[i].count);
+		kst_plain_book(&to[i], from[i].max_ns, false);
+		from[i] = (struct kst_plain){};
+	}
+}
+
+static void move_row(struct kst_ledger *ledger, u32 id)
+{
+	struct kst_rows *rows = &ledger->rows;
 	struct kst_row *row = &rows->row[id];
 	struct kst_row *group = &rows->row[row->heir];
 
@@ -171,6 +189,10 @@ static void move_row(struct kst_rows *rows, u32 id)
 		atomic64_add(atomic64_read(&row->ns[i]), &group->ns[i]);
 	for (int i = 0; i < KST_NR_REASONS; i++)
 		atomic64_add(atomic64_read(&row->unsorted_ns[i]), &group->unsorted_ns[i]);
+	if (ledger->plain)
+		move_plain(ledger->plain[row->heir], ledger->plain[id]);
+	if (group->cgroup_id != row->cgroup_id)
+		group->cgroup_id = 0;
 	atomic_inc(&group->threads);
 	group->who.pid = 0;
 	group->tgid = 0;
@@ -205,6 +227,6 @@ void kst_ledger_fold(struct kst_ledger *ledger)
 	for (u32 id = KST_FIRST_ROW; id < rows->count; id++) {
 		kst_relax(id);
 		if (rows->row[id].heir)
-			move_row(rows, id);
+			move_row(ledger, id);
 	}
 }

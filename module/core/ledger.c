@@ -25,6 +25,9 @@ int kst_ledger_init(struct kst_ledger *ledger, u32 max_threads, u32 max_stacks,
 		[KST_HOLDERS] = { KST_HOLDER_SHAPE, max_threads / 4 },
 		[KST_FUTEXES] = { KST_FUTEX_SHAPE, max_threads },
 		[KST_SAMPLES] = { KST_SAMPLE_SHAPE, max(max_stacks, max_threads) * 4 },
+		[KST_CAUSES] = { KST_CAUSE_SHAPE, max(max_threads, MIN_NAMES) * 4 },
+		[KST_OWNERS] = { KST_OWNER_SHAPE, max_threads / 2 },
+		[KST_DIRTIERS] = { KST_DIRTIER_SHAPE, max_threads / 4 },
 	};
 	int err = kst_rows_init(&ledger->rows, max_threads);
 
@@ -37,6 +40,10 @@ int kst_ledger_init(struct kst_ledger *ledger, u32 max_threads, u32 max_stacks,
 	for (int i = 0; i < KST_NR_TALLIES && !err; i++)
 		if (tallies & BIT(i))
 			err = kst_tally_init(&ledger->tallies[i], plan[i].shape, plan[i].slots);
+	if (!err && tallies & BIT(KST_CAUSES)) {
+		ledger->plain = kst_alloc(ledger->rows.count, sizeof(*ledger->plain));
+		err = ledger->plain ? 0 : -ENOMEM;
+	}
 	if (!err && tallies & (BIT(KST_WAITS) | BIT(KST_SAMPLES)))
 		err = kst_tally_init(&ledger->names, NAME_SHAPE, max(max_threads, MIN_NAMES));
 	if (err || !(tallies & (BIT(KST_WAITS) | BIT(KST_LOCK_WAITS))))
@@ -80,6 +87,7 @@ void kst_ledger_destroy(struct kst_ledger *ledger)
 {
 	kst_ledger_destroy_annex(ledger);
 	kst_tally_destroy(&ledger->names);
+	kst_free(ledger->plain);
 	kst_rows_destroy(&ledger->rows);
 }
 
@@ -115,6 +123,8 @@ void kst_ledger_overflow(struct kst_ledger *ledger, enum kst_tally_id id, const 
 		[KST_WAKES] = KST_LOST_WAKERS,	   [KST_PREEMPTORS] = KST_LOST_PREEMPTORS,
 		[KST_LOCK_WAITS] = KST_LOST_LOCKS, [KST_HOLDERS] = KST_LOST_HOLDERS,
 		[KST_FUTEXES] = KST_LOST_FUTEXES,  [KST_SAMPLES] = KST_LOST_SAMPLES,
+		[KST_CAUSES] = KST_LOST_CAUSES,	   [KST_OWNERS] = KST_LOST_OWNERS,
+		[KST_DIRTIERS] = KST_LOST_OWNERS,
 	};
 	const struct kst_wait_entry *wait = entry;
 
@@ -134,6 +144,21 @@ void kst_ledger_add_wait(struct kst_ledger *ledger, u64 place, u64 detail, u64 n
 {
 	kst_ledger_add(ledger, KST_WAITS, KST_WAIT_SHAPE,
 		       &(struct kst_wait_entry){ place, detail, ns, count });
+}
+
+/* A program can wait at any number of addresses, which must not crowd out the causes. Any context. */
+void kst_ledger_add_cause(struct kst_ledger *ledger, struct kst_cause_entry *entry)
+{
+	struct kst_tally *tally = &ledger->tallies[KST_CAUSES];
+	enum kst_cause cause = kst_why_cause(entry->what);
+
+	if ((cause != KST_FOR_CONDITION || !kst_tally_crowded(tally)) &&
+	    kst_tally_add(tally, KST_CAUSE_SHAPE, entry))
+		return;
+	if (kst_why_object(entry->what))
+		kst_count(KST_LOST_OBJECTS);
+	entry->what = cause;
+	kst_ledger_add(ledger, KST_CAUSES, KST_CAUSE_SHAPE, entry);
 }
 
 /*
@@ -165,6 +190,22 @@ void kst_ledger_correct(struct kst_thread *thread, u64 mark, enum kst_bucket buc
 			(struct kst_step){ kst_mark_time(mark), bucket, .by_walker = true });
 }
 
+/*
+ * Says that the wait with that @mark has been for @why since @at, and gives the new mark. False if
+ * another writer has moved the thread meanwhile. Owner or walker.
+ */
+bool kst_ledger_recause(struct kst_ledger *ledger, struct kst_thread *thread, u64 *mark, u64 at,
+			u32 why)
+{
+	struct kst_step step = { max(at, kst_mark_time(*mark)), kst_mark_bucket(*mark),
+				 KST_AS_MARKED, why, .by_walker = true };
+
+	if (!kst_ledger_step(ledger, thread, *mark, step))
+		return false;
+	*mark = kst_mark(step.now, step.next) | KST_HINDSIGHT << KST_BUCKET_BITS;
+	return true;
+}
+
 /* False if the owner moved the thread meanwhile. */
 static bool try_flush(struct kst_ledger *ledger, struct kst_thread *thread, u64 now, bool last,
 		      struct kst_interval *so_far)
@@ -183,7 +224,7 @@ static bool try_flush(struct kst_ledger *ledger, struct kst_thread *thread, u64 
 		return true;
 	if (!kst_ledger_step(ledger, thread, mark, step))
 		return false;
-	*so_far = (struct kst_interval){ length, mark, bucket, false };
+	*so_far = (struct kst_interval){ length, mark, bucket, false, kst_mark_why(thread, mark) };
 	return true;
 }
 

@@ -10,7 +10,8 @@
  * a lock that probes would have to take.
  *
  * The mark also says which of the thread's details[] goes with the bucket. The
- * owner fills in one that the mark does not name, so one swap changes both.
+ * owner fills in one that the mark does not name, so one swap changes both. The
+ * last is for a cause that is named in hindsight, which the walker may do too.
  *
  * The functions take NULL for a ledger when no window is open.
  */
@@ -26,6 +27,18 @@
 #define KST_BUCKET_BITS 4
 #define KST_MARK_SHIFT (KST_BUCKET_BITS + 2)
 
+#define KST_HINDSIGHT 3
+/* In place of a kst_why(): no causes are being named, so a step has none to book. */
+#define KST_BARE (~0u)
+
+/* The stretches of a bucket that no cause was named for. Their time is what the causes leave. */
+struct kst_plain {
+	u64 count;
+	u64 max_ns;
+};
+
+#define KST_PLAIN_BUCKETS (KST_PREEMPTED + 1)
+
 struct kst_ledger {
 	/* The window's edges, each KST_NEVER until it is reached. */
 	u64 start;
@@ -39,6 +52,8 @@ struct kst_ledger {
 	struct kst_rows rows;
 	/* One that is not collected has no entries. */
 	struct kst_tally tallies[KST_NR_TALLIES];
+	/* By row, if causes are collected. */
+	struct kst_plain (*plain)[KST_PLAIN_BUCKETS];
 	/* The names that threads have had, if some tally has stacks. */
 	struct kst_tally names;
 	/* For each event, the samples that their tally had no room for. */
@@ -48,6 +63,14 @@ struct kst_ledger {
 	} lost_samples[KST_MAX_EVENTS];
 };
 
+/* What a limit took of a thread's stay on one queue. */
+struct kst_hold {
+	u64 ns;
+	u64 until;
+	u32 why;
+	bool in_one_piece;
+};
+
 /* A wait, or a stay on a CPU, that has just ended. */
 struct kst_interval {
 	u64 ns;
@@ -55,6 +78,8 @@ struct kst_interval {
 	u64 mark;
 	enum kst_bucket bucket;
 	bool partial; /* it began earlier than @ns says */
+	u32 why; /* that took most of it, where causes are being named */
+	struct kst_hold hold;
 };
 
 int kst_ledger_init(struct kst_ledger *ledger, u32 max_threads, u32 max_stacks,
@@ -64,10 +89,13 @@ int kst_ledger_init_annex(struct kst_ledger *annex, const struct kst_ledger *led
 			  unsigned long tallies);
 void kst_ledger_destroy_annex(struct kst_ledger *annex);
 void kst_ledger_add_wait(struct kst_ledger *ledger, u64 place, u64 detail, u64 ns, u64 count);
+void kst_ledger_add_cause(struct kst_ledger *ledger, struct kst_cause_entry *entry);
 void kst_ledger_overflow(struct kst_ledger *ledger, enum kst_tally_id id, const void *entry);
 struct kst_interval kst_ledger_flush(struct kst_ledger *ledger, struct kst_thread *thread, u64 now,
 				     bool last);
 void kst_ledger_correct(struct kst_thread *thread, u64 mark, enum kst_bucket bucket);
+bool kst_ledger_recause(struct kst_ledger *ledger, struct kst_thread *thread, u64 *mark, u64 at,
+			u32 why);
 void kst_ledger_join(struct kst_ledger *ledger, struct kst_thread *thread, u64 now);
 void kst_ledger_rename(struct kst_ledger *ledger, struct kst_thread *thread);
 
@@ -96,6 +124,11 @@ static inline unsigned int kst_mark_side(u64 mark)
 static inline u64 kst_mark_detail(const struct kst_thread *thread, u64 mark)
 {
 	return READ_ONCE(thread->details[kst_mark_side(mark)].word);
+}
+
+static inline u32 kst_mark_why(const struct kst_thread *thread, u64 mark)
+{
+	return kst_detail_why(kst_mark_detail(thread, mark));
 }
 
 static inline u32 kst_thread_name(const struct kst_thread *thread)
@@ -139,6 +172,12 @@ static __always_inline u64 kst_ledger_clip(const struct kst_ledger *ledger, u64 
 	from = max(from, start);
 	to = min(to, end);
 	return to > from ? to - from : 0;
+}
+
+/* Whether the present lies between the window's edges. */
+static inline bool kst_ledger_is_running(const struct kst_ledger *ledger)
+{
+	return READ_ONCE(ledger->start) != KST_NEVER && READ_ONCE(ledger->end) == KST_NEVER;
 }
 
 /* When a wait that began at @since began to count for @thread's row. */
@@ -193,6 +232,37 @@ static __always_inline void kst_ledger_book_wait(struct kst_ledger *ledger, u64 
 	}
 }
 
+/* Books a stretch of @ns, which is the last of @length with one cause. It counts if it @ends. */
+static __always_inline void kst_ledger_book_cause(struct kst_ledger *ledger, u64 place, u64 what,
+						  u64 ns, u64 length, bool ends, bool woken)
+{
+	const struct kst_tally *tally = &ledger->tallies[KST_CAUSES];
+	struct kst_cause_entry *entry = (void *)tally->entries;
+
+	entry += kst_tally_home(tally, KST_CAUSE_SHAPE, (u64[]){ place, what });
+	if (unlikely(smp_load_acquire(&entry->place) != place || /* as in kst_tally_find() */
+		     READ_ONCE(entry->what) != what || READ_ONCE(entry->max_ns) < length)) {
+		kst_ledger_add_cause(ledger,
+				     &(struct kst_cause_entry){ place, what, ns, ends,
+								woken ? length : 0, length });
+		return;
+	}
+	atomic64_add(ns, (atomic64_t *)&entry->ns);
+	if (ends)
+		atomic64_inc((atomic64_t *)&entry->count);
+	if (woken)
+		atomic64_add(length, (atomic64_t *)&entry->woken_ns);
+}
+
+/* Only the row [lost] has several writers, who may then miss a count. */
+static __always_inline void kst_plain_book(struct kst_plain *plain, u64 length, bool ends)
+{
+	if (ends)
+		WRITE_ONCE(plain->count, READ_ONCE(plain->count) + 1);
+	if (unlikely(READ_ONCE(plain->max_ns) < length))
+		WRITE_ONCE(plain->max_ns, length);
+}
+
 #define KST_AS_MARKED KST_UNKNOWN
 
 /* A change of a thread's mark. */
@@ -201,7 +271,7 @@ struct kst_step {
 	enum kst_bucket next;
 	/* What a stretch of cpu or cpu_fault was, which only its end can tell; or KST_AS_MARKED. */
 	enum kst_bucket cpu_as;
-	u32 why; /* of the next stretch; the walker keeps that of the last */
+	u32 why; /* of the next stretch; with 0, the walker keeps that of the last */
 	struct kst_history *history; /* the owner passes the thread's */
 	bool by_walker;
 	bool ends_wait;
@@ -211,11 +281,33 @@ static __always_inline u64 kst_next_mark(struct kst_thread *thread, u64 mark, st
 {
 	unsigned int side = step.by_walker ? kst_mark_side(mark) : 0;
 
-	if (step.why) {
-		side = kst_mark_side(mark) == 1 ? 2 : 1;
+	if (step.why && step.why != KST_BARE) {
+		side = step.by_walker ? KST_HINDSIGHT : kst_mark_side(mark) == 1 ? 2 : 1;
 		WRITE_ONCE(thread->details[side].why, step.why);
 	}
 	return kst_mark(step.now, step.next) | side << KST_BUCKET_BITS;
+}
+
+/* The part of kst_ledger_step() that is about causes. The walker has read @what in advance. */
+static __always_inline void kst_step_cause(struct kst_ledger *ledger, struct kst_thread *thread,
+					   u64 mark, struct kst_step step, u64 place, u64 what,
+					   u64 ns)
+{
+	u64 since = max(READ_ONCE(thread->since), READ_ONCE(thread->cause_since));
+	bool ends = !step.by_walker || step.ends_wait || step.why;
+	enum kst_bucket bucket = kst_place_bucket(place);
+	u64 length = ns;
+
+	if (unlikely(since < kst_mark_time(mark)))
+		length = kst_ledger_clip(ledger, kst_booked_from(ledger, thread, since), step.now);
+	if (kst_mark_side(mark)) {
+		if (!step.by_walker)
+			what = kst_what(kst_mark_why(thread, mark), thread->futex);
+		kst_ledger_book_cause(ledger, place, what, ns, length, ends,
+				      !step.by_walker && READ_ONCE(thread->by_thread));
+	} else if (bucket < KST_PLAIN_BUCKETS) {
+		kst_plain_book(&ledger->plain[kst_place_row(place)][bucket], length, ends);
+	}
 }
 
 /*
@@ -229,7 +321,7 @@ static __always_inline bool kst_ledger_step(struct kst_ledger *ledger, struct ks
 	u32 row = smp_load_acquire(&thread->row);
 	struct kst_history *history = step.history;
 	enum kst_bucket bucket = kst_mark_bucket(mark);
-	u64 place = 0, detail = 0, ns;
+	u64 place = 0, detail = 0, what = 0, ns;
 
 	if (step.cpu_as != KST_AS_MARKED && bucket <= KST_CPU_FAULT)
 		bucket = step.cpu_as;
@@ -238,6 +330,7 @@ static __always_inline bool kst_ledger_step(struct kst_ledger *ledger, struct ks
 		place = kst_wait_place(ledger, thread, row, bucket,
 				       kst_wait_length(thread, step.now));
 		detail = kst_mark_detail(thread, mark);
+		what = kst_what(kst_detail_why(detail), READ_ONCE(thread->futex));
 	}
 	if (history)
 		kst_history_begin(history);
@@ -253,6 +346,11 @@ static __always_inline bool kst_ledger_step(struct kst_ledger *ledger, struct ks
 
 	ns = kst_ledger_clip(ledger, kst_mark_time(mark), step.now);
 	atomic64_add(ns, &ledger->rows.row[row].ns[bucket]);
+	if (step.why != KST_BARE && ledger->plain && ns) {
+		kst_step_cause(ledger, thread, mark, step, kst_place(row, bucket, 0), what, ns);
+		if (!step.by_walker || step.why)
+			WRITE_ONCE(thread->cause_since, step.now);
+	}
 	if (kst_is_running(bucket) || !ledger->tallies[KST_WAITS].entries || !ns)
 		return true;
 	if (step.by_walker) {
@@ -294,9 +392,9 @@ static __always_inline u64 kst_ledger_move(struct kst_ledger *ledger, struct kst
 static __always_inline struct kst_interval kst_ledger_turn(struct kst_ledger *ledger,
 							   struct kst_thread *thread, u64 now,
 							   enum kst_bucket next,
-							   enum kst_bucket cpu_as)
+							   enum kst_bucket cpu_as, u32 why)
 {
-	u64 mark = kst_ledger_move(ledger, thread, now, next, cpu_as, 0);
+	u64 mark = kst_ledger_move(ledger, thread, now, next, cpu_as, why);
 	u64 end = max(now, kst_mark_time(mark));
 	struct kst_interval ended = {
 		.ns = end - thread->since,
@@ -325,6 +423,16 @@ static inline enum kst_bucket kst_running_bucket(const struct kst_thread *thread
 	return thread->fault == KST_FAULT_GUP ? KST_CPU_FAULT : KST_CPU;
 }
 
+/* The kst_why() that goes with that. */
+static inline u32 kst_running_why(const struct kst_thread *thread)
+{
+	if (likely(!thread->amid))
+		return 0;
+	if (thread->spin_depth || thread->lock_spins)
+		return thread->lock_why;
+	return thread->reclaim_depth ? thread->reclaim_why : 0;
+}
+
 /* The bucket of a thread that blocks, where @innermost is all that its task shows. */
 static inline enum kst_bucket kst_blocked_bucket(const struct kst_thread *thread,
 						 enum kst_bucket innermost)
@@ -340,7 +448,8 @@ static inline void kst_ledger_update(struct kst_ledger *ledger, struct kst_threa
 {
 	/* The scheduler takes locks on behalf of a thread that it has already switched out. */
 	if (kst_is_running(kst_thread_bucket(thread)))
-		kst_ledger_move(ledger, thread, now, kst_running_bucket(thread), cpu_as, 0);
+		kst_ledger_move(ledger, thread, now, kst_running_bucket(thread), cpu_as,
+				kst_running_why(thread));
 }
 
 #endif

@@ -87,7 +87,7 @@ void kst_queue_release(struct kst_queue *queue)
 
 void kst_queue_read(const struct kst_queue *queue, struct kst_queue_reading *reading)
 {
-	for (int i = 0; i < KST_NR_BUCKETS; i++)
+	for (int i = 0; i <= KST_UNKNOWN; i++)
 		reading->held[i] = READ_ONCE(queue->held_ns[i]) >> READING_SHIFT;
 }
 
@@ -119,6 +119,7 @@ void kst_queue_open(struct kst_queue *queue, const struct kst_thread *holder, bo
 	if (holder && !read_history(holder, now, queue->holder_ns))
 		holder = NULL;
 	WRITE_ONCE(queue->holder, holder);
+	queue->has_readers = false;
 	if (!holder)
 		return;
 	queue->since = now;
@@ -152,9 +153,9 @@ static bool subtract(u64 ns[KST_NR_BUCKETS], const u64 before[KST_NR_BUCKETS], u
 }
 
 /* A tenure that a later, longer one follows is the longest in no wait, and can go. */
-static void note_tenure(struct kst_queue *queue, u64 now)
+static void note_tenure(struct kst_queue *queue, const struct kst_thread *holder, u64 now)
 {
-	struct kst_tenure tenure = { queue->since, now, queue->holder->who };
+	struct kst_tenure tenure = { queue->since, now, holder->who };
 
 	while (queue->nr_tenures) {
 		const struct kst_tenure *last = &queue->tenures[queue->nr_tenures - 1];
@@ -185,54 +186,100 @@ static u32 blocked_at(const struct kst_thread *holder, const u64 ns[KST_NR_BUCKE
 	return READ_ONCE(history->last_stack[longest - KST_FIRST_BLOCKED]);
 }
 
-/* A segment that crosses an edge of the window counts in proportion. */
-static void scale(u64 ns[KST_NR_BUCKETS], u64 inside, u64 length)
+/* Turns shares of @length into shares of @waited. */
+static void scale(u64 ns[KST_NR_BUCKETS + 1], u64 waited, u64 length)
 {
+	if (waited % length == 0) {
+		waited /= length;
+		length = 1;
+	}
 	while (length >> 16) {
-		inside >>= 1;
+		waited >>= 1;
 		length >>= 1;
 	}
-	for (int i = 0; i < KST_NR_BUCKETS; i++)
-		ns[i] = ns[i] * inside / length;
+	for (int i = 0; i <= KST_UNKNOWN; i++)
+		ns[i] = ns[i] / length * waited + ns[i] % length * waited / length;
+}
+
+/* What the segment's holder has done in it, if that can be told. */
+static bool read_segment(const struct kst_queue *queue, u64 now, u64 ns[KST_NR_BUCKETS + 1])
+{
+	ns[KST_UNKNOWN] = 0;
+	return queue->holder->serial == queue->holder_serial &&
+	       read_history(queue->holder, now, ns) &&
+	       subtract(ns, queue->holder_ns, now - queue->since);
+}
+
+/* @entry has what @holder did. Selected threads have @waited that long for it in the window. */
+static void close_segment(struct kst_ledger *ledger, struct kst_queue *queue,
+			  const struct kst_thread *holder, struct kst_holder_entry *entry, u64 now,
+			  u64 waited)
+{
+	note_tenure(queue, holder, now);
+	for (int i = 0; i <= KST_UNKNOWN; i++)
+		WRITE_ONCE(queue->held_ns[i], queue->held_ns[i] + entry->ns[i]);
+	if (!waited || !ledger || !ledger->tallies[KST_HOLDERS].entries)
+		return;
+	entry->place = kst_place(KST_NO_ROW, KST_LOCK, blocked_at(holder, entry->ns));
+	entry->holder = kst_party(&holder->who);
+	scale(entry->ns, waited, now - queue->since);
+	kst_ledger_add(ledger, KST_HOLDERS, KST_HOLDER_SHAPE, entry);
+}
+
+static u64 waited_in(const struct kst_ledger *ledger, u64 from, u64 to, int selected)
+{
+	return ledger && selected > 0 ? kst_ledger_clip(ledger, from, to) * selected : 0;
 }
 
 /* Closes the segment, whose holder has been confirmed, for @selected waiters. */
 void kst_queue_credit(struct kst_ledger *ledger, struct kst_queue *queue, const void *lock, u64 now,
 		      int selected)
 {
-	const struct kst_thread *holder = queue->holder;
 	struct kst_holder_entry entry;
-	u64 length = now - queue->since;
-	u64 inside;
 
-	if (now <= queue->since || holder->serial != queue->holder_serial ||
-	    !read_history(holder, now, entry.ns) || !subtract(entry.ns, queue->holder_ns, length))
+	if (now <= queue->since || !read_segment(queue, now, entry.ns))
 		return;
-
 	if (queue->holder_waits) {
 		/* It is blocked on this lock only for as long as its wakeup takes. */
 		entry.ns[KST_RUNQ] += entry.ns[KST_LOCK];
 		entry.ns[KST_LOCK] = 0;
-		selected -= holder->selected;
+		selected -= queue->holder->selected;
 	}
-	note_tenure(queue, now);
-	for (int i = 0; i < KST_NR_BUCKETS; i++)
-		WRITE_ONCE(queue->held_ns[i], queue->held_ns[i] + entry.ns[i]);
-
-	if (selected <= 0 || !ledger || !ledger->tallies[KST_HOLDERS].entries)
-		return;
-	inside = kst_ledger_clip(ledger, queue->since, now);
-	if (!inside)
-		return;
-
-	entry.place = kst_place(KST_NO_ROW, KST_LOCK, blocked_at(holder, entry.ns));
 	entry.addr = (unsigned long)lock;
-	entry.holder = kst_party(&holder->who);
-	if (inside < length)
-		scale(entry.ns, inside, length);
-	for (int i = 0; selected > 1 && i < KST_NR_BUCKETS; i++)
-		entry.ns[i] *= selected;
-	kst_ledger_add(ledger, KST_HOLDERS, KST_HOLDER_SHAPE, &entry);
+	close_segment(ledger, queue, queue->holder, &entry, now,
+		      waited_in(ledger, queue->since, now, selected));
+}
+
+/* Begins a segment of readers. The lock has @named the last to take it, who may have left it since. */
+void kst_queue_open_readers(struct kst_queue *queue, const struct kst_thread *named, u64 now)
+{
+	kst_queue_open(queue, named, false, now);
+	queue->has_readers = true;
+	queue->waited_ns = 0;
+	queue->since = now;
+	queue->summed = now;
+}
+
+/* Call before the number of @selected waiters changes, and before the segment closes. */
+void kst_queue_sum_readers(struct kst_ledger *ledger, struct kst_queue *queue, u64 now,
+			   int selected)
+{
+	queue->waited_ns += waited_in(ledger, queue->summed, now, selected);
+	queue->summed = now;
+}
+
+/* Closes a segment of readers, of which @reader was the last to let go. */
+void kst_queue_credit_reader(struct kst_ledger *ledger, struct kst_queue *queue, const void *lock,
+			     u64 now, const struct kst_thread *reader)
+{
+	struct kst_holder_entry entry;
+
+	if (now <= queue->since)
+		return;
+	if (reader != queue->holder || !read_segment(queue, now, entry.ns))
+		entry = (struct kst_holder_entry){ .ns[KST_UNKNOWN] = now - queue->since };
+	entry.addr = (unsigned long)lock;
+	close_segment(ledger, queue, reader, &entry, now, queue->waited_ns);
 }
 
 /* Who held the lock longest in a wait, and the bucket that its holders were in most. */
@@ -244,7 +291,7 @@ struct kst_holding kst_queue_holding(const struct kst_queue *queue,
 	u64 length = (to - from) >> READING_SHIFT;
 	u64 known = 0, most = 0, longest = 0;
 
-	for (int i = 0; i < KST_NR_BUCKETS; i++) {
+	for (int i = 0; i <= KST_UNKNOWN; i++) {
 		u32 share = (queue->held_ns[i] >> READING_SHIFT) - reading->held[i];
 
 		known += share;

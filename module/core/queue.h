@@ -6,6 +6,9 @@
  * only if the holder at its start is confirmed at its end. All other time has
  * no known holder.
  *
+ * Readers leave no owner to confirm. Their segment lasts until one of them lets a waiter
+ * in, and goes to that one. What it did is known if the lock named it at the start.
+ *
  * One CPU at a time works on the segments. Another that finds the queue taken
  * moves on: a segment is being cut at that very moment anyway.
  */
@@ -16,12 +19,6 @@
 
 #define KST_QUEUES 1024
 #define KST_TENURES 4
-
-struct kst_tenure {
-	u64 from;
-	u64 to;
-	struct kst_who who;
-};
 
 struct kst_queue {
 	u64 ticket; /* the lock's address, and the number of waiters */
@@ -34,16 +31,20 @@ struct kst_queue {
 	u64 holder_serial;
 	bool holder_waits; /* it has been handed the lock, but is still one of the waiters */
 	u64 holder_ns[KST_NR_BUCKETS];
+	/* While readers have it: the selected waiters' time in the window, summed up to @summed. */
+	bool has_readers;
+	u64 waited_ns;
+	u64 summed;
 
 	/* The closed ones: what their holders did, and the longest tenures, oldest first. */
-	u64 held_ns[KST_NR_BUCKETS];
+	u64 held_ns[KST_NR_BUCKETS + 1];
 	struct kst_tenure tenures[KST_TENURES];
 	u32 nr_tenures;
 } ____cacheline_aligned;
 
 /* A waiter's reading of kst_queue.held_ns, in units of 1024 ns. */
 struct kst_queue_reading {
-	u32 held[KST_NR_BUCKETS];
+	u32 held[KST_NR_BUCKETS + 1];
 };
 
 struct kst_holding {
@@ -65,6 +66,11 @@ void kst_queue_read(const struct kst_queue *queue, struct kst_queue_reading *rea
 void kst_queue_open(struct kst_queue *queue, const struct kst_thread *holder, bool waits, u64 now);
 void kst_queue_credit(struct kst_ledger *ledger, struct kst_queue *queue, const void *lock, u64 now,
 		      int selected);
+void kst_queue_open_readers(struct kst_queue *queue, const struct kst_thread *named, u64 now);
+void kst_queue_sum_readers(struct kst_ledger *ledger, struct kst_queue *queue, u64 now,
+			   int selected);
+void kst_queue_credit_reader(struct kst_ledger *ledger, struct kst_queue *queue, const void *lock,
+			     u64 now, const struct kst_thread *reader);
 struct kst_holding kst_queue_holding(const struct kst_queue *queue,
 				     const struct kst_queue_reading *reading, u32 waiter_pid,
 				     u64 from, u64 to);

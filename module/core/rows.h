@@ -25,6 +25,7 @@ struct kst_row {
 	atomic64_t unsorted_ns[KST_NR_REASONS];
 	struct kst_who who;
 	u64 joined; /* a wait that began earlier counts from then */
+	u64 cgroup_id; /* its last */
 	u32 tgid;
 	atomic_t threads;
 	u32 heir; /* while folding: the row that takes this one over */

@@ -17,6 +17,13 @@ struct kst_who {
 	u32 pid;
 };
 
+/* A time for which one thread had a lock. */
+struct kst_tenure {
+	u64 from;
+	u64 to;
+	struct kst_who who;
+};
+
 #define KST_NOBODY ((struct kst_who){ .comm.text = "[none]" })
 #define KST_IDLE ((struct kst_who){ .comm.text = "[idle]" })
 
@@ -88,7 +95,18 @@ struct kst_thread {
 	/* The kernel's count of its faults when @fault began. Owner. */
 	u32 faults_before;
 	/* The mark says which applies. All have the same name, and the first has no why. */
-	union kst_detail details[3];
+	union kst_detail details[4];
+	/* When its cause last changed, if that was after @since. Whoever changes it. */
+	u64 cause_since;
+	/* The object of a wait for a futex. Owner; the walker fills in a missing one. */
+	unsigned long futex;
+	/* Those of the lock and of the reclaim that it is in the middle of. Owner. */
+	u32 lock_why;
+	u32 reclaim_why;
+	/* Its wait has more to it than a cause: see causes/clues.h. As @futex. */
+	bool watched;
+	/* A thread of a program has ended its wait, and not by a signal. Owner, then waker. */
+	bool by_thread;
 	/* Unlike its slot, its row and its pid, this is never another thread's. Not 0. */
 	u64 serial;
 

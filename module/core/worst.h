@@ -3,7 +3,7 @@
 #ifndef KSTALL_CORE_WORST_H
 #define KSTALL_CORE_WORST_H
 
-#include "thread.h"
+#include "entries.h"
 
 #define KST_WORST_SHOWN 32
 /* A writer passes over the slots that others are filling, so there are some to spare. */
@@ -15,6 +15,7 @@ struct kst_stall {
 	struct kst_who who;
 	struct kst_who waker;
 	struct kst_who holder;
+	u64 what; /* a kst_what() */
 	u32 tgid;
 	u32 stack;
 	u16 lock_label;
@@ -32,9 +33,11 @@ struct kst_worst {
 u64 kst_worst_add(struct kst_worst *worst, const struct kst_stall *stall);
 bool kst_worst_read(const struct kst_worst *worst, unsigned int slot, struct kst_stall *copy);
 
-static inline bool kst_is_stall(enum kst_bucket reason)
+static inline bool kst_is_stall(enum kst_bucket reason, u32 why)
 {
-	return reason != KST_SLEEP && reason != KST_FUTEX;
+	if (!why)
+		return reason != KST_SLEEP && reason != KST_FUTEX;
+	return kst_class_of(kst_why_cause(why), reason) == KST_STALLED;
 }
 
 #endif

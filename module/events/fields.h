@@ -8,6 +8,7 @@
 #include "base/active.h"
 #include "base/clock.h"
 #include "base/config.h"
+#include "base/objects.h"
 #include "core/locks.h"
 #include "core/sources.h"
 #include "kstack/stacks.h"
@@ -23,11 +24,11 @@ static inline bool kst_is_whole(bool partial)
 	return !partial;
 }
 
-/* Probes. */
+/* Probes, or under RCU. */
 static inline u64 kst_cgroup_id(const struct task_struct *task)
 {
 #ifdef CONFIG_CGROUPS
-	return cgroup_id(rcu_dereference_sched(task->cgroups)->dfl_cgrp);
+	return cgroup_id(rcu_dereference_raw(task->cgroups)->dfl_cgrp);
 #else
 	return 0;
 #endif
@@ -49,6 +50,7 @@ struct kst_subject {
 #define KST_WORD_LEN 16
 #define KST_DISK_NAME_LEN 32
 #define KST_FUNCTION_NAME_LEN 64
+#define KST_HANDLER_NAME_LEN 32
 #define KST_NR_ARGS 6
 
 /* What is known of a call when it begins. */
@@ -88,6 +90,27 @@ struct kst_call {
 		__entry->ns = (length);               \
 		__entry->us = kst_to_us(__entry->ns); \
 	} while (0)
+
+/* clang-format off */
+#define KST_CAUSE_FIELDS			\
+	__array(char, cause, KST_CAUSE_NAME_LEN)	\
+	__array(char, object, KST_OBJECT_LEN)
+/* clang-format on */
+
+static __always_inline void kst_assign_cause(char *cause, char *object, enum kst_bucket bucket,
+					     u64 what)
+{
+	memcpy(cause, kst_cause_name(kst_why_cause(what) ?: kst_plain_cause(bucket)),
+	       KST_CAUSE_NAME_LEN);
+	memset(object, 0, KST_OBJECT_LEN);
+	object[0] = '-';
+	if (kst_why_object(what)) {
+		char address[KST_ADDRESS_LEN];
+
+		strscpy(object, kst_object_text(READ_ONCE(kst_objects), what, address),
+			KST_OBJECT_LEN);
+	}
+}
 
 #define KST_THREAD_FORMAT "comm=%s pid=%d tgid=%d cgroup_id=%llu selected=%u"
 #define KST_THREAD_ARGS \

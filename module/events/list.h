@@ -3,6 +3,7 @@
 #include "each/block_io.h"
 #include "each/fault.h"
 #include "each/func.h"
+#include "each/irq.h"
 #include "each/lock.h"
 #include "each/offcpu.h"
 #include "each/reclaim.h"

@@ -27,6 +27,7 @@ struct scratch {
 struct kst_depot *kst_depot __read_mostly;
 struct kst_label *kst_labels __read_mostly;
 
+atomic_t kst_code_changes __read_mostly;
 static struct scratch __percpu *scratch;
 static struct kst_stacks *latest;
 /* From its start until all the features that were asked for with it have started too. */
@@ -291,6 +292,7 @@ static int module_changed(struct notifier_block *block, unsigned long state, voi
 
 	kst_walk_code_changed();
 	kst_functions_changed();
+	atomic_inc(&kst_code_changes);
 	kst_memos_forget();
 	if (state == MODULE_STATE_COMING || module == THIS_MODULE)
 		return NOTIFY_DONE;

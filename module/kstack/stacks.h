@@ -29,6 +29,8 @@ extern struct kst_depot *kst_depot;
 extern struct kst_label *kst_labels;
 
 extern bool kst_verify_stacks;
+/* Counts the times that a module has come or gone, after which an address may mean other code. */
+extern atomic_t kst_code_changes;
 
 int kst_stacks_init(void);
 void kst_stacks_exit(void);

@@ -323,21 +323,13 @@ int kst_block_start(void)
 	}
 
 	/* Without it, a throttled bio belongs to the worker that lets it go. */
-	throttle_probe =
-		(struct kprobe){ .symbol_name = "__blk_throtl_bio", .pre_handler = on_throttle };
-	if (register_kprobe(&throttle_probe))
-		throttle_probe.pre_handler = NULL;
-	else
-		kst_nr_hooks++;
+	kst_kprobe_attach(&throttle_probe, "__blk_throtl_bio", on_throttle);
 	return 0;
 }
 
 void kst_block_stop(void)
 {
-	if (throttle_probe.pre_handler) {
-		unregister_kprobe(&throttle_probe);
-		kst_nr_hooks--;
-	}
+	kst_kprobe_detach(&throttle_probe);
 	kst_hooks_detach(&hooks);
 	free_tickets();
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The probes on the kernel's tracepoints that the ledger needs. */
+/* The probes on the kernel's tracepoints that the ledger and the causes need. */
 #ifndef KSTALL_PROBES_HOOKS_H
 #define KSTALL_PROBES_HOOKS_H
 
@@ -11,5 +11,14 @@ extern struct kst_hooks kst_hotplug_hooks;
 extern struct kst_hooks kst_task_hooks;
 extern struct kst_hooks kst_lock_hooks;
 extern struct kst_hooks kst_reclaim_hooks;
+extern struct kst_hooks kst_irq_hooks;
+extern struct kst_hooks kst_dirty_hooks;
+
+/* quota.c and bio.c. Each flag says that a private function could not be probed. Under kst_mutex. */
+extern bool kst_quota_hidden, kst_io_limit_hidden;
+int kst_quota_start(void);
+void kst_quota_stop(void);
+int kst_bio_probes_start(void);
+void kst_bio_probes_stop(void);
 
 #endif

@@ -18,14 +18,12 @@ struct compact_control;
 
 static void on_direct_begin(void *data, KST_RECLAIM_BEGIN_ARGS)
 {
-	kst_episode_order(KST_DIRECT, order);
-	kst_episode_begins(KST_DIRECT, KST_HERE);
+	kst_episode_begins(KST_DIRECT, order, KST_HERE);
 }
 
 static void on_node_begin(void *data, int node, int order, gfp_t gfp)
 {
-	kst_episode_order(KST_NODE, order);
-	kst_episode_begins(KST_NODE, KST_HERE);
+	kst_episode_begins(KST_NODE, order, KST_HERE);
 }
 
 static void on_direct_end(void *data, KST_RECLAIM_END_ARGS)
@@ -41,8 +39,7 @@ static void on_node_end(void *data, KST_RECLAIM_END_ARGS)
 #ifdef CONFIG_MEMCG
 static void on_memcg_begin(void *data, KST_RECLAIM_BEGIN_ARGS)
 {
-	kst_episode_order(KST_MEMCG, order);
-	kst_episode_begins(KST_MEMCG, KST_HERE);
+	kst_episode_begins(KST_MEMCG, order, KST_HERE);
 }
 
 static void on_memcg_end(void *data, KST_RECLAIM_END_ARGS)
@@ -55,14 +52,14 @@ static void on_memcg_end(void *data, KST_RECLAIM_END_ARGS)
 /* Comes before the compaction of each zone, whose own tracepoints hide the order. */
 static void on_compact_wanted(void *data, int order, gfp_t gfp, int priority)
 {
-	kst_episode_order(KST_COMPACT, order);
+	kst_compaction_order(order);
 }
 
 static void on_compact_begin(void *data, struct compact_control *control, unsigned long from,
 			     unsigned long to, bool sync)
 {
 	if (kst_task_compacts(current))
-		kst_episode_begins(KST_COMPACT, KST_HERE);
+		kst_episode_begins(KST_COMPACT, 0, KST_HERE);
 }
 
 static void on_compact_end(void *data, struct compact_control *control, unsigned long from,

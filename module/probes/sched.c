@@ -7,10 +7,14 @@
 #include "account/switch.h"
 #include "hooks.h"
 
+/* These probes have a second copy with the causes, so that the first pays nothing for them. */
 static void on_switch(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
 		      unsigned int prev_state)
 {
-	kst_switch(prev, next, prev_state, KST_HERE);
+	if (kst_active(KST_LIMITS))
+		kst_switch(prev, next, prev_state, KST_HERE, true);
+	else
+		kst_switch(prev, next, prev_state, KST_HERE, false);
 }
 
 static void on_waking(void *data, struct task_struct *task)
@@ -20,7 +24,10 @@ static void on_waking(void *data, struct task_struct *task)
 
 static void on_wakeup(void *data, struct task_struct *task)
 {
-	kst_wake(task);
+	if (kst_active(KST_LIMITS))
+		kst_wake(task, true);
+	else
+		kst_wake(task, false);
 }
 
 static struct kst_hook sched_hooks[] = {
@@ -35,6 +42,8 @@ static void on_migrate(void *data, struct task_struct *task, int to_cpu)
 {
 	if (kst_active(KST_BLAME))
 		kst_preemptors_migrate(task);
+	if (kst_may_be_limited(task) && kst_active(KST_LIMITS))
+		kst_hindsight_migrates(task, to_cpu);
 }
 
 static struct kst_hook migrate_hooks[] = {

@@ -14,6 +14,7 @@
 #include "kstack/text.h"
 #include "probes/fault.h"
 #include "probes/func.h"
+#include "probes/hooks.h"
 #include "probes/sampler.h"
 #include "probes/spinlock.h"
 #include "settings.h"
@@ -150,6 +151,13 @@ static void describe_blind_spots(struct text *text)
 		line(text, "missing_gup_faults",
 		     "faults in MAP_POPULATE, mlock() and KVM count as cpu; they need a kretprobe on __get_user_pages");
 	}
+	if (IS_ENABLED(CONFIG_CFS_BANDWIDTH) && (kst_quota_hidden || !IS_ENABLED(CONFIG_KPROBES)))
+		line(text, "missing_quota",
+		     "time under cpu.max counts as queue; it needs kprobes on tg_throttle_down and tg_unthrottle_up");
+	if (IS_ENABLED(CONFIG_BLK_DEV_THROTTLING) &&
+	    (kst_io_limit_hidden || !IS_ENABLED(CONFIG_KPROBES)))
+		line(text, "missing_io_limit",
+		     "time under io.max counts as other; it needs a kprobe on throtl_add_bio_tg");
 	if (!IS_ENABLED(CONFIG_BLOCK))
 		line(text, "missing_block_io", "the block_io event needs CONFIG_BLOCK");
 	if (!IS_ENABLED(CONFIG_CGROUPS))

@@ -11,6 +11,7 @@
 #include "account/episodes.h"
 #include "account/faults.h"
 #include "base/context.h"
+#include "causes/limits.h"
 #include "events/events.h"
 #include "probes/block.h"
 #include "probes/func.h"
@@ -22,16 +23,19 @@ static void poll_scheduler(u32 census, const struct kst_thread *thread, struct t
 	struct kst_thread copy = *thread;
 	enum kst_bucket bucket = kst_mark_bucket(copy.mark);
 	u64 ns = kst_since(copy.since);
+	u32 why = kst_mark_why(&copy, copy.mark);
 
+	if (kst_is_queued(bucket))
+		why = kst_active(KST_LIMITS) ? kst_limits_why(thread, task, ns, kst_now()) : 0;
 	/* That was the waker of its last sleep. */
 	if (kst_is_blocked(bucket))
 		copy.waker = KST_NOBODY;
 	if (kst_is_running(bucket))
 		trace_slice_cut(census, &copy, task, ns, false);
 	if (kst_is_waiting(bucket))
-		trace_offcpu_cut(census, &copy, task, ns, bucket);
+		trace_offcpu_cut(census, &copy, task, ns, bucket, why);
 	if (kst_is_queued(bucket))
-		trace_runq_cut(census, &copy, task, ns, bucket == KST_PREEMPTED, &KST_NOBODY);
+		trace_runq_cut(census, &copy, task, ns, bucket == KST_PREEMPTED, &KST_NOBODY, why);
 }
 
 static void poll_thread(struct kst_thread *thread, struct task_struct *task, void *data)

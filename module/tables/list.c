@@ -85,6 +85,22 @@ void *kst_list_find(const struct kst_list *list, const void *key, unsigned int w
 	return bsearch(&search, list->items, list->count, list->item_size, compare_to_key);
 }
 
+/* The position of the first item whose first word is @word or more, in a list that has been merged. */
+size_t kst_list_first_from(const struct kst_list *list, u64 word)
+{
+	size_t low = 0, high = list->count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (*(u64 *)kst_list_item(list, middle) < word)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
 /* Sorts by the word at @offset, largest first. */
 void kst_list_rank(struct kst_list *list, size_t offset)
 {

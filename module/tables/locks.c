@@ -105,11 +105,11 @@ struct holder_line {
 
 #define HOLDER_LINE_SHAPE ((struct kst_shape){ .keys = 4, .sums = KST_NR_BUCKETS + 2, .maxima = 2 })
 
-static u64 sum_from(const u64 *ns, enum kst_bucket first)
+static u64 sum_from(const u64 *ns, int first, int end)
 {
 	u64 sum = 0;
 
-	for (int i = first; i < KST_NR_BUCKETS; i++)
+	for (int i = first; i < end; i++)
 		sum += ns[i];
 	return sum;
 }
@@ -123,12 +123,12 @@ static void add_holder(struct kst_list *lines, struct lock_line *lock,
 	*line = (struct holder_line){
 		.addr = entry->addr,
 		.holder = entry->holder,
-		.total_ns = sum_from(entry->ns, 0),
+		.total_ns = sum_from(entry->ns, 0, ARRAY_SIZE(entry->ns)),
 		.names = lock->names,
 	};
 	memcpy(line->ns, entry->ns, sizeof(entry->ns));
 	if (kst_place_stack(entry->place))
-		line->blocked_at = kst_to_us(sum_from(entry->ns, KST_FIRST_BLOCKED))
+		line->blocked_at = kst_to_us(sum_from(entry->ns, KST_FIRST_BLOCKED, KST_NR_BUCKETS))
 					   << KST_ID_BITS |
 				   kst_place_stack(entry->place);
 	lock->ns -= min(lock->ns, line->total_ns);
@@ -196,7 +196,8 @@ static void show_holder_entry(struct seq_file *out, struct kst_view *view, const
 
 	seq_printf(out, "0x%llx", entry->addr);
 	kst_show_party(out, entry->holder);
-	seq_printf(out, " %u %llu", kst_place_stack(entry->place), sum_from(entry->ns, 0));
+	seq_printf(out, " %u %llu", kst_place_stack(entry->place),
+		   sum_from(entry->ns, 0, ARRAY_SIZE(entry->ns)));
 	kst_show_parts_ns(out, entry->ns, KST_NR_BUCKETS);
 }
 

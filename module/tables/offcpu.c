@@ -30,8 +30,9 @@ static void show_entry(struct seq_file *out, struct kst_view *view, const void *
 	const struct kst_wait_entry *wait = item;
 
 	kst_show_place(out, wait->place);
-	seq_printf(out, " %llu %llu %u %s", wait->count, wait->ns, kst_place_user(wait->place),
+	seq_printf(out, " %llu %llu %u %s ", wait->count, wait->ns, kst_place_user(wait->place),
 		   kst_view_name(view, wait->place, wait->detail)->text);
+	kst_show_what(out, view, kst_place_bucket(wait->place), kst_detail_why(wait->detail));
 }
 
 const struct kst_section kst_waits_section = {

@@ -41,6 +41,10 @@ static int list_folded(struct kst_view *view, struct kst_list *lines)
 		return -ENOMEM;
 	}
 
+	kst_list_for_each(wait, &rest)
+		wait->detail = kst_detail(kst_detail_name(wait->detail), 0);
+	kst_list_merge(&rest, KST_WAIT_SHAPE);
+
 	/* The waits are the truth, so that both tables have the same total. */
 	kst_list_for_each(wake, wakes) {
 		struct kst_line_key waker;

@@ -28,10 +28,22 @@ static int copy_rows(struct kst_view *view, const struct kst_rows *rows)
 		copy->comm = kst_name_field(row->who.comm);
 		copy->pid = row->who.pid;
 		copy->tgid = row->tgid;
+		copy->cgroup_id = row->cgroup_id;
 		copy->threads = atomic_read(&row->threads);
 		copy->exited = READ_ONCE(row->exited);
 	}
 	view->rows[KST_NO_ROW].comm = KST_NAME("[idle]");
+	return 0;
+}
+
+static int copy_plain(struct kst_view *view, const struct kst_ledger *ledger)
+{
+	if (!view->entries[KST_CAUSES].items)
+		return 0;
+	view->plain = kst_alloc(ledger->rows.count, sizeof(*view->plain));
+	if (!view->plain)
+		return -ENOMEM;
+	memcpy(view->plain, ledger->plain, ledger->rows.count * sizeof(*view->plain));
 	return 0;
 }
 
@@ -184,6 +196,7 @@ static int copy_window(struct kst_view *view, unsigned long needs, struct kst_sh
 	view->stacks = kst_stacks_get(kst_window->stacks);
 	view->user = kst_user_get(kst_window->user);
 
+	view->objects = kst_objects_get(kst_window->objects);
 	kst_window_flush();
 	/* In this order a wait that ends meanwhile is left out, not counted twice. */
 	err = append_ledger(view, ledger, needs) ?: append_unfinished(view, needs);
@@ -194,7 +207,10 @@ static int copy_window(struct kst_view *view, unsigned long needs, struct kst_sh
 		err = add_lost_samples(&view->entries[KST_SAMPLES], ledger);
 	}
 	/* After the tallies, so that every entry's row and name are there. */
-	return err ?: copy_names(view, &ledger->names) ?: copy_rows(view, &ledger->rows);
+	return err					?:
+		       copy_plain(view, ledger)		?:
+		       copy_names(view, &ledger->names) ?:
+							  copy_rows(view, &ledger->rows);
 }
 
 /* A view reads stacks only as it shows them. */
@@ -265,7 +281,9 @@ void kst_view_free(struct kst_view *view)
 		kst_free(view->entries[i].items);
 	kst_free(view->worst.items);
 	kst_free(view->rows);
+	kst_free(view->plain);
 	kst_free(view->names);
+	kst_objects_put(view->objects);
 	pin_depots(view, -1);
 	kst_stacks_put(view->stacks);
 	kst_user_put(view->user);

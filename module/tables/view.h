@@ -11,7 +11,8 @@
 
 #include <kstall/columns.h>
 
-#include "core/entries.h"
+#include "base/objects.h"
+#include "core/ledger.h"
 #include "core/sources.h"
 #include "kstack/symbols.h"
 #include "ustack/user.h"
@@ -27,6 +28,7 @@ struct kst_list {
 struct kst_view_row {
 	u64 ns[KST_NR_BUCKETS];
 	u64 total_ns;
+	u64 cgroup_id;
 	union kst_name comm; /* as tables show it */
 	u32 pid;
 	u32 tgid;
@@ -37,11 +39,13 @@ struct kst_view_row {
 struct kst_view {
 	struct kst_view_row *rows; /* by id; a row that is not in use has no time */
 	u32 nr_rows;
+	struct kst_plain (*plain)[KST_PLAIN_BUCKETS]; /* by row, with the causes */
 	union kst_name *names; /* by id, from 1 */
 	/* Each key once. A tally that was not collected has no item_size. */
 	struct kst_list entries[KST_NR_TALLIES];
 	struct kst_list worst;
 	struct kst_stacks *stacks;
+	struct kst_objects *objects;
 	struct kst_user *user;
 	u32 nr_user_files; /* that a snapshot lists */
 	struct kst_sources sampled;
@@ -76,6 +80,7 @@ int kst_list_init(struct kst_list *list, size_t item_size, size_t room);
 int kst_list_copy(struct kst_list *list, const struct kst_list *from);
 void *kst_list_add(struct kst_list *list);
 void *kst_list_find(const struct kst_list *list, const void *key, unsigned int words);
+size_t kst_list_first_from(const struct kst_list *list, u64 word);
 void kst_list_merge(struct kst_list *list, struct kst_shape shape);
 void kst_list_rank(struct kst_list *list, size_t offset);
 void kst_list_rank_time(struct kst_list *list, size_t offset);
@@ -119,6 +124,10 @@ static inline const union kst_name *kst_view_name(const struct kst_view *view, u
 /* threads.c: each number after a space. */
 void kst_show_parts_us(struct seq_file *out, const u64 *ns, unsigned int count);
 void kst_show_parts_ns(struct seq_file *out, const u64 *ns, unsigned int count);
+
+/* causes.c */
+void kst_show_what(struct seq_file *out, const struct kst_view *view, enum kst_bucket bucket,
+		   u64 what);
 
 /* offcpu.c: the start of a snapshot's row. */
 void kst_show_place(struct seq_file *out, u64 place);

@@ -39,7 +39,8 @@ static void show_ns(struct seq_file *out, struct kst_view *view, const void *ite
 
 	seq_printf(out, "%llu %llu", stall->ns, stall->start);
 	show_cause(out, view, stall);
-	seq_printf(out, "%u", stall->stack);
+	seq_printf(out, "%u ", stall->stack);
+	kst_show_what(out, view, stall->reason, stall->what);
 }
 
 const struct kst_section kst_worst_table = {

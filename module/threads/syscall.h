@@ -17,6 +17,7 @@
 #define KST_NR32_FUTEX 240
 #define KST_NR32_FUTEX_TIME64 422
 #define KST_NR32_IO_GETEVENTS (IS_ENABLED(CONFIG_X86) ? 247 : 245)
+#define KST_NR32_IO_SUBMIT (KST_NR32_IO_GETEVENTS + 1)
 #define KST_NR32_IO_PGETEVENTS (IS_ENABLED(CONFIG_X86) ? 385 : 399)
 #define KST_NR32_IO_PGETEVENTS_TIME64 416
 
@@ -58,6 +59,8 @@ static inline int kst_native_syscall(int compat_nr)
 	case KST_NR32_IO_PGETEVENTS:
 	case KST_NR32_IO_PGETEVENTS_TIME64:
 		return __NR_io_getevents;
+	case KST_NR32_IO_SUBMIT:
+		return __NR_io_submit;
 	default:
 		/* From pidfd_send_signal on, all ABIs number their calls alike. */
 		return compat_nr >= __NR_pidfd_send_signal ? compat_nr : KST_OTHER_SYSCALL;
@@ -84,21 +87,31 @@ static inline int kst_syscall(struct task_struct *task)
 	return unlikely(kst_in_compat_syscall(task)) ? kst_native_syscall(nr) : nr;
 }
 
+/* Argument @n, from 0 to 4, of the call that @task is in. */
+static __always_inline unsigned long kst_syscall_arg(struct task_struct *task, int n)
+{
+	struct pt_regs *regs = kst_user_regs(task);
+
+	if (!regs)
+		return 0;
+#ifdef CONFIG_X86
+	if (unlikely(kst_in_compat_syscall(task)))
+		return (u32)(unsigned long[]){ regs->bx, regs->cx, regs->dx, regs->si,
+					       regs->di }[n];
+	return (unsigned long[]){ regs->di, regs->si, regs->dx, regs->r10, regs->r8 }[n];
+#else
+	return n ? regs->regs[n] : regs->orig_x0;
+#endif
+}
+
 /* The futex that @task is blocked on, or 0 if it waits for several. */
 static inline unsigned long kst_futex_address(struct task_struct *task)
 {
-	struct pt_regs *regs = kst_user_regs(task);
 	int nr = kst_syscall(task);
 
 	if (nr == __NR_restart_syscall)
 		return (__force unsigned long)READ_ONCE(task->restart_block.futex.uaddr);
-	if (!regs || (nr != __NR_futex && nr != KST_NR_FUTEX_WAIT))
-		return 0;
-#ifdef CONFIG_X86
-	return kst_in_compat_syscall(task) ? (u32)regs->bx : regs->di;
-#else
-	return regs->orig_x0;
-#endif
+	return nr == __NR_futex || nr == KST_NR_FUTEX_WAIT ? kst_syscall_arg(task, 0) : 0;
 }
 
 #endif

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The table of live threads, which grows with their number. Walker. */
+#include <linux/sched/task.h>
+
 #include "base/config.h"
 #include "base/context.h"
 #include "base/error.h"
@@ -31,6 +33,27 @@ void kst_visit_threads(kst_visit_fn *visit, void *data)
 			visit(thread, task, data);
 		rcu_read_unlock();
 	}
+}
+
+struct visitor {
+	kst_visit_fn *visit;
+	void *data;
+};
+
+static void visit_outside_rcu(struct kst_thread *thread, struct task_struct *task, void *data)
+{
+	const struct visitor *visitor = data;
+
+	get_task_struct(task);
+	rcu_read_unlock();
+	visitor->visit(thread, task, visitor->data);
+	put_task_struct(task);
+	rcu_read_lock();
+}
+
+void kst_visit_tasks(kst_visit_fn *visit, void *data)
+{
+	kst_visit_threads(visit_outside_rcu, &(struct visitor){ visit, data });
 }
 
 static int extend(struct kst_extra *extra, u32 nr_slots)

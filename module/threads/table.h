@@ -26,6 +26,8 @@ void kst_threads_stop(void);
 /* Called under rcu_read_lock(), which keeps @task from being freed. */
 typedef void kst_visit_fn(struct kst_thread *thread, struct task_struct *task, void *data);
 void kst_visit_threads(kst_visit_fn *visit, void *data);
+/* Outside RCU, so @visit may sleep. It has a reference to @task, which may die meanwhile. */
+void kst_visit_tasks(kst_visit_fn *visit, void *data);
 
 /* Spares a lookup: the thread that the last switch put on this CPU, or NULL if not known. */
 DECLARE_PER_CPU(struct kst_thread *, kst_running);

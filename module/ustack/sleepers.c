@@ -59,43 +59,32 @@ static bool take_image(struct kst_image *image, struct task_struct *task)
 	return taken && !kst_task_on_cpu(task) && kst_task_switches(task) == before;
 }
 
-static struct task_struct *get_sleeper(const struct kst_thread *thread)
-{
-	struct task_struct *task;
+struct round {
+	kst_image_fn *visit;
+	struct kst_image image;
+};
 
-	rcu_read_lock();
-	task = kst_thread_task(thread);
-	if (task && thread->row && READ_ONCE(thread->stack) != KST_STACK_NEW)
-		get_task_struct(task);
-	else
-		task = NULL;
-	rcu_read_unlock();
-	return task;
+static void visit_sleeper(struct kst_thread *thread, struct task_struct *task, void *data)
+{
+	struct round *round = data;
+
+	if (thread->row && READ_ONCE(thread->stack) != KST_STACK_NEW &&
+	    take_image(&round->image, task))
+		round->visit(thread, &round->image);
 }
 
 /* Visits each thread of the window that is off its CPU. @visit may sleep. */
 void kst_visit_sleepers(kst_image_fn *visit)
 {
-	struct kst_image *image = kst_alloc(1, sizeof(*image));
+	struct round *round = kst_alloc(1, sizeof(*round));
 
-	lockdep_assert_held(&kst_mutex);
-	if (!image)
+	if (!round) {
 		kst_count(KST_LOST_USER_STACKS);
-	for (u32 slot = 0; image && slot < kst_threads.nr_slots; slot++) {
-		struct kst_thread *thread = kst_threads_slot(&kst_threads, slot);
-		struct task_struct *task;
-
-		kst_relax(slot);
-		if (READ_ONCE(thread->key) == KST_KEY_FREE)
-			continue;
-		task = get_sleeper(thread);
-		if (!task)
-			continue;
-		if (take_image(image, task))
-			visit(thread, image);
-		put_task_struct(task);
+		return;
 	}
-	kst_free(image);
+	round->visit = visit;
+	kst_visit_tasks(visit_sleeper, round);
+	kst_free(round);
 }
 
 static void settle(struct kst_thread *thread, const struct kst_image *image)

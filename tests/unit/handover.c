@@ -32,7 +32,7 @@ static void wait_for_lock(struct kst_thread *self)
 	u64 from = now();
 	u32 waiters;
 
-	kst_ledger_turn(NULL, self, from, below(KST_NR_BUCKETS), KST_CPU);
+	kst_ledger_turn(NULL, self, from, below(KST_NR_BUCKETS), KST_CPU, 0);
 	queue = kst_queue_enter(queues, lock, &waiters);
 	CHECK_RANGE(waiters, 1, CPUS);
 	if (!queue)

@@ -6,6 +6,8 @@
 
 static bool same_wait(const struct lead *a, const struct lead *b)
 {
+	if (cause_says_more(a->cause.id) && a->cause.id != b->cause.id)
+		return false;
 	if (waits_for_cpu(a->bucket) && waits_for_cpu(b->bucket))
 		return true;
 	return a->bucket == b->bucket && (!a->stack || !b->stack || a->stack == b->stack);
@@ -29,6 +31,8 @@ static enum chain_end end_of(const struct chain *chain)
 
 	if (hop->role == ROLE_PREEMPTOR)
 		return END_CPU;
+	if (hop->role == ROLE_DIRTIER || cause_is_final(hop->next.cause.id))
+		return END_CAUSE;
 	if (party_is_interrupt(&hop->culprit))
 		return END_INTERRUPT;
 	if (hop->next.bucket == KST_CPU && hop->max_waiters > 1)
@@ -55,20 +59,16 @@ static void follow(struct chain *chain, const struct recording *recording,
 	}
 }
 
-/* The thread that has the most of @item. */
-static struct lead first_lead(const struct recording *recording, const struct item *item)
+/* Without the causes, any futex may be a lock. With them, one that timed waits were repeated on. */
+static bool may_be_contended(const struct recording *recording, const struct item *item)
 {
-	struct lead lead = { .bucket = item->bucket };
-	u64 most_ns = 0;
+	const struct portion *largest = &item->largest;
 
-	for_each_row(const struct thread, thread, recording->threads) {
-		if (thread->bucket_ns[item->bucket] <= most_ns ||
-		    activity_of(thread, item->bucket) != ACTIVITY_STALLED)
-			continue;
-		most_ns = thread->bucket_ns[item->bucket];
-		lead.thread = thread;
-	}
-	return lead;
+	for_each_row(const struct ownership, row, recording->ownerships)
+		if (row->thread == largest->thread && row->cause.id == largest->cause.id &&
+		    row->cause.object == largest->cause.object)
+			return true;
+	return !recording->has_causes && largest->bucket == KST_FUTEX;
 }
 
 /* Threads of one name mostly stall alike, so one of them stands for all. */
@@ -104,13 +104,25 @@ GArray *find_chains(const struct summary *summary)
 	GArray *chains = arena_array(sizeof(struct chain));
 	const struct recording *recording = summary->recording;
 	struct groups locks = sum_locks(recording);
+	GArray *items = arena_array(sizeof(struct item));
+	u64 whole_ns = summary->ns[KST_STALLED];
 
-	for_each_row(const struct item, item, summary->items[ACTIVITY_STALLED]) {
-		struct lead lead = first_lead(recording, item);
+	g_array_append_vals(items, summary->items[KST_STALLED]->data,
+			    summary->items[KST_STALLED]->len);
+	for_each_row(const struct item, item, summary->items[KST_WAITING]) {
+		if (!may_be_contended(recording, item))
+			continue;
+		g_array_append_vals(items, item, 1);
+		whole_ns += item->ns;
+	}
+	rank_rows(items, offsetof(struct item, ns));
+
+	for_each_row(const struct item, item, items) {
+		const struct portion *largest = &item->largest;
+		struct lead lead = { largest->thread, largest->bucket, NULL, largest->cause };
 		struct chain chain = {};
 
-		if (!lead.thread || item->ns < summary->ns[ACTIVITY_STALLED] / MINOR_CHAIN ||
-		    is_explained(chains, &lead))
+		if (item->ns < whole_ns / MINOR_CHAIN || is_explained(chains, &lead))
 			continue;
 		follow(&chain, recording, &locks, lead);
 		if (chain.nr_hops)

@@ -63,6 +63,48 @@ static const struct thread *thread_of(const struct recording *recording, struct 
 	return nr_by_name == 1 ? by_name : NULL;
 }
 
+static bool is_in(const struct portion *portion, const struct lead *lead)
+{
+	return portion->thread == lead->thread &&
+	       (portion->bucket == lead->bucket ||
+		(waits_for_cpu(portion->bucket) && waits_for_cpu(lead->bucket)));
+}
+
+/* The cause with most of the waits at @lead's stack, or else with most of its bucket. */
+static struct cause main_cause(const struct recording *recording, const struct lead *lead)
+{
+	struct cause cause = {};
+	u64 most_ns = 0;
+
+	for_each_row(const struct wait, wait, lead->stack ? recording->waits : NULL) {
+		if (wait->thread != lead->thread || wait->stack != lead->stack ||
+		    wait->reason != lead->bucket || wait->total_ns <= most_ns ||
+		    kst_cause_has_address(wait->cause.id))
+			continue;
+		most_ns = wait->total_ns;
+		cause = wait->cause;
+	}
+	for_each_row(const struct portion, portion, most_ns ? NULL : recording->portions) {
+		if (!is_in(portion, lead) || portion->total_ns <= most_ns)
+			continue;
+		most_ns = portion->total_ns;
+		cause = portion->cause;
+	}
+	return cause;
+}
+
+static u64 time_for_cause(const struct recording *recording, const struct lead *lead)
+{
+	u64 ns = 0;
+
+	for_each_portion(portion, recording)
+		if (is_in(&portion, lead) &&
+		    (!recording->has_causes || (portion.cause.id == lead->cause.id &&
+						portion.cause.object == lead->cause.object)))
+			ns += portion.total_ns;
+	return ns;
+}
+
 static bool has_frame(const struct stack *stack, const char *name)
 {
 	g_auto(GStrv) frames = g_strsplit(stack->frames, ";", -1);
@@ -150,16 +192,22 @@ static void blame_holders(struct hop *hop, const struct lock *lock)
 	}
 	hop->whole_ns = hop->part_ns + lock->unknown_ns;
 	state = largest_bucket(bucket_ns);
-	if (state == KST_UNKNOWN || hop->part_ns <= hop->whole_ns / MINOR_HOLDERS)
+	if (hop->part_ns <= hop->whole_ns / MINOR_HOLDERS)
 		return;
+	/* What a reader did while it held the lock is not always known. */
+	if (state != KST_UNKNOWN && bucket_ns[state] <= hop->part_ns / KST_NR_BUCKETS / 2)
+		state = KST_UNKNOWN;
 
 	for_each_entry(const struct holder, holder, holders)
 		if (holder->party.pid != pid &&
-		    (!prime || holder->bucket_ns[state] > prime->bucket_ns[state]))
+		    (!prime ||
+		     (state != KST_UNKNOWN && holder->bucket_ns[state] > prime->bucket_ns[state])))
 			prime = holder;
 	g_assert(prime);
 	hop->culprit = prime->party;
 	hop->nr_others = nr_holders - 1;
+	if (state == KST_UNKNOWN)
+		return;
 	hop->next.bucket = state;
 	hop->next.stack = prime->blocked[state] ? prime->blocked[state]->stack : NULL;
 	hop->state_ns = bucket_ns[state];
@@ -180,7 +228,9 @@ static bool find_holder(struct hop *hop, const struct recording *recording,
 	hop->max_waiters = lock->waiting.waits.max_waiters;
 	hop->pooled = lock->shared;
 	blame_holders(hop, lock);
-	hop->next.thread = thread_of(recording, hop->culprit);
+	if (hop->next.bucket != KST_UNKNOWN)
+		hop->next.thread = thread_of(recording, hop->culprit);
+	hop->next.cause = main_cause(recording, &hop->next);
 	return true;
 }
 
@@ -190,9 +240,12 @@ static bool find_preemptor(struct hop *hop, const struct recording *recording)
 	struct groups groups = {};
 
 	hop->role = ROLE_PREEMPTOR;
-	hop->ns = thread->bucket_ns[KST_RUNQ] + thread->bucket_ns[KST_PREEMPTED];
+	hop->ns = time_for_cause(recording, &hop->lead);
+	/* The time that a limit held it has a cause of its own. */
 	for_each_row(const struct preemption, row, recording->preemptions)
-		if (row->thread == thread)
+		if (row->thread == thread &&
+		    (row->by.pid || !recording->has_causes ||
+		     !text_matches(row->by.comm, "\\[(quota|rt_limit|timer)]")))
 			suspect_party(&groups, row->total_ns, row->by)->estimated_ns +=
 				row->estimated_ns;
 	blame(hop, &groups);
@@ -206,20 +259,78 @@ static bool find_preemptor(struct hop *hop, const struct recording *recording)
 static void follow_waker(struct hop *hop, const struct recording *recording)
 {
 	const struct thread *waker = thread_of(recording, hop->culprit);
-	u64 busy_ns[KST_NR_BUCKETS];
+	u64 busy_ns[KST_NR_BUCKETS] = {}, all_busy_ns = 0, most_ns = 0;
+	struct cause stall = {};
 	enum kst_bucket state;
 
 	if (!waker || !waker->total_ns)
 		return;
-	memcpy(busy_ns, waker->bucket_ns, sizeof(busy_ns));
-	busy_ns[KST_SLEEP] = 0;
+	for_each_portion(portion, recording) {
+		bool sleeps = portion.bucket == KST_SLEEP;
+
+		if (portion.thread != waker || (sleeps && !portion_ns(&portion, KST_STALLED)))
+			continue;
+		busy_ns[portion.bucket] += portion.total_ns;
+		all_busy_ns += portion.total_ns;
+		if (sleeps && portion.total_ns > most_ns) {
+			most_ns = portion.total_ns;
+			stall = portion.cause;
+		}
+	}
 	state = largest_bucket(busy_ns);
-	if (state == KST_UNKNOWN ||
-	    waker->total_ns - waker->bucket_ns[KST_SLEEP] < hop->part_ns / 2)
+	if (state == KST_UNKNOWN || all_busy_ns < hop->part_ns / 2) {
 		state = largest_bucket(waker->bucket_ns);
-	hop->next = (struct lead){ waker, state, NULL };
-	hop->state_ns = waker->bucket_ns[state];
+		most_ns = 0;
+	}
+	hop->next = (struct lead){ waker, state };
+	hop->next.cause = state == KST_SLEEP && most_ns ? stall : main_cause(recording, &hop->next);
+	hop->state_ns = cause_says_more(hop->next.cause.id) ?
+				time_for_cause(recording, &hop->next) :
+				waker->bucket_ns[state];
 	hop->state_whole_ns = waker->total_ns;
+}
+
+/* Fails for a cause that has no owner, and for a condition that was not contended. */
+static bool find_owner(struct hop *hop, const struct recording *recording)
+{
+	const struct cause *cause = &hop->lead.cause;
+	struct groups groups = {};
+
+	for_each_row(const struct ownership, row, recording->ownerships) {
+		if (row->thread != hop->lead.thread || row->cause.id != cause->id ||
+		    row->cause.object != cause->object)
+			continue;
+		suspect_party(&groups, row->total_ns, row->owner);
+		hop->futex = row->futex;
+	}
+	if (!groups.all && !kst_cause_has_owner(cause->id))
+		return false;
+	hop->role = ROLE_OWNER;
+	hop->ns = time_for_cause(recording, &hop->lead);
+	blame(hop, &groups);
+	if (hop->culprit.comm)
+		follow_waker(hop, recording);
+	return true;
+}
+
+/* The shares are of the bytes that were dirtied on the disk. */
+static bool find_dirtier(struct hop *hop, const struct recording *recording)
+{
+	const char *disk = hop->lead.cause.object;
+	struct groups groups = {};
+	u64 bytes = 0;
+
+	for_each_row(const struct dirtier, row, recording->dirtiers) {
+		if (disk && row->disk != disk)
+			continue;
+		suspect_party(&groups, row->bytes, row->writer);
+		bytes += row->bytes;
+	}
+	hop->role = ROLE_DIRTIER;
+	hop->ns = bytes;
+	blame(hop, &groups);
+	hop->ns = time_for_cause(recording, &hop->lead);
+	return true;
 }
 
 static bool find_futex_waker(struct hop *hop, const struct recording *recording)
@@ -258,7 +369,8 @@ static bool find_waker(struct hop *hop, const struct recording *recording)
 	struct suspect place;
 
 	for_each_row(const struct wait, wait, recording->waits)
-		if (is_at(wait, &hop->lead))
+		if (is_at(wait, &hop->lead) &&
+		    (!cause_says_more(hop->lead.cause.id) || wait->cause.id == hop->lead.cause.id))
 			suspect(&groups, wait->total_ns, text_of("%llu", wait->stack->id))->stack =
 				wait->stack;
 	place = prime_suspect(&groups);
@@ -275,6 +387,13 @@ static bool find_waker(struct hop *hop, const struct recording *recording)
 	return true;
 }
 
+bool cause_is_final(enum kst_cause cause)
+{
+	return (cause >= KST_FOR_HARDIRQ && cause <= KST_FOR_RT_LIMIT && cause != KST_FOR_QUEUE) ||
+	       cause == KST_FOR_IO_LIMIT || cause == KST_FOR_MEMORY_HIGH ||
+	       cause == KST_FOR_COMPACTION || cause == KST_FOR_RCU || cause == KST_FOR_STOPPED;
+}
+
 bool hop_find(struct hop *hop, const struct recording *recording, const struct groups *locks,
 	      struct lead lead)
 {
@@ -283,8 +402,12 @@ bool hop_find(struct hop *hop, const struct recording *recording, const struct g
 	*hop = (struct hop){ .lead = lead, .role = ROLE_WAKER, .next.bucket = KST_UNKNOWN };
 	if ((bucket == KST_LOCK || bucket == KST_CPU_SPIN) && find_holder(hop, recording, locks))
 		return true;
-	if (bucket < KST_FIRST_REASON)
+	if (bucket < KST_FIRST_REASON || cause_is_final(lead.cause.id))
 		return false;
+	if (lead.cause.id == KST_FOR_DIRTY)
+		return find_dirtier(hop, recording);
+	if (find_owner(hop, recording))
+		return true;
 	if (waits_for_cpu(bucket))
 		return find_preemptor(hop, recording);
 	if (!(bucket == KST_FUTEX && find_futex_waker(hop, recording)) &&

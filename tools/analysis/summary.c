@@ -2,19 +2,21 @@
 #include "analysis/stacks.h"
 #include "analysis/why.h"
 
-/* A thread whose futex waits last this long on average is parked, and not held up. */
-#define IDLE_FUTEX_MS 100
+/* A bucket, or above those a cause. */
+#define NR_KINDS (KST_NR_BUCKETS + KST_NR_CAUSES)
 
-enum activity activity_of(const struct thread *thread, enum kst_bucket bucket)
+static int kind_of(const struct summary *summary, enum kst_bucket bucket, enum kst_cause cause)
 {
-	u64 nr_waits = thread->nr_futex_waits;
+	return summary->by_cause && cause_says_more(cause) ? KST_NR_BUCKETS + cause : bucket;
+}
 
-	if (bucket == KST_FUTEX && nr_waits &&
-	    thread->bucket_ns[bucket] / nr_waits < IDLE_FUTEX_MS * NSEC_PER_MSEC)
-		return ACTIVITY_STALLED;
-	if (bucket == KST_FUTEX || bucket == KST_SLEEP)
-		return ACTIVITY_IDLE;
-	return bucket == KST_CPU ? ACTIVITY_RUNNING : ACTIVITY_STALLED;
+static u64 time_in(const struct summary *summary, const struct portion *portion,
+		   enum kst_class class)
+{
+	if (summary->by_cause || class < KST_WAITING)
+		return portion_ns(portion, class);
+	return class == KST_IDLING ? portion_ns(portion, class) + portion_ns(portion, KST_WAITING) :
+				     0;
 }
 
 static struct share *add_share(struct groups *shares, const char *name, u64 ns, u64 count)
@@ -25,38 +27,56 @@ static struct share *add_share(struct groups *shares, const char *name, u64 ns, 
 	return share;
 }
 
-static void add_threads(struct item *item, enum activity activity, const GArray *threads)
+static void add_threads(const struct summary *summary, struct item *item, enum kst_class class,
+			int kind)
 {
-	struct groups shares = {};
+	struct groups shares = {}, objects = {};
+	const struct thread *last = NULL;
+	u64 most_ns = 0;
 
-	for_each_row(const struct thread, thread, threads) {
-		u64 ns = thread->bucket_ns[item->bucket];
+	for_each_portion(portion, summary->recording) {
+		const struct thread *thread = portion.thread;
+		u64 ns = time_in(summary, &portion, class);
 		struct share *share;
 
-		if (!ns || activity_of(thread, item->bucket) != activity)
+		if (!ns || kind_of(summary, portion.bucket, portion.cause.id) != kind)
 			continue;
-		share = add_share(&shares, thread->comm, ns, thread->nr_threads);
+		share = add_share(&shares, thread->comm, ns,
+				  thread == last ? 0 : thread->nr_threads);
 		share->pid = share->count == 1 ? thread->pid : 0;
-		item->ns += ns;
+		last = thread;
+		if (ns > most_ns) {
+			most_ns = ns;
+			item->largest = portion;
+		}
+		if (kind < KST_NR_BUCKETS)
+			continue;
+		item->nr_waits += portion.waits.count;
+		item->counted_ns += portion.total_ns;
+		if (portion.cause.object)
+			add_share(&objects, portion.cause.object, ns, portion.waits.count);
 	}
 	item->threads = groups_rank(&shares);
+	item->objects = groups_rank(&objects);
 	/* With many threads, an index for each bucket would outweigh the recording. */
 	if (shares.by_name)
 		g_hash_table_remove_all(shares.by_name);
 }
 
-static void add_stacks(struct item *item, enum activity activity, const GArray *waits)
+static void add_stacks(const struct summary *summary, struct item *item, enum kst_class class,
+		       int kind)
 {
 	g_autoptr(GHashTable) outlines = g_hash_table_new(NULL, NULL); /* by stack */
 	struct groups stacks = {}, callers = {};
 
-	for_each_row(const struct wait, wait, waits) {
+	for_each_row(const struct wait, wait, summary->recording->waits) {
+		enum kst_class own = kst_class_of(wait->cause.id, wait->reason);
 		const char *outline, *parts[STACK_PARTS + 1];
 		g_autofree char *caller = NULL;
 		struct share *share;
 
-		if (wait->reason != item->bucket ||
-		    activity_of(wait->thread, wait->reason) != activity)
+		if (kind_of(summary, wait->reason, wait->cause.id) != kind ||
+		    MIN(own, KST_WAITING) != MIN(class, KST_WAITING))
 			continue;
 		outline = g_hash_table_lookup(outlines, wait->stack) ?:
 				  stack_outline(wait->stack->frames, wait->reason == KST_PREEMPTED);
@@ -64,8 +84,10 @@ static void add_stacks(struct item *item, enum activity activity, const GArray *
 		share = add_share(&stacks, outline, wait->total_ns, wait->count);
 		if (!share->example || wait->total_ns > share->example->total_ns)
 			share->example = wait;
-		item->nr_waits += wait->count;
-		item->counted_ns += wait->count ? wait->total_ns : 0;
+		if (kind < KST_NR_BUCKETS) {
+			item->nr_waits += wait->count;
+			item->counted_ns += wait->count ? wait->total_ns : 0;
+		}
 		if (stack_parts(parts, wait->user, 0, NULL) == parts)
 			continue;
 		caller = g_strjoinv(";", (char **)parts);
@@ -75,25 +97,33 @@ static void add_stacks(struct item *item, enum activity activity, const GArray *
 	item->callers = groups_rank(&callers);
 }
 
-struct summary summarise(const struct recording *recording)
+struct summary summarise(const struct recording *recording, bool by_cause)
 {
-	struct summary summary = { .recording = recording };
+	struct summary summary = { .recording = recording, .by_cause = by_cause };
+	u64 ns[KST_NR_CLASSES][NR_KINDS] = {};
 
 	for_each_row(const struct thread, thread, recording->threads)
 		summary.nr_threads += thread->nr_threads;
-	for (int activity = 0; activity < NR_ACTIVITIES; activity++) {
-		summary.items[activity] = arena_array(sizeof(struct item));
-		for (int bucket = 0; bucket < KST_NR_BUCKETS; bucket++) {
-			struct item item = { .bucket = bucket };
+	for_each_portion(portion, recording)
+		for (int class = 0; class < KST_NR_CLASSES; class ++)
+			ns[class][kind_of(&summary, portion.bucket, portion.cause.id)] +=
+				time_in(&summary, &portion, class);
 
-			add_threads(&item, activity, recording->threads);
+	for (int class = 0; class < KST_NR_CLASSES; class ++) {
+		summary.items[class] = arena_array(sizeof(struct item));
+		for (int kind = 0; kind < NR_KINDS; kind++) {
+			struct item item = { .ns = ns[class][kind],
+					     .is_cause = kind >= KST_NR_BUCKETS };
+
 			if (!item.ns)
 				continue;
-			add_stacks(&item, activity, recording->waits);
-			summary.ns[activity] += item.ns;
-			g_array_append_val(summary.items[activity], item);
+			add_threads(&summary, &item, class, kind);
+			if (!by_cause || class == KST_STALLED)
+				add_stacks(&summary, &item, class, kind);
+			summary.ns[class] += item.ns;
+			g_array_append_val(summary.items[class], item);
 		}
-		rank_rows(summary.items[activity], offsetof(struct item, ns));
+		rank_rows(summary.items[class], offsetof(struct item, ns));
 	}
 	return summary;
 }

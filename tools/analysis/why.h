@@ -5,13 +5,7 @@
 
 #include "recording/recording.h"
 
-/* summary.c: the buckets ranked, each with its threads and stacks. */
-enum activity {
-	ACTIVITY_STALLED,
-	ACTIVITY_RUNNING,
-	ACTIVITY_IDLE,
-	NR_ACTIVITIES,
-};
+/* summary.c: the buckets or the causes of each class ranked, each with its threads and stacks. */
 
 /* The part of a bucket that belongs to the threads of one name, or to stacks with one outline. */
 struct share {
@@ -23,21 +17,23 @@ struct share {
 };
 
 struct item {
-	enum kst_bucket bucket;
+	struct portion largest; /* gives the bucket, or the cause */
+	bool is_cause;
 	u64 ns, nr_waits;
 	u64 counted_ns; /* the time of those waits: some time has no count */
-	GPtrArray *threads, *stacks; /* of struct share */
+	GPtrArray *threads, *stacks, *objects; /* of struct share */
 	GPtrArray *callers; /* likewise, named by their user frames */
 };
 
 struct summary {
 	const struct recording *recording;
-	u64 nr_threads, ns[NR_ACTIVITIES];
-	GArray *items[NR_ACTIVITIES]; /* of struct item; none is empty */
+	bool by_cause;
+	u64 nr_threads, ns[KST_NR_CLASSES];
+	GArray *items[KST_NR_CLASSES]; /* of struct item; none is empty */
 };
 
-enum activity activity_of(const struct thread *thread, enum kst_bucket bucket);
-struct summary summarise(const struct recording *recording);
+/* Unless it is @by_cause, an item is always a bucket, and waiting counts as idle. */
+struct summary summarise(const struct recording *recording, bool by_cause);
 
 /* contention.c: locks and futexes, summed over the threads that waited for them. */
 struct waiting {
@@ -81,12 +77,15 @@ struct lead {
 	const struct thread *thread;
 	enum kst_bucket bucket;
 	const struct stack *stack;
+	struct cause cause; /* the largest there */
 };
 
 enum role {
 	ROLE_HOLDER,
 	ROLE_WAKER,
 	ROLE_PREEMPTOR,
+	ROLE_OWNER,
+	ROLE_DIRTIER,
 };
 
 struct hop {
@@ -108,6 +107,8 @@ struct hop {
 	u64 state_ns, state_whole_ns;
 };
 
+/* Whether no thread is behind @cause, so that naming it is the whole answer. */
+bool cause_is_final(enum kst_cause cause);
 /* Fails if the recording has nothing on @lead. */
 bool hop_find(struct hop *hop, const struct recording *recording, const struct groups *locks,
 	      struct lead lead);
@@ -123,6 +124,7 @@ enum chain_end {
 	END_CYCLE,
 	END_UNKNOWN, /* no culprit, or none that the recording has more on */
 	END_LIMIT,
+	END_CAUSE, /* one that no thread is behind, such as cpu.max */
 };
 
 struct chain {

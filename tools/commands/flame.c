@@ -55,6 +55,9 @@ static int run_flame(const struct options *options)
 	output_spare(output, options->operands[0]);
 
 	source = source_open(options->operands[0]);
+	/* Scripts expect a folded wait to end in its reason, and wakers are not kept by cause. */
+	if (source.recording && !options->folded)
+		source.recording->folds_causes = kind->fold_time != profile_from_wakes;
 	profile = source_profile(&source, kind, options->event, true);
 	profile_hide(profile, hidden, NULL);
 	if (options->folded)

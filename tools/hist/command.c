@@ -152,6 +152,7 @@ const struct command hist_command = {
 		"  runq, slice, offcpu    time waiting for a CPU, on one, and off one\n"
 		"  runqlen                threads waiting for each CPU, sampled\n"
 		"  lock                   time waiting for a kernel lock\n"
+		"  irq                    time in hard and soft interrupts, by handler\n"
 		"  io, iosize             block requests' time on the device, and size\n"
 		"  reclaim, fault         time in reclaim, and in page faults\n"
 		"  shrink                 pages reclaimed per LRU pass\n"

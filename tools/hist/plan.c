@@ -38,7 +38,7 @@ struct plan *plan_new(const struct question *question, const char *group)
 		.triggers = g_array_new(false, false, sizeof(struct trigger)),
 	};
 	plan->event = question->probe ? plan->group : question->event;
-	if (counts_own_time(question) && !g_str_has_suffix(plan->event, "_cut"))
+	if (counts_own_time(question) && !text_matches(plan->event, "irq|.*_cut"))
 		plan->cut_event = text_of("%s_cut", plan->event);
 	if (question->probe)
 		user_probe_define(plan);

@@ -80,6 +80,8 @@ static const struct preset presets[] = {
 	{ .question = { "slice", "Time on a CPU, per stay", .event = "slice" } },
 	{ .question = { "offcpu", "Time off a CPU, per wait", .event = "offcpu" } },
 	{ .question = { "lock", "Time waiting for a kernel lock, per wait", .event = "lock" } },
+	{ .question = { "irq", "Time in an interrupt, without those nested in it", .event = "irq",
+			.by = "kind,name" } },
 	{ .question = { "io", "Time on the device, per request", .event = "block_io" } },
 	{ .question = { "iosize", "Size of a request", .event = "block_io", .of = "bytes" } },
 	{ .question = { "reclaim", "Time in reclaim or compaction, per episode",

@@ -82,9 +82,15 @@ static void fold_wait(struct folder *folder, const struct wait *wait, const stru
 	const char *parts[MAX_PARTS] = { wait->comm }, *waker[STACK_PARTS + 1];
 	const char **end = stack_parts(parts + 1, wait->user, 0, wait->stack);
 	char reason[KST_BUCKET_NAME_LEN + 2];
+	struct cause cause = wait->cause;
 
 	g_stpcpy(g_stpcpy(g_stpcpy(reason, "["), kst_bucket_name(wait->reason)), "]");
 	*end++ = intern(reason);
+	if (folder->recording->folds_causes && (cause_says_more(cause.id) || cause.object))
+		*end++ = intern_take(
+			g_strdelimit(g_strdup_printf("[%s%s%s]", cause.name,
+						     cause.object ? ":" : "", cause.object ?: ""),
+				     ";", '_'));
 	fold(folder, parts, end, (wake ? -1 : 1) * (double)wait->total_ns);
 	if (!wake)
 		return;

@@ -14,6 +14,9 @@ union row {
 	struct user_function user_function;
 	struct wait wait;
 	struct wake wake;
+	struct portion portion;
+	struct ownership ownership;
+	struct dirtier dirtier;
 	struct preemption preemption;
 	struct lock_wait lock_wait;
 	struct futex_wait futex_wait;
@@ -117,6 +120,21 @@ static const char *read_name(struct reader *reader, char *word, void *field)
 	read_text(reader, word, field);
 	*(const char **)field = intern(word);
 	return NULL;
+}
+
+static const char *read_object(struct reader *reader, char *word, void *field)
+{
+	return strcmp(word, "-") ? read_name(reader, word, field) : NULL;
+}
+
+static const char *read_cause(struct reader *reader, char *word, void *field)
+{
+	struct cause *cause = field;
+
+	cause->id = KST_NR_CAUSES - 1;
+	while (cause->id > KST_FOR_OTHER && strcmp(word, kst_cause_name(cause->id)) != 0)
+		cause->id--;
+	return read_name(reader, word, &cause->name);
 }
 
 static const char *read_key(const GArray *rows, const char *word, void *field)
@@ -241,21 +259,29 @@ static const char *finish_function(struct recording *recording, void *row)
 	return NULL;
 }
 
-static const char *finish_wake(struct recording *recording, void *row)
-{
-	struct wait *wait = row;
-
-	wait->comm = wait->comm ?: wait->thread->comm;
-	return NULL;
-}
-
 static const char *finish_wait(struct recording *recording, void *row)
 {
 	struct wait *wait = row;
 
-	if (wait->reason == KST_FUTEX)
-		wait->thread->nr_futex_waits += wait->count;
-	return finish_wake(recording, row);
+	wait->comm = wait->comm ?: wait->thread->comm;
+	if (!wait->cause.name || !recording->has_causes)
+		wait->cause = plain_cause(wait->reason);
+	return NULL;
+}
+
+static const char *finish_wake(struct recording *recording, void *row)
+{
+	struct wake *wake = row;
+
+	if (wake->wait.reason == KST_FUTEX && !party_is_interrupt(&wake->waker) &&
+	    !snapshot_section(&recording->snapshot, "futexes"))
+		wake->wait.thread->futex_woken_ns += wake->wait.total_ns;
+	return finish_wait(recording, row);
+}
+
+static const char *finish_portion(struct recording *recording, void *row)
+{
+	return ((struct portion *)row)->bucket == KST_UNKNOWN ? "a cause is in no bucket" : NULL;
 }
 
 static void forget_nobody(struct party *party)
@@ -266,7 +292,11 @@ static void forget_nobody(struct party *party)
 
 static const char *finish_futex(struct recording *recording, void *row)
 {
-	forget_nobody(&((struct futex_wait *)row)->waker);
+	struct futex_wait *wait = row;
+
+	forget_nobody(&wait->waker);
+	if (wait->thread && wait->waker.comm && !party_is_interrupt(&wait->waker))
+		wait->thread->futex_woken_ns += wait->total_ns;
 	return NULL;
 }
 
@@ -321,6 +351,9 @@ static const struct layout {
 	SECTION("user_files", user_files, user_file, USER_FILE, finish_file, true),
 	SECTION("user_stacks", user_stacks, user_stack, USER_STACK, NULL, true),
 	SECTION("user_symbols", user_functions, user_function, USER_SYMBOL, finish_function, false),
+	SECTION("causes", portions, portion, CAUSE, finish_portion, false),
+	SECTION("owners", ownerships, ownership, OWNER, NULL, false),
+	SECTION("dirtiers", dirtiers, dirtier, DIRTIER, NULL, false),
 	SECTION("waits", waits, wait, WAIT, finish_wait, false),
 	SECTION("wakes", wakes, wake, WAKE, finish_wake, false),
 	SECTION("preemptors", preemptions, preemption, PREEMPTOR, NULL, false),
@@ -428,6 +461,7 @@ struct recording *recording_parse(char *text, const char *name)
 	snapshot_parse(&recording->snapshot, arena_keep(text, g_free));
 	recording->status = snapshot->status;
 	recording->has_waits = snapshot_section(snapshot, "waits");
+	recording->has_causes = snapshot_section(snapshot, "causes");
 	if (snapshot_section(snapshot, "samples"))
 		events = status_get(snapshot->status, "sampled_events");
 	recording->events = arena_keep(g_strsplit(events ?: "", ",", KST_MAX_EVENTS),
@@ -435,5 +469,9 @@ struct recording *recording_parse(char *text, const char *name)
 	for (size_t i = 0; i < ARRAY_SIZE(layouts); i++)
 		read_section(recording, &layouts[i]);
 	rank_rows(recording->stalls, offsetof(struct stall, total_ns));
+	/* A portion starts with its thread's address. */
+	g_array_sort(recording->portions, lower_key_first);
+	for_each_portion(portion, recording)
+		portion.thread->stalled_ns += portion_ns(&portion, KST_STALLED);
 	return recording;
 }

@@ -6,7 +6,7 @@
 #ifndef KSTALL_RECORDING_RECORDING_H
 #define KSTALL_RECORDING_RECORDING_H
 
-#include <kstall/buckets.h>
+#include <kstall/causes.h>
 #include <kstall/samples.h>
 #include <kstall/user.h>
 
@@ -19,7 +19,15 @@ struct thread {
 	u64 row, pid, tgid, nr_threads, exited, total_ns;
 	u64 bucket_ns[KST_NR_BUCKETS];
 	const char *comm; /* its last; like every thread's name, it is interned */
-	u64 nr_futex_waits;
+	u64 futex_woken_ns; /* of its futex waits that a thread ended, as far as that is known */
+	u64 stalled_ns;
+};
+
+/* The texts are interned. One that this tool does not know has its own name, and the id of "other". */
+struct cause {
+	const char *name;
+	const char *object; /* or NULL */
+	enum kst_cause id;
 };
 
 struct stack {
@@ -61,6 +69,7 @@ struct wait {
 	const char *comm; /* at the time */
 	const struct stack *stack;
 	struct user_stack *user; /* or NULL */
+	struct cause cause; /* the plain one in a wake */
 	enum kst_bucket reason;
 	u64 count, total_ns;
 };
@@ -90,6 +99,30 @@ struct waits {
 	u64 max_waiters; /* locks only */
 };
 
+/* The part of a thread's bucket that one cause and object took. */
+struct portion {
+	struct thread *thread;
+	struct cause cause;
+	enum kst_bucket bucket;
+	u64 cgroup_id, total_ns, woken_ns;
+	struct waits waits;
+};
+
+struct ownership {
+	const struct thread *thread;
+	struct cause cause;
+	struct party owner;
+	const char *futex; /* its address, or NULL */
+	u64 total_ns;
+	struct waits waits;
+};
+
+struct dirtier {
+	u64 bytes;
+	const char *disk; /* or NULL */
+	struct party writer;
+};
+
 struct lock_wait {
 	const struct thread *thread;
 	const char *type, *addr, *name, *caller;
@@ -98,7 +131,7 @@ struct lock_wait {
 };
 
 struct futex_wait {
-	const struct thread *thread;
+	struct thread *thread;
 	const char *addr;
 	struct party waker;
 	u64 total_ns;
@@ -117,6 +150,7 @@ struct stall {
 	struct party thread, waker, holder;
 	const char *reason, *holder_state;
 	const char *lock; /* or NULL */
+	struct cause cause; /* it has no name in older recordings */
 	const struct stack *stack;
 };
 
@@ -145,11 +179,13 @@ struct recording {
 	struct snapshot snapshot;
 	const struct status *status;
 	char **events; /* that were sampled */
-	bool has_waits;
+	bool has_waits, has_causes;
+	bool folds_causes; /* into profiles, as a frame after the reason */
 	/* These are sorted by key, and the stalls by length. The others follow their lines. */
 	GArray *threads, *stacks, *user_files, *user_stacks, *stalls;
 	GArray *waits, *wakes, *preemptions, *lock_waits, *futex_waits, *holdings;
-	GArray *samples, *objects, *user_functions;
+	GArray *samples, *objects, *user_functions, *ownerships, *dirtiers;
+	GArray *portions; /* by thread */
 };
 
 /* read.c. It takes over @text, which refuse() is to call @name. */
@@ -180,6 +216,18 @@ const char *samples_clock(const struct recording *recording);
 /* An interrupt is work even on a CPU that has nothing else to do. */
 #define sample_is_idle(sample) \
 	((sample)->row == KST_SAMPLE_IDLE_ROW && !sample_in_interrupt(sample))
+
+/* causes.c. Without the causes, each of a thread's buckets is a portion. */
+bool next_portion(const struct recording *recording, size_t *position, struct portion *portion);
+#define for_each_portion(name, recording)                                         \
+	for (size_t name##_at = 0, name##_once = 1; name##_once; name##_once = 0) \
+		for (struct portion name; next_portion(recording, &name##_at, &name);)
+/* A wait of the class "waiting" is idle unless a thread ended it. */
+u64 portion_ns(const struct portion *portion, enum kst_class class);
+struct cause plain_cause(enum kst_bucket bucket);
+/* Whether it tells more than its bucket does. Only then is there a text: "throttled by cpu.max of /db". */
+bool cause_says_more(enum kst_cause cause);
+const char *describe_cause(struct cause cause);
 
 /*
  * names.c. A name that the recording lacks is looked up on this machine, in a file with the same

@@ -43,6 +43,17 @@ static void say_place(GString *text, const struct stack *stack)
 		say(text, " (%s)", stack_place(stack->frames));
 }
 
+/* What follows "waited 2 s ". */
+static const char *awaited(struct cause cause)
+{
+	const char *text = describe_cause(cause), *rest = strchr(text, ' ');
+
+	if (g_str_has_prefix(text, "waiting ") || g_str_has_prefix(text, "blocked ") ||
+	    g_str_has_prefix(text, "asleep "))
+		return rest + 1;
+	return text_of("while %s", text);
+}
+
 static void say_wait(GString *text, const struct hop *hop)
 {
 	const struct thread *thread = hop->lead.thread;
@@ -57,12 +68,17 @@ static void say_wait(GString *text, const struct hop *hop)
 		say(text, "for the %s in %s", lock->type, lock->caller);
 	} else if (lock) {
 		say(text, "for the %s %s in %s", lock->type, lock->name, lock->caller);
+	} else if (hop->role == ROLE_OWNER || hop->role == ROLE_DIRTIER) {
+		say(text, "%s", awaited(hop->lead.cause));
 	} else if (hop->futex) {
 		say(text, "for the futex at %s", hop->futex);
 	} else if (hop->role == ROLE_PREEMPTOR) {
 		say(text, "for a CPU");
 	} else {
-		say(text, "in %s", kst_bucket_name(hop->lead.bucket));
+		if (cause_says_more(hop->lead.cause.id))
+			say(text, "%s", awaited(hop->lead.cause));
+		else
+			say(text, "in %s", kst_bucket_name(hop->lead.bucket));
 		say_place(text, hop->lead.stack);
 	}
 }
@@ -73,7 +89,9 @@ static void say_state(GString *text, const struct hop *hop, const char *period)
 
 	say(text, ", and spent %s of %s ", format_share(hop->state_ns, hop->state_whole_ns).text,
 	    period);
-	if (state == KST_CPU)
+	if (cause_says_more(hop->next.cause.id))
+		say(text, "%s", describe_cause(hop->next.cause));
+	else if (state == KST_CPU)
 		say(text, "running");
 	else if (state == KST_PREEMPTED || state == KST_BLOCKED)
 		say(text, "%s", kst_bucket_name(state));
@@ -107,7 +125,36 @@ static void say_holder(GString *text, const struct hop *hop, bool queue)
 	if (!is_nearly_all(hop->part_ns, hop->whole_ns))
 		say(text, " for %s of the wait (the rest is unknown)",
 		    format_share(hop->part_ns, hop->whole_ns).text);
-	say_state(text, hop, "that");
+	if (hop->next.bucket != KST_UNKNOWN)
+		say_state(text, hop, "that");
+}
+
+static void say_owner(GString *text, const struct hop *hop)
+{
+	enum kst_cause cause = hop->lead.cause.id;
+	bool is_lock = cause == KST_FOR_MUTEX || cause == KST_FOR_FILE_LOCK;
+
+	if (!hop->culprit.comm) {
+		say(text, "its %s is unknown", is_lock ? "holder" : "reader");
+		return;
+	}
+	say(text, "%s %s", describe_party(hop->culprit),
+	    is_lock		       ? "held it" :
+	    cause == KST_FOR_CONDITION ? "kept it waiting" :
+					 "was its reader");
+	if (!is_nearly_all(hop->part_ns, hop->whole_ns))
+		say(text, " for %s of that", format_share(hop->part_ns, hop->whole_ns).text);
+	if (hop->next.bucket != KST_UNKNOWN)
+		say_state(text, hop, "its own time");
+}
+
+static void say_dirtier(GString *text, const struct hop *hop)
+{
+	if (hop->culprit.comm)
+		say(text, "%s dirtied the most, %s of the pages", describe_party(hop->culprit),
+		    format_share(hop->part_ns, hop->whole_ns).text);
+	else
+		say(text, "the pages were dirtied before the recording");
 }
 
 static void say_waker(GString *text, const struct hop *hop)
@@ -146,7 +193,8 @@ static void say_end(GString *text, const struct hop *hop, enum chain_end end)
 		say(text, ", which closes a cycle");
 	else if (end == END_LIMIT)
 		say(text, "; the chain goes on");
-	else if (end == END_UNKNOWN && hop->culprit.pid && !hop->next.thread)
+	else if (end == END_UNKNOWN && hop->culprit.pid && !hop->next.thread &&
+		 (hop->role != ROLE_HOLDER || hop->next.bucket != KST_UNKNOWN))
 		say(text, "; that thread was not recorded");
 }
 
@@ -162,6 +210,10 @@ static char *hop_in_words(const struct chain *chain, int index)
 		say_holder(text, hop, last && chain->end == END_QUEUE);
 	else if (hop->role == ROLE_WAKER)
 		say_waker(text, hop);
+	else if (hop->role == ROLE_OWNER)
+		say_owner(text, hop);
+	else if (hop->role == ROLE_DIRTIER)
+		say_dirtier(text, hop);
 	else
 		say_preemptor(text, hop);
 	if (last)
@@ -204,14 +256,15 @@ GPtrArray *chains_in_words(const struct summary *summary)
 
 static void put_hop(const struct hop *hop, const char *text)
 {
-	static const char *const roles[] = { "holder", "waker", "preemptor" };
+	static const char *const roles[] = { "holder", "waker", "preemptor", "holder", "dirtier" };
 	const struct lead *lead = &hop->lead, *next = &hop->next;
 	const struct lock_wait *lock = hop->lock;
 
 	json_keys(KEY("text", text), KEY("pid", lead->thread->pid), KEY("comm", lead->thread->comm),
 		  KEY("bucket", kst_bucket_name(lead->bucket)), KEY("total_ns", hop->ns),
 		  KEY_IF(lead->stack, "frames", lead->stack->frames),
-		  KEY_IF(hop->futex, "futex", hop->futex), KEY("role", roles[hop->role]));
+		  KEY_IF(hop->futex, "futex", hop->futex), KEY("role", roles[hop->role]),
+		  KEY("cause", lead->cause.name), KEY("object", lead->cause.object));
 	if (lock)
 		json_item("lock", KEY("type", lock->type), KEY("addr", lock->addr),
 			  KEY("name", lock->name), KEY("caller", lock->caller),
@@ -221,6 +274,7 @@ static void put_hop(const struct hop *hop, const char *text)
 			  KEY("share", fraction(hop->part_ns, hop->whole_ns)),
 			  KEY("estimated", hop->estimated),
 			  KEY("state", kst_bucket_name(next->bucket)),
+			  KEY("cause", next->cause.name), KEY("object", next->cause.object),
 			  KEY_IF(hop->state_whole_ns, "state_share",
 				 fraction(hop->state_ns, hop->state_whole_ns)),
 			  KEY_IF(next->stack, "blocked_at", next->stack->frames));
@@ -228,8 +282,8 @@ static void put_hop(const struct hop *hop, const char *text)
 
 void chains_print_json(const struct summary *summary)
 {
-	static const char *const ends[] = { "running", "queue",	  "cpu",  "interrupt",
-					    "cycle",   "unknown", "limit" };
+	static const char *const ends[] = { "running", "queue",	  "cpu",   "interrupt",
+					    "cycle",   "unknown", "limit", "cause" };
 
 	for_each_row(const struct chain, chain, find_chains(summary))
 		json_in_object(NULL) {

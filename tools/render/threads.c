@@ -2,19 +2,10 @@
 /* The threads view: each thread's buckets, the most stalled thread first. */
 #include "render/views.h"
 
-static u64 stalled_ns(const struct thread *thread)
-{
-	u64 ns = 0;
-
-	for (int bucket = 0; bucket < KST_NR_BUCKETS; bucket++)
-		if (activity_of(thread, bucket) == ACTIVITY_STALLED)
-			ns += thread->bucket_ns[bucket];
-	return ns;
-}
-
 static int more_stalled_first(const void *a, const void *b)
 {
-	return larger_first(stalled_ns(*(void *const *)a), stalled_ns(*(void *const *)b));
+	return larger_first((*(struct thread *const *)a)->stalled_ns,
+			    (*(struct thread *const *)b)->stalled_ns);
 }
 
 static GPtrArray *rank_threads(const struct recording *recording)
@@ -53,7 +44,7 @@ void threads_print(const struct recording *recording, const struct view_options 
 	for_each_entry(const struct thread, thread, threads) {
 		table_add(table, "%llu\t%llu", thread->pid, thread->tgid);
 		add_duration(table, thread->total_ns);
-		add_duration(table, stalled_ns(thread));
+		add_duration(table, thread->stalled_ns);
 		for (int bucket = 0; bucket < KST_NR_BUCKETS; bucket++)
 			if (used[bucket])
 				add_duration(table, thread->bucket_ns[bucket]);
@@ -72,7 +63,7 @@ void threads_print_json(const struct recording *recording, const struct view_opt
 		json_keys(KEY("pid", thread->pid), KEY("tgid", thread->tgid),
 			  KEY("comm", thread->comm), KEY("threads", thread->nr_threads),
 			  KEY("exited", (bool)thread->exited), KEY("total_ns", thread->total_ns),
-			  KEY("stalled_ns", stalled_ns(thread)));
+			  KEY("stalled_ns", thread->stalled_ns));
 		json_buckets(thread->bucket_ns);
 	}
 }

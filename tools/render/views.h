@@ -20,6 +20,7 @@ typedef void view_fn(const struct recording *recording, const struct view_option
 
 view_fn why_print, why_print_json;
 view_fn threads_print, threads_print_json;
+view_fn causes_print, causes_print_json;
 view_fn locks_print, locks_print_json;
 view_fn worst_print, worst_print_json;
 view_fn functions_print, functions_print_json;

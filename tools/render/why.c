@@ -8,6 +8,9 @@
 /* The lines that the stalls and their causes may take, which keeps the whole to about 40. */
 #define STALL_LINES 27
 #define CAVEAT_LINES 2
+#define MAX_STALLS 10u
+/* The lines for the waiting time, and as many for the idle time. */
+#define REST_LINES 3u
 #define MAX_STACKS 3
 #define MAX_NAMES 4
 
@@ -26,20 +29,32 @@ static const char *const meanings[KST_NR_BUCKETS] = {
 	[KST_LOCK] = "blocked on a kernel lock",
 	[KST_RECLAIM] = "blocked in memory reclaim",
 	[KST_FAULT] = "blocked in a page fault",
-	[KST_FUTEX] = "in short futex waits",
+	[KST_FUTEX] = "waiting for a futex",
 	[KST_IO] = "blocked on I/O",
 	[KST_BLOCKED] = "blocked uninterruptibly",
 	[KST_SLEEP] = "asleep",
 };
 
+static const char *meaning_of(const struct item *item)
+{
+	struct cause cause = item->largest.cause;
+	guint nr_objects = item->objects->len;
+
+	if (!item->is_cause)
+		return meanings[item->largest.bucket];
+	cause.object = nr_objects ? ((struct share *)item->objects->pdata[0])->name : NULL;
+	return nr_objects > 1 ? text_of("%s (+%u)", describe_cause(cause), nr_objects - 1) :
+				describe_cause(cause);
+}
+
 static u64 busy_ns(const struct summary *summary)
 {
-	return summary->ns[ACTIVITY_STALLED] + summary->ns[ACTIVITY_RUNNING];
+	return summary->ns[KST_STALLED] + summary->ns[KST_RUNNING];
 }
 
 static void print_heading(const struct summary *summary)
 {
-	const GArray *stalls = summary->items[ACTIVITY_STALLED];
+	const GArray *stalls = summary->items[KST_STALLED];
 	const char *numbers = status_get(summary->recording->status, "pid_numbers");
 
 	printf("%s thread%s over %s\n", format_count(summary->nr_threads).text,
@@ -52,8 +67,8 @@ static void print_heading(const struct summary *summary)
 		puts("No thread stalled.");
 	else
 		printf("Stalls took %s of the time that they were not idle. The largest: %s.\n",
-		       format_share(summary->ns[ACTIVITY_STALLED], busy_ns(summary)).text,
-		       meanings[((const struct item *)stalls->data)->bucket]);
+		       format_share(summary->ns[KST_STALLED], busy_ns(summary)).text,
+		       meaning_of((const struct item *)stalls->data));
 }
 
 static const char *describe_share(const struct share *share, u64 whole_ns)
@@ -92,7 +107,9 @@ static void print_threads(const struct item *item, int width)
 
 static int print_amount(const struct item *item)
 {
-	return printf("  %-11s %8s  ", kst_bucket_name(item->bucket),
+	return printf("  %-12s %7s  ",
+		      item->is_cause ? item->largest.cause.name :
+				       kst_bucket_name(item->largest.bucket),
 		      format_duration(item->ns).text);
 }
 
@@ -106,14 +123,15 @@ static int print_rank(const struct item *item, u64 whole_ns)
 
 static void print_stall(const struct item *item, u64 whole_ns, guint nr_stacks)
 {
-	print_rank(item, whole_ns);
-	fputs(meanings[item->bucket], stdout);
-	if (item->nr_waits)
-		printf(": %s wait%s, avg %s", format_count(item->nr_waits).text,
-		       plural(item->nr_waits),
-		       format_duration(item->counted_ns / item->nr_waits).text);
+	int room = SCREEN_WIDTH - print_rank(item, whole_ns);
+	const char *text = meaning_of(item), *longer = text;
 
-	putchar('\n');
+	if (item->nr_waits)
+		longer = text_of("%s: %s %s%s, avg %s", text, format_count(item->nr_waits).text,
+				 item->largest.bucket < KST_FIRST_REASON ? "time" : "wait",
+				 plural(item->nr_waits),
+				 format_duration(item->counted_ns / item->nr_waits).text);
+	puts(text_width(longer) <= room ? longer : text_shorten(text, room));
 	print_threads(item, SCREEN_WIDTH - printf(DETAIL_INDENT "   who  "));
 	for_first_entries(const struct share, share, item->stacks, nr_stacks)
 		printf(DETAIL_INDENT "%6s  %s\n", format_share(share->ns, item->ns).text,
@@ -141,19 +159,28 @@ static void allot_stacks(const GArray *stalls, guint nr_major, int lines, guint 
 	}
 }
 
-static void print_stalls(const struct summary *summary)
+/* Beyond the two that STALL_LINES leaves for them. */
+static int extra_rest_lines(const struct summary *summary)
 {
-	const GPtrArray *causes = chains_in_words(summary);
-	const GArray *stalls = summary->items[ACTIVITY_STALLED];
+	guint waiting = MIN(summary->items[KST_WAITING]->len, REST_LINES);
+
+	return MAX((int)(MIN(summary->items[KST_IDLING]->len, REST_LINES) + waiting) +
+			   2 * !!waiting - 2,
+		   0);
+}
+
+static void print_stalls(const struct summary *summary, const GPtrArray *causes)
+{
+	const GArray *stalls = summary->items[KST_STALLED];
 	bool has_callers = summary->recording->user_stacks->len;
-	int spare_lines = STALL_LINES - (int)(stalls->len + causes->len) -
-			  has_callers * CAVEAT_LINES -
+	int spare_lines = STALL_LINES - (int)(MIN(stalls->len, MAX_STALLS) + causes->len) -
+			  extra_rest_lines(summary) - has_callers * CAVEAT_LINES -
 			  (*summary->recording->events ? WHY_CPU_LINES : 0);
-	guint nr_stacks[KST_NR_BUCKETS] = {}, nr_major = 0;
+	guint nr_stacks[MAX_STALLS] = {}, nr_major = 0;
 	u64 whole_ns = busy_ns(summary);
 
 	for_each_row(const struct item, item, stalls)
-		nr_major += item->ns >= whole_ns / MINOR_STALL;
+		nr_major += item_nr < MAX_STALLS && item->ns >= whole_ns / MINOR_STALL;
 	/* Beyond the line that every stall has, a major one needs its threads, its caller and a stack. */
 	nr_major = MIN(nr_major, (guint)MAX(spare_lines, 0) / (2 + has_callers));
 	allot_stacks(stalls, nr_major, spare_lines - (int)nr_major * (1 + has_callers), nr_stacks);
@@ -161,11 +188,9 @@ static void print_stalls(const struct summary *summary)
 	for_each_row(const struct item, item, stalls) {
 		if (item_nr < nr_major)
 			print_stall(item, whole_ns, nr_stacks[item_nr]);
-		else
+		else if (item_nr < MAX_STALLS)
 			print_threads(item, SCREEN_WIDTH - print_rank(item, whole_ns));
 	}
-	for_each_entry(const GString, line, causes)
-		printf("%s%s\n", line_nr ? "" : "\nCAUSES\n", line->str);
 }
 
 static void print_gaps(const struct recording *recording)
@@ -175,7 +200,9 @@ static void print_gaps(const struct recording *recording)
 
 	putchar('\n');
 	if (!recording->has_waits)
-		puts("No stacks, and all futex time counts as idle: offcpu was not collected.");
+		puts("No stacks: offcpu was not collected.");
+	if (!recording->has_causes)
+		puts("No causes were collected, so a mutex, a full pipe or a limit can pass for something else.");
 	for (entry = status; entry->key; entry++)
 		if (blind_spot_name(entry))
 			printf("Not shown (%s): %s\n", blind_spot_name(entry), entry->value);
@@ -188,31 +215,36 @@ static void print_gaps(const struct recording *recording)
 		puts("Nothing was lost.");
 }
 
-static bool print_title(const struct summary *summary, enum activity activity, const char *title)
+static bool print_title(const struct summary *summary, enum kst_class class, const char *title)
 {
-	if (summary->ns[activity])
-		printf("\n%-13s %8s\n", title, format_duration(summary->ns[activity]).text);
-	return summary->ns[activity];
+	if (summary->ns[class])
+		printf("\n%-13s %8s\n", title, format_duration(summary->ns[class]).text);
+	return summary->ns[class];
+}
+
+static void print_rest(const struct summary *summary, enum kst_class class, const char *title)
+{
+	print_title(summary, class, title);
+	for_each_row(const struct item, item, summary->items[class])
+		if (item_nr < REST_LINES)
+			print_threads(item, SCREEN_WIDTH - print_amount(item));
 }
 
 void why_print(const struct recording *recording, const struct view_options *options)
 {
-	struct summary summary = summarise(recording);
+	struct summary summary = summarise(recording, true);
+	const GPtrArray *causes = chains_in_words(&summary);
 
 	print_heading(&summary);
-	if (print_title(&summary, ACTIVITY_STALLED, "STALLED"))
-		print_stalls(&summary);
-	print_title(&summary, ACTIVITY_RUNNING, "RUNNING");
-	for_each_row(const struct item, item, summary.items[ACTIVITY_RUNNING])
+	if (print_title(&summary, KST_STALLED, "STALLED"))
+		print_stalls(&summary, causes);
+	for_each_entry(const GString, line, causes)
+		printf("%s%s\n", line_nr ? "" : "\nCAUSES\n", line->str);
+	print_title(&summary, KST_RUNNING, "RUNNING");
+	for_each_row(const struct item, item, summary.items[KST_RUNNING])
 		print_threads(item, SCREEN_WIDTH - print_rank(item, busy_ns(&summary)));
-	print_title(&summary, ACTIVITY_IDLE, "IDLE");
-	for_each_row(const struct item, item, summary.items[ACTIVITY_IDLE]) {
-		int used = print_amount(item);
-
-		if (item->bucket == KST_FUTEX && item->nr_waits)
-			used += printf("long waits, maybe for a lock: ");
-		print_threads(item, SCREEN_WIDTH - used);
-	}
+	print_rest(&summary, KST_WAITING, "WAITING");
+	print_rest(&summary, KST_IDLING, "IDLE");
 	why_print_cpu(recording);
 	print_gaps(recording);
 }

@@ -7,7 +7,7 @@
 
 static void put_item(const struct item *item)
 {
-	json_keys(KEY("bucket", kst_bucket_name(item->bucket)), KEY("total_ns", item->ns),
+	json_keys(KEY("bucket", kst_bucket_name(item->largest.bucket)), KEY("total_ns", item->ns),
 		  KEY("count", item->nr_waits));
 	json_in_array("threads")
 		for_first_entries(const struct share, share, item->threads, MAX_SHARES)
@@ -49,23 +49,28 @@ static void put_gaps(const struct recording *recording)
 
 void why_print_json(const struct recording *recording, const struct view_options *options)
 {
-	static const char *const names[NR_ACTIVITIES] = { "stalled", "running", "idle" };
+	static const char *const names[KST_NR_CLASSES] = { "stalled", "running", NULL, "idle" };
 	const struct status *status = recording->status;
 	const char *numbers = status_get(status, "pid_numbers");
-	struct summary summary = summarise(recording);
+	struct summary summary = summarise(recording, false);
 
 	json_keys(KEY("window_ns", status_get_u64(status, "window_us") * NSEC_PER_USEC),
 		  KEY("kernel", status_get(status, "kernel")),
 		  KEY("arch", status_get(status, "arch")),
 		  KEY("cpus", status_get_u64(status, "cpus")),
 		  KEY_IF(numbers, "pid_numbers", numbers), KEY("threads", summary.nr_threads));
-	for (int activity = 0; activity < NR_ACTIVITIES; activity++) {
-		json_in_object(names[activity]) {
-			json_keys(KEY("total_ns", summary.ns[activity]));
-			json_each_row("buckets", const struct item, item, summary.items[activity])
+	for (int class = 0; class < KST_NR_CLASSES; class ++) {
+		if (!names[class])
+			continue;
+		json_in_object(names[class]) {
+			json_keys(KEY("total_ns", summary.ns[class]));
+			json_each_row("buckets", const struct item, item, summary.items[class])
 				put_item(item);
 		}
 	}
+	if (recording->has_causes)
+		causes_print_json(recording, options);
+	summary = summarise(recording, true);
 	json_in_array("chains")
 		chains_print_json(&summary);
 	json_in_object("oncpu")

@@ -9,10 +9,14 @@ static void add_stall(struct table *table, const struct stall *stall)
 
 	if (stall->lock)
 		say(text, ", for %s", stall->lock);
+	else if (cause_says_more(stall->cause.id))
+		say(text, ", %s", describe_cause(stall->cause));
 	if (stall->holder.comm)
-		say(text, ", held by %s in %s", describe_party(stall->holder), stall->holder_state);
+		say(text, ", held by %s", describe_party(stall->holder));
 	else if (stall->lock)
 		say(text, ", holder unknown");
+	if (stall->holder.comm && strcmp(stall->holder_state, kst_bucket_name(KST_UNKNOWN)) != 0)
+		say(text, " in %s", stall->holder_state);
 	if (stall->waker.comm && !stall->holder.comm)
 		say(text, ", woken by %s", describe_party(stall->waker));
 	table_add(table, "%s\t%.3f s\t%s\t%s%s", format_duration(stall->total_ns).text,
@@ -38,7 +42,8 @@ void worst_print_json(const struct recording *recording, const struct view_optio
 			  KEY("unfinished", (bool)stall->unfinished), KEY("pid", stall->thread.pid),
 			  KEY("tgid", stall->tgid), KEY("comm", stall->thread.comm),
 			  KEY("reason", stall->reason), KEY("frames", stall->stack->frames),
-			  KEY("lock", stall->lock));
+			  KEY("lock", stall->lock), KEY("cause", stall->cause.name),
+			  KEY("object", stall->cause.object));
 		json_party("waker", stall->waker);
 		json_in_party("holder", stall->holder)
 			json_keys(KEY("state", stall->holder_state));

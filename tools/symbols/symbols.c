@@ -117,6 +117,22 @@ static int load_table(struct binary *binary)
 	return count;
 }
 
+/* It has no binary unless @address is in writable data, above the code. */
+static struct spot data_spot(struct binary *binary, u64 address)
+{
+	const GElf_Phdr *code = NULL;
+
+	address -= binary->bias;
+	for_each_row(const GElf_Phdr, segment, binary->segments) {
+		code = segment->p_flags & PF_X ? segment : code;
+		if (code && segment->p_flags & PF_W &&
+		    address - segment->p_vaddr < segment->p_memsz)
+			return (struct spot){ binary, DATA_OFFSET | (address - code->p_vaddr +
+								     code->p_offset) };
+	}
+	return (struct spot){};
+}
+
 /* libdwfl's own search reads the whole table for each address. */
 static void read_table(void *data, const GString *request, GString *reply)
 {
@@ -126,6 +142,7 @@ static void read_table(void *data, const GString *request, GString *reply)
 	int count = module ? load_table(binary) : 0;
 
 	for (int i = 1; i < count; i++) {
+		struct spot spot;
 		GElf_Word section;
 		GElf_Addr start;
 		GElf_Sym entry;
@@ -134,11 +151,16 @@ static void read_table(void *data, const GString *request, GString *reply)
 
 		if (name && !entry.st_size)
 			give_size(name, &start, &entry.st_size);
-		if (name && entry.st_size && section != SHN_UNDEF && binary_spot(start).binary &&
-		    GELF_ST_TYPE(entry.st_info) != STT_OBJECT &&
-		    GELF_ST_TYPE(entry.st_info) != STT_TLS)
-			add_row(symbols, struct symbol, binary_spot(start).offset, entry.st_size,
-				name, rank_of(name, &entry));
+		if (!name || !entry.st_size || section == SHN_UNDEF ||
+		    GELF_ST_TYPE(entry.st_info) == STT_TLS)
+			continue;
+		if (GELF_ST_TYPE(entry.st_info) == STT_OBJECT)
+			spot = data_spot(binary, start);
+		else
+			spot = binary_spot(start);
+		if (spot.binary)
+			add_row(symbols, struct symbol, spot.offset, entry.st_size, name,
+				rank_of(name, &entry));
 	}
 	if (module)
 		symbols_reply(reply, binary->build_id, symbols);

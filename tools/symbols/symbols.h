@@ -119,7 +119,10 @@ bool symbols_read(struct binary *binary);
 bool symbols_read_by(struct binary *binary, int fd, job_fn *job, void *data);
 void symbols_reply(GString *reply, const char *build_id, GArray *symbols);
 
-/* The function around @spot, or NULL. */
+/* In an offset: that which data would have, were the file mapped in one piece from its code on. */
+#define DATA_OFFSET BIT_ULL(62)
+
+/* The function or the variable around @spot, or NULL. */
 const struct symbol *symbol_at(struct spot spot);
 
 /* Appends ";" and the name of each function that is inlined at @spot, outermost first. */

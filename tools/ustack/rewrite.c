@@ -240,6 +240,41 @@ static void put_row(struct rewriter *rewriter, const char *column, u64 amount, u
 	g_array_unref(pieces);
 }
 
+static char **field_of(struct rewriter *rewriter, const char *column, guint count)
+{
+	for (guint i = 0; i < MIN(count, rewriter->nr_columns); i++)
+		if (!strcmp(rewriter->columns[i], column))
+			return &rewriter->fields[i];
+	return NULL;
+}
+
+/* Puts the variable's name in place of the address of a futex. */
+static void name_futex(struct rewriter *rewriter, const struct recording *recording, guint count)
+{
+	char **object = field_of(rewriter, "object", count),
+	     **cause = field_of(rewriter, "cause", count);
+	char **row = field_of(rewriter, "row", count),
+	     **process = field_of(rewriter, "tgid", count);
+	const struct thread *thread = NULL;
+	const struct symbol *symbol;
+	struct spot spot;
+	u64 id = 0;
+
+	if (!object || !cause || !g_str_has_prefix(*object, "0x") ||
+	    !text_matches(*cause, "mutex|condition") || !(row || process) ||
+	    !text_to_u64(row ? *row : *process, &id))
+		return;
+	thread = row ? find_by_key(recording->threads, id) : NULL;
+	spot = space_locate_data(space_of((pid_t)(thread ? thread->tgid : id), G_MAXUINT64),
+				 g_ascii_strtoull(*object, NULL, 16));
+	symbol = spot.binary ? symbol_at(spot) : NULL;
+	if (!symbol)
+		return;
+	*object = (char *)intern_take(g_strdelimit(symbol_display(symbol->name), " ", '_'));
+	if (spot.offset > symbol->start)
+		*object = (char *)text_of("%s+0x%llx", *object, spot.offset - symbol->start);
+}
+
 /* The user stacks get new ids, so a row that is not known here has to follow. */
 static void put_other(struct rewriter *rewriter, const struct recording *recording, guint count)
 {
@@ -254,6 +289,7 @@ static void put_other(struct rewriter *rewriter, const struct recording *recordi
 			set(rewriter, rewriter->columns[i],
 			    catalog_id(follow_pointers(rewriter, stack, 0)));
 	}
+	name_futex(rewriter, recording, count);
 	put_fields(rewriter->out, rewriter->fields, count);
 }
 

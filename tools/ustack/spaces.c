@@ -403,6 +403,20 @@ struct spot space_locate(struct space *space, u64 time_ns, u64 address)
 	return (struct spot){ mapping->binary, address - mapping->start + mapping->offset };
 }
 
+struct spot space_locate_data(struct space *space, u64 address)
+{
+	const struct mapping *code = NULL;
+
+	for_each_row(const struct mapping, mapping, space ? space->mappings : NULL)
+		if (mapping->binary && mapping->start <= address &&
+		    (!code || mapping->start >= code->start))
+			code = mapping;
+	if (!code)
+		return (struct spot){};
+	open_file(code->binary);
+	return (struct spot){ code->binary, DATA_OFFSET | (address - code->start + code->offset) };
+}
+
 struct binary *spaces_binary(const char *path, const char *build_id)
 {
 	struct binary *binary, *by_path = NULL;

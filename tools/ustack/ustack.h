@@ -67,6 +67,8 @@ const struct mapping *mapping_find(const struct mapping *all, guint count, u64 t
 /* Where @address was at that time. The binary is NULL unless it was code. */
 struct spot space_locate(struct space *space, u64 time_ns, u64 address);
 
+/* The same for a variable, which can only be in the file whose code lies next below it. */
+struct spot space_locate_data(struct space *space, u64 address);
 /* The binary that stands for the code of @tgid that is in no file. Offsets are addresses. */
 struct binary *spaces_jit(pid_t tgid);
 

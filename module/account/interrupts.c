@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: GPL-2.0
+/* In an interrupt, unless it says otherwise. */
+#include <asm/irq_regs.h>
+
+#include "causes/classify.h"
+#include "events/subject.h"
+#include "interrupts.h"
+
+DEFINE_PER_CPU(struct kst_interrupts, kst_interrupts);
+
+/* Only the end of a page fault shows that it was one, so this has to foresee it. */
+static noinline enum kst_bucket faulting_bucket(const struct kst_thread *thread)
+{
+	struct pt_regs *regs = get_irq_regs();
+
+	return kst_cpu_bucket(thread,
+			      thread->fault == KST_FAULT_TRAP && !(regs && user_mode(regs)));
+}
+
+static noinline void take_from(struct kst_ledger *ledger, u64 place, u32 why, u64 ns)
+{
+	kst_ledger_add_cause(ledger, &(struct kst_cause_entry){ place, why, -ns });
+}
+
+void kst_interrupt_book(struct kst_ledger *ledger, struct kst_thread *thread, u32 why, u64 ns)
+{
+	u64 mark = READ_ONCE(thread->mark);
+	enum kst_bucket bucket = kst_mark_bucket(mark);
+	u32 row = READ_ONCE(thread->row);
+
+	if (!row || !ledger->plain || !kst_ledger_is_running(ledger) || !kst_is_running(bucket))
+		return;
+	if (unlikely(kst_mark_side(mark)))
+		take_from(ledger, kst_place(row, bucket, 0), kst_mark_why(thread, mark), ns);
+	else if (unlikely(thread->fault) && bucket <= KST_CPU_FAULT)
+		bucket = faulting_bucket(thread);
+	kst_ledger_book_cause(ledger, kst_place(row, bucket, 0), why, ns, ns, true, false);
+}
+
+void kst_interrupt_report(u32 why, u64 ns)
+{
+	struct kst_subject subject = kst_subject_of(kst_thread_of(current), current);
+
+	trace_irq(&subject, ns, why);
+}
+
+void kst_interrupts_steal(struct kst_interrupts *own, u64 stolen)
+{
+	struct kst_thread *thread = kst_thread_of(current);
+	struct kst_ledger *ledger = kst_open_ledger();
+	u64 ns = stolen - xchg(&own->stolen, stolen);
+
+	/* The rest was taken while another thread had the CPU, or none. */
+	if (thread && ledger)
+		kst_interrupt_book(ledger, thread, KST_FOR_STEAL,
+				   min(ns, kst_since(thread->since)));
+}
+
+/* Walker. */
+int kst_interrupts_start(void)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		per_cpu(kst_interrupts, cpu) =
+			(struct kst_interrupts){ .stolen =
+							 kcpustat_cpu(cpu).cpustat[CPUTIME_STEAL] };
+	return 0;
+}

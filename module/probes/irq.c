@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The tracepoints around hard and soft interrupts. */
+#include <linux/interrupt.h>
+#include <trace/events/irq.h>
+
+#include "account/interrupts.h"
+#include "causes/objects.h"
+#include "hooks.h"
+
+static __always_inline void hard_ends(const char *name, u64 salt)
+{
+	u64 ns = kst_interrupt_ends();
+
+	if (unlikely(!ns))
+		return;
+	kst_interrupted(kst_why(KST_FOR_HARDIRQ, kst_object_of_text(name, salt)), ns, false);
+	kst_interrupts_check_steal();
+}
+
+static void on_handler_entry(void *data, int irq, struct irqaction *action)
+{
+	kst_interrupt_begins();
+}
+
+static void on_handler_exit(void *data, int irq, struct irqaction *action, int handled)
+{
+	hard_ends(action->name, (unsigned long)action->handler << 32);
+}
+
+static void on_softirq_entry(void *data, unsigned int nr)
+{
+	kst_interrupt_begins();
+}
+
+static void on_softirq_exit(void *data, unsigned int nr)
+{
+	/* As in /proc/softirqs. */
+	static const char *const names[] = { "HI",	 "TIMER",   "NET_TX", "NET_RX",	 "BLOCK",
+					     "IRQ_POLL", "TASKLET", "SCHED",  "HRTIMER", "RCU" };
+	u64 ns = kst_interrupt_ends();
+
+	BUILD_BUG_ON(ARRAY_SIZE(names) != NR_SOFTIRQS);
+	if (likely(ns && nr < NR_SOFTIRQS))
+		kst_interrupted(kst_why(KST_FOR_SOFTIRQ, kst_object_of_text(names[nr], 0)), ns,
+				current->flags & PF_KTHREAD &&
+					str_has_prefix(current->comm, "ksoftirqd/"));
+}
+
+#if defined(CONFIG_X86) && defined(CONFIG_X86_LOCAL_APIC)
+/* These interrupts have no handler that could be named. */
+#define FOR_EACH_VECTOR(V)                                                                        \
+	V(local_timer)                                                                            \
+	V(reschedule)                                                                             \
+	V(call_function) V(call_function_single) V(irq_work) V(x86_platform_ipi) V(spurious_apic) \
+		V(error_apic)
+
+static void on_vector_entry(void *data, int vector)
+{
+	kst_interrupt_begins();
+}
+#else
+#define FOR_EACH_VECTOR(V)
+#endif
+
+#define DEFINE_EXIT(name)                                    \
+	static void on_##name##_exit(void *data, int vector) \
+	{                                                    \
+		hard_ends(#name, 0);                         \
+	}
+/* All have one prototype, and not every kernel declares each. */
+#define VECTOR_HOOKS(vector) \
+	{ #vector "_exit", on_##vector##_exit }, { #vector "_entry", on_vector_entry },
+
+FOR_EACH_VECTOR(DEFINE_EXIT)
+
+static struct kst_hook irq_hooks[] = { KST_HOOK(irq_handler_exit, on_handler_exit),
+				       KST_HOOK(irq_handler_entry, on_handler_entry),
+				       KST_HOOK(softirq_exit, on_softirq_exit),
+				       KST_HOOK(softirq_entry, on_softirq_entry),
+				       FOR_EACH_VECTOR(VECTOR_HOOKS) };
+
+struct kst_hooks kst_irq_hooks = KST_HOOKS(irq_hooks, true);
