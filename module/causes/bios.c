@@ -12,7 +12,7 @@
 #include "objects.h"
 #include "threads/syscall.h"
 
-#define NR_TICKETS 16384
+#define NR_TICKETS 8192
 #define NR_CONTEXTS 512
 #define CONTEXT_PROBES 8
 /* In place of a descriptor: a thread that polls submits for rings that it does not name. */

@@ -48,11 +48,11 @@ static void on_softirq_exit(void *data, unsigned int nr)
 
 #if defined(CONFIG_X86) && defined(CONFIG_X86_LOCAL_APIC)
 /* These interrupts have no handler that could be named. */
-#define FOR_EACH_VECTOR(V)                                                                        \
-	V(local_timer)                                                                            \
-	V(reschedule)                                                                             \
-	V(call_function) V(call_function_single) V(irq_work) V(x86_platform_ipi) V(spurious_apic) \
-		V(error_apic)
+#define FOR_EACH_VECTOR(V) \
+	V(local_timer)     \
+	V(reschedule)      \
+	V(call_function)   \
+	V(call_function_single) V(irq_work) V(x86_platform_ipi) V(spurious_apic) V(error_apic)
 
 static void on_vector_entry(void *data, int vector)
 {

@@ -8,7 +8,8 @@
 
 static const struct plant *const tables[] = { burn_plants,	 counted_plants, call_plants,
 					      lock_plants,	 meter_plants,	 percpu_plants,
-					      unreported_plants, wait_plants,	 work_plants };
+					      unreported_plants, wait_plants,	 work_plants,
+					      interrupt_plants };
 static struct dentry *directory;
 
 static const struct plant *find_plant(const char *name)

@@ -24,6 +24,7 @@ struct plant {
 extern const struct plant burn_plants[];
 extern const struct plant counted_plants[];
 extern const struct plant call_plants[];
+extern const struct plant interrupt_plants[];
 extern const struct plant lock_plants[];
 extern const struct plant meter_plants[];
 extern const struct plant percpu_plants[];

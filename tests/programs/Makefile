@@ -15,7 +15,7 @@ flags-pac := -fno-omit-frame-pointer -mbranch-protection=standard
 flags-plugin := -shared -fPIC -DPLUGIN
 
 BUILT := pie fp static plugin $(if $(LLD),lld) $(if $(filter aarch64%,$(TRIPLET)),pac)
-DERIVED := stripped corrupt bare $(if $(filter x86%,$(TRIPLET)),compat thrower)
+DERIVED := stripped corrupt bare $(if $(filter x86%,$(TRIPLET)),compat thrower musl)
 
 all: $(addprefix $(O)/,$(BUILT) $(DERIVED))
 
@@ -45,5 +45,11 @@ $(O)/compat: compat.c
 $(O)/thrower: thrower.cc
 	@mkdir -p $(@D)
 	$(TRIPLET)-g++ -O2 -Wall -Werror -o $@ $<
+
+# The kernel's headers are the same for any C library.
+$(O)/musl: $(addprefix ../workloads/,main.c util.c futexes.c workload.h)
+	@mkdir -p $(@D)
+	musl-gcc -O2 -static -D_GNU_SOURCE -idirafter /usr/include -idirafter /usr/include/$(TRIPLET) \
+		-o $@ $(filter %.c,$^)
 
 .PHONY: all

@@ -153,17 +153,32 @@ void become_realtime(int priority)
 	CHECK(sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK, &parameters));
 }
 
-/* Tell the case that all is ready, and wait for its SIGCONT. */
-void await_go(void)
-{
-	sigset_t go;
+static sigset_t go;
 
+/* For this thread and its later ones, none of which is to take the SIGCONT for await_go(). */
+void block_go(void)
+{
 	sigemptyset(&go);
 	sigaddset(&go, SIGCONT);
 	CHECK(sigprocmask(SIG_BLOCK, &go, NULL));
+}
+
+/* Tell the case that all is ready, and wait for its SIGCONT. */
+void await_go(void)
+{
+	block_go();
 	report("ready", 1);
 	while (sigwaitinfo(&go, NULL) != SIGCONT)
 		;
+}
+
+/* Sleep for that long, or with 0 until the go. */
+void linger(const char *milliseconds)
+{
+	if (number(milliseconds))
+		sleep_us(number(milliseconds) * US_PER_MS);
+	else
+		await_go();
 }
 
 /* In small pages, so that each one faults. */

@@ -58,7 +58,9 @@ void pin(pid_t tid, int cpu);
 pthread_t start_thread(void *(*function)(void *), void *argument);
 void reap_children(void);
 void become_realtime(int priority);
+void block_go(void);
 void await_go(void);
+void linger(const char *milliseconds);
 char *map_anonymous(size_t bytes);
 
 void futex_wait(int *word, int value);

@@ -282,7 +282,7 @@ static void follow_waker(struct hop *hop, const struct recording *recording)
 		state = largest_bucket(waker->bucket_ns);
 		most_ns = 0;
 	}
-	hop->next = (struct lead){ waker, state };
+	hop->next = (struct lead){ .thread = waker, .bucket = state };
 	hop->next.cause = state == KST_SLEEP && most_ns ? stall : main_cause(recording, &hop->next);
 	hop->state_ns = cause_says_more(hop->next.cause.id) ?
 				time_for_cause(recording, &hop->next) :

@@ -24,7 +24,7 @@ OPTION(EVENT, "event", 'e', "EVENT", text, event,
 OPTION(UNWIND, "unwind", 0, "HOW", text, unwind,
 	"user stacks by auto (default), fp, dwarf or none")
 OPTION(VIEW, "view", 0, "VIEW", text, view,
-	"why (default), threads, locks, worst or functions")
+	"why (default), threads, causes, locks, worst or functions")
 OPTION(BY_THREAD, "by-thread", 0, NULL, flag, by_thread,
 	"a table of functions for each thread name")
 OPTION(CALLERS, "callers", 0, NULL, flag, callers,

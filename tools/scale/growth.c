@@ -30,17 +30,17 @@ static double *cost_for(struct growth *growth, enum cost_kind kind, enum kst_buc
 
 void growth_add(struct growth *growth, guint size, double work, const struct recording *recording)
 {
-	struct summary summary = summarise(recording);
+	struct summary summary = summarise(recording, false);
 
 	growth->work[size] += work;
-	for (int activity = 0; activity < NR_ACTIVITIES; activity++) {
-		for_each_row(const struct item, item, summary.items[activity]) {
+	for (int class = 0; class < KST_NR_CLASSES; class ++) {
+		for_each_row(const struct item, item, summary.items[class]) {
 			growth->total_ns[size] += item->ns;
-			cost_for(growth, COST_BUCKET, item->bucket,
-				 kst_bucket_name(item->bucket))[size] += item->ns;
+			cost_for(growth, COST_BUCKET, item->largest.bucket,
+				 kst_bucket_name(item->largest.bucket))[size] += item->ns;
 			for_each_entry(const struct share, stack, item->stacks)
-				cost_for(growth, COST_STACK, item->bucket, stack->name)[size] +=
-					stack->ns;
+				cost_for(growth, COST_STACK, item->largest.bucket,
+					 stack->name)[size] += stack->ns;
 		}
 	}
 	for_each_row(const struct lock_wait, lock, recording->lock_waits)

@@ -58,6 +58,30 @@ stop_culprits() {
 	assert_grep ';--;' "$KSTALL/offwake"
 }
 
+start_causes() {
+	setting collect causes
+}
+
+stop_causes() {
+	stop_threads
+	assert_ge "stretches with a cause" \
+		"$(awk '$5 == "pipe_read" || $6 == "NET_RX" { sum += $7 } END { print sum }' "$KSTALL/causes")" 1000
+}
+
+# libbpf-tools have a tracer for each kind of interrupt.
+start_irq_peers() {
+	start_peer hardirqs
+	HARD=$PEER
+	start_peer softirqs
+}
+
+stop_irq_peers() {
+	kill -INT "$HARD"
+	stop_peer
+	wait "$HARD"
+	assert_grep 'net_rx|nvme' peer
+}
+
 start_runq_hist() {
 	echo hist:keys=us.log2 >"$EVENTS/runq/trigger"
 }

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# Everything together stays within 32 MiB, by the module's own count and by the kernel's.
+# Everything together stays within 40 MiB, by the module's own count and by the kernel's.
 # machine: smp
 
 vmalloc_kb() {
@@ -10,6 +10,6 @@ before=$(vmalloc_kb)
 echo 1 >"$EVENTS/enable"
 setting collect all
 contend mutex 10 3 >/dev/null
-assert_between memory_kb "$(status memory_kb)" 1024 32768
-assert_between "the growth of VmallocUsed" $(($(vmalloc_kb) - before)) 1024 32768
+assert_between memory_kb "$(status memory_kb)" 1024 40960
+assert_between "the growth of VmallocUsed" $(($(vmalloc_kb) - before)) 1024 40960
 echo 0 >"$EVENTS/enable"

@@ -14,6 +14,7 @@ function check_thread(    i, ns, sum)
 		if (ns !~ /^[0-9]+$/)
 			complain("bad " bucket[i] ": " $0)
 		sum += ns
+		causeless[$at["row"] " " bucket[i]] += ns
 		if (bucket[i] !~ /^cpu/ && ns > 0)
 			unexplained[$at["row"] " " bucket[i]] += ns
 	}
@@ -29,6 +30,7 @@ BEGIN { buckets = split(names, bucket) }
 /^\[[a-z_]+\]$/ { section = $0; seen[section] = 1; next }
 /^# / { for (i = 2; i <= NF; i++) at[$i] = i - 1; next }
 section == "[threads]" { check_thread() }
+section == "[causes]" { causeless[$at["row"] " " $at["bucket"]] -= $at["total_ns"] }
 section == "[stacks]" { stacks[$at["stack_id"]] = 1 }
 section == "[user_stacks]" { user_stacks[$at["user_stack_id"]] = 1 }
 section == "[waits]" { unexplained[$at["row"] " " $at["reason"]] -= $at["total_ns"] }
@@ -50,6 +52,10 @@ END {
 		for (key in unexplained)
 			if (unexplained[key])
 				complain("the waits of row " key " are off by " unexplained[key] " ns")
+	if ("[causes]" in seen)
+		for (key in causeless)
+			if (causeless[key])
+				complain("the causes of row " key " are off by " causeless[key] " ns")
 	if (!rows || !ended)
 		complain("no threads, or no last line")
 	if (!complaints)

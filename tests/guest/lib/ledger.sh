@@ -4,7 +4,7 @@
 
 # assert_consistent [SNAPSHOT]: what must hold in any window.
 # A thread's buckets add up to its total, which
-# fits in the window, and its waits, if collected, add up to its buckets.
+# fits in the window, and its waits and its causes, if collected, add up to its buckets.
 assert_consistent() {
 	cat "${1:-$KSTALL/snapshot}" >snapshot
 	awk -v window_us="$(value window_us snapshot)" -v names="$BUCKETS" \

@@ -5,7 +5,7 @@
 
 PARAMETERS=/sys/module/kstall/parameters
 MODULE=/lib/modules/$(uname -r)/updates/kstall.ko
-TABLES="status threads stacks offcpu offwake preemptors locks holders futexes worst oncpu wall snapshot census"
+TABLES="status threads causes owners dirtiers stacks offcpu offwake preemptors locks holders futexes worst oncpu wall snapshot census"
 
 # The debug kernel would do little else than take 10,000 samples a second.
 SLOWNESS=1
@@ -64,7 +64,7 @@ pick() {
 }
 
 pick_event() {
-	pick offcpu runq slice lock reclaim fault block_io func sample
+	pick offcpu runq slice lock reclaim fault block_io func sample irq
 }
 
 # Load
@@ -132,7 +132,7 @@ pest_perf() {
 }
 
 pest_windows() {
-	pick all all none threads offcpu,user locks,offwake oncpu faults
+	pick all all none threads offcpu,user locks,offwake oncpu faults causes
 	echo "$PICKED" >$PARAMETERS/collect
 }
 

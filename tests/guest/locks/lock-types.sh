@@ -27,7 +27,7 @@ check mutex planted_mutex plant_mutex mutex mutex holder
 check rt-mutex planted_rt_mutex plant_rt_mutex rt-mutex rt-mutex holder
 check rwsem planted_rwsem plant_rwsem rwsem rwsem holder
 check rwsem planted_rwsem plant_rwsem_read rwsem rwsem-read holder
-check rwsem planted_rwsem plant_rwsem rwsem-read rwsem unknown
+check rwsem planted_rwsem plant_rwsem rwsem-read rwsem holder
 check semaphore planted_semaphore plant_semaphore semaphore semaphore unknown
 check percpu-rwsem planted_percpu_rwsem plant_percpu_rwsem_read percpu-rwsem percpu-rwsem-read unknown
 

@@ -1,0 +1,24 @@
+# SPDX-License-Identifier: GPL-2.0
+# Faults under MADV_HUGEPAGE stall in compaction, as long as PSI says.
+# needs: slow
+# kernels: 6.12-amd64
+
+. /tests/lib/causes.sh
+
+modprobe null_blk gb=2
+exec 3</dev/nullb0 # the cache lasts while the disk is open
+# Two files that take pages in turn; removing one leaves holes to compact.
+head -c 134217728 /dev/zero | tee kept >removed
+dd if=/dev/nullb0 of=/dev/null bs=1M count=1000
+rm removed
+
+make_cgroup huge
+stalls=$(vmstat compact_stall)
+record causes in_cgroup huge workload huge_toucher 200
+assert_ge compact_stall $(($(vmstat compact_stall) - stalls)) 1
+assert_cause huge_toucher compaction "$(threads cpu_reclaim+reclaim comm huge_toucher)" 5
+[ ! -e $CGROUPS/huge/memory.pressure ] ||
+	assert_between "PSI, which also counts its waits for a CPU" "$(pressure_us $CGROUPS/huge/memory.pressure)" \
+		$(($(cause_us huge_toucher compaction) * 95 / 100)) \
+		$((($(cause_us huge_toucher compaction) + $(cause_us huge_toucher queue)) * 105 / 100))
+assert_consistent

@@ -1,0 +1,51 @@
+# SPDX-License-Identifier: GPL-2.0
+# Interrupts and steal are taken out of work, by handler, and nested time counts once.
+
+. /tests/lib/causes.sh
+. /tests/lib/hist.sh
+
+case $KERNEL in
+*-amd64) work=irq_work timer=local_timer line=LOC: ;;
+*) work=IPI timer=arch_timer line=arch_timer ;;
+esac
+
+# interrupts FILE PATTERN: the first CPU's count.
+interrupts() {
+	awk -v pattern="$2" '$0 ~ pattern { print $2 }' "/proc/$1"
+}
+
+modprobe kstall_test
+record causes plant hardirq 40
+assert_cause writer hardirq 40000 2 object $work
+assert_eq "their count" "$(total causes count comm writer object $work)" 40
+assert_le "its work" "$(cause_us writer work)" 5000
+
+trigger irq keys=comm,kind,name:vals=ns
+record causes plant softirq 40
+assert_cause writer softirq 40000 3 object TASKLET
+assert_cause writer hardirq 40000 2 object $work
+assert_le "its work" "$(cause_us writer work)" 5000
+assert_near "the event's softirq" "$(counted irq ns 'writer .*kind: softirq .*name: TASKLET ')" 40000000 3
+assert_near "and its hardirq" "$(counted irq ns "writer .*kind: hardirq .*name: $work ")" 40000000 2
+assert_consistent
+
+trigger irq keys=name
+before=$(interrupts interrupts $line)
+workload spinner 400 >truth
+assert_near "timer interrupts" "$(counted irq hitcount "name: $timer ")" \
+	$(($(interrupts interrupts $line) - before)) 5
+: >"$EVENTS/irq/trigger"
+
+record causes plant steal 100
+assert_cause writer steal 100000 5
+assert_cause writer work 100000 10
+
+[ -e /proc/net/udp ] || exit 0
+ip link set lo up
+before=$(interrupts softirqs NET_RX)
+record causes workload flooder 1000
+assert_near NET_RX "$(total causes count comm flooder object NET_RX)" \
+	$(($(interrupts softirqs NET_RX) - before)) 1
+assert_between "its time" "$(cause_us flooder softirq object NET_RX)" \
+	$(($(truth elapsed_us) / 10)) "$(truth elapsed_us)"
+assert_consistent

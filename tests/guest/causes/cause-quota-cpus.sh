@@ -1,0 +1,19 @@
+# SPDX-License-Identifier: GPL-2.0
+# cpu.max on two CPUs, read while the window is open.
+# machine: icount2
+
+. /tests/lib/causes.sh
+
+limit limited cpu max '10000 100000'
+setting collect causes
+for cpus in 1 2; do
+	in_cgroup limited/below taskset $cpus workload spinner 25 >/dev/null &
+done
+for _ in 1 2 3; do
+	usleep 70000
+	assert_ge "quota so far" "$(cause_us spinner quota)" 10000
+done
+wait
+setting collect none
+assert_cause spinner quota "$(cgroup_stat limited cpu.stat throttled_usec)" 5 object /limited
+assert_consistent

@@ -1,0 +1,24 @@
+# SPDX-License-Identifier: GPL-2.0
+# Deadline and real-time bandwidth are limits; a real-time thread that outranks another is not.
+
+. /tests/lib/causes.sh
+
+held_us() {
+	echo $(($(truth elapsed_us) - $(truth cpu_us)))
+}
+
+record causes workload deadline 55
+assert_ge "the time held" "$(held_us)" 150000
+assert_cause deadline rt_limit "$(held_us)" 5
+
+record causes workload starve_running 50
+assert_eq "rt_limit under a higher priority" "$(total causes total_us cause rt_limit)" 0
+
+# Newer kernels make room for ordinary threads only if some are waiting.
+workload hog 5000 >/dev/null &
+record causes workload realtime 1100
+kill $!
+assert_ge "the time held" "$(held_us)" 30000
+assert_cause realtime rt_limit "$(held_us)" 5
+assert_eq "the ordinary thread's" "$(cause_us hog rt_limit)" 0
+assert_consistent
