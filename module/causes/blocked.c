@@ -107,8 +107,9 @@ static u32 why_at_sight(const struct sleeper *sleeper)
 	struct task_struct *task = sleeper->task;
 	int nr = kst_syscall(task);
 
+	/* A parent in vfork() counts as frozen too. */
 	if (sleeper->state & (__TASK_STOPPED | __TASK_TRACED | TASK_FROZEN) ||
-	    kst_task_frozen(task))
+	    (kst_task_frozen(task) && sleeper->state & TASK_INTERRUPTIBLE))
 		return KST_FOR_STOPPED;
 	if (sleeper->bucket == KST_RECLAIM && sleeper->thread->reclaim_depth)
 		return sleeper->thread->reclaim_why;

@@ -8,6 +8,7 @@ run_pipes() {
 
 compare pipes switches "
 threads    runqlat        threads
+causes     offcputime     causes
 runq_hist  runqlat        runq event, us.log2 hist
 runq_hist  synthetic      runq event, us.log2 hist
 offcpu     offcputime     offcpu

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Takes the CPU from the thread that asks: in interrupts, and as a hypervisor would. */
 #include <linux/interrupt.h>
+#include <linux/irq.h>
 #include <linux/irq_work.h>
 #include <linux/kernel_stat.h>
 #include <linux/ktime.h>
@@ -40,15 +41,52 @@ static void in_soft(struct tasklet_struct *tasklet)
 
 static DECLARE_TASKLET(soft, in_soft);
 
+static void run_tasklet(struct tasklet_struct *tasklet)
+{
+	local_bh_disable();
+	tasklet_schedule(tasklet);
+	local_bh_enable();
+	tasklet_kill(tasklet); /* waits, should ksoftirqd have it */
+}
+
 /* That long in a tasklet, and as long again in hard interrupts that are nested in it. */
 static void plant_softirq(unsigned int ms)
 {
-	while (ms--) {
-		local_bh_disable();
-		tasklet_schedule(&soft);
-		local_bh_enable();
-		tasklet_unlock_wait(&soft);
+	while (ms--)
+		run_tasklet(&soft);
+}
+
+static irqreturn_t empty_handler(int irq, void *data)
+{
+	return IRQ_HANDLED;
+}
+
+static void plant_empty_hardirqs(unsigned int times)
+{
+	int irq = irq_alloc_desc_from(1, NUMA_NO_NODE);
+
+	if (WARN_ON(irq < 0))
+		return;
+	irq_set_chip_and_handler(irq, &dummy_irq_chip, handle_simple_irq);
+	irq_clear_status_flags(irq, IRQ_NOREQUEST);
+	if (!WARN_ON(request_irq(irq, empty_handler, 0, "planted", NULL))) {
+		while (times--)
+			generic_handle_irq_safe(irq);
+		free_irq(irq, NULL);
 	}
+	irq_free_desc(irq);
+}
+
+static void empty_tasklet(struct tasklet_struct *tasklet)
+{
+}
+
+static void plant_empty_softirqs(unsigned int times)
+{
+	static DECLARE_TASKLET(empty, empty_tasklet);
+
+	while (times--)
+		run_tasklet(&empty);
 }
 
 /* No emulated CPU is ever stolen, so this books the time where the kernel would. */
@@ -70,8 +108,10 @@ static void plant_rcu(unsigned int times)
 }
 
 const struct plant interrupt_plants[] = {
-	{ "hardirq", plant_hardirq },
-	{ "softirq", plant_softirq },
+	{ "timed-hardirq", plant_hardirq },
+	{ "empty-hardirqs", plant_empty_hardirqs },
+	{ "empty-softirqs", plant_empty_softirqs },
+	{ "timed-softirq", plant_softirq },
 	{ "steal", plant_steal },
 	{ "rcu", plant_rcu },
 	{},

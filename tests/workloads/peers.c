@@ -20,7 +20,7 @@ enum {
 };
 
 static int ends[2];
-static char buffer[MIB];
+static char buffer[65536];
 
 static void make_pipe(void)
 {
@@ -110,7 +110,7 @@ static void write_some(void)
 
 static void read_one(void)
 {
-	CHECK(read(ends[WAITER], buffer, 1));
+	CHECK(read(ends[WAITER], &(char){ 0 }, 1));
 }
 
 static void poll_one(void)

@@ -64,22 +64,27 @@ start_causes() {
 
 stop_causes() {
 	stop_threads
-	assert_ge "stretches with a cause" \
-		"$(awk '$5 == "pipe_read" || $6 == "NET_RX" { sum += $7 } END { print sum }' "$KSTALL/causes")" 1000
+	awk '$5 == "pipe_read" || $6 == "planted" || $6 == "TASKLET" { sum += $7 } END { print sum }' \
+		"$KSTALL/causes" >counted
+	assert_ge "stretches with a cause" "$(cat counted)" 2000
 }
 
-# libbpf-tools have a tracer for each kind of interrupt.
-start_irq_peers() {
+start_hardirqs() {
 	start_peer hardirqs
-	HARD=$PEER
+}
+
+stop_hardirqs() {
+	stop_peer
+	assert_grep planted peer
+}
+
+start_softirqs() {
 	start_peer softirqs
 }
 
-stop_irq_peers() {
-	kill -INT "$HARD"
+stop_softirqs() {
 	stop_peer
-	wait "$HARD"
-	assert_grep 'net_rx|nvme' peer
+	assert_grep tasklet peer
 }
 
 start_runq_hist() {

@@ -6,7 +6,7 @@
 
 make_ext4 2000
 record causes,offcpu workload fsyncer /mnt/file 20
-assert_cause fsyncer journal "$(folded_sum "$KSTALL/offcpu" '^fsyncer;.*jbd2_log_wait_commit')" 1
+assert_cause fsyncer journal "$(folded_sum "$KSTALL/offcpu" '^fsyncer;.*jbd2_log_wait_commit.*\[blocked\] ')" 1
 assert_near "journal + disk" $(($(cause_us fsyncer journal) + $(cause_us fsyncer disk object nullb0))) \
 	"$(truth waited_us)" 2
 
@@ -16,11 +16,11 @@ echo 1048576 >/proc/sys/vm/dirty_bytes
 record causes,offcpu sh -c 'dd if=/dev/zero of=/mnt/big bs=64k count=256 2>/dev/null &
 	workload writer /mnt/file few; wait'
 assert_ge "the pauses" "$(cause_us dd dirty)" 20000
-assert_cause dd dirty "$(folded_sum "$KSTALL/offcpu" '^dd;.*balance_dirty_pages')" 1 object nullb0
-assert_eq "the first dirtier" "$(cells dirtiers comm disk nullb0 | head -n 1)" dd
+assert_cause dd dirty "$(folded_sum "$KSTALL/offcpu" '^dd;.*balance_dirty_pages.*\[io\] ')" 1 object nullb0
+assert_eq "the first dirtier" "$(cells dirtiers comm disk nullb0 | sed -n 1p)" dd
 assert_near "its bytes" "$(total dirtiers bytes comm dd)" 16777216 2
 
 # /usr comes from the host over 9P.
-record causes,offcpu sh -c 'printf remote >/proc/self/comm; for file in /usr/share/doc/*; do test -e "$file"; done'
-assert_cause remote remote_fs "$(folded_sum "$KSTALL/offcpu" '^remote;.*p9_client_rpc.*\[(sleep|blocked)\] ')" 1 object 9p
+record causes,offcpu sh -c 'printf remote >/proc/self/comm; for file in /usr/share/doc/g*; do test -e "$file"; done'
+assert_cause remote remote_fs "$(folded_sum "$KSTALL/offcpu" '^remote;.*;p9_.*\[(sleep|blocked)\] ')" 1 object 9p
 assert_consistent

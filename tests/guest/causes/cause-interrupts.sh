@@ -15,13 +15,13 @@ interrupts() {
 }
 
 modprobe kstall_test
-record causes plant hardirq 40
+record causes plant timed-hardirq 40
 assert_cause writer hardirq 40000 2 object $work
 assert_eq "their count" "$(total causes count comm writer object $work)" 40
 assert_le "its work" "$(cause_us writer work)" 5000
 
 trigger irq keys=comm,kind,name:vals=ns
-record causes plant softirq 40
+record causes plant timed-softirq 40
 assert_cause writer softirq 40000 3 object TASKLET
 assert_cause writer hardirq 40000 2 object $work
 assert_le "its work" "$(cause_us writer work)" 5000

@@ -42,12 +42,12 @@ assert_cause spinner quota "$(cgroup_stat limited/below cpu.stat throttled_usec)
 echo max >$CGROUPS/limited/below/cpu.max
 
 echo '10000 50000' >$CGROUPS/limited/cpu.max
-workload hog 5000 >/dev/null &
+workload spinners 1 5000 >/dev/null &
 throttled_in causes,offwake limited/below workload spinner 85
 kill $!
 assert_cause spinner quota $THROTTLED 5
-assert_le "the neighbour's part" "$(total preemptors total_us comm spinner by_comm hog)" \
+assert_le "the neighbour's part" "$(total preemptors total_us comm spinner by_comm spinners)" \
 	"$(cause_us spinner queue)"
 assert_near "the limit's" "$(total preemptors total_us comm spinner by_comm '[quota]')" $THROTTLED 5
-assert_eq "the neighbour's quota" "$(cause_us hog quota)" 0
+assert_eq "the neighbour's quota" "$(cause_us spinners quota)" 0
 assert_consistent

@@ -15,10 +15,10 @@ record causes workload starve_running 50
 assert_eq "rt_limit under a higher priority" "$(total causes total_us cause rt_limit)" 0
 
 # Newer kernels make room for ordinary threads only if some are waiting.
-workload hog 5000 >/dev/null &
+workload spinners 1 5000 >/dev/null &
 record causes workload realtime 1100
 kill $!
 assert_ge "the time held" "$(held_us)" 30000
 assert_cause realtime rt_limit "$(held_us)" 5
-assert_eq "the ordinary thread's" "$(cause_us hog rt_limit)" 0
+assert_eq "the ordinary thread's" "$(cause_us spinners rt_limit)" 0
 assert_consistent

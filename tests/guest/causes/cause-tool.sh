@@ -7,7 +7,7 @@
 . /tests/lib/hist.sh
 
 limit limited cpu max '10000 100000'
-workload hog 20000 >/dev/null &
+workload spinners 1 20000 >/dev/null &
 kstall why -o run -- sh -c "echo \$\$ >$CGROUPS/limited/below/cgroup.procs; exec workload spinner 55" >why
 kill $!
 cat why
@@ -32,6 +32,6 @@ assert_eq "the idle ring" "$(json '.causes[] | select(.cause == "poll") | [.clas
 hist offcpu --by cause,object -- workload reader /dev/nullb0 20
 assert_eq "waits for the disk" "$(json '.groups[] | select(.key | test("^disk.*nullb0$")).count')" 20
 modprobe kstall_test
-hist irq -- workload writer "$PLANTS/plant" 'softirq 40'
+hist irq -- workload writer "$PLANTS/plant" 'timed-softirq 40'
 assert_eq tasklets "$(json '.groups[] | select(.key | test("^softirq.*TASKLET$")).count')" 40
 assert_nothing_left
