@@ -65,13 +65,11 @@ static noinline void book_worst(struct kst_ledger *ledger, struct kst_thread *th
 	WRITE_ONCE(ledger->worst_floor, kst_worst_add(ledger->worst, &stall));
 }
 
-/* The @wait lasted until @now. If it is @unfinished, the walker is calling. */
+/* The wait lasted for @length until @now. If it is @unfinished, the walker is calling. */
 void kst_blame_wait(struct kst_ledger *ledger, struct kst_thread *thread, struct task_struct *task,
-		    const struct kst_interval *wait, u64 now, bool unfinished)
+		    enum kst_bucket reason, u32 why, u64 length, u64 now, bool unfinished)
 {
 	static const struct kst_who nobody = { .comm.text = "[none]" };
-	enum kst_bucket reason = wait->bucket;
-	u64 length = wait->ns;
 	u32 row = READ_ONCE(thread->row);
 	u32 stack = READ_ONCE(thread->stack);
 	u64 place = kst_wait_place(ledger, thread, row, reason, length);
@@ -88,10 +86,9 @@ void kst_blame_wait(struct kst_ledger *ledger, struct kst_thread *thread, struct
 	    !kst_name_equal(&waker->comm, &nobody.comm))
 		book_waker(ledger, thread, place, ns);
 	if (ledger->tallies[KST_PREEMPTORS].entries && kst_is_queued(reason))
-		kst_preemptors_book(ledger, thread, task_cpu(task), from, now, wait->hold,
-				    !unfinished);
+		kst_preemptors_book(ledger, thread, task, now - length, now, !unfinished);
 	if (ledger->tallies[KST_FUTEXES].entries && reason == KST_FUTEX)
 		book_futex(ledger, task, row, waker, ns);
-	if (kst_is_stall(reason, wait->why) && ns > READ_ONCE(ledger->worst_floor))
-		book_worst(ledger, thread, place, wait->why, waker, from, now, !over);
+	if (kst_is_stall(reason, why) && ns > READ_ONCE(ledger->worst_floor))
+		book_worst(ledger, thread, place, why, waker, from, now, !over);
 }

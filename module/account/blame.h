@@ -6,6 +6,6 @@
 #include "core/ledger.h"
 
 void kst_blame_wait(struct kst_ledger *ledger, struct kst_thread *thread, struct task_struct *task,
-		    const struct kst_interval *wait, u64 now, bool unfinished);
+		    enum kst_bucket reason, u32 why, u64 length, u64 now, bool unfinished);
 
 #endif

@@ -22,7 +22,7 @@ void kst_hindsight_queued(struct kst_thread *thread, struct task_struct *task, u
 
 	if (!kst_is_queued(kst_mark_bucket(mark)))
 		return;
-	hold = kst_limits_held(thread, task, now);
+	hold = kst_limits_held(thread, task, READ_ONCE(thread->since), now);
 	ns = hold.ns ? kst_limits_claim(thread, hold) : 0;
 	if (!ns || hold.until <= kst_mark_time(mark))
 		return;
@@ -49,7 +49,7 @@ void kst_hindsight_waking(struct kst_thread *thread, struct task_struct *task)
 {
 	struct kst_clues *clues = kst_clues_of(thread);
 
-	if (!thread->by_thread || !kst_is_blocked(kst_thread_bucket(thread)))
+	if (!kst_is_blocked(kst_thread_bucket(thread)))
 		return;
 	if (clues->doubtful || clues->timed)
 		clues->cause = kst_futex_woken(thread, task);

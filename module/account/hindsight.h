@@ -9,7 +9,7 @@
 void kst_hindsight_queued(struct kst_thread *thread, struct task_struct *task, u64 now);
 void kst_hindsight_migrates(struct task_struct *task, int to_cpu);
 
-/* For a watched wait: in its waker, and in its owner just before it ends. */
+/* For a watched wait: in the thread that ends it, and in its owner just before it ends. */
 void kst_hindsight_waking(struct kst_thread *thread, struct task_struct *task);
 u32 kst_hindsight_blocked(struct kst_thread *thread, struct task_struct *task, u64 now);
 

@@ -9,7 +9,7 @@
 DEFINE_PER_CPU(struct kst_interrupts, kst_interrupts);
 
 /* Only the end of a page fault shows that it was one, so this has to foresee it. */
-static noinline enum kst_bucket faulting_bucket(const struct kst_thread *thread)
+static enum kst_bucket faulting_bucket(const struct kst_thread *thread)
 {
 	struct pt_regs *regs = get_irq_regs();
 
@@ -17,24 +17,20 @@ static noinline enum kst_bucket faulting_bucket(const struct kst_thread *thread)
 			      thread->fault == KST_FAULT_TRAP && !(regs && user_mode(regs)));
 }
 
-static noinline void take_from(struct kst_ledger *ledger, u64 place, u32 why, u64 ns)
-{
-	kst_ledger_add_cause(ledger, &(struct kst_cause_entry){ place, why, -ns });
-}
-
 void kst_interrupt_book(struct kst_ledger *ledger, struct kst_thread *thread, u32 why, u64 ns)
 {
 	u64 mark = READ_ONCE(thread->mark);
 	enum kst_bucket bucket = kst_mark_bucket(mark);
-	u32 row = READ_ONCE(thread->row);
+	u32 row = READ_ONCE(thread->row), own = kst_mark_why(thread, mark);
 
 	if (!row || !ledger->plain || !kst_ledger_is_running(ledger) || !kst_is_running(bucket))
 		return;
-	if (unlikely(kst_mark_side(mark)))
-		take_from(ledger, kst_place(row, bucket, 0), kst_mark_why(thread, mark), ns);
-	else if (unlikely(thread->fault) && bucket <= KST_CPU_FAULT)
+	if (own)
+		kst_ledger_add_cause(ledger, &(struct kst_cause_entry){ kst_place(row, bucket, 0),
+									own, -ns });
+	else if (thread->fault && bucket <= KST_CPU_FAULT)
 		bucket = faulting_bucket(thread);
-	kst_ledger_book_cause(ledger, kst_place(row, bucket, 0), why, ns, ns, true, false);
+	kst_ledger_add_stretch(ledger, kst_place(row, bucket, 0), why, ns, false);
 }
 
 void kst_interrupt_report(u32 why, u64 ns)
@@ -44,11 +40,12 @@ void kst_interrupt_report(u32 why, u64 ns)
 	trace_irq(&subject, ns, why);
 }
 
-void kst_interrupts_steal(struct kst_interrupts *own, u64 stolen)
+void kst_interrupts_steal(void)
 {
 	struct kst_thread *thread = kst_thread_of(current);
 	struct kst_ledger *ledger = kst_open_ledger();
-	u64 ns = stolen - xchg(&own->stolen, stolen);
+	u64 stolen = kcpustat_this_cpu->cpustat[CPUTIME_STEAL];
+	u64 ns = stolen - this_cpu_xchg(kst_interrupts.stolen, stolen);
 
 	/* The rest was taken while another thread had the CPU, or none. */
 	if (thread && ledger)

@@ -31,65 +31,74 @@ DECLARE_PER_CPU(struct kst_interrupts, kst_interrupts);
 
 void kst_interrupt_book(struct kst_ledger *ledger, struct kst_thread *thread, u32 why, u64 ns);
 void kst_interrupt_report(u32 why, u64 ns);
-void kst_interrupts_steal(struct kst_interrupts *own, u64 stolen);
+void kst_interrupts_steal(void);
 int kst_interrupts_start(void);
 
-/* A clock that stands still during the interrupts that nest in this one. */
-static __always_inline u64 kst_own_clock(struct kst_interrupts *own)
+/*
+ * A clock that stands still during the interrupts that nest in this one. With @unmasked, one can
+ * come between its two readings; an NMI that does so is rare enough to be counted twice.
+ */
+static __always_inline u64 kst_own_clock(bool unmasked)
 {
-	u64 total = READ_ONCE(own->total);
+	u64 total = unmasked ? this_cpu_read(kst_interrupts.total) : 0;
 	u64 now = kst_now();
 
-	if (unlikely(total != READ_ONCE(own->total))) {
-		total = READ_ONCE(own->total);
+	if (unmasked && unlikely(total != this_cpu_read(kst_interrupts.total)))
 		now = kst_now();
-	}
-	return now - total;
+	return now - this_cpu_read(kst_interrupts.total);
 }
 
-static __always_inline void kst_interrupt_begins(void)
+static __always_inline void kst_interrupt_begins(bool unmasked)
 {
-	struct kst_interrupts *own = this_cpu_ptr(&kst_interrupts);
-	u32 depth = READ_ONCE(own->depth);
+	u64 now = kst_own_clock(unmasked);
+	u32 depth = this_cpu_read(kst_interrupts.depth);
 
-	WRITE_ONCE(own->depth, depth + 1);
-	WRITE_ONCE(own->began[depth % KST_MAX_NESTING], kst_own_clock(own));
+	this_cpu_write(kst_interrupts.depth, depth + 1);
+	this_cpu_write(kst_interrupts.began[depth % KST_MAX_NESTING], now);
 }
 
 /* Returns its own time, or 0 if it began before the hooks. */
-static __always_inline u64 kst_interrupt_ends(void)
+static __always_inline u64 kst_interrupt_ends(bool unmasked)
 {
-	struct kst_interrupts *own = this_cpu_ptr(&kst_interrupts);
-	u32 depth = READ_ONCE(own->depth);
-	s64 ns;
+	s64 ns = kst_own_clock(unmasked);
+	u32 depth = this_cpu_read(kst_interrupts.depth);
 
-	if (unlikely(!depth))
+	if (unlikely(!depth--))
 		return 0;
-	ns = kst_own_clock(own) - READ_ONCE(own->began[(depth - 1) % KST_MAX_NESTING]);
-	ns = max(ns, 1ll);
+	ns -= this_cpu_read(kst_interrupts.began[depth % KST_MAX_NESTING]);
+	if (unlikely(ns <= 0))
+		ns = 1;
 	this_cpu_add(kst_interrupts.total, ns);
-	WRITE_ONCE(own->depth, depth - 1);
+	this_cpu_write(kst_interrupts.depth, depth);
 	return ns;
 }
 
 /* The kernel notices in a tick that the host has had the CPU. */
 static __always_inline void kst_interrupts_check_steal(void)
 {
-	struct kst_interrupts *own = this_cpu_ptr(&kst_interrupts);
-	u64 stolen = kcpustat_this_cpu->cpustat[CPUTIME_STEAL];
-
-	if (unlikely(stolen != own->stolen))
-		kst_interrupts_steal(own, stolen);
+	if (unlikely(this_cpu_read(kernel_cpustat.cpustat[CPUTIME_STEAL]) !=
+		     this_cpu_read(kst_interrupts.stolen)))
+		kst_interrupts_steal();
 }
 
 /* @thread has lost @ns to @why, unless the interrupt was its own work. */
 static __always_inline void kst_interrupted(u32 why, u64 ns, bool own_work)
 {
-	struct kst_thread *thread = __this_cpu_read(kst_running) ?: kst_thread_of(current);
+	struct kst_thread *thread = __this_cpu_read(kst_running);
 	struct kst_ledger *ledger = kst_open_ledger();
 
-	if (thread && ledger && !own_work)
-		kst_interrupt_book(ledger, thread, why, ns);
+	if (unlikely(!thread))
+		thread = kst_thread_of(current);
+	if (likely(thread && ledger && !own_work)) {
+		u32 row = READ_ONCE(thread->row);
+
+		/* Nearly always it is plain work, with no cause in the mark. */
+		if (unlikely(thread->amid) ||
+		    unlikely(READ_ONCE(thread->mark) % BIT(KST_MARK_SHIFT) != KST_CPU))
+			kst_interrupt_book(ledger, thread, why, ns);
+		else if (likely(row && ledger->plain && kst_ledger_is_running(ledger)))
+			kst_ledger_book_cause(ledger, kst_place(row, KST_CPU, 0), why, ns, false);
+	}
 	if (trace_irq_enabled())
 		kst_interrupt_report(why, ns);
 }

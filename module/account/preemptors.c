@@ -8,40 +8,42 @@
 
 static struct kst_runlog *logs;
 
-static noinline void book_limit(struct kst_ledger *ledger, u32 row, struct kst_hold hold, u64 from)
+/* Those who ran while a limit held the thread took nothing from it. Returns the end of that time. */
+static noinline u64 book_hold(struct kst_ledger *ledger, u32 row, int cpu, struct kst_hold hold,
+			      u64 from, bool metered)
 {
 	struct kst_preemptor_entry entry = {
 		.place = kst_place(row, KST_RUNQ, 0),
 		.ns = kst_ledger_clip(ledger, max(from, hold.until - hold.ns), hold.until),
 	};
 
+	if (!hold.ns)
+		return from;
+	/* Where between several pieces the rest lay is not known. */
+	if (hold.in_one_piece)
+		kst_runlog_book(ledger, &logs[cpu], row, from,
+				min(READ_ONCE(ledger->end), hold.until - hold.ns), metered);
 	snprintf(entry.by.comm.text, KST_NAME_LEN, "[%s]", kst_cause_name(kst_why_cause(hold.why)));
 	if (entry.ns)
 		kst_ledger_add(ledger, KST_PREEMPTORS, KST_PREEMPTOR_SHAPE, &entry);
+	return max(from, hold.until);
 }
 
-/*
- * Books the part of @thread's wait that it has spent queued on @cpu. See kst_runlog_book(). Those
- * who ran during a @hold took nothing from it.
- */
-void kst_preemptors_book(struct kst_ledger *ledger, const struct kst_thread *thread, int cpu,
-			 u64 from, u64 to, struct kst_hold hold, bool metered)
+/* Books the part of a wait that began at @since which @thread has spent on its present queue. */
+void kst_preemptors_book(struct kst_ledger *ledger, const struct kst_thread *thread,
+			 struct task_struct *task, u64 since, u64 to, bool metered)
 {
+	u64 from = max3(kst_booked_from(ledger, thread, since), READ_ONCE(thread->queued),
+			READ_ONCE(ledger->start));
 	u32 row = READ_ONCE(thread->row);
 
 	if (!row)
 		return;
-	from = max3(from, READ_ONCE(thread->queued), READ_ONCE(ledger->start));
-	to = min(to, READ_ONCE(ledger->end));
-	if (unlikely(hold.ns)) {
-		/* Where between several pieces the rest lay is not known. */
-		if (hold.in_one_piece)
-			kst_runlog_book(ledger, &logs[cpu], row, from,
-					min(to, hold.until - hold.ns), metered);
-		book_limit(ledger, row, hold, from);
-		from = max(from, hold.until);
-	}
-	kst_runlog_book(ledger, &logs[cpu], row, from, to, metered);
+	if (kst_may_be_limited(task))
+		from = book_hold(ledger, row, task_cpu(task),
+				 kst_limits_held(thread, task, since, to), from, metered);
+	kst_runlog_book(ledger, &logs[task_cpu(task)], row, from, min(to, READ_ONCE(ledger->end)),
+			metered);
 }
 
 /* Under this CPU's run-queue lock. @in is @next's thread; both threads may be NULL. */
@@ -74,9 +76,7 @@ void kst_preemptors_migrate(struct task_struct *task)
 		return;
 	now = kst_now();
 	if (ledger && ledger->tallies[KST_PREEMPTORS].entries)
-		kst_preemptors_book(ledger, thread, task_cpu(task),
-				    kst_booked_from(ledger, thread, thread->since), now,
-				    kst_limits_held(thread, task, now), true);
+		kst_preemptors_book(ledger, thread, task, thread->since, now, true);
 	WRITE_ONCE(thread->queued, now);
 }
 

@@ -7,8 +7,8 @@
 
 void kst_preemptors_switch(const struct kst_thread *out, const struct kst_thread *in,
 			   const struct task_struct *next, u64 now);
-void kst_preemptors_book(struct kst_ledger *ledger, const struct kst_thread *thread, int cpu,
-			 u64 from, u64 to, struct kst_hold hold, bool metered);
+void kst_preemptors_book(struct kst_ledger *ledger, const struct kst_thread *thread,
+			 struct task_struct *task, u64 since, u64 to, bool metered);
 void kst_preemptors_migrate(struct task_struct *task);
 void kst_preemptors_offline(unsigned int cpu, u64 now);
 

@@ -52,6 +52,7 @@ static __always_inline void switch_out(struct kst_thread *thread, struct task_st
 	bool runnable = kst_task_runnable(task);
 	bool dead = state & TASK_DEAD;
 	u32 user = KST_USER_NONE;
+	int call = KST_NO_SYSCALL;
 	enum kst_bucket bucket, cpu_as;
 
 	/* Its stack is walked now, while return hooks can be seen through, not at the wakeup. */
@@ -75,7 +76,7 @@ static __always_inline void switch_out(struct kst_thread *thread, struct task_st
 	else if (runnable)
 		bucket = KST_PREEMPTED;
 	else
-		bucket = kst_blocked_bucket(thread, kst_classify(task, state, marks));
+		bucket = kst_blocked_bucket(thread, kst_classify(task, state, marks, &call));
 	cpu_as = kst_cpu_bucket(thread, marks & KST_MARK_FAULT);
 
 	/* The allocator sets this flag around reclaim, but so do others. */
@@ -93,12 +94,10 @@ static __always_inline void switch_out(struct kst_thread *thread, struct task_st
 		}
 	}
 
-	if (causes) {
-		WRITE_ONCE(thread->watched, false);
-		thread->by_thread = false;
+	if (causes && !runnable && likely(!dead) && likely(kst_active(KST_REASONS))) {
+		WRITE_ONCE(thread->wait_flags, 0);
+		why = kst_why_blocks(thread, task, bucket, call, state, here);
 	}
-	if (causes && !runnable && !dead && kst_active(KST_REASONS))
-		why = kst_why_blocks(thread, bucket, state, here);
 	end_slice(thread, task, now, bucket, cpu_as, why, here);
 	if (causes && runnable && kst_may_be_limited(task))
 		kst_limits_queued(thread, task, task_cpu(task), thread->since);
@@ -112,7 +111,6 @@ static __always_inline struct kst_interval end_wait(struct kst_thread *thread,
 						    enum kst_bucket next, bool causes)
 {
 	struct kst_ledger *ledger = kst_open_ledger();
-	struct kst_hold hold = {};
 	struct kst_interval wait;
 	u32 why = 0;
 
@@ -121,9 +119,7 @@ static __always_inline struct kst_interval end_wait(struct kst_thread *thread,
 			      kst_hindsight_blocked(thread, task, now) :
 			      kst_mark_why(thread, READ_ONCE(thread->mark));
 	} else if (causes && kst_may_be_limited(task)) {
-		hold = kst_limits_held(thread, task, now);
-		if (hold.ns)
-			kst_hindsight_queued(thread, task, now);
+		kst_hindsight_queued(thread, task, now);
 		why = kst_limits_why(thread, task, kst_wait_length(thread, now), now);
 	}
 	wait = kst_ledger_turn(ledger, thread, now, next, KST_AS_MARKED,
@@ -137,10 +133,8 @@ static __always_inline struct kst_interval end_wait(struct kst_thread *thread,
 	    (ledger->blames & BIT(wait.bucket) ||
 	     (wait.ns > READ_ONCE(ledger->worst_floor) && kst_is_stall(wait.bucket, why))) &&
 	    kst_mark_time(wait.mark) < READ_ONCE(ledger->end) && kst_is_waiting(wait.bucket))
-		kst_blame_wait(ledger, thread, task,
-			       &(struct kst_interval){ wait.ns, .bucket = wait.bucket, .why = why,
-						       .hold = hold },
-			       thread->since, false);
+		kst_blame_wait(ledger, thread, task, wait.bucket, why, wait.ns, thread->since,
+			       false);
 	if (kst_streaming() && kst_is_waiting(wait.bucket))
 		kst_stream_wait(thread, task, wait.bucket, wait.ns, next != KST_RUNQ);
 	if (trace_offcpu_enabled() && kst_is_whole(wait.partial) && kst_is_waiting(wait.bucket))
@@ -215,8 +209,6 @@ static __always_inline void kst_wake(struct task_struct *task, bool causes)
 		now = kst_now();
 	}
 	end_wait(thread, task, now, KST_RUNQ, causes);
-	if (causes)
-		thread->by_thread = false;
 	if (causes && kst_may_be_limited(task))
 		kst_limits_queued(thread, task, task_cpu(task), thread->since);
 	if (unlikely(bucket == KST_LOCK) && kst_active(KST_LOCKS))

@@ -37,10 +37,13 @@ static __always_inline void note_waker(struct kst_thread *thread, struct task_st
 
 static __always_inline void note_ender(struct kst_thread *thread, struct task_struct *task)
 {
+	if (unlikely(!in_task()) || unlikely(current->flags & PF_KTHREAD))
+		return;
 	/* A child that ends may send a signal as well. */
-	thread->by_thread = in_task() && !(current->flags & PF_KTHREAD) &&
-			    (likely(!task_sigpending(task)) ||
-			     kst_mark_why(thread, READ_ONCE(thread->mark)) == KST_FOR_CHILD);
+	if (unlikely(task_sigpending(task)) &&
+	    kst_mark_why(thread, READ_ONCE(thread->mark)) != KST_FOR_CHILD)
+		return;
+	WRITE_ONCE(thread->by_thread, true);
 	if (unlikely(READ_ONCE(thread->watched)))
 		kst_hindsight_waking(thread, task);
 }
@@ -53,15 +56,15 @@ static __always_inline void note_ender(struct kst_thread *thread, struct task_st
 static __always_inline void kst_waking(struct task_struct *task, const unsigned long *here)
 {
 	struct kst_thread *thread = kst_thread_of(task);
+	unsigned long features;
 
 	if (unlikely(!thread))
 		return;
-	if (unlikely(READ_ONCE(kst_features) & (BIT(KST_WAKERS) | BIT(KST_REASONS)))) {
-		if (kst_active(KST_WAKERS))
-			note_waker(thread, task, here);
-		if (kst_active(KST_REASONS))
-			note_ender(thread, task);
-	}
+	features = smp_load_acquire(&kst_features); /* as in kst_active() */
+	if (features & BIT(KST_WAKERS))
+		note_waker(thread, task, here);
+	if (features & BIT(KST_REASONS))
+		note_ender(thread, task);
 	WRITE_ONCE(thread->woken, kst_now());
 }
 

@@ -192,7 +192,9 @@ u32 kst_why_blocks_slowly(struct kst_thread *thread, enum kst_bucket bucket, uns
 		sleeper.frames = walk->frames;
 		sleeper.depth = walk->depth;
 	}
-	sleeper.file = has_descriptor(kst_syscall(current)) ? kst_own_file() : NULL;
+	/* A thread that a signal has ended still has the registers of its last call. */
+	if (has_descriptor(kst_syscall(current)) && current->files)
+		sleeper.file = kst_own_file(current, kst_syscall_arg(current, 0));
 	return why_by_stack(&sleeper);
 }
 

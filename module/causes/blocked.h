@@ -18,11 +18,9 @@ u32 kst_why_sleeps(struct kst_thread *thread, struct task_struct *task, enum kst
 struct file *kst_get_awaited_file(struct task_struct *task);
 
 /* Another thread may close the file, so it has to be read with care. Probes. */
-static __always_inline struct file *kst_own_file(void)
+static __always_inline struct file *kst_own_file(struct task_struct *task, unsigned int fd)
 {
-	struct files_struct *files = current->files;
-
-	return files ? files_lookup_fd_raw(files, kst_syscall_arg(current, 0)) : NULL;
+	return files_lookup_fd_raw(task->files, fd);
 }
 
 static __always_inline umode_t kst_file_type(const struct file *file)
@@ -63,24 +61,21 @@ static __always_inline enum kst_cause kst_cause_of_call(int nr)
 	}
 }
 
-/* The kst_why() of the current thread, which is leaving its CPU to wait in @bucket. Probes. */
-static __always_inline u32 kst_why_blocks(struct kst_thread *thread, enum kst_bucket bucket,
-					  unsigned int state, const unsigned long *here)
+/* The kst_why() of the current @task, which is leaving its CPU. @call is from kst_classify(). Probes. */
+static __always_inline u32 kst_why_blocks(struct kst_thread *thread, struct task_struct *task,
+					  enum kst_bucket bucket, int call, unsigned int state,
+					  const unsigned long *here)
 {
-	if (likely(bucket == KST_SLEEP && state == TASK_INTERRUPTIBLE &&
-		   !kst_task_frozen(current))) {
-		int nr = kst_syscall(current);
-		enum kst_cause cause;
+	if (likely(bucket == KST_SLEEP) && call == __NR_read && likely(task->files)) {
+		umode_t type =
+			kst_file_type(kst_own_file(task, kst_native_arg(task_pt_regs(task), 0)));
 
-		if (nr == __NR_read) {
-			umode_t type = kst_file_type(kst_own_file());
-
-			if (type == S_IFIFO || type == S_IFSOCK)
-				return type == S_IFIFO ? KST_FOR_PIPE_READ : KST_FOR_SOCKET_READ;
-		}
-		cause = kst_cause_of_call(nr);
-		if (cause)
-			return cause;
+		if (likely(type == S_IFIFO))
+			return KST_FOR_PIPE_READ;
+		if (type == S_IFSOCK)
+			return KST_FOR_SOCKET_READ;
+	} else if (bucket == KST_SLEEP && kst_cause_of_call(call)) {
+		return kst_cause_of_call(call);
 	}
 	return kst_why_blocks_slowly(thread, bucket, state, here);
 }

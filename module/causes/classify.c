@@ -52,5 +52,6 @@ enum kst_bucket kst_inspect(struct kst_thread *thread, struct task_struct *task,
 		return KST_RECLAIM;
 	return kst_classify(task, state,
 			    kst_walk_marks(walk) |
-				    (kst_task_surely_faults(task) ? KST_MARK_FAULT : 0));
+				    (kst_task_surely_faults(task) ? KST_MARK_FAULT : 0),
+			    &(int){ 0 });
 }

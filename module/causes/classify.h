@@ -26,13 +26,16 @@ static inline bool kst_may_be_throttled(const struct task_struct *task)
 	return (task->flags & (PF_MEMALLOC | PF_KTHREAD)) == PF_MEMALLOC;
 }
 
-static __always_inline enum kst_bucket kst_interruptible_bucket(struct task_struct *task)
+static __always_inline enum kst_bucket kst_interruptible_bucket(struct task_struct *task, int *call)
 {
+	int nr;
+
 	/* The cgroup freezer stops a task on its way out of whatever call it was in. */
 	if (unlikely(kst_task_frozen(task)))
 		return KST_SLEEP;
 
-	switch (kst_syscall(task)) {
+	nr = kst_syscall(task);
+	switch (nr) {
 	case __NR_restart_syscall:
 		return kst_restarts_futex(task) ? KST_FUTEX : KST_SLEEP;
 	case __NR_futex:
@@ -44,20 +47,24 @@ static __always_inline enum kst_bucket kst_interruptible_bucket(struct task_stru
 	case __NR_io_uring_enter:
 		return KST_IO;
 	default:
+		*call = nr;
 		return KST_SLEEP;
 	}
 }
 
-/* The bucket of a task that blocks in @state, leaving aside what tracepoints have reported. */
+/*
+ * The bucket of a task that blocks in @state, leaving aside what tracepoints have reported. If it is
+ * simply asleep in a system call, @call gets that.
+ */
 static __always_inline enum kst_bucket kst_classify(struct task_struct *task, unsigned int state,
-						    u32 marks)
+						    u32 marks, int *call)
 {
 	if (marks)
 		return marks & KST_MARK_READERS ? KST_LOCK : KST_FAULT;
 	if (task->in_iowait)
 		return KST_IO;
 	if (state & TASK_INTERRUPTIBLE)
-		return kst_interruptible_bucket(task);
+		return kst_interruptible_bucket(task, call);
 	return (state & TASK_IDLE) == TASK_UNINTERRUPTIBLE ? KST_BLOCKED : KST_SLEEP;
 }
 

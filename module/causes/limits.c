@@ -230,7 +230,9 @@ static u32 why_held(struct task_struct *task, u64 at, u64 now)
 	return kst_why(KST_FOR_QUOTA, kst_object_of_cgroup(group));
 }
 
-struct kst_hold kst_limits_held(const struct kst_thread *thread, struct task_struct *task, u64 now)
+/* For the wait that began at @since. */
+struct kst_hold kst_limits_held(const struct kst_thread *thread, struct task_struct *task,
+				u64 since, u64 now)
 {
 	const struct clock *clock = clock_for(task, task_cpu(task));
 	struct stay stay = *stay_of(thread);
@@ -238,8 +240,8 @@ struct kst_hold kst_limits_held(const struct kst_thread *thread, struct task_str
 	u64 last_ns, from;
 
 	/* Then its stay began before there was a limit to think of. */
-	if (stay.since < READ_ONCE(thread->since))
-		stay = (struct stay){ READ_ONCE(thread->since), .is_free = KST_THROTTLES_TASKS };
+	if (stay.since < since)
+		stay = (struct stay){ since, .is_free = KST_THROTTLES_TASKS };
 	if (stay.whole_why && now > stay.since)
 		return (struct kst_hold){ now - stay.since, now, stay.whole_why, true };
 	if (!clock || stay.is_free || last_end(clock, now) <= stay.since)
@@ -278,7 +280,7 @@ u64 kst_limits_claim(const struct kst_thread *thread, struct kst_hold hold)
 /* The cause that took most of a wait of @length, which began at the thread's "since". */
 u32 kst_limits_why(const struct kst_thread *thread, struct task_struct *task, u64 length, u64 now)
 {
-	struct kst_hold hold = kst_limits_held(thread, task, now);
+	struct kst_hold hold = kst_limits_held(thread, task, READ_ONCE(thread->since), now);
 	const struct stay *stay = stay_of(thread);
 
 	if (stay->wait_since == READ_ONCE(thread->since)) {

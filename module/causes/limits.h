@@ -9,9 +9,17 @@
 
 #include <linux/sched/prio.h>
 
-#include "core/ledger.h"
+#include "core/thread.h"
 
 struct cgroup_subsys_state;
+
+/* What a limit took of a thread's stay on one queue. */
+struct kst_hold {
+	u64 ns;
+	u64 until;
+	u32 why;
+	bool in_one_piece;
+};
 
 extern bool kst_quota_seen;
 
@@ -27,7 +35,8 @@ void kst_limits_switch(struct task_struct *prev, struct task_struct *next, u64 n
 
 /* The owner, or the walker under RCU. */
 void kst_limits_queued(const struct kst_thread *thread, struct task_struct *task, int cpu, u64 now);
-struct kst_hold kst_limits_held(const struct kst_thread *thread, struct task_struct *task, u64 now);
+struct kst_hold kst_limits_held(const struct kst_thread *thread, struct task_struct *task,
+				u64 since, u64 now);
 u64 kst_limits_claim(const struct kst_thread *thread, struct kst_hold hold);
 u32 kst_limits_why(const struct kst_thread *thread, struct task_struct *task, u64 length, u64 now);
 

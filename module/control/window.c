@@ -168,12 +168,11 @@ static void book_unfinished(struct kst_ledger *ledger, struct kst_thread *thread
 		kst_owners_book(ledger, thread, so_far.why, now - so_far.ns, now, true);
 		preempt_enable();
 	}
-	if (kst_is_queued(so_far.bucket) && kst_active(KST_LIMITS)) {
-		so_far.hold = kst_limits_held(thread, task, now);
+	if (kst_is_queued(so_far.bucket) && kst_active(KST_LIMITS))
 		so_far.why = kst_limits_why(thread, task, so_far.ns, now);
-	}
 	if (kst_is_waiting(so_far.bucket))
-		kst_blame_wait(ledger, thread, task, &so_far, now, true);
+		kst_blame_wait(ledger, thread, task, so_far.bucket, so_far.why, so_far.ns, now,
+			       true);
 }
 
 /* Books @thread up to @now and takes its row away. Walker. */

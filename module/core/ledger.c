@@ -161,6 +161,31 @@ void kst_ledger_add_cause(struct kst_ledger *ledger, struct kst_cause_entry *ent
 	kst_ledger_add(ledger, KST_CAUSES, KST_CAUSE_SHAPE, entry);
 }
 
+void kst_ledger_add_stretch(struct kst_ledger *ledger, u64 place, u64 what, u64 ns, bool woken)
+{
+	kst_ledger_add_cause(ledger,
+			     &(struct kst_cause_entry){ place, what, ns, 1, woken ? ns : 0, ns });
+}
+
+/* Books @ns of a stretch that the walker cuts, or has cut. It counts once it @ends. Any context. */
+void kst_ledger_book_piece(struct kst_ledger *ledger, struct kst_thread *thread, u64 place,
+			   u64 what, u64 now, u64 ns, bool ends)
+{
+	u64 since = max(READ_ONCE(thread->since), READ_ONCE(thread->cause_since));
+	u64 length = max(ns, kst_ledger_clip(ledger, kst_booked_from(ledger, thread, since), now));
+	enum kst_bucket bucket = kst_place_bucket(place);
+	bool woken = ends && READ_ONCE(thread->by_thread);
+
+	if (ends)
+		WRITE_ONCE(thread->cause_since, now);
+	if (ns && what)
+		kst_ledger_add_cause(ledger,
+				     &(struct kst_cause_entry){ place, what, ns, ends,
+								woken ? length : 0, length });
+	else if (ns && bucket < KST_PLAIN_BUCKETS)
+		kst_plain_book(&ledger->plain[kst_place_row(place)][bucket], length, ends);
+}
+
 /*
  * For an owner that the walker beat to the mark. The walker needs another whole pass to win again.
  * If it does so every time, the move is lost, and the time stays in the bucket before. Owner only.

@@ -63,14 +63,6 @@ struct kst_ledger {
 	} lost_samples[KST_MAX_EVENTS];
 };
 
-/* What a limit took of a thread's stay on one queue. */
-struct kst_hold {
-	u64 ns;
-	u64 until;
-	u32 why;
-	bool in_one_piece;
-};
-
 /* A wait, or a stay on a CPU, that has just ended. */
 struct kst_interval {
 	u64 ns;
@@ -79,7 +71,6 @@ struct kst_interval {
 	enum kst_bucket bucket;
 	bool partial; /* it began earlier than @ns says */
 	u32 why; /* that took most of it, where causes are being named */
-	struct kst_hold hold;
 };
 
 int kst_ledger_init(struct kst_ledger *ledger, u32 max_threads, u32 max_stacks,
@@ -90,6 +81,7 @@ int kst_ledger_init_annex(struct kst_ledger *annex, const struct kst_ledger *led
 void kst_ledger_destroy_annex(struct kst_ledger *annex);
 void kst_ledger_add_wait(struct kst_ledger *ledger, u64 place, u64 detail, u64 ns, u64 count);
 void kst_ledger_add_cause(struct kst_ledger *ledger, struct kst_cause_entry *entry);
+void kst_ledger_add_stretch(struct kst_ledger *ledger, u64 place, u64 what, u64 ns, bool woken);
 void kst_ledger_overflow(struct kst_ledger *ledger, enum kst_tally_id id, const void *entry);
 struct kst_interval kst_ledger_flush(struct kst_ledger *ledger, struct kst_thread *thread, u64 now,
 				     bool last);
@@ -232,26 +224,23 @@ static __always_inline void kst_ledger_book_wait(struct kst_ledger *ledger, u64 
 	}
 }
 
-/* Books a stretch of @ns, which is the last of @length with one cause. It counts if it @ends. */
+/* Books a whole stretch. Nearly all find their entry at the first try, and are not its longest. */
 static __always_inline void kst_ledger_book_cause(struct kst_ledger *ledger, u64 place, u64 what,
-						  u64 ns, u64 length, bool ends, bool woken)
+						  u64 ns, bool woken)
 {
 	const struct kst_tally *tally = &ledger->tallies[KST_CAUSES];
 	struct kst_cause_entry *entry = (void *)tally->entries;
 
 	entry += kst_tally_home(tally, KST_CAUSE_SHAPE, (u64[]){ place, what });
-	if (unlikely(smp_load_acquire(&entry->place) != place || /* as in kst_tally_find() */
-		     READ_ONCE(entry->what) != what || READ_ONCE(entry->max_ns) < length)) {
-		kst_ledger_add_cause(ledger,
-				     &(struct kst_cause_entry){ place, what, ns, ends,
-								woken ? length : 0, length });
+	if (unlikely(smp_load_acquire(&entry->place) != place) || /* as in kst_tally_find() */
+	    unlikely(READ_ONCE(entry->what) != what) || unlikely(READ_ONCE(entry->max_ns) < ns)) {
+		kst_ledger_add_stretch(ledger, place, what, ns, woken);
 		return;
 	}
 	atomic64_add(ns, (atomic64_t *)&entry->ns);
-	if (ends)
-		atomic64_inc((atomic64_t *)&entry->count);
+	atomic64_inc((atomic64_t *)&entry->count);
 	if (woken)
-		atomic64_add(length, (atomic64_t *)&entry->woken_ns);
+		atomic64_add(ns, (atomic64_t *)&entry->woken_ns);
 }
 
 /* Only the row [lost] has several writers, who may then miss a count. */
@@ -288,26 +277,28 @@ static __always_inline u64 kst_next_mark(struct kst_thread *thread, u64 mark, st
 	return kst_mark(step.now, step.next) | side << KST_BUCKET_BITS;
 }
 
-/* The part of kst_ledger_step() that is about causes. The walker has read @what in advance. */
+void kst_ledger_book_piece(struct kst_ledger *ledger, struct kst_thread *thread, u64 place,
+			   u64 what, u64 now, u64 ns, bool ends);
+
+/* Books the owner's stretch of @ns, which had @mark, to its cause. */
 static __always_inline void kst_step_cause(struct kst_ledger *ledger, struct kst_thread *thread,
-					   u64 mark, struct kst_step step, u64 place, u64 what,
+					   u64 mark, u32 row, enum kst_bucket bucket, u64 now,
 					   u64 ns)
 {
-	u64 since = max(READ_ONCE(thread->since), READ_ONCE(thread->cause_since));
-	bool ends = !step.by_walker || step.ends_wait || step.why;
-	enum kst_bucket bucket = kst_place_bucket(place);
-	u64 length = ns;
+	u32 why = kst_mark_why(thread, mark);
 
-	if (unlikely(since < kst_mark_time(mark)))
-		length = kst_ledger_clip(ledger, kst_booked_from(ledger, thread, since), step.now);
-	if (kst_mark_side(mark)) {
-		if (!step.by_walker)
-			what = kst_what(kst_mark_why(thread, mark), thread->futex);
-		kst_ledger_book_cause(ledger, place, what, ns, length, ends,
-				      !step.by_walker && READ_ONCE(thread->by_thread));
-	} else if (bucket < KST_PLAIN_BUCKETS) {
-		kst_plain_book(&ledger->plain[kst_place_row(place)][bucket], length, ends);
+	if (unlikely(READ_ONCE(thread->cause_since) != kst_mark_time(mark)) || unlikely(!ns)) {
+		kst_ledger_book_piece(ledger, thread, kst_place(row, bucket, 0),
+				      kst_what(why, thread->futex), now, ns, true);
+		return;
 	}
+	WRITE_ONCE(thread->cause_since, now);
+	if (why)
+		kst_ledger_book_cause(ledger, kst_place(row, bucket, 0),
+				      kst_what(why, thread->futex), ns,
+				      READ_ONCE(thread->by_thread));
+	else if (likely(bucket < KST_PLAIN_BUCKETS))
+		kst_plain_book(&ledger->plain[row][bucket], ns, true);
 }
 
 /*
@@ -346,11 +337,11 @@ static __always_inline bool kst_ledger_step(struct kst_ledger *ledger, struct ks
 
 	ns = kst_ledger_clip(ledger, kst_mark_time(mark), step.now);
 	atomic64_add(ns, &ledger->rows.row[row].ns[bucket]);
-	if (step.why != KST_BARE && ledger->plain && ns) {
-		kst_step_cause(ledger, thread, mark, step, kst_place(row, bucket, 0), what, ns);
-		if (!step.by_walker || step.why)
-			WRITE_ONCE(thread->cause_since, step.now);
-	}
+	if (step.by_walker && ledger->plain)
+		kst_ledger_book_piece(ledger, thread, kst_place(row, bucket, 0), what, step.now, ns,
+				      step.ends_wait || step.why);
+	else if (step.why != KST_BARE && ledger->plain)
+		kst_step_cause(ledger, thread, mark, row, bucket, step.now, ns);
 	if (kst_is_running(bucket) || !ledger->tallies[KST_WAITS].entries || !ns)
 		return true;
 	if (step.by_walker) {
@@ -447,9 +438,13 @@ static inline void kst_ledger_update(struct kst_ledger *ledger, struct kst_threa
 				     enum kst_bucket cpu_as)
 {
 	/* The scheduler takes locks on behalf of a thread that it has already switched out. */
-	if (kst_is_running(kst_thread_bucket(thread)))
+	if (!kst_is_running(kst_thread_bucket(thread)))
+		return;
+	if (ledger && ledger->plain)
 		kst_ledger_move(ledger, thread, now, kst_running_bucket(thread), cpu_as,
 				kst_running_why(thread));
+	else
+		kst_ledger_move(ledger, thread, now, kst_running_bucket(thread), cpu_as, KST_BARE);
 }
 
 #endif

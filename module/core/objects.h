@@ -39,7 +39,7 @@ const char *kst_object_text(const struct kst_objects *objects, u64 what,
 static inline u32 kst_objects_find(struct kst_objects *objects, u64 identity, kst_spell_fn *spell,
 				   const void *thing)
 {
-	u64 key = kst_hash_add((unsigned long)spell, identity) | 2;
+	u64 key = kst_hash_add(0, (unsigned long)spell + identity) | 2;
 	u32 id = kst_hash_slot(key, KST_NR_OBJECTS - 1);
 
 	/* Pairs with the release in kst_objects_search(). */

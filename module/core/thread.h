@@ -103,10 +103,16 @@ struct kst_thread {
 	/* Those of the lock and of the reclaim that it is in the middle of. Owner. */
 	u32 lock_why;
 	u32 reclaim_why;
-	/* Its wait has more to it than a cause: see causes/clues.h. As @futex. */
-	bool watched;
-	/* A thread of a program has ended its wait, and not by a signal. Owner, then waker. */
-	bool by_thread;
+	/* Both are about the present wait. The owner clears them as it begins. */
+	union {
+		struct {
+			/* It has more to it than a cause: see causes/clues.h. As @futex. */
+			bool watched;
+			/* A thread of a program has ended it, and not by a signal. Waker. */
+			bool by_thread;
+		};
+		u16 wait_flags;
+	};
 	/* Unlike its slot, its row and its pid, this is never another thread's. Not 0. */
 	u64 serial;
 

@@ -9,7 +9,7 @@
 
 static __always_inline void hard_ends(const char *name, u64 salt)
 {
-	u64 ns = kst_interrupt_ends();
+	u64 ns = kst_interrupt_ends(false);
 
 	if (unlikely(!ns))
 		return;
@@ -19,7 +19,7 @@ static __always_inline void hard_ends(const char *name, u64 salt)
 
 static void on_handler_entry(void *data, int irq, struct irqaction *action)
 {
-	kst_interrupt_begins();
+	kst_interrupt_begins(false);
 }
 
 static void on_handler_exit(void *data, int irq, struct irqaction *action, int handled)
@@ -29,7 +29,7 @@ static void on_handler_exit(void *data, int irq, struct irqaction *action, int h
 
 static void on_softirq_entry(void *data, unsigned int nr)
 {
-	kst_interrupt_begins();
+	kst_interrupt_begins(true);
 }
 
 static void on_softirq_exit(void *data, unsigned int nr)
@@ -37,7 +37,7 @@ static void on_softirq_exit(void *data, unsigned int nr)
 	/* As in /proc/softirqs. */
 	static const char *const names[] = { "HI",	 "TIMER",   "NET_TX", "NET_RX",	 "BLOCK",
 					     "IRQ_POLL", "TASKLET", "SCHED",  "HRTIMER", "RCU" };
-	u64 ns = kst_interrupt_ends();
+	u64 ns = kst_interrupt_ends(true);
 
 	BUILD_BUG_ON(ARRAY_SIZE(names) != NR_SOFTIRQS);
 	if (likely(ns && nr < NR_SOFTIRQS))
@@ -56,7 +56,7 @@ static void on_softirq_exit(void *data, unsigned int nr)
 
 static void on_vector_entry(void *data, int vector)
 {
-	kst_interrupt_begins();
+	kst_interrupt_begins(false);
 }
 #else
 #define FOR_EACH_VECTOR(V)

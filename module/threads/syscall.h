@@ -87,21 +87,26 @@ static inline int kst_syscall(struct task_struct *task)
 	return unlikely(kst_in_compat_syscall(task)) ? kst_native_syscall(nr) : nr;
 }
 
+static __always_inline unsigned long kst_native_arg(const struct pt_regs *regs, int n)
+{
+#ifdef CONFIG_X86
+	return (unsigned long[]){ regs->di, regs->si, regs->dx, regs->r10, regs->r8 }[n];
+#else
+	return n ? regs->regs[n] : regs->orig_x0;
+#endif
+}
+
 /* Argument @n, from 0 to 4, of the call that @task is in. */
 static __always_inline unsigned long kst_syscall_arg(struct task_struct *task, int n)
 {
 	struct pt_regs *regs = kst_user_regs(task);
 
-	if (!regs)
-		return 0;
 #ifdef CONFIG_X86
-	if (unlikely(kst_in_compat_syscall(task)))
+	if (regs && unlikely(kst_in_compat_syscall(task)))
 		return (u32)(unsigned long[]){ regs->bx, regs->cx, regs->dx, regs->si,
 					       regs->di }[n];
-	return (unsigned long[]){ regs->di, regs->si, regs->dx, regs->r10, regs->r8 }[n];
-#else
-	return n ? regs->regs[n] : regs->orig_x0;
 #endif
+	return regs ? kst_native_arg(regs, n) : 0;
 }
 
 /* The futex that @task is blocked on, or 0 if it waits for several. */

@@ -70,7 +70,7 @@ stop_causes() {
 }
 
 start_hardirqs() {
-	start_peer hardirqs
+	start_peer hardirqs -N
 }
 
 stop_hardirqs() {
@@ -79,7 +79,7 @@ stop_hardirqs() {
 }
 
 start_softirqs() {
-	start_peer softirqs
+	start_peer softirqs -N
 }
 
 stop_softirqs() {
