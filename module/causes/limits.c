@@ -39,7 +39,7 @@ struct stay {
 	bool is_free;
 };
 
-bool kst_quota_seen __read_mostly;
+int kst_limited_below __read_mostly;
 
 static DEFINE_PER_CPU(struct clock, realtime_clock);
 /* From a CPU's run queue, whose address is not exported, up to its realtime_clock. */
@@ -47,6 +47,11 @@ static unsigned long rq_distance __read_mostly;
 static struct clock *clocks;
 static struct kst_extra stays;
 static u64 started;
+
+static bool quota_seen(void)
+{
+	return READ_ONCE(kst_limited_below) > MAX_RT_PRIO;
+}
 
 /* A module's per-CPU variables lie just above the kernel's own of the same CPU. */
 static void locate_run_queues(const void *rq)
@@ -127,9 +132,9 @@ void kst_quota_holds(const struct cgroup_subsys_state *group, const void *rq, bo
 	u64 key = key_of(group, rq), now = kst_now();
 	struct clock *clock = find(key);
 
-	if (!READ_ONCE(kst_quota_seen)) {
+	if (!quota_seen()) {
 		locate_run_queues(rq);
-		WRITE_ONCE(kst_quota_seen, true);
+		WRITE_ONCE(kst_limited_below, INT_MAX);
 	}
 	if (!clock) {
 		clock = make(key, now);
@@ -176,7 +181,7 @@ static const struct clock *clock_for(const struct task_struct *task, int cpu)
 {
 	if (task->prio < MAX_RT_PRIO)
 		return is_realtime(task) ? per_cpu_ptr(&realtime_clock, cpu) : NULL;
-	return READ_ONCE(kst_quota_seen) ? group_clock(kst_task_group(task), cpu) : NULL;
+	return quota_seen() ? group_clock(kst_task_group(task), cpu) : NULL;
 }
 
 static u64 last_end(const struct clock *clock, u64 now)
@@ -295,7 +300,7 @@ int kst_limits_start(void)
 	int cpu;
 
 	started = kst_now();
-	kst_quota_seen = false;
+	kst_limited_below = MAX_RT_PRIO;
 	for_each_possible_cpu(cpu)
 		per_cpu(realtime_clock, cpu) = (struct clock){};
 	if (kst_extra_start(&stays, sizeof(struct stay)))

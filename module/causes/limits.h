@@ -21,12 +21,13 @@ struct kst_hold {
 	bool in_one_piece;
 };
 
-extern bool kst_quota_seen;
+/* MAX_RT_PRIO, and above every priority once cpu.max has been seen to hold. */
+extern int kst_limited_below;
 
 /* False for nearly all tasks, and then none of the functions below has anything to do. */
 static __always_inline bool kst_may_be_limited(const struct task_struct *task)
 {
-	return unlikely(READ_ONCE(kst_quota_seen)) || unlikely(task->prio < MAX_RT_PRIO);
+	return unlikely(task->prio < READ_ONCE(kst_limited_below));
 }
 
 /* Under the lock of the run queue @rq. */

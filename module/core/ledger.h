@@ -123,6 +123,11 @@ static inline u32 kst_mark_why(const struct kst_thread *thread, u64 mark)
 	return kst_detail_why(kst_mark_detail(thread, mark));
 }
 
+static inline u64 kst_mark_what(const struct kst_thread *thread, u64 mark)
+{
+	return kst_what(kst_mark_why(thread, mark), READ_ONCE(thread->futex));
+}
+
 static inline u32 kst_thread_name(const struct kst_thread *thread)
 {
 	return READ_ONCE(thread->details[0].name);
@@ -285,18 +290,14 @@ static __always_inline void kst_step_cause(struct kst_ledger *ledger, struct kst
 					   u64 mark, u32 row, enum kst_bucket bucket, u64 now,
 					   u64 ns)
 {
-	u32 why = kst_mark_why(thread, mark);
-
 	if (unlikely(READ_ONCE(thread->cause_since) != kst_mark_time(mark)) || unlikely(!ns)) {
 		kst_ledger_book_piece(ledger, thread, kst_place(row, bucket, 0),
-				      kst_what(why, thread->futex), now, ns, true);
+kst_mark_what(thread, mark), now, ns, true);
 		return;
 	}
 	WRITE_ONCE(thread->cause_since, now);
-	if (why)
-		kst_ledger_book_cause(ledger, kst_place(row, bucket, 0),
-				      kst_what(why, thread->futex), ns,
-				      READ_ONCE(thread->by_thread));
+	if (kst_mark_side(mark))
+		kst_ledger_book_cause(ledger, kst_place(row, bucket, 0), kst_mark_what(thread, mark), ns, READ_ONCE(thread->by_thread));
 	else if (likely(bucket < KST_PLAIN_BUCKETS))
 		kst_plain_book(&ledger->plain[row][bucket], ns, true);
 }
@@ -321,7 +322,7 @@ static __always_inline bool kst_ledger_step(struct kst_ledger *ledger, struct ks
 		place = kst_wait_place(ledger, thread, row, bucket,
 				       kst_wait_length(thread, step.now));
 		detail = kst_mark_detail(thread, mark);
-		what = kst_what(kst_detail_why(detail), READ_ONCE(thread->futex));
+		what = kst_mark_what(thread, mark);
 	}
 	if (history)
 		kst_history_begin(history);
