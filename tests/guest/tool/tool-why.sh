@@ -17,7 +17,7 @@ assert_eq "sleep among the stalls" "$(bucket_us why.json stalled sleep)" 0
 assert_eq "the recording's mode" "$(stat -c %a run)" 600
 
 kstall report run >why
-assert_grep '^  io .*: 40 waits, avg (4\.9|5\.[01]). ms' why
+assert_grep '^  disk .* nullb0: 40 waits, avg (4\.9|5\.[01]). ms' why
 assert_grep '100.0%  read\(\) > .*submit_bio_wait' why
 assert_eq "the last line" "$(tail -n 1 why)" "Nothing was lost."
 
