@@ -292,12 +292,14 @@ static __always_inline void kst_step_cause(struct kst_ledger *ledger, struct kst
 {
 	if (unlikely(READ_ONCE(thread->cause_since) != kst_mark_time(mark)) || unlikely(!ns)) {
 		kst_ledger_book_piece(ledger, thread, kst_place(row, bucket, 0),
-kst_mark_what(thread, mark), now, ns, true);
+				      kst_mark_what(thread, mark), now, ns, true);
 		return;
 	}
 	WRITE_ONCE(thread->cause_since, now);
 	if (kst_mark_side(mark))
-		kst_ledger_book_cause(ledger, kst_place(row, bucket, 0), kst_mark_what(thread, mark), ns, READ_ONCE(thread->by_thread));
+		kst_ledger_book_cause(ledger, kst_place(row, bucket, 0),
+				      kst_mark_what(thread, mark), ns,
+				      READ_ONCE(thread->by_thread));
 	else if (likely(bucket < KST_PLAIN_BUCKETS))
 		kst_plain_book(&ledger->plain[row][bucket], ns, true);
 }

@@ -7,17 +7,16 @@
 
 kstall report "$PLANTED" --json >why.json
 assert_eq ranking "$(jq -r '[.stalled.buckets[].bucket] | join(" ")' why.json)" \
-	"io preempted fault futex cpu_fault"
+	"io preempted fault cpu_fault"
 assert_eq io "$(bucket_us why.json stalled io)" 10000000
 assert_eq cpu "$(bucket_us why.json running cpu)" 4000000
 assert_eq sleep "$(bucket_us why.json idle sleep)" 12000000
-assert_eq "contended futex" "$(bucket_us why.json stalled futex)" 1000000
-assert_eq "parked futex" "$(bucket_us why.json idle futex)" 10000000
+assert_eq "futex waits of any length" "$(bucket_us why.json idle futex)" 11000000
 
 kstall report "$PLANTED" >why
 assert_grep '^54 threads over 10.0 s on 2 CPUs' why
-assert_grep '^Stalls took 81.0% .* blocked on I/O' why
-assert_grep '^  io +10.0 s +47.6% .*: 460 waits, avg 21.7 ms$' why
+assert_grep '^Stalls took 80.0% .* blocked on I/O' why
+assert_grep '^  io +10.0 s +50.0% .*: 460 waits, avg 21.7 ms$' why
 assert_grep 'who  db \(2 threads\) 90.0%, cc1 \(50 threads\) 10.0%$' why
 assert_grep '90.0%  pread64\(\) > vfs_read > blkdev_read_iter > submit_bio_wait$' why
 assert_grep '10.0%  fsync\(\) > \.\.\. > .* > folio_wait_bit_common$' why

@@ -32,7 +32,6 @@ static void add_threads(const struct summary *summary, struct item *item, enum k
 {
 	struct groups shares = {}, objects = {};
 	const struct thread *last = NULL;
-	u64 most_ns = 0;
 
 	for_each_portion(portion, summary->recording) {
 		const struct thread *thread = portion.thread;
@@ -45,10 +44,6 @@ static void add_threads(const struct summary *summary, struct item *item, enum k
 				  thread == last ? 0 : thread->nr_threads);
 		share->pid = share->count == 1 ? thread->pid : 0;
 		last = thread;
-		if (ns > most_ns) {
-			most_ns = ns;
-			item->largest = portion;
-		}
 		if (kind < KST_NR_BUCKETS)
 			continue;
 		item->nr_waits += portion.waits.count;
@@ -97,33 +92,47 @@ static void add_stacks(const struct summary *summary, struct item *item, enum ks
 	item->callers = groups_rank(&callers);
 }
 
-struct summary summarise(const struct recording *recording, bool by_cause)
+struct summary rank_items(const struct recording *recording, bool by_cause)
 {
 	struct summary summary = { .recording = recording, .by_cause = by_cause };
-	u64 ns[KST_NR_CLASSES][NR_KINDS] = {};
+
+	for (int class = 0; class < KST_NR_CLASSES; class ++) {
+		struct item items[NR_KINDS] = {};
+
+		for_each_portion(portion, recording) {
+			struct item *item =
+				&items[kind_of(&summary, portion.bucket, portion.cause.id)];
+			u64 ns = time_in(&summary, &portion, class);
+
+			if (ns && (!item->ns || ns > time_in(&summary, &item->largest, class)))
+				item->largest = portion;
+			item->ns += ns;
+			summary.ns[class] += ns;
+		}
+		summary.items[class] = arena_array(sizeof(struct item));
+		for (int kind = 0; kind < NR_KINDS; kind++) {
+			items[kind].is_cause = kind >= KST_NR_BUCKETS;
+			g_array_append_vals(summary.items[class], &items[kind], !!items[kind].ns);
+		}
+		rank_rows(summary.items[class], offsetof(struct item, ns));
+	}
+	return summary;
+}
+
+struct summary summarise(const struct recording *recording, bool by_cause)
+{
+	struct summary summary = rank_items(recording, by_cause);
 
 	for_each_row(const struct thread, thread, recording->threads)
 		summary.nr_threads += thread->nr_threads;
-	for_each_portion(portion, recording)
-		for (int class = 0; class < KST_NR_CLASSES; class ++)
-			ns[class][kind_of(&summary, portion.bucket, portion.cause.id)] +=
-				time_in(&summary, &portion, class);
-
 	for (int class = 0; class < KST_NR_CLASSES; class ++) {
-		summary.items[class] = arena_array(sizeof(struct item));
-		for (int kind = 0; kind < NR_KINDS; kind++) {
-			struct item item = { .ns = ns[class][kind],
-					     .is_cause = kind >= KST_NR_BUCKETS };
+		for_each_row(struct item, item, summary.items[class]) {
+			int kind = kind_of(&summary, item->largest.bucket, item->largest.cause.id);
 
-			if (!item.ns)
-				continue;
-			add_threads(&summary, &item, class, kind);
+			add_threads(&summary, item, class, kind);
 			if (!by_cause || class == KST_STALLED)
-				add_stacks(&summary, &item, class, kind);
-			summary.ns[class] += item.ns;
-			g_array_append_val(summary.items[class], item);
+				add_stacks(&summary, item, class, kind);
 		}
-		rank_rows(summary.items[class], offsetof(struct item, ns));
 	}
 	return summary;
 }

@@ -34,6 +34,8 @@ struct summary {
 
 /* Unless it is @by_cause, an item is always a bucket, and waiting counts as idle. */
 struct summary summarise(const struct recording *recording, bool by_cause);
+/* The same with only the items' times, and their largest portions. */
+struct summary rank_items(const struct recording *recording, bool by_cause);
 
 /* contention.c: locks and futexes, summed over the threads that waited for them. */
 struct waiting {

@@ -174,7 +174,8 @@ static void print_stalls(const struct summary *summary, const GPtrArray *causes)
 	const GArray *stalls = summary->items[KST_STALLED];
 	bool has_callers = summary->recording->user_stacks->len;
 	int spare_lines = STALL_LINES - (int)(MIN(stalls->len, MAX_STALLS) + causes->len) -
-			  extra_rest_lines(summary) - has_callers * CAVEAT_LINES -
+			  extra_rest_lines(summary) - !summary->recording->has_causes -
+			  has_callers * CAVEAT_LINES -
 			  (*summary->recording->events ? WHY_CPU_LINES : 0);
 	guint nr_stacks[MAX_STALLS] = {}, nr_major = 0;
 	u64 whole_ns = busy_ns(summary);

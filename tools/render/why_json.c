@@ -70,7 +70,7 @@ void why_print_json(const struct recording *recording, const struct view_options
 	}
 	if (recording->has_causes)
 		causes_print_json(recording, options);
-	summary = summarise(recording, true);
+	summary = rank_items(recording, true);
 	json_in_array("chains")
 		chains_print_json(&summary);
 	json_in_object("oncpu")
