@@ -15,8 +15,8 @@ fi
 make_disk 100
 echo 8M >$CGROUPS/limited/memory.high
 record causes in_cgroup limited/below dd if=/dev/nullb0 of=/dev/null bs=64k count=512
-assert_ge "reclaim at memory.high" "$(threads cpu_reclaim comm dd)" 1000
-assert_cause dd memory_high "$(threads cpu_reclaim comm dd)" 5 object /limited bucket cpu_reclaim
+assert_ge "reclaim at memory.high" "$(cause_us dd memory_high object /limited bucket cpu_reclaim)" 1000
+assert_eq "other reclaim" "$(cause_us dd other bucket cpu_reclaim)" 0
 assert_consistent
 
 echo max >$CGROUPS/limited/memory.high

@@ -14,6 +14,9 @@ assert_cause deadline rt_limit "$(held_us)" 5
 record causes workload starve_running 50
 assert_eq "rt_limit under a higher priority" "$(total causes total_us cause rt_limit)" 0
 
+runtime=$(cat /proc/sys/kernel/sched_rt_runtime_us)
+trap 'echo "$runtime" >/proc/sys/kernel/sched_rt_runtime_us' EXIT
+echo 500000 >/proc/sys/kernel/sched_rt_runtime_us
 # Newer kernels make room for ordinary threads only if some are waiting.
 workload spinners 1 5000 >/dev/null &
 record causes workload realtime 1100

@@ -28,12 +28,14 @@ record causes sh -c 'workload pauser 50 || true'
 assert_near "a pause" $(($(cause_us pauser parked) + $(cause_us pauser poll))) 50000 2
 
 record causes plant rcu 5
-assert_cause writer rcu "$(truth waited_us)" 3
+assert_eq "grace periods" "$(total causes count comm writer cause rcu)" 5
+assert_cause writer rcu "$(threads blocked comm writer)" 0
 record causes plant blocked 50
 assert_cause writer other 50000 2 bucket blocked
 
 record causes contend mmap-lock:idle 50 2
-assert_cause contender kernel_lock 50000 3 object mmap_lock
+assert_ge "the wait for mmap_lock" "$(threads lock comm contender)" 49000
+assert_cause contender kernel_lock "$(threads lock comm contender)" 1 object mmap_lock bucket lock
 
 # stopped_by COMMAND: which stops $PID.
 stopped_by() {
