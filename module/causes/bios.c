@@ -29,13 +29,15 @@ struct ticket {
 	bool flies;
 };
 
-static struct {
+struct tables {
 	struct ticket tickets[NR_TICKETS];
 	struct context contexts[NR_CONTEXTS];
-} * tables;
+};
 
+static struct tables *tables;
 static struct kst_inflight slots;
 bool kst_bios_followed __read_mostly;
+bool kst_io_limit_hidden = IS_ENABLED(CONFIG_BLK_DEV_THROTTLING) && !IS_ENABLED(CONFIG_KPROBES);
 
 /* With @make, it may take over the context that has been quiet for longest. */
 static struct kst_io *context_of(const struct task_struct *task, unsigned long handle, bool make)

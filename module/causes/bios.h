@@ -10,6 +10,8 @@ struct cgroup_subsys_state;
 
 /* Whether any bio has had to be followed to its end. */
 extern bool kst_bios_followed;
+/* The function that holds a bio back could not be probed. Walker. */
+extern bool kst_io_limit_hidden;
 
 /* Probes. */
 void kst_bio_held(const struct bio *bio, const struct cgroup_subsys_state *limit);

@@ -24,17 +24,21 @@ struct waiter {
 	struct task_struct *task;
 	struct mm_struct *mm; /* NULL for the current task's */
 	unsigned long address;
+	unsigned long sp;
 	u32 value;
 	int command;
 	bool shared;
 	bool timed;
 };
 
+/* Under RCU, which keeps the task's stack. */
 static struct waiter waiter_of(struct task_struct *task, struct mm_struct *mm)
 {
 	struct waiter waiter = { task, mm, kst_futex_address(task), .command = FUTEX_WAIT_BITSET };
+	const struct pt_regs *regs = kst_user_regs(task);
 	int nr = kst_syscall(task);
 
+	waiter.sp = regs ? regs->sp : 0;
 	if (likely(nr == __NR_futex)) {
 		int operation = kst_syscall_arg(task, 1);
 
@@ -71,30 +75,36 @@ static u32 word(const struct waiter *waiter, long n)
 	return value;
 }
 
+/* The thread with @tid in the waiter's pid namespace, or NULL. Under RCU. */
+static struct task_struct *task_named(const struct waiter *waiter, u32 tid)
+{
+	struct pid_namespace *namespace = task_active_pid_ns(waiter->task);
+
+	if (!namespace || tid > FUTEX_TID_MASK)
+		return NULL;
+	return pid_task(find_pid_ns(tid, namespace), PIDTYPE_PID);
+}
+
 static bool is_joined(const struct waiter *waiter)
 {
 	const struct task_struct *task;
 	bool joined;
 
 	rcu_read_lock();
-	task = pid_task(find_pid_ns(waiter->value, task_active_pid_ns(waiter->task)), PIDTYPE_PID);
+	task = task_named(waiter, waiter->value);
 	joined = task && (unsigned long)READ_ONCE(task->clear_child_tid) == waiter->address;
 	rcu_read_unlock();
 	return joined;
 }
 
-/* False unless @tid, in the waiter's pid namespace, is a thread that can reach the futex. */
+/* False unless @tid is a thread that can reach the futex. */
 static bool find_owner(const struct waiter *waiter, u32 tid, struct kst_who *owner)
 {
-	struct pid_namespace *namespace;
 	struct task_struct *task;
 	bool found;
 
 	rcu_read_lock();
-	namespace = task_active_pid_ns(waiter->task);
-	task = namespace && tid <= FUTEX_TID_MASK ?
-		       pid_task(find_pid_ns(tid, namespace), PIDTYPE_PID) :
-		       NULL;
+	task = task_named(waiter, tid);
 	found = task && task->mm && (waiter->shared || task->mm == waiter->task->mm);
 	if (found)
 		*owner = kst_who_is(kst_thread_of(task), task);
@@ -136,8 +146,7 @@ static enum kst_cause judge_small(const struct waiter *waiter, struct kst_who *o
 		find_owner(waiter, word(waiter, rwlock + 6), owner);
 		return KST_FOR_MUTEX;
 	}
-	if (waiter->value != CONTENDED ||
-	    waiter->address - kst_user_regs(waiter->task)->sp < NEARBY)
+	if (waiter->value != CONTENDED || waiter->address - waiter->sp < NEARBY)
 		return KST_FOR_CONDITION;
 	return KST_NO_CAUSE;
 }
@@ -186,16 +195,19 @@ static bool is_same(unsigned long a, unsigned long b)
 enum kst_cause kst_futex_cause(struct kst_thread *thread, struct task_struct *task,
 			       struct mm_struct *mm)
 {
-	struct waiter waiter = waiter_of(task, mm);
 	struct kst_who owner = {};
-	enum kst_cause cause = judge(&waiter, &owner);
 	struct kst_clues *clues;
-	bool timed = waiter.timed && cause == KST_FOR_CONDITION;
+	enum kst_cause cause;
+	struct waiter waiter;
+	bool timed;
 
-	if (timed)
-		waiter.address = is_same(waiter.address, kst_clues_of(thread)->series.futex) ?
-					 kst_clues_of(thread)->series.futex :
-					 waiter.address;
+	rcu_read_lock();
+	waiter = waiter_of(task, mm);
+	rcu_read_unlock();
+	cause = judge(&waiter, &owner);
+	timed = waiter.timed && cause == KST_FOR_CONDITION;
+	if (timed && is_same(waiter.address, kst_clues_of(thread)->series.futex))
+		waiter.address = kst_clues_of(thread)->series.futex;
 	WRITE_ONCE(thread->futex, waiter.address);
 	if (cause && cause != KST_FOR_MUTEX && !timed)
 		return cause;

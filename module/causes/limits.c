@@ -40,6 +40,7 @@ struct stay {
 };
 
 int kst_limited_below __read_mostly;
+bool kst_quota_hidden = !IS_ENABLED(CONFIG_KPROBES);
 
 static DEFINE_PER_CPU(struct clock, realtime_clock);
 /* From a CPU's run queue, whose address is not exported, up to its realtime_clock. */
@@ -212,7 +213,11 @@ void kst_limits_queued(const struct kst_thread *thread, struct task_struct *task
 	stay->claimed = 0;
 	stay->is_free = KST_THROTTLES_TASKS && task->prio >= MAX_RT_PRIO &&
 			!kst_task_throttled(task);
-	stay->whole_why = 0;
+	/* Without its end, a hold can't be told from the queue that follows it. */
+	stay->whole_why = kst_quota_hidden && task->prio >= MAX_RT_PRIO &&
+					  kst_task_throttled(task) ?
+				  KST_FOR_OTHER :
+				  0;
 	/* A deadline thread that yields has chosen to wait for its next period. */
 	if (task->prio < 0 && task->dl.dl_throttled)
 		stay->whole_why = task->dl.dl_yielded ? KST_FOR_TIMER : KST_FOR_RT_LIMIT;

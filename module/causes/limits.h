@@ -21,8 +21,10 @@ struct kst_hold {
 	bool in_one_piece;
 };
 
-/* MAX_RT_PRIO, and above every priority once cpu.max has been seen to hold. */
+/* MAX_RT_PRIO, and above every priority once cpu.max may hold. */
 extern int kst_limited_below;
+/* The functions that report it could not be probed. Walker. */
+extern bool kst_quota_hidden;
 
 /* False for nearly all tasks, and then none of the functions below has anything to do. */
 static __always_inline bool kst_may_be_limited(const struct task_struct *task)

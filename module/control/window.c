@@ -122,7 +122,8 @@ int kst_window_open(unsigned long collect, void (*closed)(void))
 	if (kst_active(KST_DEPOT))
 		window->stacks = kst_stacks_get_latest();
 	window->user = kst_user_get(kst_user);
-	window->objects = kst_objects_get(kst_objects);
+	if (kst_features_with_needs(window->features) & BIT(KST_OBJECTS))
+		window->objects = kst_objects_get(kst_objects);
 	kst_window_set_min_us();
 
 	/* A probe that sees the ledger sees its tables. */

@@ -17,7 +17,6 @@
 /* Among the first words of a struct blkcg_gq. */
 #define CGROUP_WORDS 8
 
-bool kst_io_limit_hidden;
 static struct kprobe throttle;
 
 #ifdef CONFIG_BLOCK

@@ -14,8 +14,7 @@ extern struct kst_hooks kst_reclaim_hooks;
 extern struct kst_hooks kst_irq_hooks;
 extern struct kst_hooks kst_dirty_hooks;
 
-/* quota.c and bio.c. Each flag says that a private function could not be probed. Under kst_mutex. */
-extern bool kst_quota_hidden, kst_io_limit_hidden;
+/* quota.c and bio.c. Under kst_mutex. */
 int kst_quota_start(void);
 void kst_quota_stop(void);
 int kst_bio_probes_start(void);

@@ -59,7 +59,7 @@ static void on_vector_entry(void *data, int vector)
 	kst_interrupt_begins(false);
 }
 #else
-#define FOR_EACH_VECTOR(V)
+#define FOR_EACH_VECTOR(...)
 #endif
 
 #define DEFINE_EXIT(name)                                    \

@@ -9,7 +9,6 @@
 #include "hooks.h"
 
 static struct kprobe throttle, unthrottle;
-bool kst_quota_hidden;
 
 static int on_change(struct kprobe *probe, struct pt_regs *regs)
 {
@@ -27,8 +26,10 @@ int kst_quota_start(void)
 		return err;
 	kst_quota_hidden = kst_kprobe_attach(&unthrottle, "tg_unthrottle_up", on_change) ||
 			   kst_kprobe_attach(&throttle, "tg_throttle_down", on_change);
-	if (kst_quota_hidden)
+	if (kst_quota_hidden) {
 		kst_kprobe_detach(&unthrottle);
+		kst_limited_below = INT_MAX;
+	}
 	return 0;
 }
 

@@ -10,11 +10,12 @@
 #include "base/error.h"
 #include "base/hooks.h"
 #include "base/memory.h"
+#include "causes/bios.h"
+#include "causes/limits.h"
 #include "control/window.h"
 #include "kstack/text.h"
 #include "probes/fault.h"
 #include "probes/func.h"
-#include "probes/hooks.h"
 #include "probes/sampler.h"
 #include "probes/spinlock.h"
 #include "settings.h"
@@ -151,11 +152,10 @@ static void describe_blind_spots(struct text *text)
 		line(text, "missing_gup_faults",
 		     "faults in MAP_POPULATE, mlock() and KVM count as cpu; they need a kretprobe on __get_user_pages");
 	}
-	if (IS_ENABLED(CONFIG_CFS_BANDWIDTH) && (kst_quota_hidden || !IS_ENABLED(CONFIG_KPROBES)))
+	if (IS_ENABLED(CONFIG_CFS_BANDWIDTH) && kst_quota_hidden)
 		line(text, "missing_quota",
-		     "time under cpu.max counts as queue; it needs kprobes on tg_throttle_down and tg_unthrottle_up");
-	if (IS_ENABLED(CONFIG_BLK_DEV_THROTTLING) &&
-	    (kst_io_limit_hidden || !IS_ENABLED(CONFIG_KPROBES)))
+		     "time under cpu.max counts as other; it needs kprobes on tg_throttle_down and tg_unthrottle_up");
+	if (kst_io_limit_hidden)
 		line(text, "missing_io_limit",
 		     "time under io.max counts as other; it needs a kprobe on throtl_add_bio_tg");
 	if (!IS_ENABLED(CONFIG_BLOCK))

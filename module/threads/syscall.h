@@ -90,7 +90,9 @@ static inline int kst_syscall(struct task_struct *task)
 static __always_inline unsigned long kst_native_arg(const struct pt_regs *regs, int n)
 {
 #ifdef CONFIG_X86
-	return (unsigned long[]){ regs->di, regs->si, regs->dx, regs->r10, regs->r8 }[n];
+	const unsigned long args[] = { regs->di, regs->si, regs->dx, regs->r10, regs->r8 };
+
+	return args[n];
 #else
 	return n ? regs->regs[n] : regs->orig_x0;
 #endif
@@ -102,9 +104,11 @@ static __always_inline unsigned long kst_syscall_arg(struct task_struct *task, i
 	struct pt_regs *regs = kst_user_regs(task);
 
 #ifdef CONFIG_X86
-	if (regs && unlikely(kst_in_compat_syscall(task)))
-		return (u32)(unsigned long[]){ regs->bx, regs->cx, regs->dx, regs->si,
-					       regs->di }[n];
+	if (regs && unlikely(kst_in_compat_syscall(task))) {
+		const u32 args[] = { regs->bx, regs->cx, regs->dx, regs->si, regs->di };
+
+		return args[n];
+	}
 #endif
 	return regs ? kst_native_arg(regs, n) : 0;
 }

@@ -39,7 +39,7 @@ lint_checkpatch() {
 	local user_space='^(tools|tests/(fuzz|programs|unit|workloads))/|/userspace\.h$'
 	local advice=AVOID_EXTERNS,MEMORY_BARRIER,NEW_TYPEDEFS,PREFER_DEFINED_ATTRIBUTE_MACRO
 	# These have macros that turn each line of a list into a declaration.
-	local lists='(tables/view\.h|settings/status\.c|cli/command\.h|/gaps\.c|tools/main\.c)$'
+	local lists='(tables/view\.h|settings/status\.c|cli/command\.h|/gaps\.c|kstall/causes\.h|recording/causes\.c|tools/main\.c)$'
 	local macros=MACRO_ARG_UNUSED,MULTISTATEMENT_MACRO_USE_DO_WHILE,TRAILING_SEMICOLON
 	# checkpatch takes the types in a _Generic for labels.
 	local generic=tools/util/json.h

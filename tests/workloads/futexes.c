@@ -152,7 +152,9 @@ static void nothing(void)
 
 static const struct kind {
 	const char *name;
-	void (*hold)(void), (*wait)(void), (*release)(void);
+	void (*hold)(void);
+	void (*wait)(void);
+	void (*release)(void);
 	int (*set)(pthread_mutexattr_t *attributes, int value);
 	int value;
 } kinds[] = {

@@ -165,7 +165,9 @@ static void sem_up(void)
 
 static const struct kind {
 	const char *name;
-	void (*make)(void), (*wait)(void), (*release)(void);
+	void (*make)(void);
+	void (*wait)(void);
+	void (*release)(void);
 } kinds[] = {
 	{ "pipe_write", make_full_pipe, write_some, drain },
 	{ "unix_write", make_full_sockets, write_some, drain },

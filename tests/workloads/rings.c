@@ -11,9 +11,6 @@
 
 #define BLOCK_BYTES 4096
 
-/* Reads from @fd, and waits for the result. */
-typedef void read_fn(int fd, long count);
-
 static void read_by_ring(int fd, long count)
 {
 	struct io_uring_params ring = {};
@@ -54,7 +51,7 @@ static void read_by_aio(int fd, long count)
 	}
 }
 
-static read_fn *read_by;
+static void (*read_by)(int fd, long count);
 
 static void *stay_quiet(void *unused)
 {

@@ -245,7 +245,7 @@ static bool find_preemptor(struct hop *hop, const struct recording *recording)
 	for_each_row(const struct preemption, row, recording->preemptions)
 		if (row->thread == thread &&
 		    (row->by.pid || !recording->has_causes ||
-		     !text_matches(row->by.comm, "\\[(quota|rt_limit|timer)]")))
+		     !text_matches(row->by.comm, "\\[(quota|rt_limit|timer|other)]")))
 			suspect_party(&groups, row->total_ns, row->by)->estimated_ns +=
 				row->estimated_ns;
 	blame(hop, &groups);

@@ -96,7 +96,7 @@ struct summary rank_items(const struct recording *recording, bool by_cause)
 {
 	struct summary summary = { .recording = recording, .by_cause = by_cause };
 
-	for (int class = 0; class < KST_NR_CLASSES; class ++) {
+	for (int class = 0; class < KST_NR_CLASSES; class += 1) {
 		struct item items[NR_KINDS] = {};
 
 		for_each_portion(portion, recording) {
@@ -125,7 +125,7 @@ struct summary summarise(const struct recording *recording, bool by_cause)
 
 	for_each_row(const struct thread, thread, recording->threads)
 		summary.nr_threads += thread->nr_threads;
-	for (int class = 0; class < KST_NR_CLASSES; class ++) {
+	for (int class = 0; class < KST_NR_CLASSES; class += 1) {
 		for_each_row(struct item, item, summary.items[class]) {
 			int kind = kind_of(&summary, item->largest.bucket, item->largest.cause.id);
 

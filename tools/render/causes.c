@@ -36,7 +36,7 @@ static GPtrArray *sum_causes(const struct recording *recording)
 	struct groups lines = {};
 
 	for_each_row(const struct portion, portion, recording->portions) {
-		for (int class = 0; class < KST_NR_CLASSES; class ++) {
+		for (int class = 0; class < KST_NR_CLASSES; class += 1) {
 			u64 ns = portion_ns(portion, class);
 			struct line_of_cause *line;
 

@@ -59,7 +59,7 @@ void why_print_json(const struct recording *recording, const struct view_options
 		  KEY("arch", status_get(status, "arch")),
 		  KEY("cpus", status_get_u64(status, "cpus")),
 		  KEY_IF(numbers, "pid_numbers", numbers), KEY("threads", summary.nr_threads));
-	for (int class = 0; class < KST_NR_CLASSES; class ++) {
+	for (int class = 0; class < KST_NR_CLASSES; class += 1) {
 		if (!names[class])
 			continue;
 		json_in_object(names[class]) {

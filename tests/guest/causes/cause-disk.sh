@@ -25,7 +25,7 @@ record causes in_cgroup limited/below workload rings uring /dev/nullb0 20
 assert_cause rings io_limit $(($(truth waited_us) - 100000)) 2 object /limited
 
 # A limit that is never reached.
-echo "$(cat /sys/block/nullb0/dev) riops=100000" >$CGROUPS/limited/io.max
+echo "$(cat /sys/block/nullb0/dev) riops=100000" >"$CGROUPS/limited/io.max"
 record causes in_cgroup limited/below workload reader /dev/nullb0 20
 assert_eq "io_limit below the limit" "$(cause_us reader io_limit)" 0
 assert_consistent

@@ -21,6 +21,7 @@ assert_eq "the first dirtier" "$(cells dirtiers comm disk nullb0 | sed -n 1p)" d
 assert_near "its bytes" "$(total dirtiers bytes comm dd)" 16777216 2
 
 # /usr comes from the host over 9P.
+# shellcheck disable=SC2016 # the inner shell's variable
 record causes,offcpu sh -c 'printf remote >/proc/self/comm; for file in /usr/share/doc/g*; do test -e "$file"; done'
 assert_cause remote remote_fs "$(folded_sum "$KSTALL/offcpu" '^remote;.*;p9_.*\[(sleep|blocked)\] ')" 1 object 9p
 assert_consistent

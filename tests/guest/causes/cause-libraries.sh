@@ -21,12 +21,12 @@ assert_near "the owner in a pid namespace" "$(owner_us waiter holder)" "$(status
 assert_eq "its pid" "$(cells owners owner_pid comm waiter)" "$(cells owners tgid comm waiter)"
 wait
 
-kstall why -o run -- workload futex_of mutex 315 >why
-cat why
-assert_grep 'The largest: waiting for the mutex planted_mutex\.$' why
-assert_grep 'waiter .* waited 31[45] ms for the mutex planted_mutex; holder .* held it' why
-kstall why -- workload futex_of condition 315 >why
-assert_no_grep mutex why
+kstall why -o run -- workload futex_of mutex 315 >screen
+cat screen
+assert_grep 'The largest: waiting for the mutex planted_mutex\.$' screen
+assert_grep 'waiter .* waited 31[45] ms for the mutex planted_mutex; holder .* held it' screen
+kstall why -- workload futex_of condition 315 >screen
+assert_no_grep mutex screen
 
 cat >gil.py <<'END'
 import ctypes, threading, time

@@ -34,14 +34,14 @@ assert_between "quota of 8 threads" "$(cause_us spinners quota object /limited)"
 assert_le "their queue" "$(cause_us spinners queue)" $(($(cause_us spinners quota) / 5))
 
 # Its own limit is the tighter one.
-echo '90000 100000' >$CGROUPS/limited/cpu.max
-echo '10000 100000' >$CGROUPS/limited/below/cpu.max
+echo '90000 100000' >"$CGROUPS/limited/cpu.max"
+echo '10000 100000' >"$CGROUPS/limited/below/cpu.max"
 record causes in_cgroup limited/below workload spinner 35
 assert_cause spinner quota "$(cgroup_stat limited/below cpu.stat throttled_usec)" 5 \
 	object /limited/below
-echo max >$CGROUPS/limited/below/cpu.max
+echo max >"$CGROUPS/limited/below/cpu.max"
 
-echo '10000 50000' >$CGROUPS/limited/cpu.max
+echo '10000 50000' >"$CGROUPS/limited/cpu.max"
 workload spinners 1 5000 >/dev/null &
 throttled_in causes,offwake limited/below workload spinner 85
 kill $!

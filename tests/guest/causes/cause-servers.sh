@@ -42,9 +42,9 @@ check() {
 	assert_le "stalled us in 2 s at rest" "$(jq '.stalled.total_ns / 1000 | floor' json)" 4000
 	assert_limit quota cpu.max '1000 100000' max "$1"
 	assert_limit io_limit io.max "$disk riops=4 wiops=4" "$disk riops=max wiops=max" "$2"
-	echo 1G >$SERVER/memory.reclaim || true
+	echo 1G >"$SERVER/memory.reclaim" || true
 	assert_limit memory_high memory.high $(($(cgroup_stat server memory.stat anon) + $(cgroup_stat server memory.stat kernel) + $(cgroup_stat server memory.stat shmem))) max "$3" 2
-	echo 1 >$SERVER/cgroup.kill
+	echo 1 >"$SERVER/cgroup.kill"
 	wait
 }
 

@@ -48,13 +48,13 @@ stopped_by() {
 make_cgroup cold
 workload sleeper 1000 10000 >truth &
 PID=$!
-echo $PID >$CGROUPS/cold/cgroup.procs
+echo $PID >"$CGROUPS/cold/cgroup.procs"
 stopped_by "kill -STOP $PID"
 kill -CONT $PID
 stopped_by "echo 1 >$CGROUPS/cold/cgroup.freeze"
-echo 0 >$CGROUPS/cold/cgroup.freeze
+echo 0 >"$CGROUPS/cold/cgroup.freeze"
 record causes sh -c "kill -STOP $PID; usleep 50000; kill -CONT $PID; usleep 1000"
 assert_between "a stop in the window" "$(cause_us sleeper stopped)" 50000 70000
 assert_eq "its cgroup" "$(cells causes cgroup_id comm sleeper cause stopped)" \
-	"$(stat -c %i $CGROUPS/cold)"
+	"$(stat -c %i "$CGROUPS/cold")"
 assert_consistent

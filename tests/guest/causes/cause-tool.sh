@@ -8,21 +8,21 @@
 
 limit limited cpu max '10000 100000'
 workload spinners 1 20000 >/dev/null &
-kstall why -o run -- sh -c "echo \$\$ >$CGROUPS/limited/below/cgroup.procs; exec workload spinner 55" >why
+kstall why -o run -- sh -c "echo \$\$ >$CGROUPS/limited/below/cgroup.procs; exec workload spinner 55" >screen
 kill $!
-cat why
-assert_grep 'The largest: throttled by cpu.max of /limited\.$' why
-kstall report run --view causes >causes
-assert_grep '^stalled .* preempted +quota +/limited +spinner$' causes
+cat screen
+assert_grep 'The largest: throttled by cpu.max of /limited\.$' screen
+kstall report run --view causes >table
+assert_grep '^stalled .* preempted +quota +/limited +spinner$' table
 kstall flame run -o run.svg
 assert_grep '\[quota:/limited\]' run.svg
 kstall flame run --folded >folded
 assert_no_grep quota folded
 
-kstall why -- workload peer pipe_write 200 >why
-cat why
-assert_grep 'The largest: blocked on a full pipe\.$' why
-assert_grep 'waiter .* waited (199|200) ms on a full pipe; peer .* was its reader' why
+kstall why -- workload peer pipe_write 200 >screen
+cat screen
+assert_grep 'The largest: blocked on a full pipe\.$' screen
+assert_grep 'waiter .* waited (199|200) ms on a full pipe; peer .* was its reader' screen
 
 make_disk 5000
 kstall why --json -- workload rings uring /dev/nullb0 20 >json
