@@ -56,9 +56,10 @@ void kst_untrack(struct kst_thread *thread, struct task_struct *task)
 
 	if (!kst_threads_bury(&kst_threads, thread, task))
 		return;
-	if (ledger && row >= KST_FIRST_ROW && READ_ONCE(ledger->end) == KST_NEVER) {
+	if (ledger && row >= KST_FIRST_ROW) {
 		ledger->rows.row[row].cgroup_id = kst_cgroup_id(task);
-		WRITE_ONCE(ledger->rows.row[row].exited, true);
+		if (READ_ONCE(ledger->end) == KST_NEVER)
+			WRITE_ONCE(ledger->rows.row[row].exited, true);
 	}
 	atomic_inc(&kst_unrecycled);
 	atomic_inc(&kst_unfolded);

@@ -61,6 +61,9 @@ static u32 why_waits_for_io(const struct sleeper *sleeper)
 		kst_watch(sleeper->thread, KST_FOR_IO_LIMIT, 0);
 		return kst_why(KST_FOR_IO_LIMIT, READ_ONCE(io->limit));
 	}
+	/* What it has just submitted may have been held back unseen. */
+	if (kst_io_limit_hidden && submitted < sleeper->thread->since)
+		return KST_FOR_OTHER;
 	if (submitted &&
 	    (submitted >= sleeper->thread->since || (!disk && kst_since(submitted) < RECENT_IO_NS)))
 		disk = READ_ONCE(io->disk);

@@ -11,11 +11,11 @@ static int kind_of(const struct summary *summary, enum kst_bucket bucket, enum k
 }
 
 static u64 time_in(const struct summary *summary, const struct portion *portion,
-		   enum kst_class class)
+		   enum kst_class klass)
 {
-	if (summary->by_cause || class < KST_WAITING)
-		return portion_ns(portion, class);
-	return class == KST_IDLING ? portion_ns(portion, class) + portion_ns(portion, KST_WAITING) :
+	if (summary->by_cause || klass < KST_WAITING)
+		return portion_ns(portion, klass);
+	return klass == KST_IDLING ? portion_ns(portion, klass) + portion_ns(portion, KST_WAITING) :
 				     0;
 }
 
@@ -27,7 +27,7 @@ static struct share *add_share(struct groups *shares, const char *name, u64 ns, 
 	return share;
 }
 
-static void add_threads(const struct summary *summary, struct item *item, enum kst_class class,
+static void add_threads(const struct summary *summary, struct item *item, enum kst_class klass,
 			int kind)
 {
 	struct groups shares = {}, objects = {};
@@ -35,7 +35,7 @@ static void add_threads(const struct summary *summary, struct item *item, enum k
 
 	for_each_portion(portion, summary->recording) {
 		const struct thread *thread = portion.thread;
-		u64 ns = time_in(summary, &portion, class);
+		u64 ns = time_in(summary, &portion, klass);
 		struct share *share;
 
 		if (!ns || kind_of(summary, portion.bucket, portion.cause.id) != kind)
@@ -58,7 +58,7 @@ static void add_threads(const struct summary *summary, struct item *item, enum k
 		g_hash_table_remove_all(shares.by_name);
 }
 
-static void add_stacks(const struct summary *summary, struct item *item, enum kst_class class,
+static void add_stacks(const struct summary *summary, struct item *item, enum kst_class klass,
 		       int kind)
 {
 	g_autoptr(GHashTable) outlines = g_hash_table_new(NULL, NULL); /* by stack */
@@ -71,7 +71,7 @@ static void add_stacks(const struct summary *summary, struct item *item, enum ks
 		struct share *share;
 
 		if (kind_of(summary, wait->reason, wait->cause.id) != kind ||
-		    MIN(own, KST_WAITING) != MIN(class, KST_WAITING))
+		    MIN(own, KST_WAITING) != MIN(klass, KST_WAITING))
 			continue;
 		outline = g_hash_table_lookup(outlines, wait->stack) ?:
 				  stack_outline(wait->stack->frames, wait->reason == KST_PREEMPTED);
@@ -96,25 +96,25 @@ struct summary rank_items(const struct recording *recording, bool by_cause)
 {
 	struct summary summary = { .recording = recording, .by_cause = by_cause };
 
-	for (int class = 0; class < KST_NR_CLASSES; class += 1) {
+	for (int klass = 0; klass < KST_NR_CLASSES; klass++) {
 		struct item items[NR_KINDS] = {};
 
 		for_each_portion(portion, recording) {
 			struct item *item =
 				&items[kind_of(&summary, portion.bucket, portion.cause.id)];
-			u64 ns = time_in(&summary, &portion, class);
+			u64 ns = time_in(&summary, &portion, klass);
 
-			if (ns && (!item->ns || ns > time_in(&summary, &item->largest, class)))
+			if (ns && (!item->ns || ns > time_in(&summary, &item->largest, klass)))
 				item->largest = portion;
 			item->ns += ns;
-			summary.ns[class] += ns;
+			summary.ns[klass] += ns;
 		}
-		summary.items[class] = arena_array(sizeof(struct item));
+		summary.items[klass] = arena_array(sizeof(struct item));
 		for (int kind = 0; kind < NR_KINDS; kind++) {
 			items[kind].is_cause = kind >= KST_NR_BUCKETS;
-			g_array_append_vals(summary.items[class], &items[kind], !!items[kind].ns);
+			g_array_append_vals(summary.items[klass], &items[kind], !!items[kind].ns);
 		}
-		rank_rows(summary.items[class], offsetof(struct item, ns));
+		rank_rows(summary.items[klass], offsetof(struct item, ns));
 	}
 	return summary;
 }
@@ -125,13 +125,13 @@ struct summary summarise(const struct recording *recording, bool by_cause)
 
 	for_each_row(const struct thread, thread, recording->threads)
 		summary.nr_threads += thread->nr_threads;
-	for (int class = 0; class < KST_NR_CLASSES; class += 1) {
-		for_each_row(struct item, item, summary.items[class]) {
+	for (int klass = 0; klass < KST_NR_CLASSES; klass++) {
+		for_each_row(struct item, item, summary.items[klass]) {
 			int kind = kind_of(&summary, item->largest.bucket, item->largest.cause.id);
 
-			add_threads(&summary, item, class, kind);
-			if (!by_cause || class == KST_STALLED)
-				add_stacks(&summary, item, class, kind);
+			add_threads(&summary, item, klass, kind);
+			if (!by_cause || klass == KST_STALLED)
+				add_stacks(&summary, item, klass, kind);
 		}
 	}
 	return summary;

@@ -9,7 +9,7 @@ static const char *const class_names[KST_NR_CLASSES] = { "stalled", "running", "
 struct line_of_cause {
 	struct waiting waiting;
 	struct portion first;
-	enum kst_class class;
+	enum kst_class klass;
 	struct groups threads; /* of struct sum */
 };
 
@@ -27,7 +27,7 @@ static int harm_first(const void *a, const void *b)
 {
 	const struct line_of_cause *left = *(void *const *)a, *right = *(void *const *)b;
 
-	return (int)left->class - (int)right->class ?:
+	return (int)left->klass - (int)right->klass ?:
 		       larger_first(left->waiting.ns, right->waiting.ns);
 }
 
@@ -36,21 +36,21 @@ static GPtrArray *sum_causes(const struct recording *recording)
 	struct groups lines = {};
 
 	for_each_row(const struct portion, portion, recording->portions) {
-		for (int class = 0; class < KST_NR_CLASSES; class += 1) {
-			u64 ns = portion_ns(portion, class);
+		for (int klass = 0; klass < KST_NR_CLASSES; klass++) {
+			u64 ns = portion_ns(portion, klass);
 			struct line_of_cause *line;
 
 			if (!ns)
 				continue;
 			line = groups_add(&lines, sizeof(*line),
-					  text_of("%d %d %s", class, portion->bucket,
+					  text_of("%d %d %s", klass, portion->bucket,
 						  identity(portion->cause)),
 					  ns);
 			line->first = *portion;
-			line->class = class;
+			line->klass = klass;
 			groups_add(&line->threads, sizeof(struct sum), portion->thread->comm, ns);
 			/* The waits are not counted by who ended them. */
-			if (ns < portion->total_ns - ns + (class == KST_IDLING))
+			if (ns < portion->total_ns - ns + (klass == KST_IDLING))
 				continue;
 			line->waiting.waits.count += portion->waits.count;
 			line->waiting.waits.max_ns =
@@ -82,7 +82,7 @@ static GPtrArray *owners_of(GHashTable *all, const struct line_of_cause *line)
 {
 	struct groups *owners = g_hash_table_lookup(all, identity(line->first.cause));
 
-	return owners && line->class != KST_IDLING ? groups_rank(owners) : NULL;
+	return owners && line->klass != KST_IDLING ? groups_rank(owners) : NULL;
 }
 
 void causes_print(const struct recording *recording, const struct view_options *options)
@@ -102,7 +102,7 @@ void causes_print(const struct recording *recording, const struct view_options *
 		for_first_entries(const struct owner, owner, owners_of(owners, line), MAX_NAMES)
 			say(names, "%s %s for %s", owner_nr ? "," : "; owner", owner->sum.name,
 			    format_duration(owner->sum.sum).text);
-		table_add(table, "%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s", class_names[line->class],
+		table_add(table, "%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s", class_names[line->klass],
 			  format_duration(line->waiting.ns).text,
 			  waits->count ? format_count(waits->count).text : "-",
 			  waits->count ? format_duration(waits->max_ns).text : "-",
@@ -117,7 +117,7 @@ void causes_print_json(const struct recording *recording, const struct view_opti
 	GHashTable *owners = sum_owners(recording);
 
 	json_each_entry("causes", const struct line_of_cause, line, sum_causes(recording)) {
-		json_keys(KEY("class", class_names[line->class]),
+		json_keys(KEY("class", class_names[line->klass]),
 			  KEY("bucket", kst_bucket_name(line->first.bucket)),
 			  KEY("cause", line->first.cause.name),
 			  KEY("object", line->first.cause.object),

@@ -59,12 +59,12 @@ void why_print_json(const struct recording *recording, const struct view_options
 		  KEY("arch", status_get(status, "arch")),
 		  KEY("cpus", status_get_u64(status, "cpus")),
 		  KEY_IF(numbers, "pid_numbers", numbers), KEY("threads", summary.nr_threads));
-	for (int class = 0; class < KST_NR_CLASSES; class += 1) {
-		if (!names[class])
+	for (int klass = 0; klass < KST_NR_CLASSES; klass++) {
+		if (!names[klass])
 			continue;
-		json_in_object(names[class]) {
-			json_keys(KEY("total_ns", summary.ns[class]));
-			json_each_row("buckets", const struct item, item, summary.items[class])
+		json_in_object(names[klass]) {
+			json_keys(KEY("total_ns", summary.ns[klass]));
+			json_each_row("buckets", const struct item, item, summary.items[klass])
 				put_item(item);
 		}
 	}

@@ -33,8 +33,8 @@ void growth_add(struct growth *growth, guint size, double work, const struct rec
 	struct summary summary = summarise(recording, false);
 
 	growth->work[size] += work;
-	for (int class = 0; class < KST_NR_CLASSES; class += 1) {
-		for_each_row(const struct item, item, summary.items[class]) {
+	for (int klass = 0; klass < KST_NR_CLASSES; klass++) {
+		for_each_row(const struct item, item, summary.items[klass]) {
 			growth->total_ns[size] += item->ns;
 			cost_for(growth, COST_BUCKET, item->largest.bucket,
 				 kst_bucket_name(item->largest.bucket))[size] += item->ns;

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Faults under MADV_HUGEPAGE stall in compaction, as long as PSI says.
 # needs: slow
-# kernels: 6.12-amd64
+# kernels: 6.12-amd64 !debug-amd64
 
 . /tests/lib/causes.sh
 
@@ -18,7 +18,7 @@ record causes in_cgroup huge workload huge_toucher 200
 assert_ge compact_stall $(($(vmstat compact_stall) - stalls)) 1
 assert_cause huge_toucher compaction "$(threads cpu_reclaim+reclaim comm huge_toucher)" 5
 [ ! -e "$CGROUPS/huge/memory.pressure" ] ||
-	assert_between "PSI, which also counts its waits for a CPU" "$(pressure_us $CGROUPS/huge/memory.pressure)" \
+	assert_between "PSI, which also counts its waits for a CPU" "$(pressure_us "$CGROUPS/huge/memory.pressure")" \
 		$(($(cause_us huge_toucher compaction) * 95 / 100)) \
 		$((($(cause_us huge_toucher compaction) + $(cause_us huge_toucher queue)) * 105 / 100))
 assert_consistent

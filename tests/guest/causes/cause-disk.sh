@@ -3,6 +3,8 @@
 
 . /tests/lib/causes.sh
 
+allow_for_checkers 20
+
 make_disk 5000
 record causes workload reader /dev/nullb0 20
 assert_cause reader disk 100000 2 object nullb0

@@ -15,6 +15,8 @@ trap 'echo "$ratio" >/proc/sys/vm/dirty_ratio' EXIT
 echo 1048576 >/proc/sys/vm/dirty_bytes
 record causes,offcpu sh -c 'dd if=/dev/zero of=/mnt/big bs=64k count=256 2>/dev/null &
 	workload writer /mnt/file few; wait'
+# The checkers slow the writer down enough for the disk to keep up.
+has_checkers && exit 0
 assert_ge "the pauses" "$(cause_us dd dirty)" 20000
 assert_cause dd dirty "$(folded_sum "$KSTALL/offcpu" '^dd;.*balance_dirty_pages.*\[io\] ')" 1 object nullb0
 assert_eq "the first dirtier" "$(cells dirtiers comm disk nullb0 | sed -n 1p)" dd

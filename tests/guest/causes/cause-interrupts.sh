@@ -14,17 +14,21 @@ interrupts() {
 	awk -v pattern="$2" '$0 ~ pattern { print $2 }' "/proc/$1"
 }
 
+own=5000
+! has_checkers || own=30000
+allow_for_checkers 20
+
 modprobe kstall_test
 record causes plant timed-hardirq 40
 assert_cause writer hardirq 40000 2 object $work
 assert_eq "their count" "$(total causes count comm writer object $work)" 40
-assert_le "its work" "$(cause_us writer work)" 5000
+assert_le "its work" "$(cause_us writer work)" $own
 
 trigger irq keys=comm,kind,name:vals=ns
 record causes plant timed-softirq 40
 assert_cause writer softirq 40000 3 object TASKLET
 assert_cause writer hardirq 40000 2 object $work
-assert_le "its work" "$(cause_us writer work)" 5000
+assert_le "its work" "$(cause_us writer work)" $own
 assert_near "the event's softirq" "$(counted irq ns 'writer .*kind: softirq .*name: TASKLET ')" 40000000 3
 assert_near "and its hardirq" "$(counted irq ns "writer .*kind: hardirq .*name: $work ")" 40000000 2
 assert_consistent

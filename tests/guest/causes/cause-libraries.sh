@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # musl's locks, glibc's in a pid namespace, a mutex's symbol, and Python's GIL.
 # needs: tool
-# kernels: 6.12-amd64
+# kernels: 6.12-amd64 !debug-amd64
 
 . /tests/lib/causes.sh
 

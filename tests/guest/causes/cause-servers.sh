@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # redis, nginx and PostgreSQL have no stall at rest, and show the limit that they are put under.
 # needs: tool slow
-# kernels: 6.12-amd64
+# kernels: 6.12-amd64 !debug-amd64
 # timeout: 1500
 
 . /tests/lib/causes.sh

@@ -48,6 +48,7 @@ stopped_by() {
 make_cgroup cold
 workload sleeper 1000 10000 >truth &
 PID=$!
+wait_until is_asleep $PID sleeper
 echo $PID >"$CGROUPS/cold/cgroup.procs"
 stopped_by "kill -STOP $PID"
 kill -CONT $PID

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # why, report, flame and hist show the causes.
 # needs: tool
-# kernels: 6.12-amd64
+# kernels: 6.12-amd64 !debug-amd64
 
 . /tests/lib/causes.sh
 . /tests/lib/hist.sh

@@ -25,5 +25,5 @@ setting collect none
 cat "$KSTALL/holders"
 waited=$(total locks total_us name mmap_lock)
 assert_ge "the wait for mmap_lock" "$waited" 500
-assert_between "the monitor's part" "$(total holders total_us name mmap_lock holder_comm monitor)" \
+assert_between "the monitor's part" "$(total holders total_us holder_comm monitor)" \
 	$((waited * 70 / 100)) "$waited"
