@@ -19,7 +19,7 @@ mount -t tmpfs tmpfs /tmp
 	cat screen
 	assert_grep 'loaded the kstall module' notes
 	assert_grep '^kstall ' /proc/modules
-	assert_grep '^  sleep +2\.0. s ' screen
+	assert_grep '^  timer +2\.0. s ' screen
 	kstall flame run --folded >folded
 	assert_near sleep "$(folded_sum folded '^sleep;.*;do_nanosleep;.*\[sleep\] ')" 2000000 1
 )

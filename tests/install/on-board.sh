@@ -19,7 +19,7 @@ insmod /root/board/kstall.ko
 kstall doctor
 kstall why -- workload sleeper 10 30000 >screen
 cat screen
-assert_grep '^  sleep +30. ms +sleeper' screen
+assert_grep '^  timer +30. ms +sleeper' screen
 
 # The frames from main on are the work of libdw and libelf.
 kstall record -o run --unwind dwarf -- workload sleeper 10 30000

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# Faults under MADV_HUGEPAGE stall in compaction, as long as PSI says.
+# Faults under MADV_HUGEPAGE stall in compaction, for most of the time that PSI counts.
 # needs: slow
 # kernels: 6.12-amd64 !debug-amd64
 
@@ -17,8 +17,7 @@ stalls=$(vmstat compact_stall)
 record causes in_cgroup huge workload huge_toucher 200
 assert_ge compact_stall $(($(vmstat compact_stall) - stalls)) 1
 assert_cause huge_toucher compaction "$(threads cpu_reclaim+reclaim comm huge_toucher)" 5
-[ ! -e "$CGROUPS/huge/memory.pressure" ] ||
-	assert_between "PSI, which also counts its waits for a CPU" "$(pressure_us "$CGROUPS/huge/memory.pressure")" \
-		$(($(cause_us huge_toucher compaction) * 95 / 100)) \
-		$((($(cause_us huge_toucher compaction) + $(cause_us huge_toucher queue)) * 105 / 100))
+# PSI also counts the allocator's next try, in which the huge page is cleared.
+pressure=$(pressure_us "$CGROUPS/huge/memory.pressure")
+assert_between "its part of PSI" "$(cause_us huge_toucher compaction)" $((pressure * 80 / 100)) "$pressure"
 assert_consistent

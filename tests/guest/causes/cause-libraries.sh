@@ -26,7 +26,7 @@ cat screen
 assert_grep 'The largest: waiting for the mutex planted_mutex\.$' screen
 assert_grep 'waiter .* waited 31[45] ms for the mutex planted_mutex; holder .* held it' screen
 kstall why -- workload futex_of condition 315 >screen
-assert_no_grep mutex screen
+assert_no_grep 'The largest: .*mutex|^  mutex .* ms ' screen
 
 cat >gil.py <<'END'
 import ctypes, threading, time

@@ -15,5 +15,7 @@ for _ in 1 2 3; do
 done
 wait
 setting collect none
-assert_cause spinner quota "$(cgroup_stat limited cpu.stat throttled_usec)" 5 object /limited
+# Each has a CPU to itself.  cpu.stat also counts a hold that outlasts the thread.
+assert_cause spinner quota "$(threads runq+preempted comm spinner)" 5 object /limited
+assert_le "their quota" "$(cause_us spinner quota)" $(($(cgroup_stat limited cpu.stat throttled_usec) * 105 / 100))
 assert_consistent

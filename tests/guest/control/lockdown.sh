@@ -27,7 +27,7 @@ assert_near threads "$(threads sleep comm sleeper)" 200000 1
 assert_near offcpu "$(folded_sum "$KSTALL/offcpu" '^sleeper;.*\[sleep\] ')" 200000 1
 
 kstall why -o run -- sh -c 'workload sleeper 10 30000; true' >screen
-assert_grep '^  sleep .*sleeper' screen
+assert_grep '^  timer .*sleeper' screen
 assert_near "why's sleep" "$(thread_us run sleeper sleep)" 300000 1
 
 wait_until rmmod kstall

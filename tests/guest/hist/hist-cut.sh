@@ -43,7 +43,7 @@ hist offcpu -p $stuck --where 'reason == "io"' -d 0.1
 assert_eq "those of another reason" "$(json .unfinished.count)" 0
 hist offcpu -p $stuck --by waker_comm -d 0.1
 assert_eq "a waker that has not come" "$(group '[unknown]' .unfinished.count)" 1
-kstall hist offcpu -p $stuck -d 0.1 | tee text
+kstall hist offcpu -p $stuck -d 0.07 | tee text
 assert_grep '^ +65,537 +131,072 +0 .*1 unfinished' text
 
 # Beside a window, and beside a run that keeps asking, each interval shows it once.

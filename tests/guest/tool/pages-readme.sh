@@ -13,6 +13,6 @@ while dd if=/dev/nullb0 of=/dev/null bs=4096 count=20 iflag=direct 2>/dev/null; 
 done &
 follow README.md
 assert_grep 'comm: dd +, reason: io ' transcript
-assert_grep '^  io +[0-9.]+ m?s ' transcript
+assert_grep '^  disk +[0-9.]+ m?s ' transcript
 assert_grep nullb0 transcript
 assert_grep '<svg' /tmp/run.svg

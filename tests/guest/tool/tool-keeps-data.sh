@@ -35,7 +35,7 @@ kept() {
 mount -t tmpfs -o size=4k tmpfs /mnt
 echo precious >/mnt/run
 assert_eq "why's status" "$(exit_status kstall why -o /mnt/run -- workload sleeper 1 200000)" 1
-assert_grep '^  sleep +20[01] ms' stdout
+assert_grep '^  timer +20[01] ms' stdout
 assert_grep 'cannot write /mnt/run: No space left' stderr
 assert_near "the sleep that why kept" "$(thread_us "$(kept)" sleeper sleep)" 200000 1
 assert_eq "its mode" "$(stat -c %a "$(kept)")" 600

@@ -12,7 +12,7 @@ for name in /proc/self/fd/1 -; do
 	kstall why -o $name -- workload sleeper 1 200000 >run 2>answer
 	assert_eq "the mode after -o $name" "$(stat -c %a run)" 600
 	assert_eq "the last line" "$(tail -n 1 run | cut -d ' ' -f 1)" kstall-end
-	assert_grep '^  sleep +20[01] ms' answer
+	assert_grep '^  timer +20[01] ms' answer
 	assert_refused 2 "share standard output" kstall why --json -o $name -- touch ran
 done
 [ ! -e ran ] || fail "the command of a refused run was started"
