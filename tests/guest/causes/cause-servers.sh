@@ -10,13 +10,18 @@
 PATH=$PATH:/usr/lib/postgresql/15/bin
 SERVER=$CGROUPS/server
 
-# watch COMMAND...: the server's causes meanwhile go to ./json.
+# watch COMMAND...: the server's causes in the first two seconds of it go to ./json.  Sets CLIENT.
 watch() {
+	local tool
+
 	kstall why --collect causes --cgroup server --json >json &
+	tool=$!
 	wait_until window_is open
-	"$@" >/dev/null
-	kill -INT $!
-	wait $!
+	"$@" >/dev/null &
+	CLIENT=$!
+	sleep 2
+	kill -INT $tool
+	wait $tool
 	jq -r '.causes[:4][] | [.class, .cause, .object, .total_ns] | @tsv' json
 }
 
@@ -28,6 +33,7 @@ assert_limit() {
 	shift 4
 	watch "$@"
 	echo "$none" >"$file"
+	wait "$CLIENT"
 	assert_eq "the largest stall" "$(jq -r '.causes[0] | "\(.cause) \(.object)"' json)" "$cause /server"
 }
 
@@ -38,7 +44,7 @@ check() {
 	disk=$(cat /sys/block/nullb0/dev)
 	"$1" >/dev/null && "$2" >/dev/null && "$3" 1 >/dev/null # so that all has been read from the host
 	sleep 2
-	watch sleep 2
+	watch true
 	assert_le "stalled us in 2 s at rest" "$(jq '.stalled.total_ns / 1000 | floor' json)" 4000
 	assert_limit quota cpu.max '1000 100000' max "$1"
 	assert_limit io_limit io.max "$disk riops=4 wiops=4" "$disk riops=max wiops=max" "$2"
