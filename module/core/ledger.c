@@ -25,7 +25,7 @@ int kst_ledger_init(struct kst_ledger *ledger, u32 max_threads, u32 max_stacks,
 		[KST_HOLDERS] = { KST_HOLDER_SHAPE, max_threads / 4 },
 		[KST_FUTEXES] = { KST_FUTEX_SHAPE, max_threads },
 		[KST_SAMPLES] = { KST_SAMPLE_SHAPE, max(max_stacks, max_threads) * 4 },
-		[KST_CAUSES] = { KST_CAUSE_SHAPE, max(max_threads, MIN_NAMES) * 4 },
+		[KST_CAUSES] = { KST_CAUSE_SHAPE, max(max_threads, MIN_NAMES) * 2 },
 		[KST_OWNERS] = { KST_OWNER_SHAPE, max_threads / 4 },
 		[KST_DIRTIERS] = { KST_DIRTIER_SHAPE, max_threads / 4 },
 	};

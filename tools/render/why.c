@@ -5,8 +5,8 @@
 #define BAR_WIDTH 10
 #define DETAIL_INDENT "      "
 
-/* The lines that the stalls and their causes may take, which keeps the whole to about 40. */
-#define STALL_LINES 27
+/* The lines that the stalls, their causes and the rest may take, which keeps the whole to about 40. */
+#define STALL_LINES 31
 #define CAVEAT_LINES 2
 #define MAX_STALLS 10u
 /* The lines for the waiting time, and as many for the idle time. */
@@ -14,8 +14,8 @@
 #define MAX_STACKS 3
 #define MAX_NAMES 4
 
-/* Less than this part of the busy time is a minor stall; of a stall, a minor stack or thread. */
-#define MINOR_STALL 1000
+/* Less than this part of the busy time gets no line; of a stall, it is a minor stack or thread. */
+#define MINOR_ITEM 200
 #define MINOR_STACK 20
 #define MINOR_THREAD 200
 
@@ -159,37 +159,44 @@ static void allot_stacks(const GArray *stalls, guint nr_major, int lines, guint 
 	}
 }
 
-/* Beyond the two that STALL_LINES leaves for them. */
-static int extra_rest_lines(const struct summary *summary)
+/* How many items get a line. The largest stall always does. */
+static guint lines_for(const struct summary *summary, enum kst_class class)
 {
-	guint waiting = MIN(summary->items[KST_WAITING]->len, REST_LINES);
+	u64 whole_ns =
+		busy_ns(summary) +
+		(class == KST_STALLED ? 0 : summary->ns[KST_WAITING] + summary->ns[KST_IDLING]);
+	guint count = 0;
 
-	return MAX((int)(MIN(summary->items[KST_IDLING]->len, REST_LINES) + waiting) +
-			   2 * !!waiting - 2,
-		   0);
+	for_each_row(const struct item, item, summary->items[class])
+		count += item->ns >= whole_ns / MINOR_ITEM || (class == KST_STALLED && !item_nr);
+	return MIN(count, class == KST_STALLED ? MAX_STALLS : REST_LINES);
+}
+
+/* With its title and the gap before that. */
+static int height_of(const struct summary *summary, enum kst_class class)
+{
+	return lines_for(summary, class) ? (int)lines_for(summary, class) + 2 : 0;
 }
 
 static void print_stalls(const struct summary *summary, const GPtrArray *causes)
 {
 	const GArray *stalls = summary->items[KST_STALLED];
 	bool has_callers = summary->recording->user_stacks->len;
-	int spare_lines = STALL_LINES - (int)(MIN(stalls->len, MAX_STALLS) + causes->len) -
-			  extra_rest_lines(summary) - !summary->recording->has_causes -
-			  has_callers * CAVEAT_LINES -
+	guint nr_lines = lines_for(summary, KST_STALLED), nr_stacks[MAX_STALLS] = {}, nr_major;
+	int spare_lines = STALL_LINES - (int)(nr_lines + causes->len) -
+			  height_of(summary, KST_WAITING) - height_of(summary, KST_IDLING) -
+			  !summary->recording->has_causes - has_callers * CAVEAT_LINES -
 			  (*summary->recording->events ? WHY_CPU_LINES : 0);
-	guint nr_stacks[MAX_STALLS] = {}, nr_major = 0;
 	u64 whole_ns = busy_ns(summary);
 
-	for_each_row(const struct item, item, stalls)
-		nr_major += item_nr < MAX_STALLS && item->ns >= whole_ns / MINOR_STALL;
 	/* Beyond the line that every stall has, a major one needs its threads, its caller and a stack. */
-	nr_major = MIN(nr_major, (guint)MAX(spare_lines, 0) / (2 + has_callers));
+	nr_major = MIN(nr_lines, (guint)MAX(spare_lines, 0) / (2 + has_callers));
 	allot_stacks(stalls, nr_major, spare_lines - (int)nr_major * (1 + has_callers), nr_stacks);
 
 	for_each_row(const struct item, item, stalls) {
 		if (item_nr < nr_major)
 			print_stall(item, whole_ns, nr_stacks[item_nr]);
-		else if (item_nr < MAX_STALLS)
+		else if (item_nr < nr_lines)
 			print_threads(item, SCREEN_WIDTH - print_rank(item, whole_ns));
 	}
 }
@@ -225,9 +232,10 @@ static bool print_title(const struct summary *summary, enum kst_class class, con
 
 static void print_rest(const struct summary *summary, enum kst_class class, const char *title)
 {
-	print_title(summary, class, title);
+	if (lines_for(summary, class))
+		print_title(summary, class, title);
 	for_each_row(const struct item, item, summary->items[class])
-		if (item_nr < REST_LINES)
+		if (item_nr < lines_for(summary, class))
 			print_threads(item, SCREEN_WIDTH - print_amount(item));
 }
 
