@@ -16,7 +16,7 @@ few=$(status memory_kb)
 start_workload crowd 100000
 assert_eq lost_untracked "$(status lost_untracked)" 0
 assert_le "memory_kb with few threads" "$few" 5120
-assert_between "the bytes for a thread" $((($(status memory_kb) - few) * 1024 / 100000)) 128 256
+assert_between "the bytes for a thread" $((($(status memory_kb) - few) * 1024 / 100000)) 256 384
 setting pids "$PID"
 
 for hooks in old new; do

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# 10,000 live threads fit the defaults, in 16 MiB.
+# 10,000 live threads fit the defaults, in 17 MiB.
 
 allow_for_checkers 10
 
@@ -12,8 +12,8 @@ echo 20000 >/proc/sys/kernel/threads-max
 start_workload crowd 10000
 before=$(allocated_kb)
 setting collect offcpu
-assert_between "the kernel's growth in KiB" $(($(allocated_kb) - before)) 1 16384
-assert_between memory_kb "$(status memory_kb)" 1 16384
+assert_between "the kernel's growth in KiB" $(($(allocated_kb) - before)) 1 17408
+assert_between memory_kb "$(status memory_kb)" 1 17408
 usleep 10000000
 setting collect none
 

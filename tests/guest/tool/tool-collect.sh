@@ -13,5 +13,5 @@ kstall record -o run --unwind none -d 0.1
 record all true
 assert_eq "what was collected" "$(value collect run),user" "$(status collect)"
 record -oncpu,all,-user true
-assert_eq "all but two" "$(status collect)" threads,offcpu,offwake,locks,faults
+assert_eq "all but two" "$(status collect)" threads,offcpu,offwake,locks,faults,causes
 assert_fails setting collect -user
