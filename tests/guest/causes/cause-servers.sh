@@ -108,7 +108,7 @@ export PGHOST=/tmp PGUSER=nobody PGDATABASE=postgres
 as_nobody env TZ=UTC initdb --no-sync --locale=C /mnt/postgres >/dev/null
 sync
 postgres_work() { psql -c 'select count(*) from generate_series(1, 30000)'; }
-postgres_write() { psql -c 'create table t (i int)' -c 'insert into t values (1)' -c 'drop table t'; }
+postgres_write() { yes 'create table t (i int); drop table t;' | head -n 10 | psql; }
 postgres_grow() { psql -c "select length(repeat('x', 100000 * $1 * $1))"; }
 serve /usr/bin/setpriv --reuid 65534 --regid 65534 --clear-groups \
 	postgres -D /mnt/postgres -k /tmp -c listen_addresses= -c shared_buffers=4MB
