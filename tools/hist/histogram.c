@@ -276,6 +276,7 @@ static char *tidy(char *value)
 /* From the right, where the numbers are: a string can look like any other key. */
 static bool split_keys(const struct parser *parser, char *text, char **values)
 {
+	g_assert(parser->nr_keys > 0);
 	for (int i = parser->nr_keys - 1; i >= 0; i--) {
 		const char *label = text_of("%s %s:", i ? "," : "{", parser->keys[i]);
 		char *start = i ? g_strrstr(text, label) : strstr(text, label);

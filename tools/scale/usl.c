@@ -285,6 +285,7 @@ struct scaling *scaling_new(GArray *points)
 	g_array_sort(points, smaller_load_first);
 	scaling->points = points;
 	scaling->sizes = group_by_load(points);
+	g_assert(points);
 	if (scaling->sizes->len < USL_MIN_SIZES) {
 		scaling->problem = text_of(
 			"too few points: a fit needs %d different loads, and there are %u; measure more",

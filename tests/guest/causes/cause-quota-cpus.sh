@@ -4,14 +4,17 @@
 
 . /tests/lib/causes.sh
 
+has_been_held() {
+	[ "$(cause_us spinner quota)" -ge "$1" ]
+}
+
 limit limited cpu max '10000 100000'
 setting collect causes
 for cpus in 1 2; do
 	in_cgroup limited/below taskset $cpus workload spinner 25 >/dev/null &
 done
-for _ in 1 2 3; do
-	usleep 70000
-	assert_ge "quota so far" "$(cause_us spinner quota)" 10000
+for us in 50000 150000 250000; do
+	wait_until has_been_held $us
 done
 wait
 setting collect none
