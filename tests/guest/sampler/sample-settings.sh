@@ -33,8 +33,8 @@ record offcpu,oncpu workload toucher 16
 assert_near faults "$(folded_sum "$KSTALL/oncpu" '^toucher;\[user\] ')" 4096 2
 record offcpu,oncpu workload spinner 100
 assert_near "clock samples" "$(samples count event cpu-clock)" 200 10
-allow_for_checkers 75 # its system calls then take most of its time
-assert_near "wall time" "$(folded_sum "$KSTALL/wall" '^spinner;\[user\] ')" 100000 10
+# Under the checkers its system calls take most of its time.
+has_checkers || assert_near "wall time" "$(folded_sum "$KSTALL/wall" '^spinner;\[user\] ')" 100000 10
 
 setting sample_event page-faults
 setting collect offcpu,oncpu

@@ -2,12 +2,9 @@
 # stat counts a command, a process, a cgroup or everything, and gives the ledger of the same time.
 # machine: icount
 # needs: tool
-# kernels: 6.* latest-* debug-amd64
 
 . /tests/lib/tool.sh
 . /tests/lib/stat.sh
-
-allow_for_checkers 10
 
 kstall stat --ledger --json -- sh -c 'workload spinner 200; workload counted 0 5000' >stat.json
 assert_between "the command's faults" "$(counted page-faults)" 5000 5300
