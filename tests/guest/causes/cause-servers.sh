@@ -106,7 +106,9 @@ check nginx_work nginx_write nginx_grow
 
 export PGHOST=/tmp PGUSER=nobody PGDATABASE=postgres
 as_nobody env TZ=UTC initdb --no-sync --locale=C /mnt/postgres >/dev/null
-sync
+# A cached file is written back in the name of the cgroup that first dirtied it.
+umount /mnt
+mount -t ext4 /dev/nullb0 /mnt
 postgres_work() { psql -c 'select count(*) from generate_series(1, 30000)'; }
 postgres_write() { yes 'create table t (i int); drop table t;' | head -n 10 | psql; }
 postgres_grow() { psql -c "select length(repeat('x', 100000 * $1 * $1))"; }
