@@ -97,25 +97,28 @@ static void follow(const struct bio *bio, struct ticket ticket, u64 now)
 		WRITE_ONCE(ticket.io->busy_since, now);
 }
 
+static void note_submission(struct kst_io *io, u32 disk, bool held, u32 limit, u64 now)
+{
+	if (!io)
+		return;
+	WRITE_ONCE(io->disk, disk);
+	WRITE_ONCE(io->submitted, now);
+	if (held)
+		WRITE_ONCE(io->limit, limit);
+}
+
 static void submit(const struct bio *bio, bool held, u32 limit)
 {
 	struct kst_thread *thread = kst_thread_of(current);
 	struct kst_io *context = submitting_context();
-	struct kst_io *io = thread ? &kst_clues_of(thread)->io : NULL;
+	struct kst_io *own = thread ? &kst_clues_of(thread)->io : NULL;
 	u32 disk = kst_object_of_disk(bio->bi_bdev->bd_disk);
 	u64 now = kst_now();
 
-	for (int i = 0; i < 2; i++, io = context) {
-		if (!io)
-			continue;
-		WRITE_ONCE(io->disk, disk);
-		WRITE_ONCE(io->submitted, now);
-		if (held)
-			WRITE_ONCE(io->limit, limit);
-	}
-	if (context || (held && thread))
-		follow(bio, (struct ticket){ context ?: &kst_clues_of(thread)->io, held, context },
-		       now);
+	note_submission(own, disk, held, limit, now);
+	note_submission(context, disk, held, limit, now);
+	if (context || (held && own))
+		follow(bio, (struct ticket){ context ?: own, held, context }, now);
 }
 
 static int find(const struct bio *bio)

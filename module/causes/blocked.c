@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/file.h>
-#include <linux/magic.h>
 #include <linux/sched/mm.h>
 
 #include "base/clock.h"

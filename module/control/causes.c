@@ -61,10 +61,10 @@ void kst_causes_search_later(void)
 }
 
 /* The ids of their objects would mean others in the next table. */
-static void forget(struct kst_thread *thread, struct task_struct *task, void *all)
+static void forget(struct kst_thread *thread, struct task_struct *task, void *queued_too)
 {
 	for (unsigned int i = 1; i < ARRAY_SIZE(thread->details); i++)
-		if (all || kst_plain_cause(kst_thread_bucket(thread)) != KST_FOR_QUEUE)
+		if (*(bool *)queued_too || !kst_is_queued(kst_thread_bucket(thread)))
 			WRITE_ONCE(thread->details[i].why, 0);
 	WRITE_ONCE(thread->lock_why, 0);
 	WRITE_ONCE(thread->reclaim_why, 0);
@@ -74,11 +74,11 @@ static void forget(struct kst_thread *thread, struct task_struct *task, void *al
 void kst_causes_stop_limits(void)
 {
 	kst_quota_stop();
-	kst_visit_threads(forget, kst_causes_stop_limits);
+	kst_visit_threads(forget, &(bool){ true });
 }
 
 void kst_causes_stop_reasons(void)
 {
 	kst_bio_probes_stop();
-	kst_visit_threads(forget, NULL);
+	kst_visit_threads(forget, &(bool){ false });
 }

@@ -14,7 +14,6 @@
 enum {
 	KST_NO_OBJECT,
 	KST_OBJECT_LOST,
-	KST_FIRST_OBJECT,
 };
 
 struct kst_objects {

@@ -65,8 +65,7 @@ static bool may_be_contended(const struct recording *recording, const struct ite
 	const struct portion *largest = &item->largest;
 
 	for_each_row(const struct ownership, row, recording->ownerships)
-		if (row->thread == largest->thread && row->cause.id == largest->cause.id &&
-		    row->cause.object == largest->cause.object)
+		if (row->thread == largest->thread && same_cause(row->cause, largest->cause))
 			return true;
 	return !recording->has_causes && largest->bucket == KST_FUTEX;
 }

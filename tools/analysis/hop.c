@@ -99,8 +99,7 @@ static u64 time_for_cause(const struct recording *recording, const struct lead *
 
 	for_each_portion(portion, recording)
 		if (is_in(&portion, lead) &&
-		    (!recording->has_causes || (portion.cause.id == lead->cause.id &&
-						portion.cause.object == lead->cause.object)))
+		    (!recording->has_causes || same_cause(portion.cause, lead->cause)))
 			ns += portion.total_ns;
 	return ns;
 }
@@ -297,8 +296,7 @@ static bool find_owner(struct hop *hop, const struct recording *recording)
 	struct groups groups = {};
 
 	for_each_row(const struct ownership, row, recording->ownerships) {
-		if (row->thread != hop->lead.thread || row->cause.id != cause->id ||
-		    row->cause.object != cause->object)
+		if (row->thread != hop->lead.thread || !same_cause(row->cause, *cause))
 			continue;
 		suspect_party(&groups, row->total_ns, row->owner);
 		hop->futex = row->futex;

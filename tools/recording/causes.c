@@ -14,6 +14,11 @@ struct cause plain_cause(enum kst_bucket bucket)
 			       kst_plain_cause(bucket) };
 }
 
+bool same_cause(struct cause a, struct cause b)
+{
+	return a.id == b.id && a.object == b.object;
+}
+
 bool cause_says_more(enum kst_cause cause)
 {
 	return words[cause].doing;

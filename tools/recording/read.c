@@ -210,9 +210,7 @@ static const char *read_frames(struct reader *reader, char *word, void *field)
 
 static const char *read_event(struct reader *reader, char *word, void *field)
 {
-	for (char **event = reader->recording->events; *event && !*(char **)field; event++)
-		if (!g_ascii_strcasecmp(*event, word))
-			*(char **)field = *event;
+	*(const char **)field = samples_find_event(reader->recording, word);
 	return *(const char **)field ? NULL : "which is unknown";
 }
 

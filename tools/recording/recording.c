@@ -17,11 +17,20 @@ u64 thread_cpu_ns(const struct thread *thread)
 	return ns;
 }
 
-const char *samples_event(const struct recording *recording, const char *name)
+const char *samples_find_event(const struct recording *recording, const char *name)
 {
 	for (char **event = recording->events; *event; event++)
 		if (!name || !g_ascii_strcasecmp(*event, name))
 			return *event;
+	return NULL;
+}
+
+const char *samples_event(const struct recording *recording, const char *name)
+{
+	const char *event = samples_find_event(recording, name);
+
+	if (event)
+		return event;
 	if (!*recording->events)
 		refuse("it has no samples; record with oncpu in --collect");
 	refuse("it has no samples of '%.40s'; choose from %.200s", name,

@@ -201,7 +201,8 @@ void *find_by_key(const GArray *rows, u64 key);
 bool party_is_interrupt(const struct party *party);
 u64 thread_cpu_ns(const struct thread *thread);
 
-/* The recorded event that is called @name, or the first for NULL. It refuses if there is none. */
+/* The recorded event that is called @name, or the first for NULL. Else NULL, or a refusal. */
+const char *samples_find_event(const struct recording *recording, const char *name);
 const char *samples_event(const struct recording *recording, const char *name);
 
 /* The first event that measures time, or NULL. */
@@ -225,6 +226,7 @@ bool next_portion(const struct recording *recording, size_t *position, struct po
 /* A wait of the class "waiting" is idle unless a thread ended it. */
 u64 portion_ns(const struct portion *portion, enum kst_class class);
 struct cause plain_cause(enum kst_bucket bucket);
+bool same_cause(struct cause a, struct cause b);
 /* Whether it tells more than its bucket does. Only then is there a text: "throttled by cpu.max of /db". */
 bool cause_says_more(enum kst_cause cause);
 const char *describe_cause(struct cause cause);

@@ -175,7 +175,9 @@ static guint lines_for(const struct summary *summary, enum kst_class class)
 /* With its title and the gap before that. */
 static int height_of(const struct summary *summary, enum kst_class class)
 {
-	return lines_for(summary, class) ? (int)lines_for(summary, class) + 2 : 0;
+	int nr_lines = (int)lines_for(summary, class);
+
+	return nr_lines ? nr_lines + 2 : 0;
 }
 
 static void print_stalls(const struct summary *summary, const GPtrArray *causes)
@@ -232,10 +234,12 @@ static bool print_title(const struct summary *summary, enum kst_class class, con
 
 static void print_rest(const struct summary *summary, enum kst_class class, const char *title)
 {
-	if (lines_for(summary, class))
+	guint nr_lines = lines_for(summary, class);
+
+	if (nr_lines)
 		print_title(summary, class, title);
 	for_each_row(const struct item, item, summary->items[class])
-		if (item_nr < lines_for(summary, class))
+		if (item_nr < nr_lines)
 			print_threads(item, SCREEN_WIDTH - print_amount(item));
 }
 

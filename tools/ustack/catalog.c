@@ -54,10 +54,13 @@ static void add_frame(struct spot spot)
 {
 	guint file = file_id(spot.binary);
 	const char *frame = text_of("%u+0x%llx", file, spot.offset);
-	const struct symbol *symbol = symbol_at(spot);
+	const struct symbol *symbol;
 
 	g_string_append(stacks, frame);
-	if (!g_hash_table_add(named, (void *)frame) || symbols->len > MAX_SYMBOL_BYTES || !symbol)
+	if (!g_hash_table_add(named, (void *)frame) || symbols->len > MAX_SYMBOL_BYTES)
+		return;
+	symbol = symbol_at(spot);
+	if (!symbol)
 		return;
 	say(symbols, "%u %llu %llu %llu ", file, spot.offset, symbol->start, symbol->size);
 	append_last_field(symbols, symbol->name);
