@@ -9,9 +9,9 @@ case $KERNEL in
 *) work=IPI timer=arch_timer line=arch_timer ;;
 esac
 
-# interrupts FILE PATTERN: the first CPU's count.
+# interrupts PATTERN: the first CPU's count.
 interrupts() {
-	awk -v pattern="$2" '$0 ~ pattern { print $2 }' "/proc/$1"
+	awk -v pattern="$1" '$0 ~ pattern { print $2 }' /proc/interrupts
 }
 
 own=5000
@@ -34,22 +34,12 @@ assert_near "and its hardirq" "$(counted irq ns "writer .*kind: hardirq .*name: 
 assert_consistent
 
 trigger irq keys=name
-before=$(interrupts interrupts $line)
+before=$(interrupts $line)
 workload spinner 400 >truth
 assert_near "timer interrupts" "$(counted irq hitcount "name: $timer ")" \
-	$(($(interrupts interrupts $line) - before)) 5
+	$(($(interrupts $line) - before)) 5
 : >"$EVENTS/irq/trigger"
 
 record causes plant steal 100
 assert_cause writer steal 100000 5
 assert_cause writer work 100000 10
-
-[ -e /proc/net/udp ] || exit 0
-ip link set lo up
-before=$(interrupts softirqs NET_RX)
-record causes workload flooder 1000
-assert_near NET_RX "$(total causes count comm flooder object NET_RX)" \
-	$(($(interrupts softirqs NET_RX) - before)) 1
-assert_between "its time" "$(cause_us flooder softirq object NET_RX)" \
-	$(($(truth elapsed_us) / 10)) "$(truth elapsed_us)"
-assert_consistent

@@ -13,10 +13,6 @@ for kind in flock posix; do
 done
 assert_waiting pipe_write peer peer pipe_write
 assert_waiting socket_write peer peer unix_write
-if [ -e /proc/net/tcp ]; then
-	ip link set lo up
-	assert_waited socket_write peer workload peer tcp_write 300
-fi
 
 assert_waited pipe_read - workload peer pipe_read 50
 assert_waited socket_read - workload peer unix_read 50

@@ -16,11 +16,10 @@ done
 for us in 50000 150000 250000; do
 	wait_until has_been_held $us
 done
-wait
+then_lift limited wait
 setting collect none
 # The rest is queue: behind the reader, and behind the other CPU's turn on the one clock.
 assert_ge "their quota" "$(cause_us spinner quota object /limited)" \
 	$(($(threads runq+preempted comm spinner) * 70 / 100))
-# cpu.stat also counts a hold that outlasts the thread.
 assert_le "their quota" "$(cause_us spinner quota)" $(($(cgroup_stat limited cpu.stat throttled_usec) * 105 / 100))
 assert_consistent

@@ -4,46 +4,43 @@
 . /tests/lib/causes.sh
 . /tests/lib/hist.sh
 
-# throttled_in COLLECT PATH COMMAND...: sets THROTTLED.
+# throttled_in COLLECT CGROUP LIMIT COMMAND...: runs in limited/below, and sets THROTTLED.
 throttled_in() {
-	local before collect="$1"
+	local before collect="$1" cgroup="$2"
 
-	shift
-	before=$(cgroup_stat limited cpu.stat throttled_usec)
-	record "$collect" in_cgroup "$@"
-	THROTTLED=$(($(cgroup_stat limited cpu.stat throttled_usec) - before))
+	echo "$3" >"$CGROUPS/$cgroup/cpu.max"
+	shift 3
+	before=$(cgroup_stat "$cgroup" cpu.stat throttled_usec)
+	record "$collect" then_lift "$cgroup" in_cgroup limited/below "$@"
+	THROTTLED=$(($(cgroup_stat "$cgroup" cpu.stat throttled_usec) - before))
 	assert_ge "the throttled time" $THROTTLED 200000
 }
 
-limit limited cpu max '10000 100000'
-throttled_in causes limited/below workload spinner 55
+limit limited cpu max max
+throttled_in causes limited '10000 100000' workload spinner 55
 assert_cause spinner quota $THROTTLED 5 object /limited
 assert_le "its queue" "$(cause_us spinner queue)" $((THROTTLED / 20))
 assert_consistent
 
 trigger runq keys=comm,cause,object:vals=us
-throttled_in threads limited/below workload spinner 55
+throttled_in threads limited '10000 100000' workload spinner 55
 assert_near "quota in the event" "$(counted runq us 'spinner .*cause: quota .*object: /limited ')" \
 	$THROTTLED 5
 : >"$EVENTS/runq/trigger"
 
 # Threads that were already queued are held too, over several periods.
-throttled_in causes limited/below workload spinners 8 10
+throttled_in causes limited '10000 100000' workload spinners 8 10
 assert_between "quota of 8 threads" "$(cause_us spinners quota object /limited)" \
 	$((THROTTLED * 5)) $((THROTTLED * 8))
 assert_le "their queue" "$(cause_us spinners queue)" $(($(cause_us spinners quota) / 5))
 
 # Its own limit is the tighter one.
 echo '90000 100000' >"$CGROUPS/limited/cpu.max"
-echo '10000 100000' >"$CGROUPS/limited/below/cpu.max"
-record causes in_cgroup limited/below workload spinner 35
-assert_cause spinner quota "$(cgroup_stat limited/below cpu.stat throttled_usec)" 5 \
-	object /limited/below
-echo max >"$CGROUPS/limited/below/cpu.max"
+throttled_in causes limited/below '10000 100000' workload spinner 45
+assert_cause spinner quota $THROTTLED 5 object /limited/below
 
-echo '10000 50000' >"$CGROUPS/limited/cpu.max"
 workload spinners 1 5000 >/dev/null &
-throttled_in causes,offwake limited/below workload spinner 85
+throttled_in causes,offwake limited '10000 50000' workload spinner 85
 kill $!
 assert_cause spinner quota $THROTTLED 5
 assert_le "the neighbour's part" "$(total preemptors total_us comm spinner by_comm spinners)" \

@@ -69,6 +69,15 @@ limit() {
 	echo "$4" >"$CGROUPS/$1/$2.$3"
 }
 
+# then_lift PATH COMMAND...: cpu.stat would also count a hold that begins as the command exits.
+then_lift() {
+	local path="$1"
+
+	shift
+	"$@"
+	echo max >"$CGROUPS/$path/cpu.max"
+}
+
 # cgroup_stat PATH FILE KEY
 cgroup_stat() {
 	awk -v key="$3" '$1 == key { print $2 }' "$CGROUPS/$1/$2"

@@ -8,10 +8,9 @@ assert_near weight "$(folded_sum folded .)" 50000 1
 assert_eq "frames of the recursion" "$(tr ';' '\n' <folded | grep -c ^plant_deep)" 56
 assert_ge frames $(($(tr ';' '\n' <folded | wc -l) - 2)) 64
 assert_grep '^writer;(entry_SYSCALL_64|el0t_64_sync).*;vfs_write;.*;plant_deep.*;schedule' folded
-tracing='(traceiter|tracepoint|unwind|stack_trace)'
-# KASAN unwinds too, and can be preempted there: only what follows the scheduler is tracing's.
-[ "$KERNEL" != debug-amd64 ] || tracing="schedule;.*$tracing"
-assert_no_grep "$tracing|[^ ] .* |;0x" "$KSTALL/offcpu"
+# A thread can be preempted in the kernel's own unwinder: only what follows the scheduler is tracing's.
+assert_no_grep 'schedule;.*(traceiter|tracepoint|unwind|stack_trace)|[^ ] .* |;0x' "$KSTALL/offcpu"
+assert_no_grep 'traceiter|tracepoint|unwind|stack_trace' folded
 
 case $KERNEL in
 *-amd64) assert_eq kernel_unwinder "$(status kernel_unwinder)" orc ;;
