@@ -1,12 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
 # A pause for dirty pages is named with its disk and its writer.
 # needs: programs
-# The checkers slow the writer down enough for the disk to keep up.
-# kernels: 6.* latest-* !debug-amd64
 
 . /tests/lib/causes.sh
 
-make_ext4 2000
+make_ext4 20000
+: >/mnt/file
 ratio=$(cat /proc/sys/vm/dirty_ratio)
 trap 'echo "$ratio" >/proc/sys/vm/dirty_ratio' EXIT
 echo 1048576 >/proc/sys/vm/dirty_bytes

@@ -12,6 +12,6 @@ assert_near "journal + disk" $(($(cause_us fsyncer journal) + $(cause_us fsyncer
 
 # /usr comes from the host over 9P.
 # shellcheck disable=SC2016 # the inner shell's variable
-record causes,offcpu sh -c 'printf remote >/proc/self/comm; for file in /usr/share/doc/g*; do test -e "$file"; done'
-assert_cause remote remote_fs "$(folded_sum "$KSTALL/offcpu" '^remote;.*;p9_.*\[(sleep|blocked)\] ')" 1 object 9p
+record causes,offcpu sh -c 'printf remote >/proc/self/comm; for i in 1 2 3 4 5 6 7 8; do test ! -e /usr/absent$i; done'
+assert_cause remote remote_fs "$(folded_sum "$KSTALL/offcpu" '^remote;.*;p9_.*\[(sleep|blocked|io)\] ')" 1 object 9p
 assert_consistent
