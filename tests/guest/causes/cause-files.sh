@@ -10,8 +10,14 @@ assert_cause fsyncer journal "$(folded_sum "$KSTALL/offcpu" '^fsyncer;.*jbd2_log
 assert_near "journal + disk" $(($(cause_us fsyncer journal) + $(cause_us fsyncer disk object nullb0))) \
 	"$(truth waited_us)" 2
 
-# /usr comes from the host over 9P.
-# shellcheck disable=SC2016 # the inner shell's variable
-record causes,offcpu sh -c 'printf remote >/proc/self/comm; for i in 1 2 3 4 5 6 7 8; do test ! -e /usr/absent$i; done'
-assert_cause remote remote_fs "$(folded_sum "$KSTALL/offcpu" '^remote;.*;p9_.*\[(sleep|blocked|io)\] ')" 1 object 9p
+# /usr comes from the host over 9P, which may answer before the guest has gone to sleep.
+waits_for_host() {
+	# shellcheck disable=SC2016 # the inner shell's variables
+	record causes,offcpu sh -c 'printf remote >/proc/self/comm; for i in $(seq 50); do test ! -e /usr/no$$-$i; done'
+	WAITED=$(folded_sum "$KSTALL/offcpu" '^remote;.*;p9_.*\[(sleep|blocked|io)\] ')
+	[ "$WAITED" -ge 2000 ]
+}
+
+wait_until waits_for_host
+assert_cause remote remote_fs "$WAITED" 1 object 9p
 assert_consistent
