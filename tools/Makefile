@@ -20,15 +20,15 @@ hist_packages += libkmod
 packages := $(hist_packages) libdw cminpack
 endif
 
-objects := $(sources:%.c=$(O)/%.o) $(O)/render/flame_script.o
+objects := $(sources:%.c=$(O)/%.o) $(O)/render/flame_script.o $(O)/core/path.o
 hist_sources := hist/alone.c $(filter cli/% hist/% util/% elf/% format/status.c %/loader.c \
 	$(patsubst %,capture/%.c,family instance module target),$(sources))
 
 # The libraries' headers count as system headers: their warnings are not ours.
-cppflags = -std=gnu11 -D_GNU_SOURCE -I. -I../include \
+cppflags = -std=gnu11 -D_GNU_SOURCE -I. -I../include -I../module \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(packages)))
 warnings := -Wall -Wextra -Werror -Wshadow -Wmissing-prototypes -Wstrict-prototypes \
-	-Wno-unused-parameter
+	-Wno-unused-parameter -Wno-missing-field-initializers
 libraries = $(shell $(PKG_CONFIG) $(if $(static),--static) --libs $(packages)) -lm
 
 all: $(O)/kstall $(O)/kstall.1
@@ -44,6 +44,11 @@ $(O)/kstall-hist: $(hist_sources:%.c=$(O)/%.o)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(libraries)
 
 $(O)/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(cppflags) $(CPPFLAGS) $(warnings) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# The path is worked out by the module's own code.
+$(O)/core/%.o: ../module/core/%.c
 	@mkdir -p $(@D)
 	$(CC) $(cppflags) $(CPPFLAGS) $(warnings) $(CFLAGS) -MMD -MP -c -o $@ $<
 

@@ -16,12 +16,12 @@ _kstall_offer_list() {
 # _kstall_value NAME: a value that --help calls NAME.
 _kstall_value() {
 	case $prev:$1 in
-	--view:*) _kstall_offer 'why threads causes locks worst functions' ;;
+	--view:*) _kstall_offer 'why path threads causes locks worst functions' ;;
 	--kind:*) _kstall_offer 'offcpu offwake oncpu wall' ;;
 	--unwind:*) _kstall_offer 'auto fp dwarf none' ;;
 	--job:*) _kstall_offer 'divided multiplied' ;;
 	--sort:*) _kstall_offer 'count key' ;;
-	--collect:*) _kstall_offer_list 'threads offcpu offwake locks faults oncpu user all' ;;
+	--collect:*) _kstall_offer_list 'threads causes offcpu offwake locks faults oncpu user timeline all' ;;
 	--hide:*) _kstall_offer_list 'runq preempted lock reclaim fault futex io blocked sleep' ;;
 	*:PID*) _kstall_offer_list "$(cd /proc && echo [0-9]*)" ;;
 	--cgroup:*) cur=${cur:-/sys/fs/cgroup/} _filedir -d ;;

@@ -137,6 +137,40 @@
 	C("cause", cause, stall.cause, .optional = true)	\
 	C("object", object, stall.cause.object, .optional = true)
 
+#define KST_OUTLIER_COLUMNS(C)						\
+	C("total_ns", number, outlier.total_ns)				\
+	C("usual_ns", number, outlier.usual_ns)				\
+	C("start_ns", number, outlier.start_ns)				\
+	C("pid", number, outlier.thread.pid)				\
+	C("tgid", number, outlier.tgid)					\
+	C("reason", reason, outlier.bucket)				\
+	C("cause", cause, outlier.cause)				\
+	C("object", object, outlier.cause.object)			\
+	C("unfinished", number, outlier.unfinished)			\
+	C("comm", name, outlier.thread.comm)				\
+	C("stack_id", stack, outlier.stack)
+
+#define KST_STRETCH_COLUMNS(C)						\
+	C("pid", number, stretch.pid)					\
+	C("start_ns", number, stretch.start_ns)				\
+	C("ns", number, stretch.ns)					\
+	C("cpu", number, stretch.cpu)					\
+	C("bucket", bucket, stretch.bucket)				\
+	C("cause", cause, stretch.cause)				\
+	C("object", object, stretch.cause.object)			\
+	C("ending", ending, stretch.ending)				\
+	C("by_pid", number, stretch.by)					\
+	C("unfinished", number, stretch.unfinished)			\
+	C("stack_id", number, stretch.stack)
+
+#define KST_NAMING_COLUMNS(C)						\
+	C("pid", number, naming.thread.pid)				\
+	C("tgid", number, naming.tgid)					\
+	C("until_ns", number, naming.until_ns)				\
+	C("selected", number, naming.selected)				\
+	C("exited", number, naming.exited)				\
+	C("comm", name, naming.thread.comm)
+
 #define KST_SAMPLE_COLUMNS(C)						\
 	C("row", number, sample.row)					\
 	C("stack_id", stack, sample.stack)				\

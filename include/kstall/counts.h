@@ -40,6 +40,7 @@
 	C(KST_LOST_OWNERS, "lost_owners", "waits or dirtied pages went without their owner",	\
 	  "max_threads")									\
 	C(KST_LOST_WORST, "lost_worst", "stalls lost the race for a place in worst", NULL)	\
+	C(KST_LOST_RECORDS, "lost_records", "copies from the timeline found no room", NULL)	\
 	C(KST_LOST_REQUESTS, "lost_requests", "block requests fired no event", "max_threads")	\
 	C(KST_LOST_RETURNS, "lost_returns", "calls fired no event", "max_threads")		\
 	C(KST_LOST_SAMPLES, "lost_samples", "samples are summed under [lost]", "max_stacks")	\

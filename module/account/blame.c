@@ -7,6 +7,7 @@
 #include "core/queue.h"
 #include "preemptors.h"
 #include "threads/syscall.h"
+#include "timeline.h"
 
 static void book_waker(struct kst_ledger *ledger, const struct kst_thread *thread, u64 place,
 		       u64 ns)
@@ -39,11 +40,11 @@ static noinline void book_futex(struct kst_ledger *ledger, struct task_struct *t
 	kst_ledger_add(ledger, KST_FUTEXES, KST_FUTEX_SHAPE, &entry);
 }
 
-static noinline void book_worst(struct kst_ledger *ledger, struct kst_thread *thread, u64 place,
-				u32 why, const struct kst_who *waker, u64 from, u64 now,
-				bool unfinished)
+static struct kst_stall stall_of(const struct kst_ledger *ledger, const struct kst_thread *thread,
+				 u64 place, u32 why, const struct kst_who *waker, u64 from, u64 now,
+				 bool unfinished)
 {
-	struct kst_stall stall = {
+	return (struct kst_stall){
 		.ns = kst_ledger_clip(ledger, from, now),
 		.start = from - min(from, ledger->start),
 		.who = thread->who,
@@ -55,14 +56,44 @@ static noinline void book_worst(struct kst_ledger *ledger, struct kst_thread *th
 		.reason = kst_place_bucket(place),
 		.holder_state = KST_UNKNOWN,
 		.unfinished = unfinished,
+		.key = { place, kst_detail(kst_thread_name(thread), why) },
 	};
+}
 
+static void tell_keeper(const struct kst_ledger *ledger)
+{
+	if (ledger->outliers && !READ_ONCE(ledger->timeline->has_news))
+		WRITE_ONCE(ledger->timeline->has_news, true);
+}
+
+/* An idle wait is never one, and a wait of the class "waiting" is idle unless a thread ends it. */
+static bool may_be_outlier(const struct kst_thread *thread, enum kst_bucket reason, u32 why,
+			   bool over)
+{
+	if (kst_is_stall(reason, why))
+		return true;
+	return over && thread->by_thread && kst_class_of(kst_why_cause(why), reason) == KST_WAITING;
+}
+
+static noinline void book_outlier(struct kst_ledger *ledger, struct kst_stall stall)
+{
+	const u64 *sums = kst_tally_peek(&ledger->tallies[KST_WAITS], stall.key);
+
+	if (sums &&
+	    kst_outliers_offer(ledger->outliers, &stall, READ_ONCE(sums[0]), READ_ONCE(sums[1])))
+		tell_keeper(ledger);
+}
+
+static noinline void book_worst(struct kst_ledger *ledger, struct kst_thread *thread,
+				struct kst_stall stall, u64 now)
+{
 	if (stall.reason == KST_LOCK && kst_active(KST_LOCKS))
 		kst_contention_explain(thread, now, &stall);
-	if (kst_cause_has_owner(kst_why_cause(why)) && kst_active(KST_OWNERSHIP) &&
+	if (kst_cause_has_owner(kst_why_cause(stall.what)) && kst_active(KST_OWNERSHIP) &&
 	    READ_ONCE(kst_clues_of(thread)->seen))
 		stall.holder = kst_clues_of(thread)->owner;
 	WRITE_ONCE(ledger->worst_floor, kst_worst_add(ledger->worst, &stall));
+	tell_keeper(ledger);
 }
 
 /* The wait lasted for @length until @now. If it is @unfinished, the walker is calling. */
@@ -90,5 +121,10 @@ void kst_blame_wait(struct kst_ledger *ledger, struct kst_thread *thread, struct
 	if (ledger->tallies[KST_FUTEXES].entries && reason == KST_FUTEX)
 		book_futex(ledger, task, row, waker, ns);
 	if (kst_is_stall(reason, why) && ns > READ_ONCE(ledger->worst_floor))
-		book_worst(ledger, thread, place, why, waker, from, now, !over);
+		book_worst(ledger, thread,
+			   stall_of(ledger, thread, place, why, waker, from, now, !over), now);
+	/* Of a wait that began before the window, the length says more about the window. */
+	if (ns >= KST_OUTLIER_MIN_NS && ledger->outliers && now - length >= ledger->start &&
+	    may_be_outlier(thread, reason, why, over))
+		book_outlier(ledger, stall_of(ledger, thread, place, why, waker, from, now, !over));
 }

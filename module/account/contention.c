@@ -85,6 +85,15 @@ static struct kst_queue *held_queue(const struct kst_lock_wait *wait)
 	return READ_ONCE(wait->queue);
 }
 
+/* The pid of the thread that has the lock which @thread is waiting for, or 0. */
+u32 kst_contention_holder(const struct kst_thread *thread)
+{
+	const struct kst_queue *queue = held_queue(&sleeper_of(thread)->wait);
+	const struct kst_thread *holder = queue ? READ_ONCE(queue->holder) : NULL;
+
+	return holder && holder != thread ? holder->who.pid : 0;
+}
+
 static void start_wait(struct kst_lock_wait *wait, struct kst_thread *thread, const void *lock,
 		       enum kst_lock_type type, bool reads, u64 now, const unsigned long *here)
 {

@@ -10,6 +10,7 @@ void kst_contention_begin(struct kst_thread *thread, const void *lock, enum kst_
 			  bool reads, u64 now, const unsigned long *here);
 void kst_contention_end(struct kst_thread *thread, const void *lock, int ret, u64 now,
 			const unsigned long *here);
+u32 kst_contention_holder(const struct kst_thread *thread);
 u16 kst_contention_name(const struct kst_thread *thread, enum kst_lock_type type);
 void kst_contention_sleeps(struct kst_thread *thread, u64 now);
 

@@ -7,6 +7,7 @@
 #include "interrupts.h"
 
 DEFINE_PER_CPU(struct kst_interrupts, kst_interrupts);
+DEFINE_PER_CPU(struct kst_sender, kst_sender);
 
 /* Only the end of a page fault shows that it was one, so this has to foresee it. */
 static enum kst_bucket faulting_bucket(const struct kst_thread *thread)
@@ -30,7 +31,20 @@ void kst_interrupt_book(struct kst_ledger *ledger, struct kst_thread *thread, u3
 									own, -ns });
 	else if (thread->fault && bucket <= KST_CPU_FAULT)
 		bucket = faulting_bucket(thread);
-	kst_ledger_add_stretch(ledger, kst_place(row, bucket, 0), why, ns, false);
+	kst_ledger_add_stretch(ledger, kst_place(row, bucket, 0), why, ns,
+			       kst_runs_own_send());
+}
+
+/* Only the outermost is traced, and with the time of those that were nested in it. */
+void kst_interrupt_trace(struct kst_ledger *ledger, struct kst_thread *thread, u32 why, u64 ns)
+{
+	u64 nested = this_cpu_read(kst_interrupts.total) - ns -
+		     this_cpu_read(kst_interrupts.total_before);
+
+	if (this_cpu_read(kst_interrupts.depth) || kst_runs_own_send())
+		return;
+	kst_timeline_interrupt(ledger, thread, why,
+			       kst_why_cause(why) == KST_FOR_SOFTIRQ ? ns + nested : ns);
 }
 
 void kst_interrupt_report(u32 why, u64 ns)
@@ -58,9 +72,11 @@ int kst_interrupts_start(void)
 {
 	int cpu;
 
-	for_each_possible_cpu(cpu)
+	for_each_possible_cpu(cpu) {
 		per_cpu(kst_interrupts, cpu) =
 			(struct kst_interrupts){ .stolen =
 							 kcpustat_cpu(cpu).cpustat[CPUTIME_STEAL] };
+		per_cpu(kst_sender, cpu) = (struct kst_sender){ .ending = KST_ENDED_BY_INTERRUPT };
+	}
 	return 0;
 }

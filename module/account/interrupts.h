@@ -15,7 +15,9 @@
 #include "base/objects.h"
 #include "core/ledger.h"
 #include "events/events.h"
+#include "senders.h"
 #include "threads/table.h"
+#include "timeline.h"
 
 #define KST_MAX_NESTING 4
 
@@ -23,6 +25,7 @@ struct kst_interrupts {
 	/* The time that all those which have ended took, each without the ones nested in it. */
 	u64 total;
 	u64 began[KST_MAX_NESTING]; /* by the clock less the total */
+	u64 total_before; /* the softirq that is running */
 	u64 stolen;
 	u32 depth;
 };
@@ -30,6 +33,7 @@ struct kst_interrupts {
 DECLARE_PER_CPU(struct kst_interrupts, kst_interrupts);
 
 void kst_interrupt_book(struct kst_ledger *ledger, struct kst_thread *thread, u32 why, u64 ns);
+void kst_interrupt_trace(struct kst_ledger *ledger, struct kst_thread *thread, u32 why, u64 ns);
 void kst_interrupt_report(u32 why, u64 ns);
 void kst_interrupts_steal(void);
 int kst_interrupts_start(void);
@@ -53,6 +57,8 @@ static __always_inline void kst_interrupt_begins(bool unmasked)
 	u64 now = kst_own_clock(unmasked);
 	u32 depth = this_cpu_read(kst_interrupts.depth);
 
+	if (unmasked)
+		this_cpu_write(kst_interrupts.total_before, this_cpu_read(kst_interrupts.total));
 	this_cpu_write(kst_interrupts.depth, depth + 1);
 	this_cpu_write(kst_interrupts.began[depth % KST_MAX_NESTING], now);
 }
@@ -97,7 +103,11 @@ static __always_inline void kst_interrupted(u32 why, u64 ns, bool own_work)
 		    unlikely(READ_ONCE(thread->mark) % BIT(KST_MARK_SHIFT) != KST_CPU))
 			kst_interrupt_book(ledger, thread, why, ns);
 		else if (likely(row && ledger->plain && kst_ledger_is_running(ledger)))
-			kst_ledger_book_cause(ledger, kst_place(row, KST_CPU, 0), why, ns, false);
+			kst_ledger_book_cause(ledger, kst_place(row, KST_CPU, 0), why, ns,
+					      kst_why_cause(why) == KST_FOR_SOFTIRQ &&
+						      kst_runs_own_send());
+		if (unlikely(ns >= KST_LONG_INTERRUPT_NS) && ledger->timeline)
+			kst_interrupt_trace(ledger, thread, why, ns);
 	}
 	if (trace_irq_enabled())
 		kst_interrupt_report(why, ns);

@@ -10,6 +10,7 @@
 #include "preemptors.h"
 #include "threads/selection.h"
 #include "threads/table.h"
+#include "timeline.h"
 #include "tracking.h"
 
 atomic_t kst_unrecycled, kst_unfolded;
@@ -30,6 +31,8 @@ struct kst_thread *kst_track(struct task_struct *task, const struct kst_thread *
 
 	thread->mark = kst_mark(now, KST_UNKNOWN);
 	thread->since = now;
+	thread->traced = now;
+	thread->ender = parent ? parent->who.pid : 0;
 	thread->partial = bucket == KST_UNKNOWN;
 	thread->stack = bucket == KST_UNKNOWN ? KST_STACK_LOST : KST_STACK_NEW;
 	thread->who.pid = task->pid;
@@ -56,6 +59,8 @@ void kst_untrack(struct kst_thread *thread, struct task_struct *task)
 
 	if (!kst_threads_bury(&kst_threads, thread, task))
 		return;
+	if (ledger && ledger->timeline)
+		kst_timeline_name(ledger, thread, true);
 	if (ledger && row >= KST_FIRST_ROW) {
 		ledger->rows.row[row].cgroup_id = kst_cgroup_id(task);
 		if (READ_ONCE(ledger->end) == KST_NEVER)
@@ -102,6 +107,8 @@ void kst_track_rename(struct task_struct *task, const char *comm)
 
 	if (!thread)
 		return;
+	if (ledger && ledger->timeline)
+		kst_timeline_name(ledger, thread, false);
 	thread->who.comm = kst_name_printable(comm);
 	thread->who.pid = task->pid;
 	if (ledger)

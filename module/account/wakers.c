@@ -21,6 +21,38 @@ const struct kst_who *kst_interrupt_waking(const struct task_struct *task)
 	return current->pid ? NULL : &irq;
 }
 
+static enum kst_ending ending_of(const struct kst_thread *thread, struct task_struct *task)
+{
+	bool exits = current->flags & PF_EXITING;
+
+	if (kst_interrupt_waking(task))
+		return kst_active(KST_INTERRUPTS) ? kst_interrupt_ending() : KST_ENDED_BY_INTERRUPT;
+	if (!task_sigpending(task))
+		return current->flags & PF_KTHREAD ? KST_ENDED_BY_KTHREAD : KST_ENDED_BY_EXIT;
+	/* A child that ends sends a signal, and that is what a shell or make may be waiting for. */
+	if (kst_mark_why(thread, READ_ONCE(thread->mark)) == KST_FOR_CHILD)
+		return exits ? KST_ENDED_BY_EXIT : KST_ENDED_BY_THREAD;
+	if (exits && !kst_is_stall(kst_thread_bucket(thread),
+				   kst_mark_why(thread, READ_ONCE(thread->mark))) &&
+	    rcu_access_pointer(current->real_parent) == task)
+		return KST_ENDED_BY_EXIT;
+	return KST_ENDED_BY_NOBODY;
+}
+
+/* For any wakeup but a plain one by a thread of a program. Waker. */
+void kst_note_odd_ender(struct kst_thread *thread, struct task_struct *task)
+{
+	enum kst_ending ending = ending_of(thread, task);
+
+	WRITE_ONCE(thread->ender, in_task() ? current->pid : this_cpu_read(kst_sender.pid));
+	WRITE_ONCE(thread->ending, ending);
+	if (ending != KST_ENDED_BY_THREAD && ending != KST_ENDED_BY_EXIT)
+		return;
+	WRITE_ONCE(thread->by_thread, true);
+	if (READ_ONCE(thread->watched) && in_task())
+		kst_hindsight_waking(thread, task);
+}
+
 static void forget_stacks(struct kst_thread *thread, struct task_struct *task, void *data)
 {
 	thread->waker_stack = KST_STACK_LOST;

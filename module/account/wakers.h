@@ -8,11 +8,13 @@
 #include "base/active.h"
 #include "base/clock.h"
 #include "hindsight.h"
+#include "senders.h"
 #include "threads/table.h"
 
 const struct kst_who *kst_interrupt_waking(const struct task_struct *task);
 void kst_note_culprit(struct kst_thread *thread, struct task_struct *task, bool by_interrupt,
 		      const unsigned long *here);
+void kst_note_odd_ender(struct kst_thread *thread, struct task_struct *task);
 void kst_forget_waker(struct kst_thread *thread);
 
 /* Walker. */
@@ -37,12 +39,13 @@ static __always_inline void note_waker(struct kst_thread *thread, struct task_st
 
 static __always_inline void note_ender(struct kst_thread *thread, struct task_struct *task)
 {
-	if (unlikely(!in_task()) || unlikely(current->flags & PF_KTHREAD))
+	if (unlikely(!in_task()) || unlikely(current->flags & (PF_KTHREAD | PF_EXITING)) ||
+	    unlikely(task_sigpending(task))) {
+		kst_note_odd_ender(thread, task);
 		return;
-	/* A child that ends may send a signal as well. */
-	if (unlikely(task_sigpending(task)) &&
-	    kst_mark_why(thread, READ_ONCE(thread->mark)) != KST_FOR_CHILD)
-		return;
+	}
+	WRITE_ONCE(thread->ender, current->pid);
+	WRITE_ONCE(thread->ending, KST_ENDED_BY_THREAD);
 	WRITE_ONCE(thread->by_thread, true);
 	if (unlikely(READ_ONCE(thread->watched)))
 		kst_hindsight_waking(thread, task);

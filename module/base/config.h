@@ -8,10 +8,12 @@ struct kst_config {
 	unsigned long min_us;
 	unsigned long max_threads;
 	unsigned long max_stacks;
+	unsigned long timeline_kb;
 };
 
 #define KST_DEFAULT_THREADS 12288
 #define KST_DEFAULT_STACKS 16384
+#define KST_DEFAULT_TIMELINE_KB 2048
 
 extern struct kst_config kst_config;
 

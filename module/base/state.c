@@ -16,4 +16,5 @@ struct kst_ledger *kst_ledger __read_mostly;
 struct kst_config kst_config __read_mostly = {
 	.max_threads = KST_DEFAULT_THREADS,
 	.max_stacks = KST_DEFAULT_STACKS,
+	.timeline_kb = KST_DEFAULT_TIMELINE_KB,
 };

@@ -94,7 +94,7 @@ static u32 add_object(const struct sleeper *sleeper, u32 why)
 	case KST_FOR_SOCKET_WRITE:
 		kst_watch(sleeper->thread, why,
 			  why == KST_FOR_FILE_LOCK ? (unsigned long)inode_of(sleeper) : 0);
-		if (kst_active(KST_OWNERSHIP) && READ_ONCE(sleeper->thread->row))
+		if (kst_active(KST_OWNERSHIP) && kst_is_followed(sleeper->thread))
 			kst_kick_janitor_later();
 		return why == KST_FOR_FILE_LOCK ? kst_why(why, kst_object_of_file(sleeper->file)) :
 						  why;

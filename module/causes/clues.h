@@ -7,6 +7,8 @@
 #ifndef KSTALL_CAUSES_CLUES_H
 #define KSTALL_CAUSES_CLUES_H
 
+#include "base/active.h"
+#include "core/ledger.h"
 #include "threads/table.h"
 
 /* The block I/O of a thread, or of an io_uring or AIO context. Whoever submits or ends some. */
@@ -62,6 +64,14 @@ static inline struct kst_clues *kst_clues_of(const struct kst_thread *thread)
 		clues->serial = thread->serial;
 	}
 	return clues;
+}
+
+/* Whether to look for who is behind @thread's waits. A path can lead through any thread. */
+static inline bool kst_is_followed(const struct kst_thread *thread)
+{
+	const struct kst_ledger *ledger = kst_open_ledger();
+
+	return READ_ONCE(thread->row) || (ledger && ledger->timeline);
 }
 
 /* For a wait that the waker, and the owner at its end, are to look at. */

@@ -125,7 +125,7 @@ static struct kst_clues *open_case(struct kst_thread *thread)
 {
 	struct kst_clues *clues;
 
-	if (!READ_ONCE(thread->watched) || !thread->row ||
+	if (!READ_ONCE(thread->watched) || !kst_is_followed(thread) ||
 	    !kst_is_blocked(kst_thread_bucket(thread)))
 		return NULL;
 	clues = kst_clues_of(thread);

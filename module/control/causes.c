@@ -36,7 +36,7 @@ void kst_causes_settle(void)
 /* The mutex may have changed hands since its waiter last looked. */
 static void look_again(struct kst_thread *thread, struct task_struct *task, void *data)
 {
-	if (!thread->row || !READ_ONCE(thread->watched))
+	if (!kst_is_followed(thread) || !READ_ONCE(thread->watched))
 		return;
 	if (kst_clues_of(thread)->cause == KST_FOR_MUTEX && !kst_clues_of(thread)->timed &&
 	    kst_thread_bucket(thread) == KST_FUTEX)

@@ -9,6 +9,7 @@
 #include "kstack/memo.h"
 #include "sweeper.h"
 #include "threads/table.h"
+#include "timeline.h"
 #include "ustack/frames.h"
 #include "ustack/stream.h"
 
@@ -70,6 +71,8 @@ static void evict(struct kst_sweep *sweep)
 	grace_period();
 	kst_visit_threads(sweep->user ? pardon_user : pardon_kernel, sweep);
 	grace_period();
+	if (!sweep->user && sweep->ledger->timeline)
+		kst_timeline_pardon(sweep->ledger, sweep);
 	kst_sweep_rewrite(sweep);
 	if (sweep->user)
 		kst_user_free(sweep);

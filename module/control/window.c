@@ -16,6 +16,7 @@
 #include "filter.h"
 #include "probes/sampler.h"
 #include "threads/table.h"
+#include "timeline.h"
 #include "ustack/stream.h"
 #include "window.h"
 
@@ -38,6 +39,7 @@ static const struct {
 	[KST_COLLECT_USER] = { "user", BIT(KST_USER) },
 	[KST_COLLECT_CAUSES] = { "causes", BIT(KST_OWNERSHIP) | BIT(KST_INTERRUPTS),
 				 BIT(KST_CAUSES) | BIT(KST_OWNERS) | BIT(KST_DIRTIERS) },
+	[KST_COLLECT_TIMELINE] = { "timeline" },
 };
 
 const char *kst_collect_name(enum kst_collect word)
@@ -62,6 +64,7 @@ static void free_window(struct kst_window *window)
 	kst_stacks_put(window->stacks);
 	kst_user_put(window->user);
 	kst_objects_put(window->objects);
+	kst_timeline_destroy(&window->ledger);
 	kst_ledger_destroy(&window->ledger);
 	kfree(window);
 }
@@ -69,20 +72,27 @@ static void free_window(struct kst_window *window)
 static struct kst_window *alloc_window(unsigned long collect)
 {
 	struct kst_window *window = kzalloc(sizeof(*window), GFP_KERNEL);
+	bool has_timeline = collect & BIT(KST_COLLECT_TIMELINE);
 	unsigned long tallies = 0;
 
 	if (!window)
 		return NULL;
 
 	window->collect = collect | BIT(KST_COLLECT_THREADS);
+	if (has_timeline)
+		window->collect |= BIT(KST_COLLECT_CAUSES);
 	for (int i = 0; i < KST_NR_COLLECT; i++) {
 		if (window->collect & BIT(i)) {
 			window->features |= words[i].features;
 			tallies |= words[i].tallies;
 		}
 	}
+	/* A path can lead through any thread. */
+	if (has_timeline && tallies & BIT(KST_WAITS))
+		window->features |= BIT(KST_EVERY_STACK);
 	if (kst_ledger_init(&window->ledger, kst_config.max_threads, kst_config.max_stacks,
-			    tallies)) {
+			    tallies) ||
+	    (has_timeline && kst_timeline_init(&window->ledger))) {
 		free_window(window);
 		return NULL;
 	}
@@ -105,7 +115,7 @@ int kst_window_open(unsigned long collect, void (*closed)(void))
 
 	if (!window)
 		return kst_fail(-ENOMEM,
-				"no memory for the tables: lower max_threads or max_stacks");
+				"no memory for the tables: lower max_threads, max_stacks or timeline_kb");
 
 	/* Unless an event is in use, this lets the new window start with no stacks. */
 	kst_window_close(closed);
@@ -133,6 +143,7 @@ int kst_window_open(unsigned long collect, void (*closed)(void))
 	if (window->user && kst_active(KST_STACKS))
 		kst_user_settle();
 	set_edge(&window->ledger.start);
+	window->opened_at = ktime_get_real_ns() - kst_since(window->ledger.start);
 	return 0;
 }
 
@@ -189,6 +200,8 @@ static void leave(struct kst_thread *thread, struct task_struct *task, void *dat
 {
 	if (thread->row)
 		kst_window_leave(thread, task, kst_ledger->end);
+	else if (kst_ledger->timeline)
+		look_at(thread, task, kst_ledger->end);
 	WRITE_ONCE(thread->own_row, KST_NO_ROW);
 }
 
@@ -204,8 +217,12 @@ void kst_window_close(void (*closed)(void))
 	kst_causes_find_owners();
 	kst_stream_sleepers();
 	kst_visit_threads(leave, NULL);
+	if (kst_ledger->timeline)
+		kst_timeline_finish(kst_ledger);
 	WRITE_ONCE(kst_ledger, NULL);
 	synchronize_rcu();
+	if (kst_window->ledger.timeline)
+		kst_keeper_stop(kst_window->ledger.timeline);
 	kst_window->sampled = kst_sampled;
 	kst_features_put(kst_window->features);
 	closed();

@@ -18,6 +18,7 @@ enum kst_collect {
 	KST_COLLECT_ONCPU,
 	KST_COLLECT_CAUSES,
 	KST_COLLECT_USER,
+	KST_COLLECT_TIMELINE,
 	KST_NR_COLLECT,
 };
 
@@ -29,6 +30,7 @@ struct kst_window {
 	unsigned long collect;
 	unsigned long features;
 	struct kst_sources sampled; /* once closed */
+	u64 opened_at; /* by the wall clock */
 	u64 closed_at; /* 0 while open */
 };
 

@@ -66,6 +66,7 @@ int kst_ledger_init_annex(struct kst_ledger *annex, const struct kst_ledger *led
 
 	*annex = *ledger;
 	memset(annex->tallies, 0, sizeof(annex->tallies));
+	annex->outliers = NULL;
 	annex->worst = kst_alloc(1, sizeof(*annex->worst));
 	for (int i = 0; i < KST_NR_TALLIES && !err; i++) {
 		const struct kst_tally *tally = &ledger->tallies[i];

@@ -20,8 +20,8 @@
 
 #include "depot.h"
 #include "entries.h"
+#include "outliers.h"
 #include "rows.h"
-#include "worst.h"
 
 #define KST_NEVER U64_MAX
 #define KST_BUCKET_BITS 4
@@ -49,6 +49,9 @@ struct kst_ledger {
 	/* No shorter stall can be among the worst; KST_NEVER if they are not kept. */
 	u64 worst_floor;
 	struct kst_worst *worst;
+	/* NULL unless they are collected. Whoever sets them frees them. */
+	struct kst_timeline *timeline;
+	struct kst_outliers *outliers;
 	struct kst_rows rows;
 	/* One that is not collected has no entries. */
 	struct kst_tally tallies[KST_NR_TALLIES];
@@ -304,6 +307,10 @@ static __always_inline void kst_step_cause(struct kst_ledger *ledger, struct kst
 		kst_plain_book(&ledger->plain[row][bucket], ns, true);
 }
 
+/* For a ledger with a timeline, the core's surroundings define this. @what is that of @mark. */
+void kst_trace_step(struct kst_ledger *ledger, struct kst_thread *thread, u64 mark, u64 next_mark,
+		    u64 what);
+
 /*
  * Every transition of every thread comes here, whoever makes it. It swaps @mark for the one that
  * @step describes, and books the stretch in between. False if another writer came first.
@@ -315,7 +322,7 @@ static __always_inline bool kst_ledger_step(struct kst_ledger *ledger, struct ks
 	u32 row = smp_load_acquire(&thread->row);
 	struct kst_history *history = step.history;
 	enum kst_bucket bucket = kst_mark_bucket(mark);
-	u64 place = 0, detail = 0, what = 0, ns;
+	u64 place = 0, detail = 0, what = 0, next_mark, ns;
 
 	if (step.cpu_as != KST_AS_MARKED && bucket <= KST_CPU_FAULT)
 		bucket = step.cpu_as;
@@ -328,14 +335,21 @@ static __always_inline bool kst_ledger_step(struct kst_ledger *ledger, struct ks
 	}
 	if (history)
 		kst_history_begin(history);
-	if (unlikely(cmpxchg(&thread->mark, mark, kst_next_mark(thread, mark, step)) != mark)) {
+	next_mark = kst_next_mark(thread, mark, step);
+	if (unlikely(cmpxchg(&thread->mark, mark, next_mark) != mark)) {
 		if (history)
 			kst_history_cancel(history);
 		return false;
 	}
 	if (history)
 		kst_history_end(history, step.now, bucket, READ_ONCE(thread->stack));
-	if (unlikely(!ledger) || unlikely(bucket == KST_UNKNOWN) || unlikely(!row))
+	if (unlikely(!ledger))
+		return true;
+	/* A step of the walker's that names no cause changes nothing. */
+	if (step.why != KST_BARE && ledger->timeline && (!step.by_walker || step.why))
+		kst_trace_step(ledger, thread, kst_mark(kst_mark_time(mark), bucket), next_mark,
+			       step.by_walker ? what : kst_mark_what(thread, mark));
+	if (unlikely(bucket == KST_UNKNOWN) || unlikely(!row))
 		return true;
 
 	ns = kst_ledger_clip(ledger, kst_mark_time(mark), step.now);

@@ -141,14 +141,20 @@ static bool edit(const void *sweep, enum kst_tally_id id, union kst_entry *entry
 	return changed;
 }
 
-void kst_sweep_rewrite(struct kst_sweep *sweep)
+static void pardon_stalls(struct kst_sweep *sweep, const struct kst_worst *worst)
 {
-	const struct kst_worst *worst = sweep->user ? NULL : sweep->ledger->worst;
 	struct kst_stall stall;
 
-	for (unsigned int slot = 0; worst && slot < KST_WORST_SLOTS; slot++)
+	for (unsigned int slot = 0; !sweep->user && worst && slot < KST_WORST_SLOTS; slot++)
 		if (kst_worst_read(worst, slot, &stall))
 			kst_sweep_pardon(sweep, stall.stack);
+}
+
+void kst_sweep_rewrite(struct kst_sweep *sweep)
+{
+	pardon_stalls(sweep, sweep->ledger->worst);
+	for (int i = 0; sweep->ledger->outliers && i < KST_NR_POOLS; i++)
+		pardon_stalls(sweep, &sweep->ledger->outliers->pools[i]);
 	/* One that has gained weight since it was doomed is in use, perhaps by a newcomer. */
 	weigh(sweep, -1);
 	for (u32 id = KST_FIRST_STACK; id < sweep->depot->end; id++) {

@@ -30,6 +30,24 @@ bool kst_tally_claim(struct kst_tally *tally, u64 *entry, const u64 *key)
 	return true;
 }
 
+/* The sums of @key's first entry, or NULL. Any context. */
+const u64 *kst_tally_peek(const struct kst_tally *tally, const u64 *key)
+{
+	u32 slot = kst_tally_home(tally, tally->shape, key);
+
+	for (int probe = 0; probe < KST_TALLY_PROBES; probe++, slot = (slot + 1) & tally->mask) {
+		const u64 *entry = kst_tally_entry(tally, slot);
+		/* Pairs with the release in kst_tally_claim(). */
+		bool found = smp_load_acquire(&entry[0]) == key[0];
+
+		for (int i = 1; found && i < tally->shape.keys; i++)
+			found = READ_ONCE(entry[i]) == key[i];
+		if (found)
+			return entry + tally->shape.keys;
+	}
+	return NULL;
+}
+
 /* Each failed try means that another writer raised the maximum just then. */
 void kst_tally_raise(atomic64_t *maximum, s64 value)
 {

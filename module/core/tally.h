@@ -52,6 +52,7 @@ static inline bool kst_tally_crowded(const struct kst_tally *tally)
 int kst_tally_init(struct kst_tally *tally, struct kst_shape shape, u32 slots);
 void kst_tally_destroy(struct kst_tally *tally);
 bool kst_tally_claim(struct kst_tally *tally, u64 *entry, const u64 *key);
+const u64 *kst_tally_peek(const struct kst_tally *tally, const u64 *key);
 void kst_tally_raise(atomic64_t *maximum, s64 value);
 bool kst_tally_read(const struct kst_tally *tally, u32 slot, void *copy);
 u32 kst_tally_next(const struct kst_tally *tally, u32 slot, void *copy);

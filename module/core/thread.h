@@ -103,18 +103,24 @@ struct kst_thread {
 	/* Those of the lock and of the reclaim that it is in the middle of. Owner. */
 	u32 lock_why;
 	u32 reclaim_why;
-	/* Both are about the present wait. The owner clears them as it begins. */
+	/* These are about the present wait. The owner clears them as it begins. */
 	union {
 		struct {
 			/* It has more to it than a cause: see causes/clues.h. As @futex. */
 			bool watched;
 			/* A thread of a program has ended it, and not by a signal. Waker. */
 			bool by_thread;
+			u8 ending; /* an enum kst_ending. Waker. */
 		};
-		u16 wait_flags;
+		u32 wait_flags;
 	};
+	/* The pid that goes with @ending, or that of a new thread's parent. Waker; owner at fork. */
+	u32 ender;
 	/* Unlike its slot, its row and its pid, this is never another thread's. Not 0. */
 	u64 serial;
+	/* The time up to which the timeline has it, and its page faults since. Owner and walker. */
+	u64 traced;
+	u32 faults_ns;
 
 	/* These outlast it. */
 	u32 slot;

@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef uint8_t u8;
@@ -24,12 +25,15 @@ typedef struct {
 } atomic64_t;
 
 #define U64_MAX UINT64_MAX
+#ifndef ARRAY_SIZE
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#endif
 #define BIT(n) (1ul << (n))
 #define BITS_PER_LONG 64
 #define BITS_TO_LONGS(n) (((n) + 63) / 64)
 #define ____cacheline_aligned __attribute__((__aligned__(64)))
 #define cond_resched() ((void)0)
+#define sort(base, count, size, compare, swap) qsort(base, count, size, compare)
 #define likely(x) (x)
 #define unlikely(x) (x)
 #define min(a, b) ((a) < (b) ? (a) : (b))
@@ -44,6 +48,7 @@ typedef struct {
 #define smp_store_release(p, v) __atomic_store_n(p, v, __ATOMIC_RELEASE)
 #define xchg(p, v) __atomic_exchange_n(p, v, __ATOMIC_SEQ_CST)
 #define smp_rmb() __atomic_thread_fence(__ATOMIC_ACQUIRE)
+#define smp_wmb() __atomic_thread_fence(__ATOMIC_RELEASE)
 #define cmpxchg(p, old, new) __sync_val_compare_and_swap(p, old, new)
 
 #define atomic_read(a) READ_ONCE((a)->counter)

@@ -16,6 +16,9 @@ struct kst_stall {
 	struct kst_who waker;
 	struct kst_who holder;
 	u64 what; /* a kst_what() */
+	/* For an outlier: the key of its entry in the tally of waits, and 0 or their mean. */
+	u64 key[2];
+	u64 usual_ns;
 	u32 tgid;
 	u32 stack;
 	u16 lock_label;

@@ -29,7 +29,14 @@ static void on_handler_exit(void *data, int irq, struct irqaction *action, int h
 
 static void on_softirq_entry(void *data, unsigned int nr)
 {
+	this_cpu_write(kst_sender.softirq, nr + 1);
 	kst_interrupt_begins(true);
+}
+
+static void on_softirq_raise(void *data, unsigned int nr)
+{
+	if (nr == NET_RX_SOFTIRQ)
+		kst_net_rx_raised();
 }
 
 static void on_softirq_exit(void *data, unsigned int nr)
@@ -44,6 +51,7 @@ static void on_softirq_exit(void *data, unsigned int nr)
 		kst_interrupted(kst_why(KST_FOR_SOFTIRQ, kst_object_of_text(names[nr], 0)), ns,
 				current->flags & PF_KTHREAD &&
 					str_has_prefix(current->comm, "ksoftirqd/"));
+	this_cpu_write(kst_sender.softirq, 0);
 }
 
 #if defined(CONFIG_X86) && defined(CONFIG_X86_LOCAL_APIC)
@@ -77,6 +85,7 @@ static struct kst_hook irq_hooks[] = { KST_HOOK(irq_handler_exit, on_handler_exi
 				       KST_HOOK(irq_handler_entry, on_handler_entry),
 				       KST_HOOK(softirq_exit, on_softirq_exit),
 				       KST_HOOK(softirq_entry, on_softirq_entry),
+				       KST_HOOK(softirq_raise, on_softirq_raise),
 				       FOR_EACH_VECTOR(VECTOR_HOOKS) };
 
 struct kst_hooks kst_irq_hooks = KST_HOOKS(irq_hooks, true);

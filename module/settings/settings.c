@@ -122,6 +122,9 @@ struct kst_setting kst_settings[KST_NR_SETTINGS] = {
 	[KST_SET_MAX_STACKS] = {
 		NUMBER(max_stacks, KST_DEFAULT_STACKS, MIN_TABLE_SIZE, KST_MAX_IDS),
 	},
+	[KST_SET_TIMELINE_KB] = {
+		NUMBER(timeline_kb, KST_DEFAULT_TIMELINE_KB, 4, SZ_1M),
+	},
 };
 
 const char *kst_setting_text(const struct kst_setting *setting)
@@ -214,6 +217,7 @@ PARAMETER(sample_hz, KST_SET_SAMPLE_HZ, "Samples a second, of each event on each
 PARAMETER(functions, KST_SET_FUNCTIONS, "Kernel functions that fire the func event");
 PARAMETER(max_threads, KST_SET_MAX_THREADS, "Rows in the table of threads");
 PARAMETER(max_stacks, KST_SET_MAX_STACKS, "Distinct stacks to keep");
+PARAMETER(timeline_kb, KST_SET_TIMELINE_KB, "The size of the timeline's ring on each CPU");
 
 /* Opens the window that insmod asked for, now that all the other settings are in. */
 int kst_settings_start(void)

@@ -48,6 +48,7 @@ enum kst_setting_id {
 	KST_SET_FUNCTIONS,
 	KST_SET_MAX_THREADS,
 	KST_SET_MAX_STACKS,
+	KST_SET_TIMELINE_KB,
 	KST_NR_SETTINGS,
 };
 
@@ -73,7 +74,7 @@ void kst_drop_cgroup(void *data);
 void kst_drop_sources(void *data);
 char *kst_next_word(char **list);
 
-#define KST_COLLECT_TEXT_LEN 80
+#define KST_COLLECT_TEXT_LEN 96
 void kst_collect_text(unsigned long collect, char text[KST_COLLECT_TEXT_LEN]);
 
 #define KST_SOURCES_TEXT_LEN (KST_MAX_EVENTS * KST_SOURCE_NAME_LEN)

@@ -12,6 +12,7 @@
 #include "base/memory.h"
 #include "causes/bios.h"
 #include "causes/limits.h"
+#include "control/timeline.h"
 #include "control/window.h"
 #include "kstack/text.h"
 #include "probes/fault.h"
@@ -60,6 +61,11 @@ static void describe_window(struct text *text)
 	line(text, "collect", "%s", collect);
 	line(text, "window", "%s", kst_window ? state : "none");
 	line(text, "window_us", "%llu", kst_to_us(kst_window_length()));
+	if (kst_window)
+		line(text, "start_time_ns", "%llu", kst_window->opened_at);
+	if (kst_window && kst_window->ledger.timeline)
+		line(text, "overwritten_records", "%llu",
+		     kst_timeline_overwritten(kst_window->ledger.timeline));
 	for (int i = KST_SET_COLLECT + 1; i < KST_NR_SETTINGS; i++)
 		line(text, kst_settings[i].name, "%s", kst_setting_text(&kst_settings[i]));
 }
@@ -80,6 +86,9 @@ static void describe_pids(struct text *text)
 		kst_visit_threads(count_in_pids, &alive);
 		line(text, "pids_alive", "%u", alive);
 	}
+
+	if (pids && pids->count == 1)
+		line(text, "target_pid", "%d", pid_nr(pids->tgids[0]));
 
 	if (task_active_pid_ns(current) == &init_pid_ns)
 		return;

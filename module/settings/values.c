@@ -44,7 +44,7 @@ void kst_collect_text(unsigned long collect, char text[KST_COLLECT_TEXT_LEN])
 static unsigned long collect_word(const char *word)
 {
 	if (!strcasecmp(word, "all"))
-		return kst_collect_possible();
+		return kst_collect_possible() & ~BIT(KST_COLLECT_TIMELINE);
 	for (int i = 0; i < KST_NR_COLLECT; i++)
 		if (!strcasecmp(word, kst_collect_name(i)))
 			return BIT(i);
@@ -60,7 +60,7 @@ int kst_parse_collect(const struct kst_setting *setting, char *text, struct kst_
 	if (!strcasecmp(text, "none"))
 		return 0;
 
-	kst_collect_text(collect_word("all"), words);
+	kst_collect_text(kst_collect_possible(), words);
 	while ((word = kst_next_word(&text))) {
 		if (*word == '-' && collect_word(word + 1)) {
 			excluded |= collect_word(word + 1);
@@ -76,6 +76,8 @@ int kst_parse_collect(const struct kst_setting *setting, char *text, struct kst_
 		value->number |= collect_word(word);
 	}
 	value->number &= ~excluded;
+	if (value->number & BIT(KST_COLLECT_TIMELINE) && excluded & BIT(KST_COLLECT_CAUSES))
+		return kst_fail(-EINVAL, "collect: timeline needs causes; leave out both or neither");
 	if (!value->number)
 		return kst_fail(-EINVAL, "collect: name any of %s, or all, or none", words);
 	kst_collect_text(value->number, words);

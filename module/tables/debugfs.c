@@ -129,7 +129,8 @@ static int reader_release(struct inode *inode, struct file *file)
 	struct reader *reader = ((struct seq_file *)file->private_data)->private;
 
 	for (unsigned int i = 0; i < ARRAY_SIZE(reader->parts); i++)
-		kst_free(reader->parts[i].lines.items);
+		if (!reader->parts[i].lines.is_borrowed)
+			kst_free(reader->parts[i].lines.items);
 	kst_view_free(&reader->view);
 	return seq_release_private(inode, file);
 }

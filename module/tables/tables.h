@@ -17,6 +17,7 @@ KST_TABLE(locks)
 KST_TABLE(holders)
 KST_TABLE(futexes)
 KST_TABLE(worst)
+KST_TABLE(outliers)
 KST_TABLE(oncpu)
 KST_TABLE(wall)
 
@@ -37,6 +38,9 @@ KST_SECTION(samples)
 KST_SECTION(objects)
 KST_SECTION(user_files)
 KST_SECTION(user_stacks)
+KST_SECTION(outliers)
+KST_SECTION(names)
+KST_SECTION(timeline)
 
 #undef KST_TABLE
 #undef KST_SECTION

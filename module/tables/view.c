@@ -3,6 +3,7 @@
 
 #include "base/active.h"
 #include "base/context.h"
+#include "control/timeline.h"
 #include "control/window.h"
 #include "settings/status.h"
 #include "view.h"
@@ -95,7 +96,7 @@ static int append_tally(struct kst_list *list, const struct kst_tally *tally)
 
 static int append_worst(struct kst_list *list, const struct kst_worst *worst)
 {
-	/* The window's own, and an annex's. */
+	/* The window's own and an annex's, or the two pools of outliers. */
 	if (!list->items && kst_list_init(list, sizeof(struct kst_stall), 2 * KST_WORST_SLOTS))
 		return -ENOMEM;
 	for (unsigned int slot = 0; slot < KST_WORST_SLOTS; slot++)
@@ -116,6 +117,8 @@ static int append_ledger(struct kst_view *view, const struct kst_ledger *ledger,
 	}
 	if (!err && needs & KST_VIEW_WORST && kst_window->ledger.worst)
 		err = append_worst(&view->worst, ledger->worst);
+	for (int i = 0; needs & KST_VIEW_OUTLIERS && ledger->outliers && i < KST_NR_POOLS; i++)
+		err = err ?: append_worst(&view->outliers, &ledger->outliers->pools[i]);
 	return err;
 }
 
@@ -206,6 +209,8 @@ static int copy_window(struct kst_view *view, unsigned long needs, struct kst_sh
 		view->sampled = *kst_window_sampled();
 		err = add_lost_samples(&view->entries[KST_SAMPLES], ledger);
 	}
+	if (!err && needs & KST_VIEW_TIMELINE && ledger->timeline)
+		err = kst_excerpt_take(&view->timeline, ledger, KST_WHOLE_TIMELINE);
 	/* After the tallies, so that every entry's row and name are there. */
 	return err					?:
 		       copy_plain(view, ledger)		?:
@@ -268,6 +273,8 @@ int kst_view_take(struct kst_view *view, unsigned long needs)
 	err = copy_results(view, needs, shapes);
 	mutex_unlock(&kst_mutex);
 
+	if (view->timeline.records)
+		kst_excerpt_tidy(&view->timeline);
 	for (int i = 0; i < KST_NR_TALLIES && !err; i++) {
 		drop_orphans(view, &view->entries[i]);
 		kst_list_merge(&view->entries[i], shapes[i]);
@@ -280,6 +287,8 @@ void kst_view_free(struct kst_view *view)
 	for (int i = 0; i < KST_NR_TALLIES; i++)
 		kst_free(view->entries[i].items);
 	kst_free(view->worst.items);
+	kst_free(view->outliers.items);
+	kst_free(view->timeline.records);
 	kst_free(view->rows);
 	kst_free(view->plain);
 	kst_free(view->names);

@@ -14,6 +14,7 @@
 #include "base/objects.h"
 #include "core/ledger.h"
 #include "core/sources.h"
+#include "core/timeline.h"
 #include "kstack/symbols.h"
 #include "ustack/user.h"
 
@@ -23,6 +24,7 @@ struct kst_list {
 	size_t item_size;
 	size_t count;
 	size_t room;
+	bool is_borrowed; /* from the view */
 };
 
 struct kst_view_row {
@@ -44,6 +46,8 @@ struct kst_view {
 	/* Each key once. A tally that was not collected has no item_size. */
 	struct kst_list entries[KST_NR_TALLIES];
 	struct kst_list worst;
+	struct kst_list outliers;
+	struct kst_excerpt timeline;
 	struct kst_stacks *stacks;
 	struct kst_objects *objects;
 	struct kst_user *user;
@@ -59,6 +63,8 @@ struct kst_view {
 #define KST_VIEW_WINDOW_STATUS BIT(KST_NR_TALLIES + 2)
 #define KST_VIEW_EVENT_STACKS BIT(KST_NR_TALLIES + 3)
 #define KST_VIEW_WORST BIT(KST_NR_TALLIES + 4)
+#define KST_VIEW_OUTLIERS BIT(KST_NR_TALLIES + 5)
+#define KST_VIEW_TIMELINE BIT(KST_NR_TALLIES + 6)
 
 /* Lines that belong together: a whole table, or a section of the snapshot. */
 struct kst_section {

@@ -23,6 +23,7 @@ ICOUNT="$SERIAL -icount shift=0,sleep=off"
 declare -A MACHINE_OPTIONS=(
 	[icount]="$ICOUNT -m 1024 -smp 1"
 	[icount2]="$ICOUNT -m 1024 -smp 2"
+	[icount4]="$ICOUNT -m 1024 -smp 4"
 	[bare]="$ICOUNT -m 1024 -smp 1"
 	[pauth]="$ICOUNT -m 1024 -smp 1"
 	[lockdown]="$ICOUNT -m 1024 -smp 1"
@@ -57,9 +58,9 @@ check_machine() {
 	[[ -v MACHINE_OPTIONS[$1] ]] || die "no machine '$1': choose from ${!MACHINE_OPTIONS[*]}"
 }
 
-# can_boot KERNEL MACHINE: 6.1 for x86 hangs early in its boot with two CPUs under -icount.
+# can_boot KERNEL MACHINE: 6.1 for x86 hangs early in its boot with several CPUs under -icount.
 can_boot() {
-	[[ $1/$2 != 6.1-amd64/icount2 ]]
+	[[ $1/$2 != 6.1-amd64/icount[24] ]]
 }
 
 # share TAG PATH [OPTION]

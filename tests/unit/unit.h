@@ -19,6 +19,12 @@ void kst_count(enum kst_count which)
 	__atomic_add_fetch(&counts[which], 1, __ATOMIC_RELAXED);
 }
 
+void kst_trace_step(struct kst_ledger *ledger, struct kst_thread *thread, u64 mark, u64 next_mark,
+		    u64 what)
+{
+	abort();
+}
+
 void *kst_alloc(size_t count, size_t size)
 {
 	size_t bytes = (count * size / LINE_BYTES + 1) * LINE_BYTES;

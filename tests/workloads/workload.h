@@ -63,6 +63,8 @@ void await_go(void);
 void linger(const char *milliseconds);
 char *map_anonymous(size_t bytes);
 
+void connect_pair(const char *kind, int ends[2]);
+
 void futex_wait(int *word, int value);
 void futex_set(int *word, int value);
 

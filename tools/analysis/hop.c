@@ -42,55 +42,11 @@ static void blame(struct hop *hop, const struct groups *groups)
 	hop->estimated = prime.estimated_ns > prime.ns / 10;
 }
 
-/* Ids get reused and names change: the name decides only between rows with one id, or with none. */
-static const struct thread *thread_of(const struct recording *recording, struct party party)
-{
-	const struct thread *by_pid = NULL, *by_name = NULL;
-	int nr_by_pid = 0, nr_by_name = 0;
-
-	for_each_row(const struct thread, thread, recording->threads) {
-		if (thread->pid != party.pid)
-			continue;
-		by_pid = thread;
-		nr_by_pid++;
-		if (thread->comm == party.comm) {
-			by_name = thread;
-			nr_by_name++;
-		}
-	}
-	if (party.pid && nr_by_pid == 1)
-		return by_pid;
-	return nr_by_name == 1 ? by_name : NULL;
-}
-
 static bool is_in(const struct portion *portion, const struct lead *lead)
 {
 	return portion->thread == lead->thread &&
 	       (portion->bucket == lead->bucket ||
 		(waits_for_cpu(portion->bucket) && waits_for_cpu(lead->bucket)));
-}
-
-/* The cause with most of the waits at @lead's stack, or else with most of its bucket. */
-static struct cause main_cause(const struct recording *recording, const struct lead *lead)
-{
-	struct cause cause = {};
-	u64 most_ns = 0;
-
-	for_each_row(const struct wait, wait, lead->stack ? recording->waits : NULL) {
-		if (wait->thread != lead->thread || wait->stack != lead->stack ||
-		    wait->reason != lead->bucket || wait->total_ns <= most_ns ||
-		    kst_cause_has_address(wait->cause.id))
-			continue;
-		most_ns = wait->total_ns;
-		cause = wait->cause;
-	}
-	for_each_row(const struct portion, portion, most_ns ? NULL : recording->portions) {
-		if (!is_in(portion, lead) || portion->total_ns <= most_ns)
-			continue;
-		most_ns = portion->total_ns;
-		cause = portion->cause;
-	}
-	return cause;
 }
 
 static u64 time_for_cause(const struct recording *recording, const struct lead *lead)
@@ -228,8 +184,7 @@ static bool find_holder(struct hop *hop, const struct recording *recording,
 	hop->pooled = lock->shared;
 	blame_holders(hop, lock);
 	if (hop->next.bucket != KST_UNKNOWN)
-		hop->next.thread = thread_of(recording, hop->culprit);
-	hop->next.cause = main_cause(recording, &hop->next);
+		hop->next.cause = plain_cause(hop->next.bucket);
 	return true;
 }
 
@@ -251,44 +206,6 @@ static bool find_preemptor(struct hop *hop, const struct recording *recording)
 	return hop->culprit.comm;
 }
 
-/*
- * Nothing records what a waker did during the wait, so this goes by its whole window. A worker
- * sleeps for most of that; if it was busy for long enough to explain the wait, that says more.
- */
-static void follow_waker(struct hop *hop, const struct recording *recording)
-{
-	const struct thread *waker = thread_of(recording, hop->culprit);
-	u64 busy_ns[KST_NR_BUCKETS] = {}, all_busy_ns = 0, most_ns = 0;
-	struct cause stall = {};
-	enum kst_bucket state;
-
-	if (!waker || !waker->total_ns)
-		return;
-	for_each_portion(portion, recording) {
-		bool sleeps = portion.bucket == KST_SLEEP;
-
-		if (portion.thread != waker || (sleeps && !portion_ns(&portion, KST_STALLED)))
-			continue;
-		busy_ns[portion.bucket] += portion.total_ns;
-		all_busy_ns += portion.total_ns;
-		if (sleeps && portion.total_ns > most_ns) {
-			most_ns = portion.total_ns;
-			stall = portion.cause;
-		}
-	}
-	state = largest_bucket(busy_ns);
-	if (state == KST_UNKNOWN || all_busy_ns < hop->part_ns / 2) {
-		state = largest_bucket(waker->bucket_ns);
-		most_ns = 0;
-	}
-	hop->next = (struct lead){ .thread = waker, .bucket = state };
-	hop->next.cause = state == KST_SLEEP && most_ns ? stall : main_cause(recording, &hop->next);
-	hop->state_ns = cause_says_more(hop->next.cause.id) ?
-				time_for_cause(recording, &hop->next) :
-				waker->bucket_ns[state];
-	hop->state_whole_ns = waker->total_ns;
-}
-
 /* Fails for a cause that has no owner, and for a condition that was not contended. */
 static bool find_owner(struct hop *hop, const struct recording *recording)
 {
@@ -306,8 +223,6 @@ static bool find_owner(struct hop *hop, const struct recording *recording)
 	hop->role = ROLE_OWNER;
 	hop->ns = time_for_cause(recording, &hop->lead);
 	blame(hop, &groups);
-	if (hop->culprit.comm)
-		follow_waker(hop, recording);
 	return true;
 }
 
@@ -387,9 +302,8 @@ static bool find_waker(struct hop *hop, const struct recording *recording)
 
 bool cause_is_final(enum kst_cause cause)
 {
-	return (cause >= KST_FOR_HARDIRQ && cause <= KST_FOR_RT_LIMIT && cause != KST_FOR_QUEUE) ||
-	       cause == KST_FOR_IO_LIMIT || cause == KST_FOR_MEMORY_HIGH ||
-	       cause == KST_FOR_COMPACTION || cause == KST_FOR_RCU || cause == KST_FOR_STOPPED;
+	return kst_cause_is_final(cause) && cause != KST_FOR_DISK && cause != KST_FOR_DIRTY &&
+	       cause != KST_FOR_TIMER;
 }
 
 bool hop_find(struct hop *hop, const struct recording *recording, const struct groups *locks,
@@ -408,9 +322,6 @@ bool hop_find(struct hop *hop, const struct recording *recording, const struct g
 		return true;
 	if (waits_for_cpu(bucket))
 		return find_preemptor(hop, recording);
-	if (!(bucket == KST_FUTEX && find_futex_waker(hop, recording)) &&
-	    !find_waker(hop, recording))
-		return false;
-	follow_waker(hop, recording);
-	return true;
+	return (bucket == KST_FUTEX && find_futex_waker(hop, recording)) ||
+	       find_waker(hop, recording);
 }

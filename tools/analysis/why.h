@@ -74,7 +74,7 @@ const struct lock *find_lock(const struct groups *locks, const struct lock_wait 
 /* KST_UNKNOWN if all are empty. */
 enum kst_bucket largest_bucket(const u64 *bucket_ns);
 
-/* hop.c: one step towards a cause. A lead is a thread's time in a bucket, or only that at a stack. */
+/* hop.c: one step towards a cause, from the sums. A lead is a thread's time in a bucket, or only that at a stack. */
 struct lead {
 	const struct thread *thread;
 	enum kst_bucket bucket;
@@ -104,18 +104,18 @@ struct hop {
 	bool pooled; /* these figures are those of all the lock's waiters */
 	bool estimated;
 
-	/* Where the holders' @part_ns, or a waker's whole window, mostly went. */
-	struct lead next; /* its bucket is KST_UNKNOWN if that is not known; its thread may be NULL */
+	/* Where the culprit's @part_ns mostly went. */
+	struct lead next; /* its bucket is KST_UNKNOWN if that is not known; it has no thread */
 	u64 state_ns, state_whole_ns;
 };
 
-/* Whether no thread is behind @cause, so that naming it is the whole answer. */
+/* Whether naming @cause is the whole answer, so that it needs no hop of its own. */
 bool cause_is_final(enum kst_cause cause);
 /* Fails if the recording has nothing on @lead. */
 bool hop_find(struct hop *hop, const struct recording *recording, const struct groups *locks,
 	      struct lead lead);
 
-/* chain.c: the largest stalls, each followed over holders, wakers and preemptors. */
+/* chain.c: the largest stalls, each followed along its path, or for one hop without a timeline. */
 #define MAX_HOPS 8
 
 enum chain_end {

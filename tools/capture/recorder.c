@@ -142,7 +142,7 @@ struct recorded recorder_run(const struct options *options)
 	target_select(&run);
 	if (follows)
 		follower_start(&run, unwinding.unwinder);
-	open_window(text_of("%s%s", options->collect ?: "all", user), options->event);
+	open_window(text_of("%s%s", options->collect ?: "all,timeline", user), options->event);
 	target_start(&run);
 	unsaved = (typeof(unsaved)){ getpid(), output };
 	atexit(save_at_exit);

@@ -18,13 +18,13 @@ TARGET_OPTION(CGROUP, "cgroup", 0, "PATH", text, cgroup,
 TARGET_OPTION(DURATION, "duration", 'd', "SECONDS", seconds, seconds,
 	"stop after this long")
 OPTION(COLLECT, "collect", 0, "LIST", text, collect,
-	"threads,offcpu,offwake,locks,faults,oncpu,user or all")
+	"threads,causes,offcpu,offwake,locks,faults,oncpu,user,timeline")
 OPTION(EVENT, "event", 'e', "EVENT", text, event,
 	"the sampled event, such as cycles or page-faults")
 OPTION(UNWIND, "unwind", 0, "HOW", text, unwind,
 	"user stacks by auto (default), fp, dwarf or none")
 OPTION(VIEW, "view", 0, "VIEW", text, view,
-	"why (default), threads, causes, locks, worst or functions")
+	"why (default), path, threads, causes, locks, worst or functions")
 OPTION(BY_THREAD, "by-thread", 0, NULL, flag, by_thread,
 	"a table of functions for each thread name")
 OPTION(CALLERS, "callers", 0, NULL, flag, callers,

@@ -6,28 +6,28 @@
 static const struct view {
 	const char *name;
 	view_fn *print, *print_json;
-	bool needs_section; /* of its name */
+	const char *section, *word; /* that it needs, and what collects that */
 } views[] = {
-	{ "why", why_print, why_print_json, false },
-	{ "threads", threads_print, threads_print_json, false },
-	{ "causes", causes_print, causes_print_json, true },
-	{ "locks", locks_print, locks_print_json, true },
-	{ "worst", worst_print, worst_print_json, true },
-	{ "functions", functions_print, functions_print_json, false },
+	{ "why", why_print, why_print_json },
+	{ "path", path_print, path_print_json, "timeline", "timeline" },
+	{ "threads", threads_print, threads_print_json },
+	{ "causes", causes_print, causes_print_json, "causes", "causes" },
+	{ "locks", locks_print, locks_print_json, "locks", "locks" },
+	{ "worst", worst_print, worst_print_json, "worst", "locks" },
+	{ "functions", functions_print, functions_print_json },
 };
 
 static int run_report(const struct options *options)
 {
 	const struct view *view = &views[index_among("view", options->view ?: "why",
-						     "why|threads|causes|locks|worst|functions")];
+						     "why|path|threads|causes|locks|worst|functions")];
 	const char *name = input_name(options->operands[0]);
 	struct recording *recording = recording_parse(input_read(options->operands[0]), name);
 	struct view_options chosen = { NULL, options->by_thread, options->callers };
 	const char *numbers = status_get(recording->status, "pid_numbers");
 
-	if (view->needs_section && !snapshot_section(&recording->snapshot, view->name))
-		die("%s has no %s table; record with %s in --collect", name, view->name,
-		    view->print == causes_print ? "causes" : "locks");
+	if (view->section && !snapshot_section(&recording->snapshot, view->section))
+		die("%s has no %s table; record with %s in --collect", name, view->section, view->word);
 	if (view->print == functions_print)
 		chosen.event = samples_event(recording, options->event);
 	else if (options->event || options->by_thread || options->callers)
@@ -54,6 +54,7 @@ const struct command report_command = {
 	.usage = "FILE [OPTIONS]",
 	.description = "Prints a view of a recording; FILE can be - for standard input.\n"
 		       "  why        where the time went, as 'kstall why' says it\n"
+		       "  path       what the time was really spent on, in order of time\n"
 		       "  threads    each thread's buckets, the most stalled thread first\n"
 		       "  causes     each cause and object, with its threads and owners\n"
 		       "  locks      kernel locks with their callers and holders, and futexes\n"

@@ -20,9 +20,9 @@ const struct command why_command = {
 	.summary = "record, then say in one screen where the time went",
 	.usage = "[OPTIONS] [TARGET]",
 	.description =
-		"Records, then ranks the stalls, each with its threads and stacks, apart from\n"
-		"running and idle time. It follows the largest over lock holders and wakers\n"
-		"to their cause. With -o it also saves the recording.",
+		"Records, then says what made a command slow or a server stall, and who is\n"
+		"behind that. Below are the rare long waits, the path, and the stalls with\n"
+		"their threads and stacks. With -o it also saves the recording.",
 	.example = "kstall why -- make -j8",
 	.options = TAKES(INLINE) | RECORDER_OPTIONS | TAKES(JSON),
 	.run = run_why,

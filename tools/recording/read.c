@@ -24,6 +24,9 @@ union row {
 	struct stall stall;
 	struct sample sample;
 	struct object object;
+	struct outlier outlier;
+	struct naming naming;
+	struct stretch stretch;
 };
 
 struct reader {
@@ -228,6 +231,7 @@ static const char *read_event(struct reader *reader, char *word, void *field)
 
 READ_ENUM(reason, kst_bucket_name, KST_FIRST_REASON, KST_NR_BUCKETS)
 READ_ENUM(bucket, kst_bucket_name, 0, KST_UNKNOWN + 1)
+READ_ENUM(ending, kst_ending_name, 0, KST_NR_ENDINGS)
 READ_ENUM(context, kst_context_name, 0, KST_NR_CONTEXTS)
 READ_ENUM(irqs, kst_irqs_name, 0, KST_NR_IRQS)
 
@@ -311,6 +315,15 @@ static const char *finish_stall(struct recording *recording, void *row)
 	return NULL;
 }
 
+static const char *finish_outlier(struct recording *recording, void *row)
+{
+	const struct outlier *outlier = row;
+
+	return (outlier->start_ns | outlier->total_ns) >> KST_TIME_BITS ?
+		       "an outlier is later or longer than any window" :
+		       NULL;
+}
+
 static const char *finish_sample(struct recording *recording, void *row)
 {
 	struct sample *sample = row;
@@ -361,6 +374,9 @@ static const struct layout {
 	SECTION("worst", stalls, stall, WORST, finish_stall, false),
 	SECTION("samples", samples, sample, SAMPLE, finish_sample, false),
 	SECTION("objects", objects, object, OBJECT, NULL, false),
+	SECTION("outliers", outliers, outlier, OUTLIER, finish_outlier, false),
+	SECTION("names", namings, naming, NAMING, NULL, false),
+	SECTION("timeline", stretch, stretch, STRETCH, timeline_add, false),
 };
 
 /* Finds the column of each of the heading's fields. Returns their number. */
@@ -403,11 +419,13 @@ static void read_rows(struct recording *recording, const struct layout *layout, 
 	const struct line *line = (void *)lines->data;
 	guint nr_columns = read_heading(line, layout->columns, columns);
 	struct reader reader = { .recording = recording };
+	bool is_packed = layout->finish == timeline_add;
 	char *words[SNAPSHOT_MAX_COLUMNS];
 
-	g_array_set_size(rows, lines->len - 1);
-	for (guint nr = 0; nr < rows->len; nr++) {
-		char *row = rows->data + nr * layout->row_size;
+	g_array_set_size(rows, is_packed ? 1 : lines->len - 1);
+	for (guint nr = 0; nr + 1 < lines->len; nr++) {
+		char *row = is_packed ? memset(rows->data, 0, layout->row_size) :
+					rows->data + nr * layout->row_size;
 		guint count = line_split(++line, words);
 		const char *wrong;
 
@@ -460,6 +478,9 @@ struct recording *recording_parse(char *text, const char *name)
 	recording->status = snapshot->status;
 	recording->has_waits = snapshot_section(snapshot, "waits");
 	recording->has_causes = snapshot_section(snapshot, "causes");
+	recording->has_timeline = snapshot_section(snapshot, "timeline");
+	recording->timeline = timeline_new();
+	recording->memo = arena_new(struct memo, 1);
 	if (snapshot_section(snapshot, "samples"))
 		events = status_get(snapshot->status, "sampled_events");
 	recording->events = arena_keep(g_strsplit(events ?: "", ",", KST_MAX_EVENTS),
@@ -467,6 +488,8 @@ struct recording *recording_parse(char *text, const char *name)
 	for (size_t i = 0; i < ARRAY_SIZE(layouts); i++)
 		read_section(recording, &layouts[i]);
 	rank_rows(recording->stalls, offsetof(struct stall, total_ns));
+	rank_rows(recording->outliers, offsetof(struct outlier, total_ns));
+	g_array_sort(recording->namings, earlier_naming_first);
 	/* A portion starts with its thread's address. */
 	g_array_sort(recording->portions, lower_key_first);
 	for_each_portion(portion, recording)

@@ -12,6 +12,8 @@
 
 #include "format/snapshot.h"
 
+#include <core/path.h>
+
 #define IDLE_NAME "[idle]"
 #define USER_MAX_DEPTH 1024
 
@@ -154,6 +156,40 @@ struct stall {
 	const struct stack *stack;
 };
 
+struct outlier {
+	u64 total_ns, usual_ns, start_ns, tgid, unfinished;
+	struct party thread;
+	struct cause cause;
+	enum kst_bucket bucket;
+	const struct stack *stack;
+};
+
+/* A row of the timeline, while it is being read. */
+struct stretch {
+	u64 pid, start_ns, ns, cpu, by, unfinished, stack;
+	struct cause cause;
+	enum kst_bucket bucket;
+	enum kst_ending ending;
+};
+
+struct naming {
+	struct party thread;
+	u64 tgid, until_ns, selected, exited;
+};
+
+struct timeline {
+	GArray *stretches; /* of struct kst_stretch, by pid and then by time */
+	GPtrArray *causes; /* see cause_of() */
+	GHashTable *positions;
+};
+
+/* What analysis/ works out from the timeline when it is first asked. */
+struct memo {
+	struct kst_graph *graph;
+	GHashTable *paths, *newcomers;
+	struct groups wakeups;
+};
+
 /* The sum of one event's samples in one thread, stack and address. */
 struct sample {
 	u64 row, count, weight, ip;
@@ -179,13 +215,16 @@ struct recording {
 	struct snapshot snapshot;
 	const struct status *status;
 	char **events; /* that were sampled */
-	bool has_waits, has_causes;
+	bool has_waits, has_causes, has_timeline;
 	bool folds_causes; /* into profiles, as a frame after the reason */
 	/* These are sorted by key, and the stalls by length. The others follow their lines. */
 	GArray *threads, *stacks, *user_files, *user_stacks, *stalls;
 	GArray *waits, *wakes, *preemptions, *lock_waits, *futex_waits, *holdings;
 	GArray *samples, *objects, *user_functions, *ownerships, *dirtiers;
 	GArray *portions; /* by thread */
+	GArray *outliers, *namings, *stretch; /* the last is the row at hand */
+	struct timeline timeline;
+	struct memo *memo;
 };
 
 /* read.c. It takes over @text, which refuse() is to call @name. */
@@ -197,7 +236,16 @@ enum kst_bucket reason_from_name(const char *name, size_t length);
 /* NULL if no row has that key. */
 void *find_by_key(const GArray *rows, u64 key);
 
+/* timeline.c. The second takes a struct stretch, and returns what is wrong with it, if anything. */
+struct timeline timeline_new(void);
+const char *timeline_add(struct recording *recording, void *data);
+struct cause cause_of(const struct recording *recording, const struct kst_stretch *stretch);
+int earlier_naming_first(const void *a, const void *b);
+/* The name of the thread that had @pid up to @time. It is never NULL. */
+const struct naming *naming_at(const struct recording *recording, u64 pid, u64 time);
+
 /* recording.c */
+#define window_ns(recording) (status_get_u64((recording)->status, "window_us") * NSEC_PER_USEC)
 bool party_is_interrupt(const struct party *party);
 u64 thread_cpu_ns(const struct thread *thread);
 

@@ -2,9 +2,6 @@
 /* The causes of the largest stalls, for the why view. */
 #include "render/views.h"
 
-/* A chain after the first is shown only if all stay within these lines. */
-#define CHAIN_LINES 10
-
 #define FIRST_HOP "  - "
 #define LATER_HOP "    > "
 
@@ -43,15 +40,9 @@ static void say_place(GString *text, const struct stack *stack)
 		say(text, " (%s)", stack_place(stack->frames));
 }
 
-/* What follows "waited 2 s ". */
 static const char *awaited(struct cause cause)
 {
-	const char *text = describe_cause(cause), *rest = strchr(text, ' ');
-
-	if (g_str_has_prefix(text, "waiting ") || g_str_has_prefix(text, "blocked ") ||
-	    g_str_has_prefix(text, "asleep "))
-		return rest + 1;
-	return text_of("while %s", text);
+	return as_awaited(describe_cause(cause));
 }
 
 static void say_wait(GString *text, const struct hop *hop)
@@ -68,6 +59,8 @@ static void say_wait(GString *text, const struct hop *hop)
 		say(text, "for the %s in %s", lock->type, lock->caller);
 	} else if (lock) {
 		say(text, "for the %s %s in %s", lock->type, lock->name, lock->caller);
+	} else if (hop->role == ROLE_HOLDER) {
+		say(text, "for the kernel lock %s", hop->lead.cause.object ?: "");
 	} else if (hop->role == ROLE_OWNER || hop->role == ROLE_DIRTIER) {
 		say(text, "%s", awaited(hop->lead.cause));
 	} else if (hop->futex) {
@@ -83,12 +76,11 @@ static void say_wait(GString *text, const struct hop *hop)
 	}
 }
 
-static void say_state(GString *text, const struct hop *hop, const char *period)
+static void say_state(GString *text, const struct hop *hop)
 {
 	enum kst_bucket state = hop->next.bucket;
 
-	say(text, ", and spent %s of %s ", format_share(hop->state_ns, hop->state_whole_ns).text,
-	    period);
+	say(text, ", and spent %s of that ", format_share(hop->state_ns, hop->state_whole_ns).text);
 	if (cause_says_more(hop->next.cause.id))
 		say(text, "%s", describe_cause(hop->next.cause));
 	else if (state == KST_CPU)
@@ -126,7 +118,7 @@ static void say_holder(GString *text, const struct hop *hop, bool queue)
 		say(text, " for %s of the wait (the rest is unknown)",
 		    format_share(hop->part_ns, hop->whole_ns).text);
 	if (hop->next.bucket != KST_UNKNOWN)
-		say_state(text, hop, "that");
+		say_state(text, hop);
 }
 
 static void say_owner(GString *text, const struct hop *hop)
@@ -145,7 +137,7 @@ static void say_owner(GString *text, const struct hop *hop)
 	if (!is_nearly_all(hop->part_ns, hop->whole_ns))
 		say(text, " for %s of that", format_share(hop->part_ns, hop->whole_ns).text);
 	if (hop->next.bucket != KST_UNKNOWN)
-		say_state(text, hop, "its own time");
+		say_state(text, hop);
 }
 
 static void say_dirtier(GString *text, const struct hop *hop)
@@ -170,7 +162,7 @@ static void say_waker(GString *text, const struct hop *hop)
 	else
 		say(text, "ended %s of that", format_share(hop->part_ns, hop->whole_ns).text);
 	if (hop->next.bucket != KST_UNKNOWN)
-		say_state(text, hop, "its own time");
+		say_state(text, hop);
 }
 
 static void say_preemptor(GString *text, const struct hop *hop)
@@ -193,9 +185,6 @@ static void say_end(GString *text, const struct hop *hop, enum chain_end end)
 		say(text, ", which closes a cycle");
 	else if (end == END_LIMIT)
 		say(text, "; the chain goes on");
-	else if (end == END_UNKNOWN && hop->culprit.pid && !hop->next.thread &&
-		 (hop->role != ROLE_HOLDER || hop->next.bucket != KST_UNKNOWN))
-		say(text, "; that thread was not recorded");
 }
 
 static char *hop_in_words(const struct chain *chain, int index)
@@ -222,36 +211,32 @@ static char *hop_in_words(const struct chain *chain, int index)
 	return text->str;
 }
 
-/* Breaks @sentence, which it cuts up, into lines that hang below @bullet. */
-static void wrap(GPtrArray *lines, const char *bullet, char *sentence)
+const char *wrapped(const char *bullet, const char *sentence)
 {
-	int indent = (int)strlen(bullet);
-	GString *line = NULL;
+	int indent = (int)strlen(bullet), column = 0;
+	char *rest = arena_string(sentence)->str;
+	GString *text = arena_string(bullet);
 
-	for (const char *word; (word = text_next_word(&sentence));) {
+	for (const char *word; (word = text_next_word(&rest));) {
 		word = text_shorten(word, SCREEN_WIDTH - indent);
-		if (line && text_width(line->str) + 1 + text_width(word) <= SCREEN_WIDTH) {
-			say(line, " %s", word);
-			continue;
+		if (column && indent + column + text_width(word) > SCREEN_WIDTH) {
+			say(text, "\n%*s", indent, "");
+			column = 0;
 		}
-		line = arena_string(text_of("%*s%s", indent, line ? "" : bullet, word));
-		g_ptr_array_add(lines, line);
+		say(text, "%s%s", column ? " " : "", word);
+		column += text_width(word) + 1;
 	}
+	return text->str;
 }
 
-GPtrArray *chains_in_words(const struct summary *summary)
+const char *chain_in_words(const struct chain *chain)
 {
-	GPtrArray *lines = arena_list();
+	GString *text = arena_string("");
 
-	for_each_row(const struct chain, chain, find_chains(summary)) {
-		guint before = lines->len;
-
-		for (int i = 0; i < chain->nr_hops; i++)
-			wrap(lines, i ? LATER_HOP : FIRST_HOP, hop_in_words(chain, i));
-		if (before && lines->len > CHAIN_LINES)
-			g_ptr_array_set_size(lines, (int)before);
-	}
-	return lines;
+	for (int i = 0; i < chain->nr_hops; i++)
+		say(text, "%s%s", i ? "\n" : "",
+		    wrapped(i ? LATER_HOP : FIRST_HOP, hop_in_words(chain, i)));
+	return text->str;
 }
 
 static void put_hop(const struct hop *hop, const char *text)

@@ -3,6 +3,7 @@
 #ifndef KSTALL_RENDER_VIEWS_H
 #define KSTALL_RENDER_VIEWS_H
 
+#include "analysis/path.h"
 #include "analysis/stacks.h"
 #include "analysis/why.h"
 #include "util/json.h"
@@ -19,6 +20,7 @@ struct view_options {
 typedef void view_fn(const struct recording *recording, const struct view_options *options);
 
 view_fn why_print, why_print_json;
+view_fn path_print, path_print_json;
 view_fn threads_print, threads_print_json;
 view_fn causes_print, causes_print_json;
 view_fn locks_print, locks_print_json;
@@ -34,9 +36,25 @@ const char *describe_party(struct party party);
 bool json_open_party(const char *key, struct party party);
 void json_party(const char *key, struct party party);
 
-/* A GString for each line of the screen: the first chain, and others while there is room. */
-GPtrArray *chains_in_words(const struct summary *summary);
+/* @sentence in lines that hang below @bullet, without the last newline. */
+const char *wrapped(const char *bullet, const char *sentence);
+const char *chain_in_words(const struct chain *chain);
 void chains_print_json(const struct summary *summary);
+
+/* verdict.c. The first two say what a thread is doing; the third makes that follow "waited 2 s". */
+const char *describe_bucket(enum kst_bucket bucket);
+const char *describe_node(const struct node *node);
+const char *as_awaited(const char *doing);
+const char *verdict_text(const struct verdict *verdict);
+const char *verdict_remedy(const struct verdict *verdict); /* or NULL */
+
+/* path.c. @ns is from the window's start, and @format is GLib's. */
+const char *time_of_day(const struct recording *recording, u64 ns, const char *format);
+const char *describe_step(const struct node *step);
+/* The waits of the cycle that @last closes, in their order. */
+GPtrArray *deadlock_members(const struct node *last);
+/* The keys "verdict", "path" and "outliers". */
+void verdict_print_json(const struct verdict *verdict);
 
 /* why_cpu.c. The text has at most this many lines, and none without samples. */
 #define WHY_CPU_LINES 7

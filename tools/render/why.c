@@ -1,39 +1,63 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The why view: one screen that says where the time went. */
+/* The why view: one screen that starts with the verdict. What matters least gives way. */
 #include "render/views.h"
 
+#define SCREEN_LINES 40
 #define BAR_WIDTH 10
 #define DETAIL_INDENT "      "
 
-/* The lines that the stalls, their causes and the rest may take, which keeps the whole to about 40. */
-#define STALL_LINES 31
-#define CAVEAT_LINES 2
+#define MAX_RANK 30
 #define MAX_STALLS 10u
-/* The lines for the waiting time, and as many for the idle time. */
-#define REST_LINES 3u
-#define MAX_STACKS 3
+#define MAX_REST 3u
+#define MAX_STACKS 3u
 #define MAX_NAMES 4
+#define MAX_STEPS 4u
+#define MAX_OUTLIERS 3u
+#define MAX_CAVEATS 2u
 
 /* Less than this part of the busy time gets no line; of a stall, it is a minor stack or thread. */
 #define MINOR_ITEM 200
 #define MINOR_STACK 20
 #define MINOR_THREAD 200
 
-static const char *const meanings[KST_NR_BUCKETS] = {
-	[KST_CPU] = "running",
-	[KST_CPU_FAULT] = "running in page faults",
-	[KST_CPU_RECLAIM] = "running to reclaim memory",
-	[KST_CPU_SPIN] = "spinning for a kernel lock",
-	[KST_RUNQ] = "woken, waiting for a CPU",
-	[KST_PREEMPTED] = "runnable, but preempted",
-	[KST_LOCK] = "blocked on a kernel lock",
-	[KST_RECLAIM] = "blocked in memory reclaim",
-	[KST_FAULT] = "blocked in a page fault",
-	[KST_FUTEX] = "waiting for a futex",
-	[KST_IO] = "blocked on I/O",
-	[KST_BLOCKED] = "blocked uninterruptibly",
-	[KST_SLEEP] = "asleep",
+/* Lines that go or stay together. Those of rank 0 always stay, and a title with any of its lines. */
+struct entry {
+	const char *title; /* with its newlines */
+	const char *text;
+	guint rank;
 };
+
+struct screen {
+	GArray *entries;
+	const char *title;
+};
+
+#define add_line(screen, rank, ...) \
+	add_row((screen)->entries, struct entry, (screen)->title, text_of(__VA_ARGS__), rank)
+
+/* Returns the number of lines up to @rank, and prints them if it @shows. */
+static int lay_out(const GArray *entries, guint rank, bool shows)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+	const char *title = NULL;
+	int count = 0;
+
+	for_each_row(const struct entry, entry, entries) {
+		if (entry->rank > rank)
+			continue;
+		say(text, "%s%s\n", entry->title != title ? entry->title : "", entry->text);
+		title = entry->title;
+	}
+	for (const char *at = text->str; *at; at++)
+		count += *at == '\n';
+	fputs(shows ? text->str : "", stdout);
+	return count;
+}
+
+static const char *fitted(const char *line)
+{
+	return text_shorten(line, SCREEN_WIDTH);
+}
 
 static const char *meaning_of(const struct item *item)
 {
@@ -41,7 +65,7 @@ static const char *meaning_of(const struct item *item)
 	guint nr_objects = item->objects->len;
 
 	if (!item->is_cause)
-		return meanings[item->largest.bucket];
+		return describe_bucket(item->largest.bucket);
 	cause.object = nr_objects ? ((struct share *)item->objects->pdata[0])->name : NULL;
 	return nr_objects > 1 ? text_of("%s (+%u)", describe_cause(cause), nr_objects - 1) :
 				describe_cause(cause);
@@ -50,25 +74,6 @@ static const char *meaning_of(const struct item *item)
 static u64 busy_ns(const struct summary *summary)
 {
 	return summary->ns[KST_STALLED] + summary->ns[KST_RUNNING];
-}
-
-static void print_heading(const struct summary *summary)
-{
-	const GArray *stalls = summary->items[KST_STALLED];
-	const char *numbers = status_get(summary->recording->status, "pid_numbers");
-
-	printf("%s thread%s over %s\n", format_count(summary->nr_threads).text,
-	       plural(summary->nr_threads), describe_window(summary->recording->status));
-	if (numbers)
-		printf("Pids are %s.\n", numbers);
-	if (!summary->nr_threads)
-		puts("No thread matched the target while the window was open.");
-	else if (!stalls->len)
-		puts("No thread stalled.");
-	else
-		printf("Stalls took %s of the time that they were not idle. The largest: %s.\n",
-		       format_share(summary->ns[KST_STALLED], busy_ns(summary)).text,
-		       meaning_of((const struct item *)stalls->data));
 }
 
 static const char *describe_share(const struct share *share, u64 whole_ns)
@@ -82,14 +87,14 @@ static const char *describe_share(const struct share *share, u64 whole_ns)
 	return text->str;
 }
 
-/* Ends a line with the item's main threads, in @width columns. */
-static void print_threads(const struct item *item, int width)
+/* Fills the line that begins with @start with the item's main threads. */
+static const char *with_threads(const char *start, const struct item *item)
 {
-	const char *line = "";
+	const char *line = start;
 	u64 others = 0;
 
 	for_each_entry(const struct share, share, item->threads) {
-		int room = width -
+		int room = SCREEN_WIDTH -
 			   (share_nr + 1 < item->threads->len ? (int)strlen(", 1,000 more") : 0);
 		const char *longer = NULL;
 
@@ -102,162 +107,228 @@ static void print_threads(const struct item *item, int width)
 		else
 			others += share->count;
 	}
-	printf("%s%s\n", line, others ? text_of(", %s more", format_count(others).text) : "");
+	return fitted(others ? text_of("%s, %s more", line, format_count(others).text) : line);
 }
 
-static int print_amount(const struct item *item)
+static const char *amount_of(const struct item *item)
 {
-	return printf("  %-12s %7s  ",
-		      item->is_cause ? item->largest.cause.name :
-				       kst_bucket_name(item->largest.bucket),
-		      format_duration(item->ns).text);
+	return text_of("  %-12s %7s  ",
+		       item->is_cause ? item->largest.cause.name :
+					kst_bucket_name(item->largest.bucket),
+		       format_duration(item->ns).text);
 }
 
-static int print_rank(const struct item *item, u64 whole_ns)
+static const char *rank_of(const struct item *item, u64 whole_ns)
 {
-	int width = print_amount(item);
-
-	return width + printf("%6s  %-*s  ", format_share(item->ns, whole_ns).text, BAR_WIDTH,
-			      format_bar(item->ns, whole_ns, BAR_WIDTH).text);
+	return text_of("%s%6s  %-*s  ", amount_of(item), format_share(item->ns, whole_ns).text,
+		       BAR_WIDTH, format_bar(item->ns, whole_ns, BAR_WIDTH).text);
 }
 
-static void print_stall(const struct item *item, u64 whole_ns, guint nr_stacks)
+static void add_stall(struct screen *screen, const struct item *item, u64 whole_ns, guint nr)
 {
-	int room = SCREEN_WIDTH - print_rank(item, whole_ns);
-	const char *text = meaning_of(item), *longer = text;
+	const char *text = text_of("%s%s", rank_of(item, whole_ns), meaning_of(item));
+	const char *longer = text;
 
 	if (item->nr_waits)
 		longer = text_of("%s: %s %s%s, avg %s", text, format_count(item->nr_waits).text,
 				 item->largest.bucket < KST_FIRST_REASON ? "time" : "wait",
 				 plural(item->nr_waits),
 				 format_duration(item->counted_ns / item->nr_waits).text);
-	puts(text_width(longer) <= room ? longer : text_shorten(text, room));
-	print_threads(item, SCREEN_WIDTH - printf(DETAIL_INDENT "   who  "));
-	for_first_entries(const struct share, share, item->stacks, nr_stacks)
-		printf(DETAIL_INDENT "%6s  %s\n", format_share(share->ns, item->ns).text,
-		       share->name);
+	add_line(screen, 1 + 2 * nr, "%s\n%s",
+		 text_width(longer) <= SCREEN_WIDTH ? longer : fitted(text),
+		 with_threads(DETAIL_INDENT "   who  ", item));
+	for_first_entries(const struct share, share, item->stacks, MAX_STACKS)
+		if (!share_nr || share->ns >= item->ns / MINOR_STACK)
+			add_line(screen, 2 + 3 * nr + 8 * share_nr, DETAIL_INDENT "%6s  %s",
+				 format_share(share->ns, item->ns).text, share->name);
 	for_first_entries(const struct share, share, item->callers, 1)
-		printf(DETAIL_INDENT "%6s  from %s\n", format_share(share->ns, item->ns).text,
-		       user_stack_outline(share->name));
+		add_line(screen, 3 + 4 * nr, DETAIL_INDENT "%6s  from %s",
+			 format_share(share->ns, item->ns).text, user_stack_outline(share->name));
 }
 
-/* Each stall gets its first stack; second and third ones go to the largest, while lines last. */
-static void allot_stacks(const GArray *stalls, guint nr_major, int lines, guint *nr_stacks)
+static void add_class(struct screen *screen, const struct summary *summary, enum kst_class class,
+		      const char *title)
 {
-	for (guint round = 0; round < MAX_STACKS; round++) {
-		for_each_row(const struct item, item, stalls) {
-			const struct share *stack;
+	u64 whole_ns = busy_ns(summary) +
+		       (class < KST_WAITING ? 0 : summary->ns[KST_WAITING] + summary->ns[KST_IDLING]);
 
-			if (item_nr >= nr_major || round >= item->stacks->len)
-				continue;
-			stack = item->stacks->pdata[round];
-			if (round && (lines <= 0 || stack->ns < item->ns / MINOR_STACK))
-				continue;
-			nr_stacks[item_nr]++;
-			lines--;
-		}
+	screen->title = text_of("%s%-13s %8s\n", class < KST_WAITING ? "\n" : "", title,
+				format_duration(summary->ns[class]).text);
+	for_each_row(const struct item, item, summary->items[class]) {
+		if (item_nr >= (class == KST_STALLED ? MAX_STALLS : MAX_REST) ||
+		    (item->ns < whole_ns / MINOR_ITEM && (item_nr || class >= KST_WAITING)))
+			break;
+		if (class == KST_STALLED)
+			add_stall(screen, item, whole_ns, item_nr);
+		else if (class == KST_RUNNING)
+			add_line(screen, 2, "%s", with_threads(rank_of(item, whole_ns), item));
+		else
+			add_line(screen, 4 + 5 * item_nr, "%s", with_threads(amount_of(item), item));
 	}
 }
 
-/* How many items get a line. The largest stall always does. */
-static guint lines_for(const struct summary *summary, enum kst_class class)
+static void add_verdict(struct screen *screen, const struct verdict *verdict, u64 nr_threads)
 {
-	u64 whole_ns =
-		busy_ns(summary) +
-		(class == KST_STALLED ? 0 : summary->ns[KST_WAITING] + summary->ns[KST_IDLING]);
-	guint count = 0;
+	const struct status *status = verdict->recording->status;
+	const char *remedy = verdict_remedy(verdict);
 
-	for_each_row(const struct item, item, summary->items[class])
-		count += item->ns >= whole_ns / MINOR_ITEM || (class == KST_STALLED && !item_nr);
-	return MIN(count, class == KST_STALLED ? MAX_STALLS : REST_LINES);
+	screen->title = "";
+	add_line(screen, 0, "%s", wrapped("", verdict_text(verdict)));
+	if (remedy)
+		add_line(screen, 0, "Next, %s.", remedy);
+	add_line(screen, 0, "\n%s",
+		 fitted(text_of("%s thread%s over %s", format_count(nr_threads).text,
+				plural(nr_threads), describe_window(status))));
+	if (status_get(status, "pid_numbers"))
+		add_line(screen, 0, "Pids are %s.", status_get(status, "pid_numbers"));
 }
 
-/* With its title and the gap before that. */
-static int height_of(const struct summary *summary, enum kst_class class)
+static void add_outliers(struct screen *screen, const struct verdict *verdict)
 {
-	int nr_lines = (int)lines_for(summary, class);
+	screen->title = text_of("\nOUTLIERS%s\n", verdict->outliers->len > MAX_OUTLIERS ?
+							  text_of(", of %u", verdict->outliers->len) :
+							  "");
+	for_each_row(const struct finding, finding, verdict->outliers) {
+		const struct outlier *outlier = finding->outlier;
+		const struct node *root = finding->root;
 
-	return nr_lines ? nr_lines + 2 : 0;
-}
-
-static void print_stalls(const struct summary *summary, const GPtrArray *causes)
-{
-	const GArray *stalls = summary->items[KST_STALLED];
-	bool has_callers = summary->recording->user_stacks->len;
-	guint nr_lines = lines_for(summary, KST_STALLED), nr_stacks[MAX_STALLS] = {}, nr_major;
-	int spare_lines = STALL_LINES - (int)(nr_lines + causes->len) -
-			  height_of(summary, KST_WAITING) - height_of(summary, KST_IDLING) -
-			  !summary->recording->has_causes - has_callers * CAVEAT_LINES -
-			  (*summary->recording->events ? WHY_CPU_LINES : 0);
-	u64 whole_ns = busy_ns(summary);
-
-	/* Beyond the line that every stall has, a major one needs its threads, its caller and a stack. */
-	nr_major = MIN(nr_lines, (guint)MAX(spare_lines, 0) / (2 + has_callers));
-	allot_stacks(stalls, nr_major, spare_lines - (int)nr_major * (1 + has_callers), nr_stacks);
-
-	for_each_row(const struct item, item, stalls) {
-		if (item_nr < nr_major)
-			print_stall(item, whole_ns, nr_stacks[item_nr]);
-		else if (item_nr < nr_lines)
-			print_threads(item, SCREEN_WIDTH - print_rank(item, whole_ns));
+		if (finding_nr == MAX_OUTLIERS)
+			break;
+		add_line(screen, (finding->weight == HARM ? 1 : 6) + 4 * finding_nr, "%s%s%s",
+			 fitted(text_of("  %.12s %7s  %s: %s, usually %s",
+					time_of_day(verdict->recording, outlier->start_ns, "%T.%f"),
+					format_duration(outlier->total_ns).text,
+					describe_party(outlier->thread), describe_node(root->top),
+					format_duration(outlier->usual_ns).text)),
+			 root->via ? "\n" : "",
+			 root->via ? fitted(text_of("%22s  %s", format_duration(finding->ns).text,
+						    describe_step(root))) :
+				     "");
 	}
 }
 
-static void print_gaps(const struct recording *recording)
+static void add_path(struct screen *screen, const struct path *path)
 {
-	const struct status *status = recording->status, *entry;
-	bool lost = false;
+	u64 span_ns = path->to - path->from;
 
-	putchar('\n');
-	if (!recording->has_waits)
-		puts("No stacks: offcpu was not collected.");
+	screen->title = text_of("\n%-13s %8s  of %s\n", "PATH", format_duration(span_ns).text,
+				describe_party(path->thread));
+	for_first_entries(const struct node, step, path->steps, MAX_STEPS)
+		if (!step_nr || step->self_ns >= span_ns / 50)
+			add_line(screen, 1 + 3 * step_nr, "%s",
+				 fitted(text_of("%14s %7s  %s",
+						format_share(step->self_ns, span_ns).text,
+						format_duration(step->self_ns).text,
+						describe_step(step))));
+	if (path->missing_ns > span_ns / 50)
+		add_line(screen, 0, "%14s %7s  missing; raise the module's timeline_kb to keep more",
+			 format_share(path->missing_ns, span_ns).text,
+			 format_duration(path->missing_ns).text);
+}
+
+/* The verdict has told one of them, if it has a path. */
+static void add_chains(struct screen *screen, const struct summary *summary,
+		       const struct verdict *verdict)
+{
+	const struct node *root = verdict->finding.root;
+	guint rank = verdict->path ? 8 : 3;
+
+	screen->title = "\nCAUSES\n";
+	for_each_row(const struct chain, chain, find_chains(summary)) {
+		const struct hop *first = chain->hops;
+		bool is_told = verdict->path && first->ns < verdict->whole_ns / 50;
+
+		for (const struct node *node = root; node && node->longest; node = node->via)
+			is_told |= node->thread.comm == first->lead.thread->comm &&
+				   node->cause.id == first->lead.cause.id;
+		if (is_told)
+			continue;
+		add_line(screen, rank, "%s", chain_in_words(chain));
+		rank += 4;
+	}
+}
+
+/* Whether the kernel's blind spot of that @name can be hiding a part of the answer. */
+static bool may_mislead(const char *name,
+			const struct verdict *verdict)
+{
+	const struct node *root = verdict->finding.root;
+
+	if (text_matches(name, "nmi|hist|func|function|block_io|cgroup|wchan"))
+		return false;
+	if (text_matches(name, "spinlocks|faults|gup_faults|samples"))
+		return root && root->bucket < KST_FIRST_REASON;
+	if (!strcmp(name, "lock_names"))
+		return root && root->stall && root->stall->cause.id == KST_FOR_KERNEL_LOCK;
+	return !text_matches(name, "quota|io_limit") || (root && root->cause.id == KST_FOR_OTHER);
+}
+
+static void add_notes(struct screen *screen,
+		      const struct verdict *verdict)
+{
+	const struct recording *recording = verdict->recording;
+	const struct node *root = verdict->finding.root;
+
+	screen->title = "\n";
+	if (!recording->has_waits && !verdict->healthy)
+		add_line(screen, 0, "No stacks: offcpu was not collected.");
 	if (!recording->has_causes)
-		puts("No causes were collected, so a mutex, a full pipe or a limit can pass for something else.");
-	for (entry = status; entry->key; entry++)
-		if (blind_spot_name(entry))
-			printf("Not shown (%s): %s\n", blind_spot_name(entry), entry->value);
-	for_first_entries(const char, caveat, user_stack_caveats(recording), CAVEAT_LINES)
-		puts(caveat);
-	for (entry = status; entry->key; entry++)
-		if (describe_loss(entry, status))
-			lost = printf("Lost: %s.\n", describe_loss(entry, status));
-	if (!lost)
-		puts("Nothing was lost.");
+		add_line(
+			screen, 0,
+			"No causes were collected, so a mutex, a full pipe or a limit can pass for something else.");
+	else if (!recording->has_timeline && root && root->via)
+		add_line(screen, 0, "No timeline was collected, so the chain stops after one hop.");
+	for (const struct status *entry = recording->status; entry->key; entry++)
+		if (blind_spot_name(entry) && may_mislead(blind_spot_name(entry), verdict))
+			add_line(screen, 0, "%s",
+				 wrapped("", text_of("Not shown (%s): %s", blind_spot_name(entry),
+						     entry->value)));
+	if (root && root->bucket == KST_CPU && strstr(verdict_text(verdict), "+0x"))
+		for_first_entries(const char, caveat, user_stack_caveats(recording), MAX_CAVEATS)
+			add_line(screen, 0, "%s", wrapped("", caveat));
+	for (const struct status *entry = recording->status; entry->key; entry++)
+		if (describe_loss(entry, recording->status))
+			add_line(screen, 0, "%s",
+				 wrapped("", text_of("Lost: %s.",
+						     describe_loss(entry, recording->status))));
 }
 
-static bool print_title(const struct summary *summary, enum kst_class class, const char *title)
+/* Whether the threads have had enough of a CPU for their samples to say something. */
+static bool has_run(const struct recording *recording)
 {
-	if (summary->ns[class])
-		printf("\n%-13s %8s\n", title, format_duration(summary->ns[class]).text);
-	return summary->ns[class];
-}
+	u64 ns = 0;
 
-static void print_rest(const struct summary *summary, enum kst_class class, const char *title)
-{
-	guint nr_lines = lines_for(summary, class);
-
-	if (nr_lines)
-		print_title(summary, class, title);
-	for_each_row(const struct item, item, summary->items[class])
-		if (item_nr < nr_lines)
-			print_threads(item, SCREEN_WIDTH - print_amount(item));
+	for_each_row(const struct thread, thread, recording->threads)
+		ns += thread_cpu_ns(thread);
+	return ns >= window_ns(recording) / 50;
 }
 
 void why_print(const struct recording *recording, const struct view_options *options)
 {
+	struct screen screen = { arena_array(sizeof(struct entry)), NULL };
+	struct screen notes = { arena_array(sizeof(struct entry)), NULL };
 	struct summary summary = summarise(recording, true);
-	const GPtrArray *causes = chains_in_words(&summary);
+	struct verdict verdict = find_verdict(recording);
+	bool shows_cpu = *recording->events && has_run(recording);
+	int room = SCREEN_LINES - (shows_cpu ? WHY_CPU_LINES : 0);
+	guint rank = MAX_RANK;
 
-	print_heading(&summary);
-	if (print_title(&summary, KST_STALLED, "STALLED"))
-		print_stalls(&summary, causes);
-	for_each_entry(const GString, line, causes)
-		printf("%s%s\n", line_nr ? "" : "\nCAUSES\n", line->str);
-	print_title(&summary, KST_RUNNING, "RUNNING");
-	for_each_row(const struct item, item, summary.items[KST_RUNNING])
-		print_threads(item, SCREEN_WIDTH - print_rank(item, busy_ns(&summary)));
-	print_rest(&summary, KST_WAITING, "WAITING");
-	print_rest(&summary, KST_IDLING, "IDLE");
-	why_print_cpu(recording);
-	print_gaps(recording);
+	add_verdict(&screen, &verdict, summary.nr_threads);
+	add_outliers(&screen, &verdict);
+	if (verdict.path)
+		add_path(&screen, verdict.path);
+	add_class(&screen, &summary, KST_STALLED, "STALLED");
+	add_chains(&screen, &summary, &verdict);
+	add_class(&screen, &summary, KST_RUNNING, "RUNNING");
+	add_class(&screen, &summary, KST_WAITING, "WAITING");
+	add_class(&screen, &summary, KST_IDLING, "IDLE");
+	add_notes(&notes, &verdict);
+
+	room -= lay_out(notes.entries, 0, false);
+	while (rank && lay_out(screen.entries, rank, false) > room)
+		rank--;
+	lay_out(screen.entries, rank, true);
+	if (shows_cpu)
+		why_print_cpu(recording);
+	lay_out(notes.entries, 0, true);
 }

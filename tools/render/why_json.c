@@ -53,8 +53,10 @@ void why_print_json(const struct recording *recording, const struct view_options
 	const struct status *status = recording->status;
 	const char *numbers = status_get(status, "pid_numbers");
 	struct summary summary = summarise(recording, false);
+	struct verdict verdict = find_verdict(recording);
 
-	json_keys(KEY("window_ns", status_get_u64(status, "window_us") * NSEC_PER_USEC),
+	verdict_print_json(&verdict);
+	json_keys(KEY("window_ns", window_ns(recording)),
 		  KEY("kernel", status_get(status, "kernel")),
 		  KEY("arch", status_get(status, "arch")),
 		  KEY("cpus", status_get_u64(status, "cpus")),

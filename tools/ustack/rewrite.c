@@ -255,16 +255,19 @@ static void name_futex(struct rewriter *rewriter, const struct recording *record
 	     **cause = field_of(rewriter, "cause", count);
 	char **row = field_of(rewriter, "row", count),
 	     **process = field_of(rewriter, "tgid", count);
+	char **pid = field_of(rewriter, "pid", count);
 	const struct thread *thread = NULL;
 	const struct symbol *symbol;
 	struct spot spot;
 	u64 id = 0;
 
 	if (!object || !cause || !g_str_has_prefix(*object, "0x") ||
-	    !text_matches(*cause, "mutex|condition") || !(row || process) ||
-	    !text_to_u64(row ? *row : *process, &id))
+	    (strcmp(*cause, "mutex") != 0 && strcmp(*cause, "condition") != 0) ||
+	    !(row || process || pid) || !text_to_u64(*(row ?: process ?: pid), &id))
 		return;
 	thread = row ? find_by_key(recording->threads, id) : NULL;
+	if (!row && !process)
+		id = naming_at(recording, id, G_MAXUINT64)->tgid;
 	spot = space_locate_data(space_of((pid_t)(thread ? thread->tgid : id), G_MAXUINT64),
 				 g_ascii_strtoull(*object, NULL, 16));
 	symbol = spot.binary ? symbol_at(spot) : NULL;

@@ -16,7 +16,8 @@ assert_near "the IPC of all" "$(jq '.ipc * 1000 | round' all.json)" 1000 2
 kstall report run --view functions >view
 assert_grep '^(0\.9[89]|1\.0[0-2]) +[0-9,]+ +[0-9,]+  plant_instructions$' view
 
-kstall record -e cycles,instructions,page-faults -o run -- workload counted 800000000 3000
+# The probes of the causes would add their instructions to those of each interrupt.
+kstall record --collect oncpu,user -e cycles,instructions,page-faults -o run -- workload counted 800000000 3000
 kstall report run --view functions --json >all.json
 jq '.functions[] | select(.name == "counted_loop")' all.json >loop.json
 assert_near "a user function's instructions" "$(jq .events.instructions loop.json)" 800000000 1

@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Process context. */
+#include "timeline.h"
+
+#define ORDER(a, b) (((u64)(a) > (u64)(b)) - ((u64)(a) < (u64)(b)))
+
+static int compare(const void *left, const void *right)
+{
+	const struct kst_stretch *a = left, *b = right;
+	int order = ORDER(a->is_naming, b->is_naming) ?: ORDER(a->pid, b->pid);
+
+	cond_resched();
+	if (!order)
+		order = a->is_naming ? ORDER(a->to, b->to) : ORDER(kst_from(a), kst_from(b));
+	return order ?: ORDER(a->is_glimpse, b->is_glimpse) ?: ORDER(b->to, a->to);
+}
+
+/* Cuts off what @before has covered. False if nothing is left. */
+static bool trim(struct kst_stretch *stretch, const struct kst_stretch *before)
+{
+	if (stretch->pid != before->pid || stretch->is_naming != before->is_naming)
+		return true;
+	if (kst_to(stretch) <= kst_to(before))
+		return false;
+	if (!stretch->is_naming && kst_from(stretch) < kst_to(before))
+		stretch->ns = kst_to(stretch) - kst_to(before);
+	return true;
+}
+
+/* Sorts the records, and leaves each moment of a thread in one stretch at most. */
+void kst_excerpt_tidy(struct kst_excerpt *excerpt)
+{
+	union kst_record *records = excerpt->records;
+	size_t kept = 0;
+
+	sort(records, excerpt->count, sizeof(*records), compare, NULL);
+	excerpt->nr_stretches = 0;
+	for (size_t i = 0; i < excerpt->count; i++) {
+		kst_relax(i);
+		if (kept && !trim(&records[i].stretch, &records[kept - 1].stretch))
+			continue;
+		excerpt->nr_stretches += !records[i].stretch.is_naming;
+		records[kept++] = records[i];
+	}
+	excerpt->count = kept;
+}

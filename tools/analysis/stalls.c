@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The sums say which stalls matter, since they cover the whole window. The path says why. */
+#include "analysis/path.h"
+#include "analysis/why.h"
+
+/* A stall matters from these shares of the window and of its threads' busy time, or if it was long. */
+#define OF_WINDOW 0.03
+#define QUEUE_OF_WINDOW 0.1
+#define OF_BUSY 0.2
+#define MIN_NS (5 * NSEC_PER_MSEC)
+#define LONG_NS (50 * NSEC_PER_MSEC)
+
+#define MAX_STALLS 8u
+#define MAX_WORKERS 3u
+
+/* One cause in the threads of one name. */
+struct suspect {
+	const char *key;
+	u64 ns, max_ns, nr_threads;
+	struct portion largest;
+	const struct preemption *rival;
+};
+
+static struct suspect *add_suspect(struct groups *suspects, struct portion portion)
+{
+	struct suspect *suspect = groups_add(
+		suspects, sizeof(*suspect),
+		text_of("%s %s %s %d", portion.thread->comm, portion.cause.name,
+			portion.cause.object ?: "",
+			portion.cause.id == KST_FOR_OTHER ? (int)portion.bucket : 0),
+		portion.total_ns);
+
+	suspect->max_ns = MAX(suspect->max_ns, portion.waits.max_ns);
+	suspect->nr_threads += suspect->largest.thread != portion.thread;
+	if (portion.total_ns > suspect->largest.total_ns)
+		suspect->largest = portion;
+	return suspect;
+}
+
+/* Only the time that a stranger had the CPU counts. Threads that work together take turns. */
+static void add_queues(const struct recording *recording, struct groups *suspects)
+{
+	for_each_row(const struct preemption, row, recording->preemptions) {
+		struct portion portion = { (struct thread *)row->thread, plain_cause(KST_RUNQ),
+					   KST_RUNQ, .total_ns = row->total_ns };
+		struct suspect *suspect;
+
+		if (!row->thread || (!row->by.pid && *row->by.comm == '[') || is_ours(row->by.comm) ||
+		    are_partners(recording, row->thread->comm, row->by.comm))
+			continue;
+		suspect = add_suspect(suspects, portion);
+		if (!suspect->rival || row->total_ns > suspect->rival->total_ns)
+			suspect->rival = row;
+	}
+}
+
+/* What a thread's softirqs did for its own sends is its work, as are minor faults. */
+static u64 harm_in(const struct recording *recording, const struct portion *portion)
+{
+	if (portion->cause.id == KST_FOR_SOFTIRQ)
+		return portion->total_ns - MIN(portion->woken_ns, portion->total_ns);
+	if (portion->bucket == KST_CPU_FAULT && portion->cause.id == KST_FOR_OTHER)
+		return 0;
+	if (portion->cause.id == KST_FOR_QUEUE && recording->preemptions->len)
+		return 0;
+	return portion_ns(portion, KST_STALLED);
+}
+
+/* @busy has each name's time in work and stalls, but for its waits for a CPU. */
+static bool matters(const struct recording *recording, const struct groups *busy,
+		    const struct suspect *suspect)
+{
+	const struct sum *own = groups_find(busy, suspect->largest.thread->comm);
+	bool queues = suspect->largest.cause.id == KST_FOR_QUEUE;
+	double ns = (double)suspect->ns;
+
+	if (is_ours(suspect->largest.thread->comm) || suspect->ns < MIN_NS)
+		return false;
+	if (!queues && suspect->max_ns >= LONG_NS)
+		return true;
+	return ns >= (queues ? QUEUE_OF_WINDOW : OF_WINDOW) * (double)window_ns(recording) &&
+	       ns >= OF_BUSY * ((own ? (double)own->sum : 0) + (queues ? ns : 0));
+}
+
+/* The one hop that the sums show. */
+static struct finding from_sums(const struct recording *recording, const struct suspect *suspect)
+{
+	const struct portion *portion = &suspect->largest;
+	const struct thread *thread = portion->thread;
+	struct lead lead = { thread, portion->bucket, NULL, portion->cause };
+	struct node *root = node_new((struct node){ .thread = { thread->pid, thread->comm },
+						    .cause = portion->cause,
+						    .bucket = portion->bucket });
+	struct groups locks = sum_locks(recording);
+	struct hop hop = {};
+
+	root->rival = suspect->rival ? suspect->rival->by.comm : NULL;
+	if (!suspect->rival && hop_find(&hop, recording, &locks, lead) &&
+	    (hop.role == ROLE_HOLDER || hop.role == ROLE_OWNER) && hop.culprit.comm &&
+	    hop.part_ns >= hop.whole_ns / 2)
+		root = node_new((struct node){ root, hop.culprit, .stack = hop.next.stack,
+					       .cause = plain_cause(hop.next.bucket),
+					       .bucket = hop.next.bucket });
+	else
+		root->stack = hop.lead.stack;
+	return (struct finding){ .ns = portion->total_ns, HARM, root };
+}
+
+static struct finding explain(const struct recording *recording, const struct suspect *suspect)
+{
+	const struct portion *portion = &suspect->largest;
+	const struct path *path = path_of_thread(recording, portion->thread);
+	struct finding found = {};
+	u64 known_ns = 0;
+
+	for_each_entry(const struct finding, finding,
+		       path ? path_findings(recording, path, portion, false) : NULL) {
+		known_ns += finding->ns;
+		if (!found.root && (finding->weight == HARM || !suspect->rival))
+			found = *finding;
+	}
+	/* Short interrupts are only in the sums, and so is what the rings have lost. */
+	if (!found.root || (!found.root->via && known_ns < portion->total_ns / 50 * 49)) {
+		const struct node *own = found.root;
+
+		found = from_sums(recording, suspect);
+		found.root = own && !found.root->via && !found.root->rival ? own : found.root;
+	} else if (known_ns < portion->total_ns / 10 * 9) {
+		found.ns = portion->total_ns;
+		found.is_sampled = true;
+	}
+	found.path = path;
+	found.waited_ns = found.root->via ? portion->total_ns : 0;
+	found.others = suspect->nr_threads - 1;
+	return found;
+}
+
+/* A thread that only waits is harmed too, if whoever it waits for is stalled. */
+static void add_waiting(const struct recording *recording, GArray *stalls)
+{
+	GArray *workers = arena_array(sizeof(struct portion));
+
+	for_each_row(struct thread, thread, recording->threads)
+		if (!is_ours(thread->comm))
+			add_row(workers, struct portion, thread, .total_ns = thread_cpu_ns(thread));
+	rank_rows(workers, offsetof(struct portion, total_ns));
+	g_array_set_size(workers, MIN(workers->len, MAX_WORKERS));
+	for_each_row(const struct portion, worker, workers) {
+		const struct path *path = path_of_thread(recording, worker->thread);
+
+		for_each_entry(const struct finding, finding,
+			       path ? path_findings(recording, path, NULL, false) : NULL) {
+			const struct node *root = finding->root;
+
+			/* The target's own stalls are in the sums. */
+			if (finding->weight == HARM && class_of(root->top) != KST_STALLED &&
+			    !(root->stall && root->stall->naming->selected) &&
+			    finding->ns >= MAX(MIN_NS, OF_BUSY * (path->to - path->from -
+								  path->missing_ns)) &&
+			    is_awaited(recording, finding))
+				g_array_append_vals(stalls, finding, 1);
+		}
+	}
+}
+
+GArray *find_stalls(const struct recording *recording, bool follows_waiting)
+{
+	GArray *stalls = arena_array(sizeof(struct finding));
+	struct groups suspects = {}, busy = {};
+
+	for_each_portion(portion, recording) {
+		if (!waits_for_cpu(portion.bucket))
+			groups_add(&busy, sizeof(struct sum), portion.thread->comm,
+				   portion_ns(&portion, KST_STALLED) +
+					   portion_ns(&portion, KST_RUNNING));
+		portion.total_ns = harm_in(recording, &portion);
+		if (portion.total_ns)
+			add_suspect(&suspects, portion);
+	}
+	add_queues(recording, &suspects);
+	for_each_entry(const struct suspect, suspect, groups_rank(&suspects)) {
+		struct finding finding;
+
+		if (stalls->len == MAX_STALLS || !matters(recording, &busy, suspect))
+			continue;
+		finding = explain(recording, suspect);
+		g_array_append_vals(stalls, &finding, finding.weight != IGNORED);
+	}
+	if (follows_waiting)
+		add_waiting(recording, stalls);
+	return stalls;
+}

@@ -1,0 +1,262 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A finding in words, and what to try next. */
+#include "render/views.h"
+
+/* A longer chain loses its middle. */
+#define MAX_LINKS 4u
+#define MAX_MEMBERS 6u
+
+static const char *const remedies[KST_NR_CAUSES] = {
+	[KST_FOR_HARDIRQ] = "move that interrupt to another CPU, with /proc/irq/N/smp_affinity",
+	[KST_FOR_SOFTIRQ] = "steer that work to another CPU, or pin the thread away from it",
+	[KST_FOR_STEAL] = "give the guest CPUs of its own on the host",
+	[KST_FOR_QUEUE] = "put the two on different CPUs, or change their priorities",
+	[KST_FOR_QUOTA] = "raise that cgroup's cpu.max",
+	[KST_FOR_RT_LIMIT] = "let it sleep more, or raise its runtime or sched_rt_runtime_us",
+	[KST_FOR_DISK] = "see whether the device or its queue is slow, with 'kstall hist io --by disk'",
+	[KST_FOR_IO_LIMIT] = "raise that cgroup's io.max",
+	[KST_FOR_DIRTY] = "slow down the largest writer, or raise vm.dirty_bytes",
+	[KST_FOR_JOURNAL] = "call fsync less often, or move other writers to another file system",
+	[KST_FOR_REMOTE_FS] = "keep those files on a local disk, or look at their server",
+	[KST_FOR_MEMORY_HIGH] = "raise that cgroup's memory.high",
+	[KST_FOR_COMPACTION] = "write defer to /sys/kernel/mm/transparent_hugepage/defrag",
+	[KST_FOR_RCU] = "make such calls in batches, or write 1 to /sys/kernel/rcu_expedited",
+	[KST_FOR_STOPPED] = "find out who stopped, traced or froze it",
+};
+
+static const char *const meanings[KST_NR_BUCKETS] = {
+	[KST_CPU] = "running",
+	[KST_CPU_FAULT] = "running in page faults",
+	[KST_CPU_RECLAIM] = "running to reclaim memory",
+	[KST_CPU_SPIN] = "spinning for a kernel lock",
+	[KST_RUNQ] = "woken, waiting for a CPU",
+	[KST_PREEMPTED] = "runnable, but preempted",
+	[KST_LOCK] = "blocked on a kernel lock",
+	[KST_RECLAIM] = "blocked in memory reclaim",
+	[KST_FAULT] = "blocked in a page fault",
+	[KST_FUTEX] = "waiting for a futex",
+	[KST_IO] = "blocked on I/O",
+	[KST_BLOCKED] = "blocked uninterruptibly",
+	[KST_SLEEP] = "asleep",
+};
+
+const char *describe_bucket(enum kst_bucket bucket)
+{
+	return bucket < KST_NR_BUCKETS ? meanings[bucket] : "doing what was not recorded";
+}
+
+const char *as_awaited(const char *doing)
+{
+	if (g_str_has_prefix(doing, "waiting ") || g_str_has_prefix(doing, "blocked ") ||
+	    g_str_has_prefix(doing, "asleep "))
+		return strchr(doing, ' ') + 1;
+	return text_of("while %s", doing);
+}
+
+static bool ends_by(const struct node *node, enum kst_ending ending)
+{
+	return node->longest && node->longest->ending == ending;
+}
+
+const char *describe_node(const struct node *node)
+{
+	const char *object = node->cause.object;
+
+	if (node->cause.id == KST_FOR_QUEUE)
+		return node->rival ? text_of("waiting for a CPU that %s had", node->rival) :
+				     "waiting for a CPU";
+	if (node->cause.id == KST_FOR_KERNEL_LOCK && object)
+		return text_of("%s for the kernel lock %s",
+			       node->bucket == KST_LOCK ? "waiting" : "spinning",
+			       text_shorten(object, 48));
+	if (node->cause.id == KST_FOR_WORK && object)
+		return text_of("in a %s", object);
+	if (node->cause.id == KST_FOR_STOPPED)
+		return "stopped";
+	if (kst_cause_has_address(node->cause.id) && (!object || g_str_has_prefix(object, "0x")))
+		return text_of("waiting for a %s", node->cause.name);
+	if (ends_by(node, KST_ENDED_BY_NET_TIMER))
+		return "waiting for data that TCP held back until a timer fired";
+	if (cause_says_more(node->cause.id))
+		return describe_cause(node->cause);
+	if (node->stack && node->bucket > KST_PREEMPTED)
+		return text_of("%s (%s)", describe_bucket(node->bucket),
+			       stack_place(node->stack->frames));
+	return describe_bucket(node->bucket);
+}
+
+static void say_function(GString *text, const struct recording *recording, const char *comm)
+{
+	const char *clock = samples_clock(recording);
+
+	for_each_entry(const struct functions, functions,
+		       clock ? functions_by_thread(recording, clock, false) : NULL) {
+		const struct function *hottest = functions->ranked->pdata[0];
+
+		if (functions->comm == comm)
+			say(text, ", %s of that in %s",
+			    format_share(hottest->self, functions->total).text,
+			    text_shorten(hottest->name, 60));
+	}
+}
+
+/* From the victim to the root. Waits for children are told only where there is nothing else. */
+static GPtrArray *chain_of(const struct node *root)
+{
+	const struct node *first = root->victim ?: root;
+	GPtrArray *chain = arena_list();
+
+	if (first == root && root->via && root->top->thread.comm != root->thread.comm)
+		g_ptr_array_add(chain, (void *)root->top);
+	g_ptr_array_set_size(chain, (int)(chain->len + root->depth - first->depth + 1));
+	for (guint i = chain->len; root != first->via; root = root->via)
+		chain->pdata[--i] = (void *)root;
+	return chain;
+}
+
+/* A name that two threads of the chain share gets its pid. */
+static const char *name_in(const GPtrArray *chain, const struct node *node)
+{
+	for_each_entry(const struct node, other, chain)
+		if (other->thread.comm == node->thread.comm && other->thread.pid != node->thread.pid)
+			return describe_party(node->thread);
+	return text_shorten(node->thread.comm, 32);
+}
+
+static void say_link(GString *text, const struct node *wait, const char *name, const char *doing,
+		     bool is_first)
+{
+	enum kst_cause cause = wait->cause.id;
+	bool is_lock = kst_cause_is_lock(cause);
+
+	if (is_lock)
+		say(text, ". %s held it", name);
+	else if (kst_cause_has_owner(cause))
+		say(text, is_first ? ". Its reader, %s," : " whose reader, %s,", name);
+	else
+		say(text, ". That wait was for %s, which", name);
+	say(text, is_lock ? ", %s" : " was %s", doing);
+}
+
+static void say_deadlock(GString *text, const struct finding *finding)
+{
+	const GPtrArray *members = deadlock_members(finding->root);
+
+	say(text, "Deadlock for %s", format_duration(finding->ns).text);
+	for_first_entries(const struct node, member, members, MAX_MEMBERS)
+		say(text, "%s %s is %s, behind %s", member_nr ? ";" : ":", name_in(members, member),
+		    describe_node(member),
+		    name_in(members, members->pdata[(member_nr + 1) % members->len]));
+	if (members->len > MAX_MEMBERS)
+		say(text, "; and so on, through %u threads", members->len);
+}
+
+static void say_chain(GString *text, const struct finding *finding)
+{
+	const GPtrArray *chain = chain_of(finding->root);
+	const struct node *first = chain->pdata[0], *root = finding->root;
+	u64 ns = first->victim && first != root ? MAX(finding->waited_ns, finding->ns) : finding->ns;
+	const char *time = intern(format_duration(ns).text);
+
+	if (chain->len == 1 || !first->victim) {
+		if (chain->len > 1)
+			say(text, "%s waited %s for %s, which was %s", name_in(chain, first), time,
+			    name_in(chain, root), describe_node(root));
+		else
+			say(text, "%s spent %s %s", name_in(chain, root), time, describe_node(root));
+	} else {
+		say(text, "%s waited %s %s", name_in(chain, first), time,
+		    as_awaited(describe_node(first)));
+	}
+	if (finding->outlier)
+		say(text, ", once, where %s is usual",
+		    format_duration(finding->outlier->usual_ns).text);
+	for (guint i = 1; first->victim && i < chain->len; i++) {
+		if (i == MAX_LINKS - 1 && chain->len > MAX_LINKS + 1) {
+			say(text, ". The chain leads through %u more waits to %s, which was %s",
+			    chain->len - MAX_LINKS, name_in(chain, root), describe_node(root));
+			break;
+		}
+		say_link(text, chain->pdata[i - 1], name_in(chain, chain->pdata[i]),
+			 describe_node(chain->pdata[i]), i == 1);
+	}
+	if (finding->is_sampled)
+		say(text, ", in the part that the timeline holds");
+	else if (finding->ns < ns / 10 * 9)
+		say(text, " for %s of that", format_duration(finding->ns).text);
+}
+
+static void say_healthy(GString *text, const struct verdict *verdict)
+{
+	const struct finding *finding = &verdict->finding;
+	const char *target = verdict->command ? "command" : "target";
+
+	if (!verdict->recording->threads->len) {
+		say(text, "No thread matched the target while the window was open");
+	} else if (!finding->root) {
+		say(text, "The %s is healthy: no stall is worth acting on, and %s", target,
+		    "no thread is busy");
+	} else if (finding->weight == WORK) {
+		say(text, "The %s is simply busy: %s ran for %s in %s", target,
+		    finding->root->thread.comm, format_duration(finding->ns).text,
+		    format_duration(verdict->whole_ns).text);
+		say_function(text, verdict->recording, finding->root->thread.comm);
+	} else {
+		say(text, "The %s is healthy: no stall is worth acting on. ", target);
+		say_chain(text, finding);
+	}
+}
+
+const char *verdict_text(const struct verdict *verdict)
+{
+	const struct finding *finding = &verdict->finding;
+	GString *text = arena_string("");
+
+	if (verdict->healthy)
+		say_healthy(text, verdict);
+	else if (finding->root->closes_cycle)
+		say_deadlock(text, finding);
+	else
+		say_chain(text, finding);
+	if (!verdict->healthy && finding->root->bucket == KST_CPU &&
+	    finding->root->cause.id == KST_FOR_WORK && !finding->root->cause.object)
+		say_function(text, verdict->recording, finding->root->thread.comm);
+	if (finding->others && !finding->root->closes_cycle)
+		say(text, ". Other threads of the first one's name stalled alike");
+	return g_string_append_c(text, '.')->str;
+}
+
+static bool has_goroutines(const struct recording *recording)
+{
+	for_each_row(const struct user_function, function, recording->user_functions)
+		if (g_str_has_prefix(function->recorded, "runtime.futex"))
+			return true;
+	return false;
+}
+
+const char *verdict_remedy(const struct verdict *verdict)
+{
+	const struct node *root = verdict->finding.root;
+	bool holds = root && root->via && kst_cause_is_lock(root->via->cause.id);
+
+	if (verdict->finding.weight == WORK)
+		return "see the hot call paths, with 'kstall flame FILE --kind oncpu' on a recording";
+	if (verdict->healthy || !root)
+		return has_goroutines(verdict->recording) ?
+			       "use Go's block profile, since the kernel can't see goroutines wait" :
+			       NULL;
+	if (root->closes_cycle)
+		return "take the locks in one order everywhere";
+	if (ends_by(root, KST_ENDED_BY_NET_TIMER))
+		return "set TCP_NODELAY, or send each message in one write";
+	if (root->cause.id == KST_FOR_WORK && root->cause.object)
+		return "fork from a smaller process, or use posix_spawn";
+	if (holds && root->cause.id == KST_FOR_QUEUE)
+		return "let the holder inherit the waiter's priority, or give it a CPU of its own";
+	if (holds && (!remedies[root->cause.id] || root->cause.id == KST_FOR_DISK))
+		return "do less while the lock is held, or split the lock";
+	if (root->cause.id == KST_FOR_OTHER && root->bucket != KST_CPU_FAULT &&
+	    strstr(kst_bucket_name(root->bucket), "reclaim"))
+		return "add memory, or run fewer processes at once";
+	return remedies[root->cause.id];
+}
