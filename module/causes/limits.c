@@ -103,11 +103,20 @@ static struct clock *make(u64 key, u64 now)
 	return NULL;
 }
 
+static const struct cgroup_subsys_state *parent_of(const struct cgroup_subsys_state *group)
+{
+#ifdef CONFIG_CGROUPS
+	return group ? group->parent : NULL;
+#else
+	return NULL;
+#endif
+}
+
 static struct clock *group_clock(const struct cgroup_subsys_state *group, int cpu)
 {
 	const void *rq = (void *)per_cpu_ptr(&realtime_clock, cpu) - READ_ONCE(rq_distance);
 
-	return group && group->parent ? find(key_of(group, rq)) : NULL;
+	return parent_of(group) ? find(key_of(group, rq)) : NULL;
 }
 
 static void start_clock(struct clock *clock, u64 now)
@@ -231,11 +240,11 @@ static u32 why_held(struct task_struct *task, u64 at, u64 now)
 	if (task->prio < MAX_RT_PRIO)
 		return KST_FOR_RT_LIMIT;
 	for (int depth = 0; group && depth < KST_MAX_CGROUP_DEPTH; depth++) {
-		const struct clock *above = group_clock(group->parent, task_cpu(task));
+		const struct clock *above = group_clock(parent_of(group), task_cpu(task));
 
 		if (!above || READ_ONCE(above->from) > at || last_end(above, now) <= at)
 			break;
-		group = group->parent;
+		group = parent_of(group);
 	}
 	return kst_why(KST_FOR_QUOTA, kst_object_of_cgroup(group));
 }
