@@ -195,8 +195,9 @@ static void miss(struct walk *walk, u64 from)
 static void enter(struct walk *walk, const struct kst_stretch *wait)
 {
 	struct kst_life *life = life_at(walk->graph, wait->by, walk->now);
-	bool follows = life && life != walk->own && is_born_since(life, walk->from) &&
-		       !kst_cause_is_lock(kst_stretch_cause(wait)) && is_kin(walk, life);
+	bool is_lock = kst_cause_is_lock(kst_stretch_cause(wait));
+	bool follows = life && life != walk->own && is_born_since(life, walk->from) && !is_lock &&
+		       is_kin(walk, life);
 	struct kst_frame *waiter = walk->top, *top = waiter + 1;
 	void *via;
 
@@ -204,6 +205,9 @@ static void enter(struct walk *walk, const struct kst_stretch *wait)
 	if (follows && return_to(walk, life))
 		return;
 	via = walk->visitor->enter(walk->visitor, waiter->via, wait);
+	/* Back in a thread that is past its wait, nobody is kept waiting but for a lock. */
+	if (life && life->frame && !is_waiting(walk, life->frame) && !is_lock)
+		via = life->frame->via;
 	if (!life || top == walk->graph->frames + walk->graph->nr_frames) {
 		give(walk, kst_from(wait), (struct kst_path_step){ .via = via });
 		return;

@@ -9,8 +9,8 @@ FORMATS := snapshot folded hist table
 sanitizers := -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
 	-fno-sanitize-coverage=trace-cmp,stack-depth
 packages := cminpack glib-2.0 json-c libdw libelf
-flags := -std=gnu11 -D_GNU_SOURCE -DARENA_BLOCK=0 -I$(TOOLS) -I../../include -Wall -Werror \
-	-gline-tables-only -fexceptions \
+flags := -std=gnu11 -D_GNU_SOURCE -DARENA_BLOCK=0 -I$(TOOLS) -I../../include -I../../module \
+	-Wall -Werror -gline-tables-only -fexceptions \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(packages))) $(sanitizers)
 libraries := $(shell pkg-config --libs $(packages)) -liberty -lm
 
@@ -18,7 +18,7 @@ libraries := $(shell pkg-config --libs $(packages)) -liberty -lm
 sources := $(filter-out %/command.c,$(wildcard $(patsubst %,$(TOOLS)/%/*.c, \
 	analysis elf format recording render scale symbols util))) \
 	$(wildcard $(patsubst %,$(TOOLS)/hist/%.c,distribution histogram view*))
-objects := $(sources:$(TOOLS)/%.c=$(O)/tools/%.o)
+objects := $(sources:$(TOOLS)/%.c=$(O)/tools/%.o) $(O)/core/path.o
 
 all: $(FORMATS:%=$(O)/%)
 
@@ -33,6 +33,10 @@ $(O)/tools.a: $(objects)
 	$(AR) rcs $@ $^
 
 $(O)/tools/%.o: $(TOOLS)/%.c Makefile
+	@mkdir -p $(@D)
+	clang $(flags) -MMD -MP -c -o $@ $<
+
+$(O)/core/%.o: ../../module/core/%.c Makefile
 	@mkdir -p $(@D)
 	clang $(flags) -MMD -MP -c -o $@ $<
 

@@ -21,6 +21,13 @@ static void print_views(const struct recording *recording)
 		json_in_object(NULL)
 			documents[i](recording, NULL);
 	}
+	if (recording->has_causes)
+		causes_print(recording, NULL);
+	if (find_verdict(recording).path) {
+		path_print(recording, NULL);
+		json_in_object(NULL)
+			path_print_json(recording, NULL);
+	}
 	for (guint i = 0; recording->events[i]; i++) {
 		struct view_options options = { samples_event(recording, recording->events[i]),
 						(i + recording->samples->len) % 2, true };

@@ -23,7 +23,7 @@ ICOUNT="$SERIAL -icount shift=0,sleep=off"
 declare -A MACHINE_OPTIONS=(
 	[icount]="$ICOUNT -m 1024 -smp 1"
 	[icount2]="$ICOUNT -m 1024 -smp 2"
-	[icount4]="$ICOUNT -m 1024 -smp 4"
+	[icount4]="$ICOUNT -m 2048 -smp 4"
 	[bare]="$ICOUNT -m 1024 -smp 1"
 	[pauth]="$ICOUNT -m 1024 -smp 1"
 	[lockdown]="$ICOUNT -m 1024 -smp 1"

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# why follows the chains in culprits.kstall to each kind of end, and stays on one screen.
+# Without a timeline, why shows the one hop from each stall that the sums prove, and stays on one screen.
 
 # shellcheck source=tests/tool/lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -13,34 +13,37 @@ check() {
 	assert_eq "$1" "$(kstall report run --json |
 		jq -r '.chains[0] | [.hops[0].comm, (.hops[].culprit.comm // "?"), .end] | join(" ")')" "$2"
 	kstall report run >why
-	assert_le "lines of why" "$(wc -l <why)" 42
+	assert_le "lines of why" "$(wc -l <why)" 40
 	assert_no_grep '.{101}' why
 	tr -s ' \n' ' ' <why >words
 	assert_grep "$3" words
 }
 
-check "the whole chain" "front middle back journal [irq] interrupt" \
-	'front \(pid 101\) waited 8.00 s for the mutex table_mutex in table_update; middle \(pid 102\) held it, and spent 92.0% of that in lock\.' \
+check "a holder" "front middle unknown" \
+	'front \(pid 101\) waited 8.00 s for the mutex table_mutex in table_update; middle \(pid 102\) held it, and spent 92.0% of that in lock ' \
 	<"$PLANTED"
-assert_grep '7.00 s for the rwsem in file_write; back \(pid 103\) held it for 80.0% of the wait' words
-assert_grep 'journal \(pid 104\) ended 80.0% of that, and spent 60.0% of its own time in io' words
-assert_grep 'waited 6.00 s in io \(commit > wait_on_buffer\); an interrupt woke it' words
-assert_grep 'starved \(pid 105\) waited 4.00 s for a CPU; hog \(pid 900\) had it for 75.0%' words
-assert_eq "the futex's chain" "$(kstall report run --json |
-	jq -c '.chains[2] | [.hops[0] | .futex, .culprit.comm, .culprit.share] + [.end]')" \
-	'["0x4c00","starved",0.95,"running"]'
+assert_grep '^front waited 8.00 s on a kernel lock. middle held it, blocked on a kernel lock' words
+assert_eq "the hops" "$(kstall report run --json | jq -c '[.chains[].hops | length] | unique')" '[1]'
+assert_eq "the path" "$(kstall report run --json | jq -c '[.path, .outliers]')" '[null,[]]'
+assert_refused 1 "has no timeline" kstall report run --view path
 
-edited 's/^4 7 io 0 \[irq\]/4 7 io 101 front/' |
-	check "a cycle" "front middle back journal front cycle" 'closes a cycle'
-edited 's/^0xb0 103 back/0xb0 999 outsider/' |
-	check "an unrecorded holder" "front middle outsider unknown" \
-		'blocked \(file_write > wait_commit\); that thread was not recorded'
+# first_hop COMM FILTER: of the chain that starts there.
+first_hop() {
+	kstall report run --json | jq -c "first(.chains[] | select(.hops[0].comm == \"$1\")) |
+		(.hops[0] | [$2]) + [.end]"
+}
+
+assert_eq "a waker" "$(first_hop back '.culprit | .comm, .share, .state')" '["journal",0.8,"unknown","unknown"]'
+assert_eq "an interrupt" "$(first_hop journal .culprit.comm)" '["[irq]","interrupt"]'
+assert_eq "a preemptor" "$(first_hop starved '.culprit | .comm, .share')" '["hog",0.75,"cpu"]'
+assert_eq "the futex's chain" "$(kstall report run --json |
+	jq -c '.chains[].hops[0] | select(.futex) | [.futex, .culprit.comm, .culprit.share]')" \
+	'["0x4c00","starved",0.95]'
+
 edited 's/^0xa0 102 middle/0xa0 101 front/' |
 	check "a waiter that also held the lock" "front ? unknown" 'its holder is unknown'
-edited 's/^0xb0 103 back/0xb0 0 cc1/' |
-	check "holders that exited and were folded" "front middle cc1 unknown" '; cc1 held it for 80.0%'
-edited 's/^4 7 io 0 \[irq\]/4 7 io 0 cc1/' |
-	check "such wakers" "front middle back journal cc1 unknown" '; cc1 woke it'
+edited 's/^0xa0 102 middle/0xa0 0 cc1/' |
+	check "holders that exited and were folded" "front cc1 unknown" '; cc1 held it'
 edited 's/^1 mutex/1 semaphore/' |
 	check "a lock without an owner" "front ? unknown" 'its holder is unknown'
 
@@ -49,10 +52,9 @@ check "a running holder" "front middle running" 'spent 100.0% of that running' <
 sed '/^1 mutex/s/1$/14/' running |
 	check "a queue" "front middle queue" 'the queue was long: up to 14 waiters, holders running'
 
-edited 's/^0xa0 102 middle 5 7360000000 0 0 0 0 0 0 7360000000/0xa0 105 starved 0 7360000000 0 0 0 0 0 7360000000 0/
-	/^5 900/s/ 0$/ 2000000000/' |
-	check "a preempted holder" "front starved hog cpu" \
-		'starved \(pid 105\) and 1 other held it, and spent 92.0% of that preempted.* an estimated 75.0%'
+edited 's/^0xa0 102 middle 5 7360000000 0 0 0 0 0 0 7360000000/0xa0 105 starved 0 7360000000 0 0 0 0 0 7360000000 0/' |
+	check "a preempted holder" "front starved unknown" \
+		'starved \(pid 105\) and 1 other held it, and spent 92.0% of that preempted'
 
 # first_lock BUCKET: that of the chain from front's time in the bucket, in the recording on stdin.
 first_lock() {
@@ -79,4 +81,4 @@ awk '/^\[threads/ { print; getline; print; exit } { print } END {
 	for (i = 1; i < 20; i++)
 		print i, 1, "blocked", i + 1, "t" i + 1, 1, 1, 32 - i
 	print "kstall-end 0"
-}' "$PLANTED" | recount | check "a long chain" "t1 t2 t3 t4 t5 t6 t7 t8 t9 limit" 'the chain goes on'
+}' "$PLANTED" | recount | check "a crowded screen" "t1 t2 unknown" 't2 \(pid 2\) woke it'

@@ -9,10 +9,10 @@
 TOOLS=$HERE/../../tools
 read -ra libraries < <(pkg-config --cflags --libs glib-2.0 libdw libelf)
 gcc -std=gnu11 -D_GNU_SOURCE -Wall -Werror -fsanitize=address,undefined -fno-sanitize-recover=all \
-	-I"$TOOLS" -I"$HERE/../../include" \
+	-I"$TOOLS" -I"$HERE/../../include" -I"$HERE/../../module" \
 	-o recorder "$HERE/recorder.c" "$TOOLS"/util/{arena,foreign,message,system,text,units,worker}.c \
 	"$TOOLS"/{elf/elf,format/snapshot,format/status}.c "$TOOLS"/symbols/*.c \
-	"$TOOLS"/recording/{causes,names,read,recording}.c \
+	"$TOOLS"/recording/{causes,names,read,recording,timeline}.c \
 	"$TOOLS"/ustack/{catalog,rewrite,shares,spaces,trace}.c "${libraries[@]}" -liberty
 
 mkdir -p root/tmp root/run

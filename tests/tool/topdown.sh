@@ -7,7 +7,7 @@
 
 read -ra glib < <(pkg-config --cflags --libs glib-2.0)
 gcc -std=gnu11 -D_GNU_SOURCE -Wall -Werror -fsanitize=address,undefined -fno-sanitize-recover=all \
-	-I"$HERE/../../tools" -I"$HERE/../../include" \
+	-I"$HERE/../../tools" -I"$HERE/../../include" -I"$HERE/../../module" \
 	-o topdown "$HERE/topdown.c" "$HERE/../../tools/stat/topdown.c" \
 	"${glib[@]}" -lm
 ./topdown

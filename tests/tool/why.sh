@@ -15,21 +15,21 @@ assert_eq "futex waits of any length" "$(bucket_us why.json idle futex)" 1100000
 
 kstall report "$PLANTED" >why
 assert_grep '^54 threads over 10.0 s on 2 CPUs' why
-assert_grep '^Stalls took 80.0% .* blocked on I/O' why
+assert_eq "the first sentence" "$(head -n 1 why | cut -c 1-30)" "db spent 7.00 s blocked on I/O"
 assert_grep '^  io +10.0 s +50.0% .*: 460 waits, avg 21.7 ms$' why
 assert_grep 'who  db \(2 threads\) 90.0%, cc1 \(50 threads\) 10.0%$' why
 assert_grep '90.0%  pread64\(\) > vfs_read > blkdev_read_iter > submit_bio_wait$' why
 assert_grep '10.0%  fsync\(\) > \.\.\. > .* > folio_wait_bit_common$' why
 assert_grep '100.0%  page fault > do_swap_page$' why
 assert_grep '100.0%  in user code$' why
-assert_eq "the last line" "$(tail -n 1 why)" "Nothing was lost."
+assert_no_grep '^Lost' why
 
 edited 's/^8 .*/8 do_user_addr_fault;do_swap_page;try_to_free_pages;shrink_node;__cond_resched/' |
 	kstall report - >why
 assert_grep '100.0%  page fault > memory reclaim$' why
 
 edited 's/^lost_stacks: 0/lost_stacks: 1200\nmissing_spin: no such hook\nlost_marbles: 3/' >lossy
-kstall report lossy | tail -n 3 >ending
+kstall report lossy | tail -n 4 >ending
 assert_grep '^Not shown \(spin\): no such hook' ending
 assert_grep '^Lost: 1,200 waits .*max_stacks above 16384' ending
 assert_grep '^Lost: 3 lost_marbles' ending

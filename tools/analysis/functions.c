@@ -44,12 +44,14 @@ static int hotter_first(const void *a, const void *b)
 								 strcmp(left->name, right->name);
 }
 
-struct functions functions_of_samples(const struct recording *recording, const char *event,
-				      bool with_callers)
+struct functions functions_of_name(const struct recording *recording, const char *event,
+				   const char *comm, bool with_callers)
 {
-	struct functions functions = {};
+	struct functions functions = { .comm = comm };
 
 	for_each_row(const struct sample, sample, recording->samples) {
+		if (comm && sample->comm != comm)
+			continue;
 		if (sample->event == event && sample_is_idle(sample))
 			functions.idle += sample->weight;
 		else if (sample->event == event)

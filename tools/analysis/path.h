@@ -96,6 +96,9 @@ bool is_awaited(const struct recording *recording, const struct finding *finding
 
 /* stalls.c. The stalls of the target's threads that are worth acting on, ranked. */
 GArray *find_stalls(const struct recording *recording, bool follows_waiting);
+/* A struct sum for each of the names with the most CPU time, or stalled time. Never kstall's. */
+GArray *rank_names(const struct recording *recording, bool by_cpu, guint limit);
+const struct thread *busiest_thread(const struct recording *recording, const char *comm);
 
 /* outliers.c. The longest first. Those that are worth acting on have the weight HARM. */
 GArray *find_outliers(const struct recording *recording, const struct path *command);

@@ -37,9 +37,11 @@ struct functions {
 	GPtrArray *ranked; /* by self and then by total */
 };
 
-/* The samples of @event, which comes from samples_event(). */
-struct functions functions_of_samples(const struct recording *recording, const char *event,
-				      bool with_callers);
+/* The samples of @event, which comes from samples_event(), in the threads of one name or in all. */
+struct functions functions_of_name(const struct recording *recording, const char *event,
+				   const char *comm, bool with_callers);
+#define functions_of_samples(recording, event, with_callers) \
+	functions_of_name(recording, event, NULL, with_callers)
 
 /* The same for each thread name: a list of struct functions, largest first. */
 GPtrArray *functions_by_thread(const struct recording *recording, const char *event,

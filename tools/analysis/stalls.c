@@ -10,6 +10,7 @@
 #define MIN_NS (5 * NSEC_PER_MSEC)
 #define LONG_NS (50 * NSEC_PER_MSEC)
 
+#define MAX_NAMES 256u
 #define MAX_STALLS 8u
 #define MAX_WORKERS 3u
 
@@ -20,6 +21,39 @@ struct suspect {
 	struct portion largest;
 	const struct preemption *rival;
 };
+
+GArray *rank_names(const struct recording *recording, bool by_cpu, guint limit)
+{
+	g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
+	g_autoptr(GArray) names = g_array_new(false, false, sizeof(struct sum));
+
+	for_each_row(const struct thread, thread, recording->threads) {
+		void *position = GSIZE_TO_POINTER(names->len);
+
+		if (is_ours(thread->comm))
+			continue;
+		if (!g_hash_table_lookup_extended(positions, thread->comm, NULL, &position)) {
+			g_hash_table_insert(positions, (void *)thread->comm, position);
+			add_row(names, struct sum, thread->comm);
+		}
+		g_array_index(names, struct sum, GPOINTER_TO_SIZE(position)).sum +=
+			by_cpu ? thread_cpu_ns(thread) : thread->stalled_ns;
+	}
+	rank_rows(names, offsetof(struct sum, sum));
+	return g_array_append_vals(arena_array(sizeof(struct sum)), names->data,
+				   MIN(names->len, limit));
+}
+
+const struct thread *busiest_thread(const struct recording *recording, const char *comm)
+{
+	const struct thread *most = NULL;
+
+	for_each_row(const struct thread, thread, recording->threads)
+		if (thread->comm == comm && (!most || thread_cpu_ns(thread) > thread_cpu_ns(most)))
+			most = thread;
+	g_assert(most);
+	return most;
+}
 
 static struct suspect *add_suspect(struct groups *suspects, struct portion portion)
 {
@@ -74,12 +108,12 @@ static bool matters(const struct recording *recording, const struct groups *busy
 	bool queues = suspect->largest.cause.id == KST_FOR_QUEUE;
 	double ns = (double)suspect->ns;
 
-	if (is_ours(suspect->largest.thread->comm) || suspect->ns < MIN_NS)
+	if (!own || suspect->ns < MIN_NS)
 		return false;
 	if (!queues && suspect->max_ns >= LONG_NS)
 		return true;
 	return ns >= (queues ? QUEUE_OF_WINDOW : OF_WINDOW) * (double)window_ns(recording) &&
-	       ns >= OF_BUSY * ((own ? (double)own->sum : 0) + (queues ? ns : 0));
+	       ns >= OF_BUSY * ((double)own->sum + (queues ? ns : 0));
 }
 
 /* The one hop that the sums show. */
@@ -138,15 +172,9 @@ static struct finding explain(const struct recording *recording, const struct su
 /* A thread that only waits is harmed too, if whoever it waits for is stalled. */
 static void add_waiting(const struct recording *recording, GArray *stalls)
 {
-	GArray *workers = arena_array(sizeof(struct portion));
-
-	for_each_row(struct thread, thread, recording->threads)
-		if (!is_ours(thread->comm))
-			add_row(workers, struct portion, thread, .total_ns = thread_cpu_ns(thread));
-	rank_rows(workers, offsetof(struct portion, total_ns));
-	g_array_set_size(workers, MIN(workers->len, MAX_WORKERS));
-	for_each_row(const struct portion, worker, workers) {
-		const struct path *path = path_of_thread(recording, worker->thread);
+	for_each_row(const struct sum, name, rank_names(recording, true, MAX_WORKERS)) {
+		const struct path *path =
+			path_of_thread(recording, busiest_thread(recording, name->name));
 
 		for_each_entry(const struct finding, finding,
 			       path ? path_findings(recording, path, NULL, false) : NULL) {
@@ -163,20 +191,32 @@ static void add_waiting(const struct recording *recording, GArray *stalls)
 	}
 }
 
+/* There can be very many names, so only those with the most stalled time are looked into. */
+static void add_portions(const struct recording *recording, struct groups *suspects,
+			 struct groups *busy)
+{
+	for_each_row(const struct sum, name, rank_names(recording, false, MAX_NAMES))
+		groups_add(busy, sizeof(struct sum), name->name, 0);
+	for_each_portion(portion, recording) {
+		struct sum *own = groups_find(busy, portion.thread->comm);
+
+		if (!own)
+			continue;
+		if (!waits_for_cpu(portion.bucket))
+			own->sum += portion_ns(&portion, KST_STALLED) +
+				    portion_ns(&portion, KST_RUNNING);
+		portion.total_ns = harm_in(recording, &portion);
+		if (portion.total_ns)
+			add_suspect(suspects, portion);
+	}
+}
+
 GArray *find_stalls(const struct recording *recording, bool follows_waiting)
 {
 	GArray *stalls = arena_array(sizeof(struct finding));
 	struct groups suspects = {}, busy = {};
 
-	for_each_portion(portion, recording) {
-		if (!waits_for_cpu(portion.bucket))
-			groups_add(&busy, sizeof(struct sum), portion.thread->comm,
-				   portion_ns(&portion, KST_STALLED) +
-					   portion_ns(&portion, KST_RUNNING));
-		portion.total_ns = harm_in(recording, &portion);
-		if (portion.total_ns)
-			add_suspect(&suspects, portion);
-	}
+	add_portions(recording, &suspects, &busy);
 	add_queues(recording, &suspects);
 	for_each_entry(const struct suspect, suspect, groups_rank(&suspects)) {
 		struct finding finding;

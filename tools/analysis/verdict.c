@@ -67,28 +67,20 @@ static bool tells_more(const struct finding *stall, const struct finding *found)
 /* The threads of the name that ran the most. It has no root unless they were busy. */
 static struct finding find_busiest(const struct recording *recording)
 {
-	const struct thread *most = NULL;
-	struct groups names = {};
-	const struct sum *name;
+	struct finding found = {};
 
-	for_each_row(const struct thread, thread, recording->threads)
-		if (!is_ours(thread->comm))
-			groups_add(&names, sizeof(*name), thread->comm, thread_cpu_ns(thread));
-	if (!names.all)
-		return (struct finding){};
-	name = groups_rank(&names)->pdata[0];
-	for_each_row(const struct thread, thread, recording->threads)
-		if (thread->comm == name->name &&
-		    (!most || thread_cpu_ns(thread) > thread_cpu_ns(most)))
-			most = thread;
-	g_assert(most);
-	if (!name->sum || name->sum < BUSY * (double)window_ns(recording))
-		return (struct finding){ .path = path_of_thread(recording, most) };
-	return (struct finding){ .ns = name->sum,
-				 WORK,
-				 node_new((struct node){ .thread = { most->pid, most->comm },
-							 .cause = plain_cause(KST_CPU) }),
-				 path_of_thread(recording, most) };
+	for_each_row(const struct sum, name, rank_names(recording, true, 1)) {
+		const struct thread *most = busiest_thread(recording, name->name);
+
+		if (name->sum && (double)name->sum >= BUSY * (double)window_ns(recording))
+			found = (struct finding){
+				.ns = name->sum, WORK,
+				node_new((struct node){ .thread = { most->pid, most->comm },
+							.cause = plain_cause(KST_CPU) })
+			};
+		found.path = path_of_thread(recording, most);
+	}
+	return found;
 }
 
 struct verdict find_verdict(const struct recording *recording)

@@ -18,7 +18,7 @@ TARGET_OPTION(CGROUP, "cgroup", 0, "PATH", text, cgroup,
 TARGET_OPTION(DURATION, "duration", 'd', "SECONDS", seconds, seconds,
 	"stop after this long")
 OPTION(COLLECT, "collect", 0, "LIST", text, collect,
-	"threads,causes,offcpu,offwake,locks,faults,oncpu,user,timeline")
+	"threads,causes,offcpu,offwake,locks,faults,oncpu,user,all,timeline")
 OPTION(EVENT, "event", 'e', "EVENT", text, event,
 	"the sampled event, such as cycles or page-faults")
 OPTION(UNWIND, "unwind", 0, "HOW", text, unwind,

@@ -87,17 +87,12 @@ const char *describe_node(const struct node *node)
 
 static void say_function(GString *text, const struct recording *recording, const char *comm)
 {
-	const char *clock = samples_clock(recording);
+	struct functions functions =
+		functions_of_name(recording, samples_clock(recording), comm, false);
 
-	for_each_entry(const struct functions, functions,
-		       clock ? functions_by_thread(recording, clock, false) : NULL) {
-		const struct function *hottest = functions->ranked->pdata[0];
-
-		if (functions->comm == comm)
-			say(text, ", %s of that in %s",
-			    format_share(hottest->self, functions->total).text,
-			    text_shorten(hottest->name, 60));
-	}
+	for_first_entries(const struct function, hottest, functions.ranked, 1)
+		say(text, ", %s of that in %s", format_share(hottest->self, functions.total).text,
+		    text_shorten(hottest->name, 60));
 }
 
 /* From the victim to the root. Waits for children are told only where there is nothing else. */

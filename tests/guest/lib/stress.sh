@@ -132,12 +132,12 @@ pest_perf() {
 }
 
 pest_windows() {
-	pick all all none threads offcpu,user locks,offwake oncpu faults causes
+	pick all,timeline all,timeline timeline none threads offcpu,user locks,offwake oncpu faults causes
 	echo "$PICKED" >$PARAMETERS/collect
 }
 
 pest_settings() {
-	pick pids=$$ pids= cgroup=/doomed cgroup= min_us=50 min_us=0 sample_hz=997 sample_hz=$SAMPLE_HZ \
+	pick timeline_kb=4 timeline_kb=64 pids=$$ pids= cgroup=/doomed cgroup= min_us=50 min_us=0 sample_hz=997 sample_hz=$SAMPLE_HZ \
 		sample_event=cpu-clock,page-faults sample_event= functions=vfs_read,schedule_timeout \
 		functions=plant_run functions= max_stacks=16 max_stacks=512 max_threads=16 max_threads=256
 	echo "${PICKED#*=}" >"$PARAMETERS/${PICKED%=*}"

@@ -10,7 +10,7 @@ echo 20000 >/proc/sys/kernel/threads-max
 setting sample_hz "$SAMPLE_HZ"
 setting functions futex_wait
 echo 1 >"$EVENTS/enable"
-setting collect all
+setting collect all,timeline
 start_workload crowd "$threads"
 assert_eq "members" "$(threads rows comm member)" "$threads"
 
@@ -23,7 +23,7 @@ usleep 20000
 echo 0 >"$others/enable"
 echo 1 >"$EVENTS/enable"
 
-setting collect all
+setting collect all,timeline
 make_doomed_cgroup
 pest_oom || fail "the OOM killer did not strike"
 assert_eq "members in the second window" "$(threads rows comm member)" "$threads"

@@ -23,7 +23,7 @@ sizes="max_threads=128 max_stacks=64"
 reload $sizes
 record offcpu workload sleeper 1 1000
 
-exhaust write "$PARAMETERS/collect" all none
+exhaust write "$PARAMETERS/collect" all,timeline none
 for pair in pids=1 cgroup=/ functions=vfs_read sample_event=cpu-clock; do
 	exhaust write "$PARAMETERS/${pair%=*}" "${pair#*=}" ' '
 done
@@ -61,7 +61,7 @@ workload exhaust_load "$MODULE" "$sizes" >truth
 assert_eq "failed loads" "$(truth errors)" 1
 load_module
 record offcpu workload sleeper 1 1000
-exhaust write "$PARAMETERS/collect" all none
+exhaust write "$PARAMETERS/collect" all,timeline none
 assert_eq "failed windows" "$(truth errors)" "$(truth allocations)"
 # Remembered stacks, the counters of minor and of major faults, and the sampler's.
 assert_ge "per-CPU allocations" "$(truth allocations)" 4

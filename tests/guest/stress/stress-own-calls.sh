@@ -25,7 +25,7 @@ xargs -n 16 <accepted | while read -r names; do
 	setting functions "$names"
 	echo 1 >"$EVENTS/enable"
 	workload session "$KSTALL" 1000
-	setting collect all
+	setting collect all,timeline
 	for pest in forks switches disk locks; do
 		"pest_$pest"
 	done >log

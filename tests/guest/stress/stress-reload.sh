@@ -16,7 +16,7 @@ start_pests 1 forks switches disk locks
 for cycle in $(seq "$cycles"); do
 	quick=$((cycle % THOROUGH_EVERY != 1))
 	echo "$quick" >/sys/kernel/rcu_expedited
-	load_module collect=all functions=vfs_read
+	load_module collect=all,timeline functions=vfs_read
 	echo 1 >"$EVENTS/enable"
 	usleep 3000
 	echo 0 >"$EVENTS/enable"

@@ -8,7 +8,7 @@
 rmmod kstall
 load_module
 echo 1 >"$EVENTS/enable"
-for name in pids cgroup min_us sample_event sample_hz functions collect max_threads max_stacks; do
+for name in pids cgroup min_us sample_event sample_hz functions collect max_threads max_stacks timeline_kb; do
 	workload scribbler "$PARAMETERS/$name" 1 "$(amount 100 3000)" >truth
 	assert_ge "writes to $name refused" "$(truth refused)" 1
 	assert_ge "and accepted" "$(truth accepted)" 1

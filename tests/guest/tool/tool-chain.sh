@@ -8,7 +8,7 @@ make_disk 5000
 kstall doctor >checks
 assert_grep '^ok +spinlocks' checks
 
-setting collect all
+setting collect all,timeline
 expect_contenders 3
 enter root rwsem:disk 20
 enter middle mutex:rwsem 0
@@ -19,7 +19,7 @@ setting collect none
 cat "$KSTALL/snapshot" >run
 
 kstall report run | tee why
-assert_le "lines of why" "$(wc -l <why)" 42
+assert_le "lines of why" "$(wc -l <why)" 40
 kstall report run --json | jq -r '.chains[0] |
 	[(.hops[] | .comm, .culprit.comm, .culprit.state), .end] | join(" ")' >chain
 assert_grep '^waiter middle lock middle root io root .irq. unknown interrupt$' chain

@@ -19,7 +19,7 @@ assert_eq "the recording's mode" "$(stat -c %a run)" 600
 kstall report run >why
 assert_grep '^  disk .* nullb0: 40 waits, avg (4\.9|5\.[01]). ms' why
 assert_grep '100.0%  read\(\) > .*(submit_bio_wait|bio_await)' why
-assert_eq "the last line" "$(tail -n 1 why)" "Nothing was lost."
+assert_no_grep '^Lost' why
 
 kstall flame run --folded >folded
 assert_near "folded sleep" "$(folded_sum folded '^sleeper;.*;do_nanosleep;.*\[sleep\] ')" 300000 1
