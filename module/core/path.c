@@ -194,7 +194,7 @@ static void miss(struct walk *walk, u64 from)
 
 static void enter(struct walk *walk, const struct kst_stretch *wait)
 {
-	struct kst_life *life = life_at(walk->graph, wait->by, walk->now);
+	struct kst_life *life = life_at(walk->graph, wait->by, kst_to(wait));
 	bool is_lock = kst_cause_is_lock(kst_stretch_cause(wait));
 	bool follows = life && life != walk->own && is_born_since(life, walk->from) && !is_lock &&
 		       is_kin(walk, life);

@@ -42,7 +42,7 @@ assert_eq "a deadlock" "$(of '[.verdict.deadlock, .verdict.total_ns, .path.deadl
 assert_eq "kstall as the culprit" "$(edited 's/ 0 0 back$/ 0 0 kstall/' run | of .verdict.healthy)" true
 
 edited 's/^10 800000000/10 799999999/' >bad
-assert_refused 1 "line 37: a stretch is out of order" kstall report bad
+assert_refused 1 "line 36: a stretch is out of order" kstall report bad
 edited 's/^13 600000000 150000000 1/13 600000000 150000000 70000/' >bad
 assert_refused 1 "a stretch has a pid, CPU" kstall report bad
 edited 's/interrupt 0 0 6/interrupt 0 0 9/' >bad

@@ -31,7 +31,7 @@ assert_grep '100.0%  page fault > memory reclaim$' why
 edited 's/^lost_stacks: 0/lost_stacks: 1200\nmissing_spin: no such hook\nlost_marbles: 3/' >lossy
 kstall report lossy | tail -n 4 >ending
 assert_grep '^Not shown \(spin\): no such hook' ending
-assert_grep '^Lost: 1,200 waits .*max_stacks above 16384' ending
+assert_grep '^Lost: 1,200 waits .*max_stacks above$' ending
 assert_grep '^Lost: 3 lost_marbles' ending
 assert_eq losses "$(kstall report lossy --json | jq -c '[.lost, .missing]')" \
 	'[{"lost_stacks":1200,"lost_marbles":3},{"spin":"no such hook"}]'

@@ -117,6 +117,7 @@ static void await(struct link *link)
 static long be_held_up(const char *how, long us)
 {
 	long start = now_us(), cpu_us = cpu_time_us();
+	struct stopwatch watch;
 	int fd;
 
 	if (!strcmp(how, "spin")) {
@@ -128,8 +129,10 @@ static long be_held_up(const char *how, long us)
 		CHECK(sem_post(&stage->hog));
 	} else if (!strcmp(how, "disk")) {
 		fd = CHECK(open("/dev/nullb0", O_RDONLY | O_DIRECT));
+		watch = stopwatch_start();
 		while (now_us() - start < us)
 			CHECK(pread(fd, buffer, BLOCK, 0));
+		start += stopwatch_start().run_delay_us - watch.run_delay_us;
 	} else if (!strcmp(how, "quota")) {
 		fd = CHECK(open("/sys/fs/cgroup/limited/below/cgroup.procs", O_WRONLY));
 		CHECK(write(fd, "0", 1));

@@ -64,7 +64,7 @@ static inline enum kst_class class_of(const struct node *node)
 
 static inline bool is_ours(const char *comm)
 {
-	return !g_strcmp0(comm, "kstall");
+	return comm && (!strcmp(comm, "kstall") || g_str_has_prefix(comm, "kstall-"));
 }
 
 /* findings.c. Like steps of a path, summed, or a stall that only the sums show. */

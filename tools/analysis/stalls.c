@@ -7,6 +7,8 @@
 #define OF_WINDOW 0.03
 #define QUEUE_OF_WINDOW 0.1
 #define OF_BUSY 0.2
+#define MOSTLY 0.4
+#define MOSTLY_OF_WINDOW 0.01
 #define MIN_NS (5 * NSEC_PER_MSEC)
 #define LONG_NS (50 * NSEC_PER_MSEC)
 
@@ -106,14 +108,17 @@ static bool matters(const struct recording *recording, const struct groups *busy
 {
 	const struct sum *own = groups_find(busy, suspect->largest.thread->comm);
 	bool queues = suspect->largest.cause.id == KST_FOR_QUEUE;
-	double ns = (double)suspect->ns;
+	double ns = (double)suspect->ns, of_window, of_busy;
 
 	if (!own || suspect->ns < MIN_NS)
 		return false;
 	if (!queues && suspect->max_ns >= LONG_NS)
 		return true;
-	return ns >= (queues ? QUEUE_OF_WINDOW : OF_WINDOW) * (double)window_ns(recording) &&
-	       ns >= OF_BUSY * ((double)own->sum + (queues ? ns : 0));
+	of_window = fraction(ns, window_ns(recording));
+	of_busy = fraction(ns, (double)own->sum + (queues ? ns : 0));
+	if (queues)
+		return of_window >= QUEUE_OF_WINDOW && of_busy >= OF_BUSY;
+	return of_busy >= OF_BUSY && of_window >= (of_busy >= MOSTLY ? MOSTLY_OF_WINDOW : OF_WINDOW);
 }
 
 /* The one hop that the sums show. */

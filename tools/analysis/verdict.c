@@ -17,10 +17,11 @@ static struct finding judge_command(const struct recording *recording, const str
 	struct finding rest = {};
 
 	for_each_entry(const struct finding, finding, path_findings(recording, command, NULL, true)) {
-		if (finding->weight == HARM &&
-		    finding->ns >= OF_COMMAND * (double)(command->to - command->from))
+		bool matters = (double)finding->ns >= OF_COMMAND * (double)(command->to - command->from);
+
+		if (finding->weight == HARM && matters)
 			return *finding;
-		if (!rest.root && (finding->weight == WORK || finding->weight == CALM))
+		if (!rest.root && (finding->weight == WORK || (finding->weight == CALM && matters)))
 			rest = *finding;
 	}
 	return rest;

@@ -58,6 +58,12 @@ static bool ends_by(const struct node *node, enum kst_ending ending)
 	return node->longest && node->longest->ending == ending;
 }
 
+/* Only its samples tell how long that took. */
+static bool is_fork(const struct node *node)
+{
+	return node->cause.id == KST_FOR_WORK && node->cause.object;
+}
+
 const char *describe_node(const struct node *node)
 {
 	const char *object = node->cause.object;
@@ -69,8 +75,8 @@ const char *describe_node(const struct node *node)
 		return text_of("%s for the kernel lock %s",
 			       node->bucket == KST_LOCK ? "waiting" : "spinning",
 			       text_shorten(object, 48));
-	if (node->cause.id == KST_FOR_WORK && object)
-		return text_of("in a %s", object);
+	if (is_fork(node))
+		return "in a fork";
 	if (node->cause.id == KST_FOR_STOPPED)
 		return "stopped";
 	if (kst_cause_has_address(node->cause.id) && (!object || g_str_has_prefix(object, "0x")))
@@ -85,14 +91,23 @@ const char *describe_node(const struct node *node)
 	return describe_bucket(node->bucket);
 }
 
+/* Addresses without a name are summed by their file. */
 static void say_function(GString *text, const struct recording *recording, const char *comm)
 {
 	struct functions functions =
 		functions_of_name(recording, samples_clock(recording), comm, false);
+	struct groups places = {};
 
-	for_first_entries(const struct function, hottest, functions.ranked, 1)
-		say(text, ", %s of that in %s", format_share(hottest->self, functions.total).text,
-		    text_shorten(hottest->name, 60));
+	for_each_entry(const struct function, function, functions.ranked) {
+		const char *name = text_shorten(function->name, 60), *offset = strstr(name, "+0x");
+
+		groups_add(&places, sizeof(struct sum),
+			   offset ? text_of(UNNAMED_CODE "%.*s", (int)(offset - name), name) : name,
+			   function->self);
+	}
+	for_first_entries(const struct sum, hottest, groups_rank(&places), 1)
+		say(text, ", %s of that in %s", format_share(hottest->sum, functions.total).text,
+		    hottest->name);
 }
 
 /* From the victim to the root. Waits for children are told only where there is nothing else. */
@@ -158,7 +173,8 @@ static void say_chain(GString *text, const struct finding *finding)
 			say(text, "%s waited %s for %s, which was %s", name_in(chain, first), time,
 			    name_in(chain, root), describe_node(root));
 		else
-			say(text, "%s spent %s %s", name_in(chain, root), time, describe_node(root));
+			say(text, "%s spent %s%s %s", name_in(chain, root),
+			    is_fork(root) ? "about " : "", time, describe_node(root));
 	} else {
 		say(text, "%s waited %s %s", name_in(chain, first), time,
 		    as_awaited(describe_node(first)));
@@ -185,16 +201,20 @@ static void say_healthy(GString *text, const struct verdict *verdict)
 {
 	const struct finding *finding = &verdict->finding;
 	const char *target = verdict->command ? "command" : "target";
+	u64 cpu_ns = 0;
 
+	for_each_row(const struct thread, thread, verdict->recording->threads)
+		if (finding->root && thread->comm == finding->root->thread.comm)
+			cpu_ns += thread_cpu_ns(thread);
 	if (!verdict->recording->threads->len) {
 		say(text, "No thread matched the target while the window was open");
 	} else if (!finding->root) {
-		say(text, "The %s is healthy: no stall is worth acting on, and %s", target,
-		    "no thread is busy");
+		say(text, "The %s is healthy: no stall is worth acting on, and no thread is busy",
+		    target);
 	} else if (finding->weight == WORK) {
-		say(text, "The %s is simply busy: %s ran for %s in %s", target,
-		    finding->root->thread.comm, format_duration(finding->ns).text,
-		    format_duration(verdict->whole_ns).text);
+		say(text, "The %s is simply busy: over %s, %s ran for %s", target,
+		    format_duration(verdict->whole_ns).text, finding->root->thread.comm,
+		    format_duration(MAX(cpu_ns, finding->ns)).text);
 		say_function(text, verdict->recording, finding->root->thread.comm);
 	} else {
 		say(text, "The %s is healthy: no stall is worth acting on. ", target);
@@ -213,8 +233,7 @@ const char *verdict_text(const struct verdict *verdict)
 		say_deadlock(text, finding);
 	else
 		say_chain(text, finding);
-	if (!verdict->healthy && finding->root->bucket == KST_CPU &&
-	    finding->root->cause.id == KST_FOR_WORK && !finding->root->cause.object)
+	if (!verdict->healthy && finding->root->cause.id == KST_FOR_WORK && !is_fork(finding->root))
 		say_function(text, verdict->recording, finding->root->thread.comm);
 	if (finding->others && !finding->root->closes_cycle)
 		say(text, ". Other threads of the first one's name stalled alike");
@@ -244,7 +263,7 @@ const char *verdict_remedy(const struct verdict *verdict)
 		return "take the locks in one order everywhere";
 	if (ends_by(root, KST_ENDED_BY_NET_TIMER))
 		return "set TCP_NODELAY, or send each message in one write";
-	if (root->cause.id == KST_FOR_WORK && root->cause.object)
+	if (is_fork(root))
 		return "fork from a smaller process, or use posix_spawn";
 	if (holds && root->cause.id == KST_FOR_QUEUE)
 		return "let the holder inherit the waiter's priority, or give it a CPU of its own";

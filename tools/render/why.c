@@ -13,7 +13,6 @@
 #define MAX_NAMES 4
 #define MAX_STEPS 4u
 #define MAX_OUTLIERS 3u
-#define MAX_CAVEATS 2u
 
 /* Less than this part of the busy time gets no line; of a stall, it is a minor stack or thread. */
 #define MINOR_ITEM 200
@@ -210,16 +209,19 @@ static void add_outliers(struct screen *screen, const struct verdict *verdict)
 static void add_path(struct screen *screen, const struct path *path)
 {
 	u64 span_ns = path->to - path->from;
+	struct groups lines = {};
 
 	screen->title = text_of("\n%-13s %8s  of %s\n", "PATH", format_duration(span_ns).text,
 				describe_party(path->thread));
-	for_first_entries(const struct node, step, path->steps, MAX_STEPS)
-		if (!step_nr || step->self_ns >= span_ns / 50)
-			add_line(screen, 1 + 3 * step_nr, "%s",
+	for_each_entry(const struct node, step, path->steps)
+		if (step->self_ns >= span_ns / 1000 || !step_nr)
+			groups_add(&lines, sizeof(struct sum), describe_step(step), step->self_ns);
+	for_first_entries(const struct sum, line, groups_rank(&lines), MAX_STEPS)
+		if (!line_nr || line->sum >= span_ns / 50)
+			add_line(screen, 1 + 3 * line_nr, "%s",
 				 fitted(text_of("%14s %7s  %s",
-						format_share(step->self_ns, span_ns).text,
-						format_duration(step->self_ns).text,
-						describe_step(step))));
+						format_share(line->sum, span_ns).text,
+						format_duration(line->sum).text, line->name)));
 	if (path->missing_ns > span_ns / 50)
 		add_line(screen, 0, "%14s %7s  missing; raise the module's timeline_kb to keep more",
 			 format_share(path->missing_ns, span_ns).text,
@@ -241,7 +243,7 @@ static void add_chains(struct screen *screen, const struct summary *summary,
 		for (const struct node *node = root; node && node->longest; node = node->via)
 			is_told |= node->thread.comm == first->lead.thread->comm &&
 				   node->cause.id == first->lead.cause.id;
-		if (is_told)
+		if (is_told || is_ours(first->culprit.comm) || !g_strcmp0(first->culprit.comm, IDLE_NAME))
 			continue;
 		add_line(screen, rank, "%s", chain_in_words(chain));
 		rank += 4;
@@ -268,6 +270,8 @@ static void add_notes(struct screen *screen,
 {
 	const struct recording *recording = verdict->recording;
 	const struct node *root = verdict->finding.root;
+	const char *unnamed = strstr(verdict_text(verdict), UNNAMED_CODE);
+	const char *file = unnamed ? unnamed + strlen(UNNAMED_CODE) : NULL;
 
 	screen->title = "\n";
 	if (!recording->has_waits && !verdict->healthy)
@@ -283,8 +287,8 @@ static void add_notes(struct screen *screen,
 			add_line(screen, 0, "%s",
 				 wrapped("", text_of("Not shown (%s): %s", blind_spot_name(entry),
 						     entry->value)));
-	if (root && root->bucket == KST_CPU && strstr(verdict_text(verdict), "+0x"))
-		for_first_entries(const char, caveat, user_stack_caveats(recording), MAX_CAVEATS)
+	for_each_entry(const char, caveat, unnamed ? user_stack_caveats(recording) : NULL)
+		if (strstr(caveat, text_of("/%.*s,", (int)strcspn(file, " ") - 1, file)))
 			add_line(screen, 0, "%s", wrapped("", caveat));
 	for (const struct status *entry = recording->status; entry->key; entry++)
 		if (describe_loss(entry, recording->status))
@@ -315,7 +319,8 @@ void why_print(const struct recording *recording, const struct view_options *opt
 
 	add_verdict(&screen, &verdict, summary.nr_threads);
 	add_outliers(&screen, &verdict);
-	if (verdict.path)
+	/* The path of a server that has nothing to do is that of its clients. */
+	if (verdict.path && (verdict.command || verdict.finding.root))
 		add_path(&screen, verdict.path);
 	add_class(&screen, &summary, KST_STALLED, "STALLED");
 	add_chains(&screen, &summary, &verdict);

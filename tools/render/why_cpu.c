@@ -89,7 +89,8 @@ void why_print_cpu(const struct recording *recording)
 				  format_share(function->self, functions.total).text,
 				  function->name, describe_threads(function));
 	table_print(table, 2);
-	print_held_back(&functions);
+	if (functions.held_back >= functions.total / 10)
+		print_held_back(&functions);
 }
 
 void why_print_cpu_json(const struct recording *recording)

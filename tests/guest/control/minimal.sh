@@ -11,7 +11,7 @@ refused() {
 }
 
 record all workload sleeper 10 20000
-assert_eq collect "$(status collect)" threads,offcpu,offwake,locks,user
+assert_eq collect "$(status collect)" threads,offcpu,offwake,locks,causes,user
 assert_near sleep "$(folded_sum "$KSTALL/offcpu" '^sleeper;.*nanosleep.*\[sleep\]')" 200000 1
 assert_consistent
 record locks contend mutex 10 2

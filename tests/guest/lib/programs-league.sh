@@ -55,13 +55,12 @@ save_under_load() {
 }
 
 redis_league() {
-	serve redis-server --dir /mnt --appendonly yes --appendfsync always --save '' \
-		--enable-debug-command yes --disable-thp yes
+	serve redis-server --dir /mnt --appendonly yes --appendfsync always --save ''
 	wait_until redis-cli ping
 	redis-cli -r 2 incr written
 	redis-cli eval 'for i = 1, 1000 do end' 0
 
-	watching_server redis-cli -r 50 -i 0.005 get written
+	watching_server paced 10 redis-cli get written
 	assert_healthy
 	watching_server redis-cli -r 10 incr written
 	assert_eq "the root" "$(verdict '"\(.healthy) \(.cause) \(.object) \(.victim_comm)"')" \
@@ -71,11 +70,11 @@ redis_league() {
 	assert_verdict 'redis-server quota /server' "$GROWTH"
 
 	redis-cli config set appendonly no
-	redis-cli config set dir /tmp || true
 	redis-cli setrange large 500000000 x
 	watching -p "$(redis_info server process_id)" save_under_load
-	jq -c '.outliers[] | del(.path)' json
-	echo "fork: $(redis_info stats latest_fork_usec)"
+	assert_verdict 'redis-server work fork'
+	# Its length comes from the samples.
+	assert_near "the fork" "$(verdict '.total_ns / 1000 | floor')" "$(redis_info stats latest_fork_usec)" 20
 	stop_server
 }
 

@@ -143,7 +143,7 @@ healthy_league() {
 	start_league
 	as_command workload spinner 100
 	assert_healthy spinner
-	assert_grep '^The command is simply busy: spinner ran .* in [a-z_]+' screen
+	assert_grep '^The command is simply busy: over .* spinner ran .* in [a-z_]+' screen
 	as_command workload spinners 6 30
 	assert_healthy spinners
 	as_command workload sleeper 20 10000
@@ -164,7 +164,8 @@ healthy_league() {
 	kill "$PID"
 	assert_healthy
 	workload spinner 100000 >/dev/null &
-	watching -p $! usleep 100000
-	kill $!
+	PID=$!
+	watching -p $PID usleep 100000
+	kill $PID
 	assert_healthy spinner
 }

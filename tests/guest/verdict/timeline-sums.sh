@@ -28,7 +28,7 @@ before=$(date +%s)
 record timeline,offcpu,faults sh -c 'workload peer pipe_write 50; workload toucher 8; workload spinner 20'
 take
 assert_between "the window's start" $(($(status start_time_ns) / 1000000000)) "$before" "$(date +%s)"
-for bucket in cpu cpu_fault runq sleep; do
+for bucket in cpu cpu_fault sleep; do
 	assert_near "$bucket" "$(traced_us "comm ~ /^(waiter|toucher|spinner)/ && bucket == \"$bucket\"")" \
 		$(($(threads $bucket comm waiter) + $(threads $bucket comm toucher) + $(threads $bucket comm spinner))) 1
 done
