@@ -7,6 +7,7 @@ enum kst_ending {
 	KST_ENDED_BY_NOBODY, /* a signal, or it has not ended */
 	KST_ENDED_BY_INTERRUPT,
 	KST_ENDED_BY_NET_TIMER, /* a packet that a timer sent */
+	KST_OURS, /* not a wait's end: a kworker has run for kstall */
 	/* These name a thread. */
 	KST_FORKED, /* not a wait's end: this is the thread's first stretch */
 	KST_ENDED_BY_THREAD,
@@ -18,7 +19,7 @@ enum kst_ending {
 
 static inline const char *kst_ending_name(enum kst_ending ending)
 {
-	static const char *const names[] = { "-",      "interrupt", "net_timer", "fork",
+	static const char *const names[] = { "-",      "interrupt", "net_timer", "kstall", "fork",
 					     "thread", "exit",	    "kthread",	 "holder" };
 
 	return names[ending];

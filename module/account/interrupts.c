@@ -31,8 +31,7 @@ void kst_interrupt_book(struct kst_ledger *ledger, struct kst_thread *thread, u3
 									own, -ns });
 	else if (thread->fault && bucket <= KST_CPU_FAULT)
 		bucket = faulting_bucket(thread);
-	kst_ledger_add_stretch(ledger, kst_place(row, bucket, 0), why, ns,
-			       kst_runs_own_send());
+	kst_ledger_add_stretch(ledger, kst_place(row, bucket, 0), why, ns, kst_runs_own_send());
 }
 
 /* Only the outermost is traced, and with the time of those that were nested in it. */

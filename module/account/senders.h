@@ -41,7 +41,8 @@ static __always_inline void kst_net_rx_raised(void)
 /* In an interrupt: how a wait ends that it ends. For KST_ENDED_BY_THREAD, kst_sender has the pid. */
 static __always_inline enum kst_ending kst_interrupt_ending(void)
 {
-	return kst_in_softirq(NET_RX_SOFTIRQ) ? this_cpu_read(kst_sender.ending) : KST_ENDED_BY_INTERRUPT;
+	return kst_in_softirq(NET_RX_SOFTIRQ) ? this_cpu_read(kst_sender.ending) :
+						KST_ENDED_BY_INTERRUPT;
 }
 
 static __always_inline bool kst_runs_own_send(void)

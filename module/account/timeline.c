@@ -71,8 +71,11 @@ static __always_inline bool describe(const struct kst_ledger *ledger,
 					 .what = span.what,
 					 .cpu = task_cpu(task),
 					 .unfinished = span.goes_on || span.to > end };
-	if (kst_is_running(span.bucket))
+	if (kst_is_running(span.bucket)) {
+		if (unlikely(READ_ONCE(thread->chore)))
+			stretch->ending = KST_OURS;
 		return true;
+	}
 	stretch->stack = READ_ONCE(thread->stack);
 	if (kst_is_blocked(span.bucket)) {
 		add_ending(stretch, thread);
@@ -119,6 +122,8 @@ static __always_inline void trace(struct kst_ledger *ledger, struct kst_thread *
 		WRITE_ONCE(thread->traced, span.to);
 		WRITE_ONCE(thread->faults_ns, 0);
 	}
+	if (unlikely(thread->chore == KST_CHORE_DONE) && !kst_is_running(span.bucket))
+		WRITE_ONCE(thread->chore, KST_NO_CHORE);
 	local_irq_restore(flags);
 }
 

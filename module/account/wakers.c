@@ -23,17 +23,17 @@ const struct kst_who *kst_interrupt_waking(const struct task_struct *task)
 
 static enum kst_ending ending_of(const struct kst_thread *thread, struct task_struct *task)
 {
+	u32 why = kst_mark_why(thread, READ_ONCE(thread->mark));
 	bool exits = current->flags & PF_EXITING;
 
 	if (kst_interrupt_waking(task))
 		return kst_active(KST_INTERRUPTS) ? kst_interrupt_ending() : KST_ENDED_BY_INTERRUPT;
-	if (!task_sigpending(task))
-		return current->flags & PF_KTHREAD ? KST_ENDED_BY_KTHREAD : KST_ENDED_BY_EXIT;
-	/* A child that ends sends a signal, and that is what a shell or make may be waiting for. */
-	if (kst_mark_why(thread, READ_ONCE(thread->mark)) == KST_FOR_CHILD)
+	if (current->flags & PF_KTHREAD)
+		return task_sigpending(task) ? KST_ENDED_BY_NOBODY : KST_ENDED_BY_KTHREAD;
+	if (!task_sigpending(task) || why == KST_FOR_CHILD)
 		return exits ? KST_ENDED_BY_EXIT : KST_ENDED_BY_THREAD;
-	if (exits && !kst_is_stall(kst_thread_bucket(thread),
-				   kst_mark_why(thread, READ_ONCE(thread->mark))) &&
+	/* A child that ends sends a signal, and that is what a shell or make may be waiting for. */
+	if (exits && !kst_is_stall(kst_thread_bucket(thread), why) &&
 	    rcu_access_pointer(current->real_parent) == task)
 		return KST_ENDED_BY_EXIT;
 	return KST_ENDED_BY_NOBODY;

@@ -56,8 +56,12 @@ void kst_causes_find_owners(void)
 /* A wait that a signal or a timeout is going to end has to be looked into before then. */
 void kst_causes_search_later(void)
 {
-	if (kst_active(KST_OWNERSHIP) && kst_search_owners(KST_LATER_MS * NSEC_PER_MSEC / 2))
+	if (!kst_active(KST_OWNERSHIP))
+		return;
+	kst_set_chore(KST_IN_CHORE);
+	if (kst_search_owners(KST_LATER_MS * NSEC_PER_MSEC / 2))
 		kst_kick_janitor_later();
+	kst_set_chore(KST_CHORE_DONE);
 }
 
 /* The ids of their objects would mean others in the next table. */

@@ -24,6 +24,7 @@ void kst_janitor_round(void)
 	struct kst_ledger *ledger = kst_open_ledger();
 	bool fold = ledger && kst_ledger_crowded(ledger);
 
+	kst_set_chore(KST_IN_CHORE);
 	/* First, since forks can't wait for a grace period. */
 	kst_threads_make_room();
 	if (xchg(&kst_selection_stale, false))
@@ -42,4 +43,5 @@ void kst_janitor_round(void)
 		kst_ledger_fold(ledger);
 	if (ledger)
 		kst_sweep_depots(ledger, is_gone);
+	kst_set_chore(KST_CHORE_DONE);
 }

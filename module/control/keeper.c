@@ -57,9 +57,10 @@ static size_t pick(const struct marker *marker, u64 min_ns, union kst_record *in
 		if (into)
 			into[count].stretch = *stretch;
 		count++;
-		while (name < end && (name->naming.pid < stretch->pid ||
-				      (name->naming.pid == stretch->pid &&
-				       name->naming.to < kst_to(stretch) && !name->naming.is_glimpse)))
+		while (name < end &&
+		       (name->naming.pid < stretch->pid ||
+			(name->naming.pid == stretch->pid && name->naming.to < kst_to(stretch) &&
+			 !name->naming.is_glimpse)))
 			name++;
 		if (name == end || name == last || name->naming.pid != stretch->pid)
 			continue;

@@ -152,10 +152,9 @@ u64 kst_timeline_overwritten(const struct kst_timeline *timeline)
 	int cpu;
 
 	for_each_possible_cpu(cpu)
-		count += max_t(s64,
-			       kst_ring_written(&timeline->rings[cpu]) + 1 -
-				       timeline->rings[cpu].size,
-			       0);
+		count += max_t(
+			s64,
+			kst_ring_written(&timeline->rings[cpu]) + 1 - timeline->rings[cpu].size, 0);
 	return count;
 }
 

@@ -114,8 +114,9 @@ int kst_window_open(unsigned long collect, void (*closed)(void))
 	int err;
 
 	if (!window)
-		return kst_fail(-ENOMEM,
-				"no memory for the tables: lower max_threads, max_stacks or timeline_kb");
+		return kst_fail(
+			-ENOMEM,
+			"no memory for the tables: lower max_threads, max_stacks or timeline_kb");
 
 	/* Unless an event is in use, this lets the new window start with no stacks. */
 	kst_window_close(closed);

@@ -33,6 +33,12 @@ enum kst_fault {
 	KST_FAULT_GUP, /* a call of get_user_pages(), which may turn out to take none */
 };
 
+enum kst_chore {
+	KST_NO_CHORE,
+	KST_CHORE_DONE, /* in its present stay on the CPU */
+	KST_IN_CHORE,
+};
+
 /* The second word of the keys that have a thread's stack. */
 union kst_detail {
 	struct {
@@ -66,6 +72,8 @@ struct kst_thread {
 	bool selected;
 	/* The hooks were attached after the interval at @since began. Owner. */
 	bool partial;
+	/* An enum kst_chore, for a kworker. Itself. */
+	u8 chore;
 
 	/* What it is in the middle of. Owner. */
 	union {

@@ -25,8 +25,11 @@ struct kst_stretch {
 	u64 to : KST_TIME_BITS, is_naming : 1, is_glimpse : 1, bucket : 4;
 	u64 ns : KST_LENGTH_BITS, pid : KST_PID_BITS;
 	u64 what; /* its low byte is the cause */
-	u64 by : KST_PID_BITS, stack : KST_STACK_BITS, cpu : KST_CPU_BITS, ending : 3,
-		unfinished : 1;
+	u64 by : KST_PID_BITS,
+		 stack : KST_STACK_BITS,
+			 cpu : KST_CPU_BITS,
+			       ending : 4,
+			       unfinished : 1;
 };
 
 /* The name that a thread had up to a time. */

@@ -81,11 +81,10 @@ static void on_vector_entry(void *data, int vector)
 
 FOR_EACH_VECTOR(DEFINE_EXIT)
 
-static struct kst_hook irq_hooks[] = { KST_HOOK(irq_handler_exit, on_handler_exit),
-				       KST_HOOK(irq_handler_entry, on_handler_entry),
-				       KST_HOOK(softirq_exit, on_softirq_exit),
-				       KST_HOOK(softirq_entry, on_softirq_entry),
-				       KST_HOOK(softirq_raise, on_softirq_raise),
-				       FOR_EACH_VECTOR(VECTOR_HOOKS) };
+static struct kst_hook irq_hooks[] = {
+	KST_HOOK(irq_handler_exit, on_handler_exit), KST_HOOK(irq_handler_entry, on_handler_entry),
+	KST_HOOK(softirq_exit, on_softirq_exit),     KST_HOOK(softirq_entry, on_softirq_entry),
+	KST_HOOK(softirq_raise, on_softirq_raise),   FOR_EACH_VECTOR(VECTOR_HOOKS)
+};
 
 struct kst_hooks kst_irq_hooks = KST_HOOKS(irq_hooks, true);

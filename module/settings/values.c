@@ -77,7 +77,8 @@ int kst_parse_collect(const struct kst_setting *setting, char *text, struct kst_
 	}
 	value->number &= ~excluded;
 	if (value->number & BIT(KST_COLLECT_TIMELINE) && excluded & BIT(KST_COLLECT_CAUSES))
-		return kst_fail(-EINVAL, "collect: timeline needs causes; leave out both or neither");
+		return kst_fail(-EINVAL,
+				"collect: timeline needs causes; leave out both or neither");
 	if (!value->number)
 		return kst_fail(-EINVAL, "collect: name any of %s, or all, or none", words);
 	kst_collect_text(value->number, words);

@@ -110,6 +110,18 @@ void kst_threads_make_room(void)
 		grow();
 }
 
+/* Process context, while KST_LEDGER is active. */
+void kst_set_chore(enum kst_chore chore)
+{
+	struct kst_thread *thread;
+
+	preempt_disable();
+	thread = kst_current();
+	if (thread)
+		WRITE_ONCE(thread->chore, chore);
+	preempt_enable();
+}
+
 int kst_threads_start(void)
 {
 	/* Events need every thread, however few rows a window is to have. */

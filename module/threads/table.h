@@ -23,6 +23,9 @@ int kst_threads_start(void);
 void kst_threads_make_room(void);
 void kst_threads_stop(void);
 
+/* Brackets what a kworker does for kstall, so that the timeline does not blame the kworker. */
+void kst_set_chore(enum kst_chore chore);
+
 /* Called under rcu_read_lock(), which keeps @task from being freed. */
 typedef void kst_visit_fn(struct kst_thread *thread, struct task_struct *task, void *data);
 void kst_visit_threads(kst_visit_fn *visit, void *data);

@@ -123,9 +123,11 @@ static bool place_new(struct kst_user *user)
 
 static void work_fn(struct work_struct *work)
 {
+	kst_set_chore(KST_IN_CHORE);
 	if (!place_new(kst_user))
 		queue_delayed_work(system_highpri_wq, to_delayed_work(work),
 				   msecs_to_jiffies(RETRY_MS));
+	kst_set_chore(KST_CHORE_DONE);
 }
 
 static DECLARE_DELAYED_WORK(work, work_fn);

@@ -12,7 +12,7 @@ fio writers.fio >/dev/null &
 wait_until sh -c "grep -qs ext4_buffered_write_iter /proc/$!/task/*/stack"
 
 show "cd $KSTALL"
-show "echo $! > pids; echo all > collect; sleep 1; echo none > collect"
+show "echo $! > pids; echo all,timeline > collect; sleep 1; echo none > collect"
 show "cat snapshot > /out/fio-writers.kstall"
 wait
 cd /out

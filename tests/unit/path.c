@@ -24,7 +24,8 @@ struct collector {
 	u64 now, cycle_ns, depth;
 };
 
-static void *count_depth(struct kst_path_visitor *visitor, void *via, const struct kst_stretch *wait)
+static void *count_depth(struct kst_path_visitor *visitor, void *via,
+			 const struct kst_stretch *wait)
 {
 	return (char *)((size_t)via + 1);
 }
@@ -188,7 +189,8 @@ static void model(u32 pid, u64 from, u64 to, const struct kst_stretch *lock)
 			expected[--to] = (struct answer){ lock, NULL };
 		} else if (!stretch) {
 			pid = parents[pid];
-		} else if (stretch->ending != KST_ENDED_BY_THREAD || stretch->what == KST_FOR_DISK) {
+		} else if (stretch->ending != KST_ENDED_BY_THREAD ||
+			   stretch->what == KST_FOR_DISK) {
 			to--;
 			expected[to] = (struct answer){ stretch, rival_of(stretch, to) };
 		} else if (stretch->what != KST_FOR_MUTEX && is_followed(stretch->by)) {

@@ -43,7 +43,8 @@ static void serve(int fd, long slow_one, long slow_us)
 }
 
 /* The client of "nagle" sends the two bytes one by one. With a PAUSE it naps between requests. */
-WORKLOAD(requests, "unix|tcp|nagle COUNT SLOW_ONE SLOW_MILLISECONDS PAUSE_MICROSECONDS command|server")
+WORKLOAD(requests,
+	 "unix|tcp|nagle COUNT SLOW_ONE SLOW_MILLISECONDS PAUSE_MICROSECONDS command|server")
 {
 	bool splits = !strcmp(argv[0], "nagle"), serves = !strcmp(argv[5], "server");
 	long pause_us = number(argv[4]), start;

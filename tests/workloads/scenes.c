@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * A chain of processes, of which each waits for the next over a link, while the last is held up.
- * They are named victim, middle1, middle2 and so on, and culprit.
+ * They are named victim, middle1, middle2 and so on, and culprit, unless NAMES has others.
  */
 #include <fcntl.h>
 #include <semaphore.h>
@@ -29,7 +29,7 @@ static struct stage {
 	sem_t done, hog;
 	struct link links[MAX_LINKS];
 	long planted_us;
-} *stage;
+} * stage;
 
 static char buffer[1 << 20] __attribute__((aligned(BLOCK)));
 
@@ -209,12 +209,15 @@ static void init_barrier(pthread_barrier_t *barrier, int count)
 WORKLOAD(scene, "LINK,...|- sleep|spin|stop|starve|disk|quota MILLISECONDS command|server")
 {
 	bool serves = !strcmp(argv[3], "server");
+	char *names = getenv("NAMES");
 	pid_t victim = 0, pid = 0;
 	int count = 0;
 
-	stage = mmap(NULL, sizeof(*stage), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	stage = mmap(NULL, sizeof(*stage), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1,
+		     0);
 	CHECK(stage);
-	for (char *kind = strtok(argv[0], ",-"); kind && count < MAX_LINKS; kind = strtok(NULL, ",")) {
+	for (char *kind = strtok(argv[0], ",-"); kind && count < MAX_LINKS;
+	     kind = strtok(NULL, ",")) {
 		stage->links[count].kind = kind;
 		build(&stage->links[count++]);
 	}
@@ -226,10 +229,10 @@ WORKLOAD(scene, "LINK,...|- sleep|spin|stop|starve|disk|quota MILLISECONDS comma
 		start_hog(number(argv[2]) * US_PER_MS);
 
 	for (int nr = 0; nr <= count; nr++) {
-		char name[32];
+		char middle[32], *name = strsep(&names, " ");
 
-		snprintf(name, sizeof(name), "middle%d", nr);
-		pid = fork_actor(nr == count ? "culprit" : nr ? name : "victim");
+		snprintf(middle, sizeof(middle), "middle%d", nr);
+		pid = fork_actor(name ?: nr == count ? "culprit" : nr ? middle : "victim");
 		if (!pid)
 			act(nr, count, argv);
 		victim = victim ?: pid;
@@ -253,7 +256,8 @@ WORKLOAD(scene, "LINK,...|- sleep|spin|stop|starve|disk|quota MILLISECONDS comma
 		await_go();
 }
 
-static pthread_mutex_t left_lock = PTHREAD_MUTEX_INITIALIZER, right_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t left_lock = PTHREAD_MUTEX_INITIALIZER,
+		       right_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void *lock_both(void *first)
 {

@@ -50,7 +50,8 @@ struct branch {
 
 static const char *branch_key(const struct node *node)
 {
-	return text_of("%llu %s %s %d", node->thread.pid, node->cause.name, node->cause.object ?: "",
+	return text_of("%llu %s %s %d", node->thread.pid, node->cause.name,
+		       node->cause.object ?: "",
 		       waits_for_cpu(node->bucket) ? KST_RUNQ : node->bucket);
 }
 
@@ -85,17 +86,19 @@ static void blame_ender(struct hop *hop, const struct recording *recording, cons
 
 	for_each_entry(const struct node, step, path->steps)
 		if (step->mark == mark)
-			add_branch(&enders, step->rival ?: kst_ending_name(step->longest->ending), step,
-				   step->self_ns);
+			add_branch(&enders, step->rival ?: kst_ending_name(step->longest->ending),
+				   step, step->self_ns);
 	if (!enders.all || hop->role == ROLE_DIRTIER)
 		return;
 	node = ((struct branch *)groups_rank(&enders)->pdata[0])->largest;
 	hop->part_ns = ((struct branch *)enders.all->pdata[0])->ns;
 	hop->nr_others = node->rival ? enders.all->len - 1 : 0;
 	if (waits_for_cpu(node->bucket))
-		hop->culprit = node->rival ? node->rival_naming->thread : (struct party){ 0, IDLE_NAME };
+		hop->culprit = node->rival ? node->rival_naming->thread :
+					     (struct party){ 0, IDLE_NAME };
 	else if (node->longest->ending > KST_FORKED)
-		hop->culprit = naming_at(recording, node->longest->by, kst_to(node->longest))->thread;
+		hop->culprit =
+			naming_at(recording, node->longest->by, kst_to(node->longest))->thread;
 	else
 		hop->culprit = (struct party){ 0, node->longest->ending ? "[irq]" : NULL };
 }

@@ -18,7 +18,8 @@ static const struct memo *study_wakeups(const struct recording *recording)
 	for_each_row(const struct kst_stretch, wait, recording->timeline.stretches) {
 		if (wait->ending == KST_FORKED)
 			g_hash_table_add(memo->newcomers, GSIZE_TO_POINTER((size_t)wait->pid));
-		if (wait->ending != KST_ENDED_BY_THREAD || kst_cause_is_lock(kst_stretch_cause(wait)))
+		if (wait->ending != KST_ENDED_BY_THREAD ||
+		    kst_cause_is_lock(kst_stretch_cause(wait)))
 			continue;
 		repeats = last && last->pid == wait->pid && last->by == wait->by ? repeats + 1 : 0;
 		last = wait;
@@ -72,7 +73,7 @@ static enum weight weigh(const struct recording *recording, const struct node *s
 	/* Minor faults are part of any program's work. */
 	if (step->bucket <= KST_CPU_FAULT && !cause_says_more(step->cause.id))
 		return WORK;
-	if (step->stall || step->longest->ending == KST_ENDED_BY_NET_TIMER)
+	if (step->stall || is_held_by_tcp(step))
 		return HARM;
 	if (step->cause.id == KST_FOR_TIMER)
 		return is_command && !is_paced(step) ? HARM : CALM;
@@ -95,11 +96,10 @@ static const char *key_of(const struct node *step, enum weight weight)
 {
 	if (step->bucket <= KST_CPU_FAULT && !cause_says_more(step->cause.id))
 		return text_of("%d run %s", weight, step->thread.comm);
-	return text_of("%d %s %s %s", weight,
-		       step->cause.id == KST_FOR_OTHER ? kst_bucket_name(step->bucket) :
-							 step->cause.name,
-		       step->cause.object ?: "",
-		       class_of(step) == KST_STALLED ? "" : step->thread.comm);
+	return text_of(
+		"%d %s %s %s", weight,
+		step->cause.id == KST_FOR_OTHER ? kst_bucket_name(step->bucket) : step->cause.name,
+		step->cause.object ?: "", class_of(step) == KST_STALLED ? "" : step->thread.comm);
 }
 
 GPtrArray *path_findings(const struct recording *recording, const struct path *path,
@@ -128,7 +128,7 @@ bool is_awaited(const struct recording *recording, const struct finding *finding
 {
 	const struct node *root = finding->root, *top = root->top, *next = root;
 
-	if (class_of(top) == KST_STALLED || root->longest->ending == KST_ENDED_BY_NET_TIMER)
+	if (class_of(top) == KST_STALLED || is_held_by_tcp(root))
 		return true;
 	if (top->stack && strstr(top->stack->frames, "accept"))
 		return false;

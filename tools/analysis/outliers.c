@@ -29,7 +29,8 @@ static bool is_worth_it(const struct recording *recording, const struct finding 
 	/* One stage of a pipeline may simply have more to do, and a worker may be out of jobs. */
 	if (finding->weight == WORK)
 		return cause == KST_FOR_PIPE_READ &&
-		       outlier->total_ns < (command ? command->to - command->from : G_MAXUINT64) / 4;
+		       outlier->total_ns <
+			       (command ? command->to - command->from : G_MAXUINT64) / 4;
 	return cause == KST_FOR_PIPE_READ || command;
 }
 
@@ -68,8 +69,7 @@ static const struct outlier *long_fork(const struct recording *recording,
 	}
 	if (!count || !runs || ns / count < MAX(MIN_NS, 10 * (thread_cpu_ns(thread) - ns) / runs))
 		return NULL;
-	*fork = (struct outlier){ MIN(ns / count, end),
-				  (thread_cpu_ns(thread) - ns) / runs,
+	*fork = (struct outlier){ MIN(ns / count, end), (thread_cpu_ns(thread) - ns) / runs,
 				  .thread = { thread->pid, thread->comm },
 				  .cause = plain_cause(KST_CPU) };
 	fork->start_ns = end - fork->total_ns;

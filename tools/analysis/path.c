@@ -57,14 +57,23 @@ struct node *node_new(struct node from)
 	return node;
 }
 
+static const struct naming *naming_of(const struct recording *recording,
+				      const struct kst_stretch *stretch)
+{
+	static const struct naming ours = { .thread.comm = "kstall" };
+
+	return stretch->ending == KST_OURS ? &ours :
+					     naming_at(recording, stretch->pid, kst_to(stretch));
+}
+
 static struct node *find_node(struct builder *builder, struct node *via,
 			      const struct kst_stretch *stretch, const struct kst_stretch *rival)
 {
 	const struct recording *recording = builder->recording;
 	struct node key = { .via = via, .bucket = stretch->bucket, .longest = stretch }, *node;
 
-	key.naming = naming_at(recording, stretch->pid, kst_to(stretch));
-	key.rival_naming = rival ? naming_at(recording, rival->pid, kst_to(rival)) : NULL;
+	key.naming = naming_of(recording, stretch);
+	key.rival_naming = rival ? naming_of(recording, rival) : NULL;
 	key.thread = (struct party){ stretch->pid, key.naming->thread.comm };
 	key.rival = rival ? key.rival_naming->thread.comm : NULL;
 	key.stack = stretch->stack ? find_by_key(recording->stacks, stretch->stack) : NULL;
@@ -137,7 +146,11 @@ struct path *path_find(const struct recording *recording, u64 pid, u64 from, u64
 	struct builder builder = { { add_wait, add_step }, recording, path, nodes, moments };
 
 	*path = (struct path){ { pid, naming_at(recording, pid, to)->thread.comm },
-			       MIN(from, to), to, 0, arena_list(), arena_list() };
+			       MIN(from, to),
+			       to,
+			       0,
+			       arena_list(),
+			       arena_list() };
 	kst_path_walk(graph_of(recording), pid, path->from, to, &builder.visitor);
 	for (guint i = path->nodes->len; i--;) {
 		struct node *node = path->nodes->pdata[i];

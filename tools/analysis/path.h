@@ -62,6 +62,13 @@ static inline enum kst_class class_of(const struct node *node)
 	return kst_class_of(node->cause.id, node->bucket);
 }
 
+/* A longer wait was for something else, whatever sent its packet. */
+static inline bool is_held_by_tcp(const struct node *node)
+{
+	return node->longest && node->longest->ending == KST_ENDED_BY_NET_TIMER &&
+	       kst_length(node->longest) < NSEC_PER_SEC;
+}
+
 static inline bool is_ours(const char *comm)
 {
 	return comm && (!strcmp(comm, "kstall") || g_str_has_prefix(comm, "kstall-"));

@@ -59,12 +59,12 @@ const struct thread *busiest_thread(const struct recording *recording, const cha
 
 static struct suspect *add_suspect(struct groups *suspects, struct portion portion)
 {
-	struct suspect *suspect = groups_add(
-		suspects, sizeof(*suspect),
-		text_of("%s %s %s %d", portion.thread->comm, portion.cause.name,
-			portion.cause.object ?: "",
-			portion.cause.id == KST_FOR_OTHER ? (int)portion.bucket : 0),
-		portion.total_ns);
+	struct suspect *suspect =
+		groups_add(suspects, sizeof(*suspect),
+			   text_of("%s %s %s %d", portion.thread->comm, portion.cause.name,
+				   portion.cause.object ?: "",
+				   portion.cause.id == KST_FOR_OTHER ? (int)portion.bucket : 0),
+			   portion.total_ns);
 
 	suspect->max_ns = MAX(suspect->max_ns, portion.waits.max_ns);
 	suspect->nr_threads += suspect->largest.thread != portion.thread;
@@ -81,7 +81,8 @@ static void add_queues(const struct recording *recording, struct groups *suspect
 					   KST_RUNQ, .total_ns = row->total_ns };
 		struct suspect *suspect;
 
-		if (!row->thread || (!row->by.pid && *row->by.comm == '[') || is_ours(row->by.comm) ||
+		if (!row->thread || (!row->by.pid && *row->by.comm == '[') ||
+		    is_ours(row->by.comm) ||
 		    are_partners(recording, row->thread->comm, row->by.comm))
 			continue;
 		suspect = add_suspect(suspects, portion);
@@ -118,7 +119,8 @@ static bool matters(const struct recording *recording, const struct groups *busy
 	of_busy = fraction(ns, (double)own->sum + (queues ? ns : 0));
 	if (queues)
 		return of_window >= QUEUE_OF_WINDOW && of_busy >= OF_BUSY;
-	return of_busy >= OF_BUSY && of_window >= (of_busy >= MOSTLY ? MOSTLY_OF_WINDOW : OF_WINDOW);
+	return of_busy >= OF_BUSY &&
+	       of_window >= (of_busy >= MOSTLY ? MOSTLY_OF_WINDOW : OF_WINDOW);
 }
 
 /* The one hop that the sums show. */
@@ -158,6 +160,9 @@ static struct finding explain(const struct recording *recording, const struct su
 		if (!found.root && (finding->weight == HARM || !suspect->rival))
 			found = *finding;
 	}
+	/* The sums take a kworker that ran for kstall for a stranger. */
+	if (!found.root && suspect->rival && known_ns >= portion->total_ns)
+		return found;
 	/* Short interrupts are only in the sums, and so is what the rings have lost. */
 	if (!found.root || (!found.root->via && known_ns < portion->total_ns / 50 * 49)) {
 		const struct node *own = found.root;

@@ -16,8 +16,10 @@ static struct finding judge_command(const struct recording *recording, const str
 {
 	struct finding rest = {};
 
-	for_each_entry(const struct finding, finding, path_findings(recording, command, NULL, true)) {
-		bool matters = (double)finding->ns >= OF_COMMAND * (double)(command->to - command->from);
+	for_each_entry(const struct finding, finding,
+		       path_findings(recording, command, NULL, true)) {
+		bool matters = (double)finding->ns >=
+			       OF_COMMAND * (double)(command->to - command->from);
 
 		if (finding->weight == HARM && matters)
 			return *finding;
@@ -42,8 +44,8 @@ static bool outweighs(const struct finding *stall, const struct finding *found,
 	if (found->weight != HARM)
 		return true;
 	/* A sleep at the top may only be there to end the run. */
-	return root->cause.id == KST_FOR_TIMER && root->victim == root && stall->ns >= span_ns / 4 &&
-	       stall->root->cause.id != KST_FOR_QUEUE;
+	return root->cause.id == KST_FOR_TIMER && root->victim == root &&
+	       stall->ns >= span_ns / 4 && stall->root->cause.id != KST_FOR_QUEUE;
 }
 
 static guint chain_length(const struct finding *finding)
@@ -60,9 +62,9 @@ static bool tells_more(const struct finding *stall, const struct finding *found)
 
 	if (is_deadlock(stall) != is_deadlock(found))
 		return is_deadlock(stall);
-	return b && found->weight == HARM && !is_deadlock(found) && a->thread.pid == b->thread.pid &&
-	       a->cause.id == b->cause.id && stall->ns >= found->ns / 4 &&
-	       chain_length(stall) > chain_length(found);
+	return b && found->weight == HARM && !is_deadlock(found) &&
+	       a->thread.pid == b->thread.pid && a->cause.id == b->cause.id &&
+	       stall->ns >= found->ns / 4 && chain_length(stall) > chain_length(found);
 }
 
 /* The threads of the name that ran the most. It has no root unless they were busy. */
@@ -74,11 +76,11 @@ static struct finding find_busiest(const struct recording *recording)
 		const struct thread *most = busiest_thread(recording, name->name);
 
 		if (name->sum && (double)name->sum >= BUSY * (double)window_ns(recording))
-			found = (struct finding){
-				.ns = name->sum, WORK,
-				node_new((struct node){ .thread = { most->pid, most->comm },
-							.cause = plain_cause(KST_CPU) })
-			};
+			found = (struct finding){ .ns = name->sum,
+						  WORK,
+						  node_new((struct node){
+							  .thread = { most->pid, most->comm },
+							  .cause = plain_cause(KST_CPU) }) };
 		found.path = path_of_thread(recording, most);
 	}
 	return found;

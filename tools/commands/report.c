@@ -19,15 +19,16 @@ static const struct view {
 
 static int run_report(const struct options *options)
 {
-	const struct view *view = &views[index_among("view", options->view ?: "why",
-						     "why|path|threads|causes|locks|worst|functions")];
+	const struct view *view = &views[index_among(
+		"view", options->view ?: "why", "why|path|threads|causes|locks|worst|functions")];
 	const char *name = input_name(options->operands[0]);
 	struct recording *recording = recording_parse(input_read(options->operands[0]), name);
 	struct view_options chosen = { NULL, options->by_thread, options->callers };
 	const char *numbers = status_get(recording->status, "pid_numbers");
 
 	if (view->section && !snapshot_section(&recording->snapshot, view->section))
-		die("%s has no %s table; record with %s in --collect", name, view->section, view->word);
+		die("%s has no %s table; record with %s in --collect", name, view->section,
+		    view->word);
 	if (view->print == functions_print)
 		chosen.event = samples_event(recording, options->event);
 	else if (options->event || options->by_thread || options->callers)

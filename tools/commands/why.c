@@ -19,10 +19,9 @@ const struct command why_command = {
 	.name = "why",
 	.summary = "record, then say in one screen where the time went",
 	.usage = "[OPTIONS] [TARGET]",
-	.description =
-		"Records, then says what made a command slow or a server stall, and who is\n"
-		"behind that. Below are the rare long waits, the path, and the stalls with\n"
-		"their threads and stacks. With -o it also saves the recording.",
+	.description = "Records, then says what made a command slow or a server stall, and who is\n"
+		       "behind that. Below are the rare long waits, the path, and the stalls with\n"
+		       "their threads and stacks. With -o it also saves the recording.",
 	.example = "kstall why -- make -j8",
 	.options = TAKES(INLINE) | RECORDER_OPTIONS | TAKES(JSON),
 	.run = run_why,

@@ -95,24 +95,30 @@ void verdict_print_json(const struct verdict *verdict)
 {
 	const struct finding *finding = &verdict->finding;
 	const struct node *root = finding->root, *victim = root ? root->victim ?: root : NULL;
+	const char *by = root ? root->rival : NULL;
 
+	/* Of a holder, the sums may know only the name. */
+	if (root && root->bucket == KST_UNKNOWN) {
+		by = root->thread.comm;
+		root = root->via;
+	}
 	json_item("verdict", KEY("text", verdict_text(verdict)), KEY("healthy", verdict->healthy),
-		  KEY("remedy", verdict_remedy(verdict)), KEY_OR_NULL(root, "pid", root->thread.pid),
+		  KEY("remedy", verdict_remedy(verdict)),
+		  KEY_OR_NULL(root, "pid", root->thread.pid),
 		  KEY_OR_NULL(root, "comm", root->thread.comm),
 		  KEY_OR_NULL(root, "bucket", kst_bucket_name(root->bucket)),
 		  KEY_OR_NULL(root, "cause", root->cause.name),
-		  KEY_OR_NULL(root, "object", root->cause.object),
-		  KEY_OR_NULL(root, "by_comm", root->rival),
+		  KEY_OR_NULL(root, "object", root->cause.object), KEY("by_comm", by),
 		  KEY_OR_NULL(root, "total_ns", finding->ns),
 		  KEY_OR_NULL(root, "share", MIN(fraction(finding->ns, verdict->whole_ns), 1)),
-		  KEY_OR_NULL(!verdict->healthy, "victim_comm", victim->thread.comm),
+		  KEY_OR_NULL(victim && !verdict->healthy, "victim_comm", victim->thread.comm),
 		  KEY("deadlock", (bool)(root && root->closes_cycle)));
 	put_path_or_null(verdict->path);
 	json_each_row("outliers", const struct finding, each, verdict->outliers) {
 		const struct outlier *outlier = each->outlier;
 
-		json_keys(KEY("time", time_of_day(verdict->recording, outlier->start_ns,
-						  "%FT%T.%f%:z")),
+		json_keys(KEY("time",
+			      time_of_day(verdict->recording, outlier->start_ns, "%FT%T.%f%:z")),
 			  KEY("pid", outlier->thread.pid), KEY("comm", outlier->thread.comm),
 			  KEY("bucket", kst_bucket_name(outlier->bucket)),
 			  KEY("cause", outlier->cause.name), KEY("object", outlier->cause.object),

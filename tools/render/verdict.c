@@ -7,13 +7,15 @@
 #define MAX_MEMBERS 6u
 
 static const char *const remedies[KST_NR_CAUSES] = {
-	[KST_FOR_HARDIRQ] = "move that interrupt to another CPU, with /proc/irq/N/smp_affinity",
+	[KST_FOR_HARDIRQ] =
+		"see the handlers' times with 'kstall hist irq', and move them or the thread",
 	[KST_FOR_SOFTIRQ] = "steer that work to another CPU, or pin the thread away from it",
 	[KST_FOR_STEAL] = "give the guest CPUs of its own on the host",
 	[KST_FOR_QUEUE] = "put the two on different CPUs, or change their priorities",
 	[KST_FOR_QUOTA] = "raise that cgroup's cpu.max",
 	[KST_FOR_RT_LIMIT] = "let it sleep more, or raise its runtime or sched_rt_runtime_us",
-	[KST_FOR_DISK] = "see whether the device or its queue is slow, with 'kstall hist io --by disk'",
+	[KST_FOR_DISK] =
+		"see whether the device or its queue is slow, with 'kstall hist io --by disk'",
 	[KST_FOR_IO_LIMIT] = "raise that cgroup's io.max",
 	[KST_FOR_DIRTY] = "slow down the largest writer, or raise vm.dirty_bytes",
 	[KST_FOR_JOURNAL] = "call fsync less often, or move other writers to another file system",
@@ -42,7 +44,7 @@ static const char *const meanings[KST_NR_BUCKETS] = {
 
 const char *describe_bucket(enum kst_bucket bucket)
 {
-	return bucket < KST_NR_BUCKETS ? meanings[bucket] : "doing what was not recorded";
+	return bucket < KST_NR_BUCKETS ? meanings[bucket] : "in a state that was not recorded";
 }
 
 const char *as_awaited(const char *doing)
@@ -51,11 +53,6 @@ const char *as_awaited(const char *doing)
 	    g_str_has_prefix(doing, "asleep "))
 		return strchr(doing, ' ') + 1;
 	return text_of("while %s", doing);
-}
-
-static bool ends_by(const struct node *node, enum kst_ending ending)
-{
-	return node->longest && node->longest->ending == ending;
 }
 
 /* Only its samples tell how long that took. */
@@ -81,7 +78,7 @@ const char *describe_node(const struct node *node)
 		return "stopped";
 	if (kst_cause_has_address(node->cause.id) && (!object || g_str_has_prefix(object, "0x")))
 		return text_of("waiting for a %s", node->cause.name);
-	if (ends_by(node, KST_ENDED_BY_NET_TIMER))
+	if (is_held_by_tcp(node))
 		return "waiting for data that TCP held back until a timer fired";
 	if (cause_says_more(node->cause.id))
 		return describe_cause(node->cause);
@@ -128,7 +125,8 @@ static GPtrArray *chain_of(const struct node *root)
 static const char *name_in(const GPtrArray *chain, const struct node *node)
 {
 	for_each_entry(const struct node, other, chain)
-		if (other->thread.comm == node->thread.comm && other->thread.pid != node->thread.pid)
+		if (other->thread.comm == node->thread.comm &&
+		    other->thread.pid != node->thread.pid)
 			return describe_party(node->thread);
 	return text_shorten(node->thread.comm, 32);
 }
@@ -165,13 +163,14 @@ static void say_chain(GString *text, const struct finding *finding)
 {
 	const GPtrArray *chain = chain_of(finding->root);
 	const struct node *first = chain->pdata[0], *root = finding->root;
-	u64 ns = first->victim && first != root ? MAX(finding->waited_ns, finding->ns) : finding->ns;
+	u64 ns = first->victim && first != root ? MAX(finding->waited_ns, finding->ns) :
+						  finding->ns;
 	const char *time = intern(format_duration(ns).text);
 
 	if (chain->len == 1 || !first->victim) {
 		if (chain->len > 1)
-			say(text, "%s waited %s for %s, which was %s", name_in(chain, first), time,
-			    name_in(chain, root), describe_node(root));
+			say(text, "%s waited for %s, which spent %s %s", name_in(chain, first),
+			    name_in(chain, root), time, describe_node(root));
 		else
 			say(text, "%s spent %s%s %s", name_in(chain, root),
 			    is_fork(root) ? "about " : "", time, describe_node(root));
@@ -261,7 +260,7 @@ const char *verdict_remedy(const struct verdict *verdict)
 			       NULL;
 	if (root->closes_cycle)
 		return "take the locks in one order everywhere";
-	if (ends_by(root, KST_ENDED_BY_NET_TIMER))
+	if (is_held_by_tcp(root))
 		return "set TCP_NODELAY, or send each message in one write";
 	if (is_fork(root))
 		return "fork from a smaller process, or use posix_spawn";

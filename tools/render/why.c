@@ -148,8 +148,9 @@ static void add_stall(struct screen *screen, const struct item *item, u64 whole_
 static void add_class(struct screen *screen, const struct summary *summary, enum kst_class class,
 		      const char *title)
 {
-	u64 whole_ns = busy_ns(summary) +
-		       (class < KST_WAITING ? 0 : summary->ns[KST_WAITING] + summary->ns[KST_IDLING]);
+	u64 whole_ns =
+		busy_ns(summary) +
+		(class < KST_WAITING ? 0 : summary->ns[KST_WAITING] + summary->ns[KST_IDLING]);
 
 	screen->title = text_of("%s%-13s %8s\n", class < KST_WAITING ? "\n" : "", title,
 				format_duration(summary->ns[class]).text);
@@ -162,7 +163,8 @@ static void add_class(struct screen *screen, const struct summary *summary, enum
 		else if (class == KST_RUNNING)
 			add_line(screen, 2, "%s", with_threads(rank_of(item, whole_ns), item));
 		else
-			add_line(screen, 4 + 5 * item_nr, "%s", with_threads(amount_of(item), item));
+			add_line(screen, 4 + 5 * item_nr, "%s",
+				 with_threads(amount_of(item), item));
 	}
 }
 
@@ -184,9 +186,10 @@ static void add_verdict(struct screen *screen, const struct verdict *verdict, u6
 
 static void add_outliers(struct screen *screen, const struct verdict *verdict)
 {
-	screen->title = text_of("\nOUTLIERS%s\n", verdict->outliers->len > MAX_OUTLIERS ?
-							  text_of(", of %u", verdict->outliers->len) :
-							  "");
+	screen->title =
+		text_of("\nOUTLIERS%s\n", verdict->outliers->len > MAX_OUTLIERS ?
+						  text_of(", of %u", verdict->outliers->len) :
+						  "");
 	for_each_row(const struct finding, finding, verdict->outliers) {
 		const struct outlier *outlier = finding->outlier;
 		const struct node *root = finding->root;
@@ -223,7 +226,8 @@ static void add_path(struct screen *screen, const struct path *path)
 						format_share(line->sum, span_ns).text,
 						format_duration(line->sum).text, line->name)));
 	if (path->missing_ns > span_ns / 50)
-		add_line(screen, 0, "%14s %7s  missing; raise the module's timeline_kb to keep more",
+		add_line(screen, 0,
+			 "%14s %7s  missing; raise the module's timeline_kb to keep more",
 			 format_share(path->missing_ns, span_ns).text,
 			 format_duration(path->missing_ns).text);
 }
@@ -243,7 +247,8 @@ static void add_chains(struct screen *screen, const struct summary *summary,
 		for (const struct node *node = root; node && node->longest; node = node->via)
 			is_told |= node->thread.comm == first->lead.thread->comm &&
 				   node->cause.id == first->lead.cause.id;
-		if (is_told || is_ours(first->culprit.comm) || !g_strcmp0(first->culprit.comm, IDLE_NAME))
+		if (is_told || is_ours(first->culprit.comm) ||
+		    !g_strcmp0(first->culprit.comm, IDLE_NAME))
 			continue;
 		add_line(screen, rank, "%s", chain_in_words(chain));
 		rank += 4;
@@ -251,8 +256,7 @@ static void add_chains(struct screen *screen, const struct summary *summary,
 }
 
 /* Whether the kernel's blind spot of that @name can be hiding a part of the answer. */
-static bool may_mislead(const char *name,
-			const struct verdict *verdict)
+static bool may_mislead(const char *name, const struct verdict *verdict)
 {
 	const struct node *root = verdict->finding.root;
 
@@ -265,8 +269,7 @@ static bool may_mislead(const char *name,
 	return !text_matches(name, "quota|io_limit") || (root && root->cause.id == KST_FOR_OTHER);
 }
 
-static void add_notes(struct screen *screen,
-		      const struct verdict *verdict)
+static void add_notes(struct screen *screen, const struct verdict *verdict)
 {
 	const struct recording *recording = verdict->recording;
 	const struct node *root = verdict->finding.root;

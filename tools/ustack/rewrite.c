@@ -263,7 +263,11 @@ static void name_futex(struct rewriter *rewriter, const struct recording *record
 
 	if (!object || !cause || !g_str_has_prefix(*object, "0x") ||
 	    (strcmp(*cause, "mutex") != 0 && strcmp(*cause, "condition") != 0) ||
-	    !(row || process || pid) || !text_to_u64(*(row ?: process ?: pid), &id))
+	    !(row || process || pid) ||
+	    !text_to_u64(*(row		   ?:
+				   process ?:
+					     pid),
+			 &id))
 		return;
 	thread = row ? find_by_key(recording->threads, id) : NULL;
 	if (!row && !process)

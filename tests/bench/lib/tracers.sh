@@ -58,6 +58,24 @@ stop_culprits() {
 	assert_grep ';--;' "$KSTALL/offwake"
 }
 
+start_timeline() {
+	setting collect timeline
+}
+
+stop_timeline() {
+	setting collect none
+	assert_ge "stretches" "$(grep -c ' pipe_read - thread ' "$KSTALL/snapshot")" 1000
+}
+
+start_everything() {
+	setting collect all,timeline,-oncpu
+}
+
+stop_everything() {
+	stop_culprits
+	stop_timeline
+}
+
 start_causes() {
 	setting collect causes
 }

@@ -9,7 +9,7 @@ builds_league() {
 	cat >Makefile <<-'END'
 		all: a b c d late
 		late: a
-		a b c d late: ; @workload spinner 30 >/dev/null
+		a b c d late: ; @workload spinner 200 >/dev/null
 		b: $(SLOW)
 		slow: ; @/usr/bin/sleep 2
 	END
@@ -89,7 +89,7 @@ nginx_league() {
 }
 
 lock_and_nap() {
-	psql -c 'begin; lock table t; select pg_sleep(1); commit' >/dev/null &
+	psql -c 'begin; lock table t; select pg_sleep(4); commit' >/dev/null &
 	wait_until is_napping
 }
 

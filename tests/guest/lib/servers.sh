@@ -5,7 +5,7 @@
 . /tests/lib/causes.sh
 . /tests/lib/tool.sh
 
-PATH=$PATH:/usr/lib/postgresql/15/bin
+PATH=/usr/lib/postgresql/15/bin:$PATH
 SERVER=$CGROUPS/server
 
 # prepare_servers MICROSECONDS FEATURES: of the disk, and of its ext4.

@@ -129,8 +129,10 @@ requests_league() {
 	as_command workload requests nagle 12 0 0 0 command
 	assert_verdict 'server socket_read' "$(truth elapsed_us)"
 	assert_grep TCP_NODELAY screen
-	as_server server requests nagle 12 0 0 0
+	as_server pid requests nagle 12 0 0 0
 	assert_verdict 'server socket_read' "$(truth elapsed_us)"
+	as_server server requests nagle 12 0 0 0
+	assert_verdict 'server socket_read'
 
 	start_workload deadlock
 	watching -p "$PID" usleep 100000

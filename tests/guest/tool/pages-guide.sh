@@ -8,17 +8,18 @@
 set -o pipefail
 
 follow guide.md "A swap storm"
-assert_grep 'The largest: runnable, but preempted' transcript
+assert_grep '^storm .*reclaim' transcript
 assert_grep 'page fault > memory reclaim' transcript
 assert_grep '<svg' storm.svg
 
 follow guide.md "A slow disk"
-assert_grep 'The largest: waiting for the disk nullb0' transcript
+assert_grep '^dd spent .* waiting for the disk nullb0' transcript
 assert_grep 'disk: nullb0 .*hitcount: +50 ' transcript
 assert_grep '<svg' disk.svg
 
 follow guide.md "A stalled lock holder"
-assert_grep 'held it, and spent (9[0-9]|100)(\.[0-9])?% of that waiting for the disk' transcript
+assert_grep '^contender .* waited .* for the kernel lock planted_mutex' transcript
+assert_grep 'waiting for the disk nullb0, for contender' transcript
 assert_grep '<svg' lock.svg
 
 follow guide.md "Masked interrupts"

@@ -17,4 +17,5 @@ make_disk 1000
 as_server victim scene - disk 1000
 assert_verdict 'culprit disk nullb0' "$(truth planted_us)"
 as_server victim scene mutex disk 1000
-assert_verdict 'culprit disk nullb0' "$(truth planted_us)"
+# That is the victim's whole wait, since the timeline has only a part of what the holder did.
+assert_verdict 'culprit disk nullb0' 1000000

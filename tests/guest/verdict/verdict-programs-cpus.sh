@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # The verdict is right for make, a pipeline, redis, nginx and PostgreSQL, on four CPUs.
-# machine: icount4
+# Under -icount, one CPU's timer interrupts would seem to last for the turns of the others.
+# machine: smp
 # needs: tool slow
 # kernels: 6.12-amd64 !debug-amd64
 # timeout: 2400
