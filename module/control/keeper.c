@@ -187,6 +187,7 @@ static int keeper_fn(void *data)
 				return 0;
 			schedule_timeout_idle(1);
 		}
+		/* A wait that comes from here on calls again. */
 		smp_store_mb(ledger->timeline->has_news, false);
 		go_through(ledger, &taken, false);
 		go_through(ledger, &taken, true);

@@ -165,7 +165,7 @@ int kst_timeline_init(struct kst_ledger *ledger)
 	int cpu;
 
 	BUILD_BUG_ON(sizeof(union kst_record) != 32 || KST_STACK_BITS != KST_ID_BITS);
-	BUILD_BUG_ON(PID_MAX_LIMIT > BIT(KST_PID_BITS) || NR_CPUS > BIT(KST_CPU_BITS));
+	BUILD_BUG_ON(PID_MAX_LIMIT > BIT(KST_PID_BITS) || CONFIG_NR_CPUS > BIT(KST_CPU_BITS));
 
 	/* Each ring is allowed by itself, so their sum needs a check of its own. */
 	if (kst_config.timeline_kb * SZ_1K / PAGE_SIZE * num_possible_cpus() > totalram_pages() / 2)

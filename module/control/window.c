@@ -122,6 +122,8 @@ int kst_window_open(unsigned long collect, void (*closed)(void))
 	kst_window_close(closed);
 	if (!kst_active(KST_LEDGER))
 		kst_counts_reset();
+	for (int i = 0; i < KST_NR_COUNTS; i++)
+		window->counts_before[i] = kst_count_read(i);
 	err = kst_features_get(window->features);
 	if (err) {
 		free_window(window);

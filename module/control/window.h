@@ -30,6 +30,7 @@ struct kst_window {
 	unsigned long collect;
 	unsigned long features;
 	struct kst_sources sampled; /* once closed */
+	u64 counts_before[KST_NR_COUNTS]; /* 0 unless an event was in use */
 	u64 opened_at; /* by the wall clock */
 	u64 closed_at; /* 0 while open */
 };

@@ -33,7 +33,7 @@ typedef struct {
 #define BITS_TO_LONGS(n) (((n) + 63) / 64)
 #define ____cacheline_aligned __attribute__((__aligned__(64)))
 #define cond_resched() ((void)0)
-#define sort(base, count, size, compare, swap) qsort(base, count, size, compare)
+#define sort(base, count, size, compare, ...) qsort(base, count, size, compare)
 #define likely(x) (x)
 #define unlikely(x) (x)
 #define min(a, b) ((a) < (b) ? (a) : (b))

@@ -183,7 +183,7 @@ static void describe_blind_spots(struct text *text)
 		     "the scheduler's code could not be told from its callers', so wchan names the former");
 }
 
-static void describe_counts(struct text *text)
+static void describe_counts(struct text *text, const struct kst_window *window)
 {
 #define KEY_OF(id, key, ...) key,
 	static const char *const names[] = { KST_COUNTS(KEY_OF) };
@@ -191,10 +191,12 @@ static void describe_counts(struct text *text)
 	kst_functions_count_misses();
 	kst_gup_count_misses();
 	for (int i = 0; i < KST_NR_COUNTS; i++)
-		line(text, names[i], "%llu", kst_count_read(i));
+		line(text, names[i], "%llu",
+		     kst_count_read(i) - (window ? window->counts_before[i] : 0));
 }
 
-static char *describe(char *buffer)
+/* The counts are those since @window opened, unless it is NULL. */
+static char *describe(char *buffer, const struct kst_window *window)
 {
 	struct text text = { buffer };
 
@@ -209,7 +211,7 @@ static char *describe(char *buffer)
 	line(&text, "memory_kb", "%zu", kst_memory_used() / SZ_1K);
 	line(&text, "hooks", "%u", kst_nr_hooks);
 	describe_blind_spots(&text);
-	describe_counts(&text);
+	describe_counts(&text, window);
 	line(&text, "last_error", "%s", kst_last_error());
 	return buffer;
 }
@@ -218,7 +220,7 @@ char *kst_status_now(void)
 {
 	char *buffer = kmalloc(STATUS_SIZE, GFP_KERNEL | __GFP_NOWARN);
 
-	return buffer ? describe(buffer) : NULL;
+	return buffer ? describe(buffer, NULL) : NULL;
 }
 
 /* The status that belongs with the tables. */
@@ -230,7 +232,7 @@ char *kst_status_of_window(void)
 /* It takes no memory, so closing a window can't fail. */
 void kst_status_freeze(void)
 {
-	describe(frozen);
+	describe(frozen, kst_window);
 }
 
 void kst_status_set_aside(void)

@@ -33,6 +33,7 @@ static void *count_depth(struct kst_path_visitor *visitor, void *via,
 static void collect(struct kst_path_visitor *visitor, const struct kst_path_step *step)
 {
 	struct collector *collector = (struct collector *)visitor;
+	u64 depth = (size_t)step->via;
 
 	CHECK_EQ(step->to, collector->now);
 	CHECK(step->from < step->to);
@@ -41,7 +42,7 @@ static void collect(struct kst_path_visitor *visitor, const struct kst_path_step
 	for (u64 tick = step->from; tick < min(step->to, TICKS); tick++)
 		collector->ticks[tick] = (struct answer){ step->stretch, step->rival };
 	collector->cycle_ns += step->closes_cycle ? step->to - step->from : 0;
-	collector->depth = max(collector->depth, (size_t)step->via);
+	collector->depth = max(collector->depth, depth);
 	collector->now = step->from;
 }
 

@@ -24,12 +24,15 @@ struct link {
 	int ends[2]; /* the waiter's, and the other */
 };
 
-static struct stage {
+struct stage {
 	pthread_barrier_t armed, started;
-	sem_t done, hog;
+	sem_t done, cue;
 	struct link links[MAX_LINKS];
+	pid_t stopped;
 	long planted_us;
-} * stage;
+};
+
+static struct stage *stage;
 
 static char buffer[1 << 20] __attribute__((aligned(BLOCK)));
 
@@ -124,9 +127,12 @@ static long be_held_up(const char *how, long us)
 		spin_us(us);
 		return cpu_time_us() - cpu_us;
 	} else if (!strcmp(how, "stop")) {
+		stage->stopped = getpid();
+		CHECK(sem_post(&stage->cue));
+		start = now_us();
 		raise(SIGSTOP);
 	} else if (!strcmp(how, "starve")) {
-		CHECK(sem_post(&stage->hog));
+		CHECK(sem_post(&stage->cue));
 	} else if (!strcmp(how, "disk")) {
 		fd = CHECK(open("/dev/nullb0", O_RDONLY | O_DIRECT));
 		watch = stopwatch_start();
@@ -164,8 +170,18 @@ static void start_hog(long us)
 		return;
 	pin(0, 0);
 	become_realtime(10);
-	CHECK(sem_wait(&stage->hog));
+	CHECK(sem_wait(&stage->cue));
 	spin_us(us);
+	pause();
+}
+
+static void start_operator(long us)
+{
+	if (fork_actor("operator"))
+		return;
+	CHECK(sem_wait(&stage->cue));
+	sleep_us(us);
+	CHECK(kill(stage->stopped, SIGCONT));
 	pause();
 }
 
@@ -224,9 +240,11 @@ WORKLOAD(scene, "LINK,...|- sleep|spin|stop|starve|disk|quota MILLISECONDS comma
 	init_barrier(&stage->armed, count + 2);
 	init_barrier(&stage->started, count + 2);
 	CHECK(sem_init(&stage->done, 1, 0));
-	CHECK(sem_init(&stage->hog, 1, 0));
+	CHECK(sem_init(&stage->cue, 1, 0));
 	if (!strcmp(argv[1], "starve"))
 		start_hog(number(argv[2]) * US_PER_MS);
+	if (!strcmp(argv[1], "stop"))
+		start_operator(number(argv[2]) * US_PER_MS);
 
 	for (int nr = 0; nr <= count; nr++) {
 		char middle[32], *name = strsep(&names, " ");
@@ -242,11 +260,6 @@ WORKLOAD(scene, "LINK,...|- sleep|spin|stop|starve|disk|quota MILLISECONDS comma
 	if (serves)
 		await_go();
 	pthread_barrier_wait(&stage->started);
-	if (!strcmp(argv[1], "stop")) {
-		CHECK(waitpid(pid, NULL, WUNTRACED));
-		sleep_us(number(argv[2]) * US_PER_MS);
-		CHECK(kill(pid, SIGCONT));
-	}
 	if (serves)
 		CHECK(sem_wait(&stage->done));
 	else

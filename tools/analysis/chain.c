@@ -111,9 +111,13 @@ static const struct branch *step_down(struct hop *hop, const struct recording *r
 	const struct branch *next, *own;
 	u64 known_ns = 0;
 
-	for_each_entry(const struct node, node, path->nodes) {
+	for_each_entry(struct node, node, path->nodes) {
 		if (!node->via || node->via->mark != mark)
 			continue;
+		if (is_ahead(node)) {
+			node->mark = mark;
+			continue;
+		}
 		add_branch(&branches, branch_key(node), node, node->total_ns);
 		add_branch(&threads, text_of("%llu", node->thread.pid), node, node->total_ns);
 		known_ns += node->total_ns;
@@ -125,7 +129,8 @@ static const struct branch *step_down(struct hop *hop, const struct recording *r
 	next = groups_rank(&branches)->pdata[0];
 	own = groups_find(&threads, text_of("%llu", next->largest->thread.pid));
 	for_each_entry(struct node, node, path->nodes)
-		if (node->via && node->via->mark == mark && branch_key(node) == next->key)
+		if (node->via && node->via->mark == mark && !is_ahead(node) &&
+		    branch_key(node) == next->key)
 			node->mark = mark + 1;
 	hop->culprit = next->largest->thread;
 	hop->nr_others = threads.all->len - 1;

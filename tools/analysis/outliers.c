@@ -81,14 +81,15 @@ static const struct outlier *long_fork(const struct recording *recording,
 static void add_forks(const struct recording *recording, GArray *outliers, bool is_command)
 {
 	const char *clock = samples_clock(recording);
-	g_autofree double(*weights)[2] = g_malloc0_n(recording->threads->len + 1, sizeof(*weights));
+	/* Two for each thread: of its other samples, and of those in a fork. */
+	g_autofree double *weights = g_new0(double, 2 * recording->threads->len + 2);
 
 	for_each_row(const struct sample, sample, recording->samples)
 		if (sample->thread && sample->event == clock)
-			weights[sample->thread - (struct thread *)recording->threads->data]
-			       [!!strstr(sample->stack->frames, "copy_process")] += sample->weight;
+			weights[2 * (sample->thread - (struct thread *)recording->threads->data) +
+				!!strstr(sample->stack->frames, "copy_process")] += sample->weight;
 	for_each_row(const struct thread, thread, recording->threads) {
-		double *own = weights[thread_nr], share = fraction(own[1], own[0] + own[1]);
+		double *own = &weights[2ul * thread_nr], share = fraction(own[1], own[0] + own[1]);
 		const struct outlier *fork = NULL;
 		struct finding finding;
 

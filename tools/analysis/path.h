@@ -62,6 +62,14 @@ static inline enum kst_class class_of(const struct node *node)
 	return kst_class_of(node->cause.id, node->bucket);
 }
 
+/* Whether it only stood before its via in the queue for one lock, and did not hold that yet. */
+static inline bool is_ahead(const struct node *node)
+{
+	return node->via && kst_cause_is_lock(node->cause.id) && node->cause.object &&
+	       same_cause(node->cause, node->via->cause) && node->stack == node->via->stack &&
+	       node->total_ns > node->self_ns;
+}
+
 /* A longer wait was for something else, whatever sent its packet. */
 static inline bool is_held_by_tcp(const struct node *node)
 {
@@ -90,7 +98,7 @@ struct finding {
 	const struct path *path; /* or NULL */
 	const struct outlier *outlier; /* or NULL */
 	u64 waited_ns; /* by the victim, if that is known to be more */
-	u64 others; /* threads of the victim's name that stalled alike */
+	u64 nr_alike, alike_ns; /* the victim and other threads of its name, if those add much */
 	bool is_sampled; /* the time is the victim's, and the root is what a part of that shows */
 };
 

@@ -20,6 +20,7 @@
 struct suspect {
 	const char *key;
 	u64 ns, max_ns, nr_threads;
+	GHashTable *threads;
 	struct portion largest;
 	const struct preemption *rival;
 };
@@ -66,8 +67,11 @@ static struct suspect *add_suspect(struct groups *suspects, struct portion porti
 				   portion.cause.id == KST_FOR_OTHER ? (int)portion.bucket : 0),
 			   portion.total_ns);
 
+	suspect->threads = suspect->threads ?: arena_map(NULL, NULL);
 	suspect->max_ns = MAX(suspect->max_ns, portion.waits.max_ns);
-	suspect->nr_threads += suspect->largest.thread != portion.thread;
+	if (!g_hash_table_contains(suspect->threads, portion.thread))
+		suspect->nr_threads += portion.thread->nr_threads;
+	g_hash_table_add(suspect->threads, portion.thread);
 	if (portion.total_ns > suspect->largest.total_ns)
 		suspect->largest = portion;
 	return suspect;
@@ -175,7 +179,12 @@ static struct finding explain(const struct recording *recording, const struct su
 	}
 	found.path = path;
 	found.waited_ns = found.root->via ? portion->total_ns : 0;
-	found.others = suspect->nr_threads - 1;
+	if (suspect->nr_threads > 1 &&
+	    (suspect->ns > portion->total_ns / 10 * 11 || portion->thread->nr_threads > 1)) {
+		found.nr_alike = suspect->nr_threads;
+		found.alike_ns = suspect->ns;
+		found.ns = found.root->via ? found.ns : suspect->ns;
+	}
 	return found;
 }
 

@@ -113,11 +113,17 @@ static GPtrArray *chain_of(const struct node *root)
 	const struct node *first = root->victim ?: root;
 	GPtrArray *chain = arena_list();
 
+	for (const struct node *node = root; node != first->via; node = node->via)
+		if (node == root || node == first || !is_ahead(node))
+			g_ptr_array_add(chain, (void *)node);
 	if (first == root && root->via && root->top->thread.comm != root->thread.comm)
 		g_ptr_array_add(chain, (void *)root->top);
-	g_ptr_array_set_size(chain, (int)(chain->len + root->depth - first->depth + 1));
-	for (guint i = chain->len; root != first->via; root = root->via)
-		chain->pdata[--i] = (void *)root;
+	for (guint low = 0, high = chain->len - 1; low < high; low++, high--) {
+		void *lower = chain->pdata[low];
+
+		chain->pdata[low] = chain->pdata[high];
+		chain->pdata[high] = lower;
+	}
 	return chain;
 }
 
@@ -167,6 +173,8 @@ static void say_chain(GString *text, const struct finding *finding)
 						  finding->ns;
 	const char *time = intern(format_duration(ns).text);
 
+	if (finding->nr_alike && !root->via)
+		say(text, "%s threads named ", format_count(finding->nr_alike).text);
 	if (chain->len == 1 || !first->victim) {
 		if (chain->len > 1)
 			say(text, "%s waited for %s, which spent %s %s", name_in(chain, first),
@@ -234,8 +242,10 @@ const char *verdict_text(const struct verdict *verdict)
 		say_chain(text, finding);
 	if (!verdict->healthy && finding->root->cause.id == KST_FOR_WORK && !is_fork(finding->root))
 		say_function(text, verdict->recording, finding->root->thread.comm);
-	if (finding->others && !finding->root->closes_cycle)
-		say(text, ". Other threads of the first one's name stalled alike");
+	if (finding->nr_alike && finding->root->via && !finding->root->closes_cycle)
+		say(text, ". In all, %s threads named %s waited %s",
+		    format_count(finding->nr_alike).text, finding->root->top->thread.comm,
+		    format_duration(finding->alike_ns).text);
 	return g_string_append_c(text, '.')->str;
 }
 

@@ -196,6 +196,9 @@ static void add_outliers(struct screen *screen, const struct verdict *verdict)
 
 		if (finding_nr == MAX_OUTLIERS)
 			break;
+		/* The path has shown which child took long. */
+		if (outlier->cause.id == KST_FOR_CHILD)
+			continue;
 		add_line(screen, (finding->weight == HARM ? 1 : 6) + 4 * finding_nr, "%s%s%s",
 			 fitted(text_of("  %.12s %7s  %s: %s, usually %s",
 					time_of_day(verdict->recording, outlier->start_ns, "%T.%f"),

@@ -20,7 +20,7 @@ builds_league() {
 	assert_healthy spinner
 
 	head -c 2000000 /dev/urandom >noise
-	/usr/bin/cat noise | /usr/bin/gzip -9 | /usr/bin/wc -c
+	/usr/bin/cat Makefile Makefile | /usr/bin/gzip -9 | /usr/bin/wc -c
 	as_command sh -c '/usr/bin/cat noise noise | /usr/bin/gzip -9 | /usr/bin/wc -c'
 	assert_healthy gzip
 }
