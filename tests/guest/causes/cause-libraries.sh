@@ -23,10 +23,9 @@ wait
 
 kstall why -o run -- workload futex_of mutex 315 >screen
 cat screen
-assert_grep 'The largest: waiting for the mutex planted_mutex\.$' screen
-assert_grep 'waiter .* waited 31[45] ms for the mutex planted_mutex; holder .* held it' screen
+assert_grep '^waiter waited 31[45] ms for the mutex planted_mutex\. holder held it' screen
 kstall why -- workload futex_of condition 315 >screen
-assert_no_grep 'The largest: .*mutex|^  mutex .* ms ' screen
+assert_no_grep 'for (a|the) mutex|^  mutex .* ms ' screen
 
 cat >gil.py <<'END'
 import ctypes, threading, time

@@ -11,7 +11,7 @@ workload spinners 1 20000 >/dev/null &
 kstall why -o run -- sh -c "echo \$\$ >$CGROUPS/limited/below/cgroup.procs; exec workload spinner 55" >screen
 kill $!
 cat screen
-assert_grep 'The largest: throttled by cpu.max of /limited\.$' screen
+assert_grep '^spinner spent .* throttled by cpu.max of /limited\.$' screen
 kstall report run --view causes >table
 assert_grep '^stalled .* preempted +quota +/limited +spinner$' table
 kstall flame run -o run.svg
@@ -21,8 +21,7 @@ assert_no_grep quota folded
 
 kstall why -- workload peer pipe_write 200 >screen
 cat screen
-assert_grep 'The largest: blocked on a full pipe\.$' screen
-assert_grep 'waiter .* waited (199|200) ms on a full pipe; peer .* was its reader' screen
+assert_grep '^waiter waited (199|200) ms on a full pipe\. Its reader, peer,' screen
 
 make_disk 5000
 kstall why --json -- workload rings uring /dev/nullb0 20 >json

@@ -8,7 +8,7 @@
 set -o pipefail
 
 follow guide.md "A swap storm"
-assert_grep '^storm .*reclaim' transcript
+assert_grep '^[0-9]+ threads named storm .*reclaim' transcript
 assert_grep 'page fault > memory reclaim' transcript
 assert_grep '<svg' storm.svg
 

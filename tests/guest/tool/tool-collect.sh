@@ -10,8 +10,8 @@ assert_refused 1 "'typo' is not one of" kstall record -o run --unwind none --col
 assert_refused 2 contradicts kstall record -o run --unwind fp --collect all,-user -d 0.1
 
 kstall record -o run --unwind none -d 0.1
-record all true
-assert_eq "what was collected" "$(value collect run),user" "$(status collect)"
+record all,timeline,-user true
+assert_eq "what was collected" "$(value collect run)" "$(status collect)"
 record -oncpu,all,-user true
 assert_eq "all but two" "$(status collect)" threads,offcpu,offwake,locks,faults,causes
 assert_fails setting collect -user
