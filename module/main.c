@@ -4,6 +4,7 @@
 
 #include <kstall/snapshot.h>
 
+#include "account/alarms.h"
 #include "base/context.h"
 #include "base/error.h"
 #include "base/kick.h"
@@ -23,6 +24,7 @@ static void teardown(void)
 	kst_window_discard();
 	mutex_unlock(&kst_mutex);
 
+	kst_alarms_exit();
 	kst_kick_exit();
 	kst_stacks_exit();
 	WARN(kst_memory_used(), "kstall: leaked %zu bytes\n", kst_memory_used());

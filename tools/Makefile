@@ -13,11 +13,11 @@ static := $(filter -static,$(LDFLAGS))
 # Debian has no static libkmod or cminpack. What is in static/ stands in for their users.
 ifdef static
 sources := $(filter-out capture/loader.c scale/%,$(sources))
-packages := $(hist_packages) libdw
+packages := $(hist_packages) libdw ncursesw
 else
 sources := $(filter-out static/%,$(sources))
 hist_packages += libkmod
-packages := $(hist_packages) libdw cminpack
+packages := $(hist_packages) libdw ncursesw cminpack
 endif
 
 objects := $(sources:%.c=$(O)/%.o) $(O)/render/flame_script.o $(O)/core/path.o

@@ -153,7 +153,7 @@
 #define KST_STRETCH_COLUMNS(C)						\
 	C("pid", number, stretch.pid)					\
 	C("start_ns", number, stretch.start_ns)				\
-	C("ns", number, stretch.ns)					\
+	C("ns", amount, stretch.ns)					\
 	C("cpu", number, stretch.cpu)					\
 	C("bucket", bucket, stretch.bucket)				\
 	C("cause", cause, stretch.cause)				\
@@ -162,6 +162,18 @@
 	C("by_pid", number, stretch.by)					\
 	C("unfinished", number, stretch.unfinished)			\
 	C("stack_id", number, stretch.stack)
+
+#define KST_ALARM_COLUMNS(C)						\
+	C("total_ns", number, outlier.total_ns)				\
+	C("start_ns", number, outlier.start_ns)				\
+	C("time_ns", number, outlier.time_ns)				\
+	C("pid", number, outlier.thread.pid)				\
+	C("tgid", number, outlier.tgid)					\
+	C("bucket", bucket, outlier.bucket)				\
+	C("cause", cause, outlier.cause)				\
+	C("object", object, outlier.cause.object)			\
+	C("unfinished", number, outlier.unfinished)			\
+	C("comm", name, outlier.thread.comm)
 
 #define KST_NAMING_COLUMNS(C)						\
 	C("pid", number, naming.thread.pid)				\

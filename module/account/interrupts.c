@@ -35,14 +35,14 @@ void kst_interrupt_book(struct kst_ledger *ledger, struct kst_thread *thread, u3
 }
 
 /* Only the outermost is traced, and with the time of those that were nested in it. */
-void kst_interrupt_trace(struct kst_ledger *ledger, struct kst_thread *thread, u32 why, u64 ns)
+void kst_interrupt_trace(struct kst_thread *thread, u32 why, u64 ns)
 {
 	u64 nested = this_cpu_read(kst_interrupts.total) - ns -
 		     this_cpu_read(kst_interrupts.total_before);
 
 	if (this_cpu_read(kst_interrupts.depth) || kst_runs_own_send())
 		return;
-	kst_timeline_interrupt(ledger, thread, why,
+	kst_timeline_interrupt(thread, why,
 			       kst_why_cause(why) == KST_FOR_SOFTIRQ ? ns + nested : ns);
 }
 

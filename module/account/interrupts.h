@@ -33,7 +33,7 @@ struct kst_interrupts {
 DECLARE_PER_CPU(struct kst_interrupts, kst_interrupts);
 
 void kst_interrupt_book(struct kst_ledger *ledger, struct kst_thread *thread, u32 why, u64 ns);
-void kst_interrupt_trace(struct kst_ledger *ledger, struct kst_thread *thread, u32 why, u64 ns);
+void kst_interrupt_trace(struct kst_thread *thread, u32 why, u64 ns);
 void kst_interrupt_report(u32 why, u64 ns);
 void kst_interrupts_steal(void);
 int kst_interrupts_start(void);
@@ -106,9 +106,9 @@ static __always_inline void kst_interrupted(u32 why, u64 ns, bool own_work)
 			kst_ledger_book_cause(ledger, kst_place(row, KST_CPU, 0), why, ns,
 					      kst_why_cause(why) == KST_FOR_SOFTIRQ &&
 						      kst_runs_own_send());
-		if (unlikely(ns >= KST_LONG_INTERRUPT_NS) && ledger->timeline)
-			kst_interrupt_trace(ledger, thread, why, ns);
 	}
+	if (unlikely(ns >= READ_ONCE(kst_traced_interrupt_ns)) && thread && !own_work)
+		kst_interrupt_trace(thread, why, ns);
 	if (trace_irq_enabled())
 		kst_interrupt_report(why, ns);
 }

@@ -8,6 +8,7 @@
 
 #include <linux/mm.h>
 
+#include "alarms.h"
 #include "blame.h"
 #include "causes/blocked.h"
 #include "causes/classify.h"
@@ -135,6 +136,9 @@ static __always_inline struct kst_interval end_wait(struct kst_thread *thread,
 	    kst_mark_time(wait.mark) < READ_ONCE(ledger->end) && kst_is_waiting(wait.bucket))
 		kst_blame_wait(ledger, thread, task, wait.bucket, why, wait.ns, thread->since,
 			       false);
+	if (causes && unlikely(wait.ns >= READ_ONCE(kst_alarm_ns)) && kst_is_waiting(wait.bucket))
+		kst_alarm_ended(thread, wait.bucket, kst_what(why, thread->futex),
+				thread->since - wait.ns, thread->since);
 	if (kst_streaming() && kst_is_waiting(wait.bucket))
 		kst_stream_wait(thread, task, wait.bucket, wait.ns, next != KST_RUNQ);
 	if (trace_offcpu_enabled() && kst_is_whole(wait.partial) && kst_is_waiting(wait.bucket))

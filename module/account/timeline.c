@@ -3,13 +3,19 @@
  * A thread's time is in the timeline up to its "traced". Whoever moves that on writes the stretch in
  * between. The walker and the owner can race for it, and their stretches then overlap.
  */
+#include "alarms.h"
 #include "base/clock.h"
 #include "causes/clues.h"
 #include "contention.h"
 #include "timeline.h"
+#include "totals.h"
 
 /* Page faults would fill the rings. They are summed up to this, and placed at the end of their run. */
 #define FAULTS_NS NSEC_PER_MSEC
+
+struct kst_timeline *kst_timelines[KST_NR_TIMELINES] __read_mostly;
+u64 kst_traced_interrupt_ns __read_mostly = KST_NEVER;
+struct irq_work kst_keeper_call;
 
 /* With interrupts off. */
 static __always_inline void put(struct kst_timeline *timeline, const union kst_record *record)
@@ -18,8 +24,10 @@ static __always_inline void put(struct kst_timeline *timeline, const union kst_r
 
 	kst_ring_put(ring, record);
 	if (unlikely(!(ring->written & timeline->lap_mask)) && ring->written >= ring->size / 2 &&
-	    READ_ONCE(timeline->has_news))
-		irq_work_queue(&timeline->call);
+	    READ_ONCE(timeline->has_news)) {
+		WRITE_ONCE(timeline->has_lapped, true);
+		irq_work_queue(&kst_keeper_call);
+	}
 }
 
 /* Who has the lock or the other end that @thread is waiting for, or 0. */
@@ -53,18 +61,19 @@ struct span {
 	bool goes_on;
 };
 
-/* False if none of @span lies inside the window. */
-static __always_inline bool describe(const struct kst_ledger *ledger,
+/* False if none of @span lies between the edges. */
+static __always_inline bool describe(const struct kst_timeline *timeline,
 				     const struct kst_thread *thread, struct span span,
 				     struct kst_stretch *stretch)
 {
-	u64 start = READ_ONCE(ledger->start), end = READ_ONCE(ledger->end);
+	u64 start = smp_load_acquire(&timeline->start); /* before the origin */
+	u64 end = READ_ONCE(timeline->end);
 	u64 from = max(span.from, start), to = min(span.to, end);
 	struct task_struct *task = kst_thread_task(thread);
 
 	if (from >= to || span.bucket == KST_UNKNOWN || !task)
 		return false;
-	*stretch = (struct kst_stretch){ .to = to - start,
+	*stretch = (struct kst_stretch){ .to = to - READ_ONCE(timeline->origin),
 					 .bucket = span.bucket,
 					 .ns = min(to - from, KST_MAX_LENGTH),
 					 .pid = thread->who.pid,
@@ -87,7 +96,7 @@ static __always_inline bool describe(const struct kst_ledger *ledger,
 }
 
 /* Fills in up to two @records for the time that is not yet traced, and returns their number. */
-static __always_inline unsigned int describe_rest(const struct kst_ledger *ledger,
+static __always_inline unsigned int describe_rest(const struct kst_timeline *timeline,
 						  const struct kst_thread *thread, struct span span,
 						  union kst_record *records)
 {
@@ -96,28 +105,46 @@ static __always_inline unsigned int describe_rest(const struct kst_ledger *ledge
 
 	span.from = READ_ONCE(thread->traced);
 	if (likely(!faults_ns) || span.bucket > KST_CPU_FAULT || span.what || span.to <= span.from)
-		return describe(ledger, thread, span, &records->stretch);
+		return describe(timeline, thread, span, &records->stretch);
 
 	faults_ns = min(faults_ns, span.to - span.from);
-	count = describe(ledger, thread,
+	count = describe(timeline, thread,
 			 (struct span){ span.from, span.to - faults_ns, .bucket = KST_CPU },
 			 &records->stretch);
 	span.from = span.to - faults_ns;
 	span.bucket = KST_CPU_FAULT;
-	return count + describe(ledger, thread, span, &records[count].stretch);
+	return count + describe(timeline, thread, span, &records[count].stretch);
 }
 
-static __always_inline void trace(struct kst_ledger *ledger, struct kst_thread *thread,
-				  struct span span)
+static __always_inline void put_rest(struct kst_timeline *timeline, const struct kst_thread *thread,
+				     struct span span)
 {
 	union kst_record records[2];
+	unsigned int count = describe_rest(timeline, thread, span, records);
+
+	for (unsigned int i = 0; i < count; i++)
+		put(timeline, &records[i]);
+}
+
+static __always_inline void trace(struct kst_thread *thread, struct span span)
+{
+	struct kst_timeline *own, *shared;
 	unsigned long flags;
-	unsigned int count;
 
 	local_irq_save(flags);
-	count = describe_rest(ledger, thread, span, records);
-	for (unsigned int i = 0; i < count; i++)
-		put(ledger->timeline, &records[i]);
+	own = READ_ONCE(kst_timelines[KST_OF_WINDOW]);
+	shared = READ_ONCE(kst_timelines[KST_OF_LISTENERS]);
+	if (own)
+		put_rest(own, thread, span);
+	if (shared) {
+		put_rest(shared, thread, span);
+		if (kst_active(KST_TOTALS))
+			kst_totals_book(thread, span.bucket, span.what, span.to);
+	}
+	/* A wait can have several stretches, and raises its alarm when it ends. */
+	if (unlikely(span.bucket != KST_CPU || span.what) && kst_is_running(span.bucket))
+		kst_alarm_if_long(thread, span.bucket, span.what, READ_ONCE(thread->traced),
+				  span.to);
 	if (span.to > READ_ONCE(thread->traced)) {
 		WRITE_ONCE(thread->traced, span.to);
 		WRITE_ONCE(thread->faults_ns, 0);
@@ -127,8 +154,8 @@ static __always_inline void trace(struct kst_ledger *ledger, struct kst_thread *
 	local_irq_restore(flags);
 }
 
-void kst_trace_step(struct kst_ledger *ledger, struct kst_thread *thread, u64 mark, u64 next_mark,
-		    u64 what)
+/* @what is that of @mark. */
+void kst_trace_step(struct kst_thread *thread, u64 mark, u64 next_mark, u64 what)
 {
 	struct span span = { 0, kst_mark_time(next_mark), what, kst_mark_bucket(mark) };
 
@@ -140,7 +167,7 @@ void kst_trace_step(struct kst_ledger *ledger, struct kst_thread *thread, u64 ma
 	}
 	if (span.bucket > KST_CPU_FAULT || what || thread->faults_ns >= FAULTS_NS ||
 	    kst_mark_bucket(next_mark) > KST_CPU_FAULT || kst_mark_side(next_mark))
-		trace(ledger, thread, span);
+		trace(thread, span);
 }
 
 static struct span present_span(const struct kst_thread *thread, u64 now)
@@ -151,56 +178,70 @@ static struct span present_span(const struct kst_thread *thread, u64 now)
 }
 
 /* Ends a stretch though nothing changes for the ledger, as when a queued thread leaves its CPU. */
-void kst_timeline_cut(struct kst_ledger *ledger, struct kst_thread *thread, u64 now)
+void kst_timeline_cut(struct kst_thread *thread, u64 now)
 {
-	trace(ledger, thread, present_span(thread, now));
+	trace(thread, present_span(thread, now));
 }
 
 /* At the end of an interrupt of the current @thread, which lasted @ns with those nested in it. */
-void kst_timeline_interrupt(struct kst_ledger *ledger, struct kst_thread *thread, u32 why, u64 ns)
+void kst_timeline_interrupt(struct kst_thread *thread, u32 why, u64 ns)
 {
 	u64 now = kst_now();
 	struct span span = present_span(thread, now);
 
 	if (in_nmi() || !kst_is_running(span.bucket))
 		return;
-	kst_timeline_cut(ledger, thread, now - ns);
-	kst_trace_step(ledger, thread, kst_mark(now, span.bucket), kst_mark(now, span.bucket), why);
+	if (ns >= KST_LONG_INTERRUPT_NS) {
+		kst_timeline_cut(thread, now - ns);
+		kst_trace_step(thread, kst_mark(now, span.bucket), kst_mark(now, span.bucket), why);
+	} else if (kst_active(KST_TOTALS)) {
+		kst_totals_interrupt(thread, span.bucket, span.what, why, ns);
+	}
 }
 
-static struct kst_naming naming_of(const struct kst_ledger *ledger, const struct kst_thread *thread,
+/* Its time is 0 until the timeline has started. */
+static struct kst_naming naming_of(const struct kst_timeline *timeline,
+				   const struct kst_thread *thread, struct task_struct *task,
 				   u64 now)
 {
-	return (struct kst_naming){ .to = kst_ledger_clip(ledger, 0, now),
+	return (struct kst_naming){ .to = kst_timeline_time(timeline, now),
 				    .is_naming = true,
 				    .selected = READ_ONCE(thread->selected),
+				    .listeners = kst_listeners_of(thread, task),
 				    .tgid = thread->tgid,
 				    .pid = thread->who.pid,
 				    .comm = thread->who.comm };
 }
 
 /* Before @thread loses its name, or after its last switch. */
-void kst_timeline_name(struct kst_ledger *ledger, const struct kst_thread *thread, bool exited)
+void kst_timeline_name(const struct kst_thread *thread, struct task_struct *task, bool exited)
 {
-	union kst_record record = { .naming = naming_of(ledger, thread, kst_now()) };
 	unsigned long flags;
 
-	record.naming.exited = exited && kst_ledger_is_running(ledger);
 	local_irq_save(flags);
-	if (record.naming.to)
-		put(ledger->timeline, &record);
+	for (int i = 0; i < KST_NR_TIMELINES; i++) {
+		struct kst_timeline *timeline = READ_ONCE(kst_timelines[i]);
+		union kst_record record;
+
+		if (!timeline)
+			continue;
+		record.naming = naming_of(timeline, thread, task, kst_now());
+		record.naming.exited = exited && READ_ONCE(timeline->end) == KST_NEVER;
+		if (record.naming.to)
+			put(timeline, &record);
+	}
 	local_irq_restore(flags);
 }
 
-unsigned int kst_timeline_glimpse(const struct kst_ledger *ledger, struct kst_thread *thread,
-				  u64 now, union kst_record *records)
+unsigned int kst_timeline_glimpse(const struct kst_timeline *timeline, struct kst_thread *thread,
+				  struct task_struct *task, u64 now, union kst_record *records)
 {
 	struct span span = present_span(thread, now);
 	unsigned int count;
 
 	span.goes_on = true;
-	count = describe_rest(ledger, thread, span, records);
-	records[count++].naming = naming_of(ledger, thread, now);
+	count = describe_rest(timeline, thread, span, records);
+	records[count++].naming = naming_of(timeline, thread, task, now);
 	for (unsigned int i = 0; i < count; i++)
 		records[i].stretch.is_glimpse = true;
 	return count;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Writes the timeline of a window. Probes, unless it says otherwise. */
+/* Writes the timelines: the window's, and the one that listeners share. Probes, unless it says otherwise. */
 #ifndef KSTALL_ACCOUNT_TIMELINE_H
 #define KSTALL_ACCOUNT_TIMELINE_H
 
@@ -8,6 +8,7 @@
 #include "base/active.h"
 #include "core/ledger.h"
 #include "core/timeline.h"
+#include "events/fields.h"
 
 /* A shorter interrupt stays part of the stretch that it struck. */
 #define KST_LONG_INTERRUPT_NS 20000
@@ -22,33 +23,53 @@ struct kst_kept {
 };
 
 struct kst_timeline {
+	/* By the clock. It takes what lies between the edges, each KST_NEVER until it is reached. */
+	u64 origin, start, end;
 	/* The keeper is called whenever a ring's count has none of these bits. */
 	u32 lap_mask;
 	/* A wait has come since the keeper last looked, whose path may be worth keeping. */
 	bool has_news;
-	struct irq_work call;
-	struct task_struct *keeper;
+	/* And a ring has called for it since. */
+	bool has_lapped;
+	/* Whoever has set the end by a freeze fills in @stall, and then sets this. */
+	bool is_frozen;
+	struct kst_alarm stall;
+	u64 last_freeze;
 	/* Walker. */
+	bool is_finished;
 	struct kst_kept kept[KST_KEPT_PATHS];
-	struct kst_excerpt last; /* what each thread was in when the window closed */
+	struct kst_excerpt last; /* what each thread was in at the end */
 	struct kst_ring rings[]; /* by CPU */
 };
 
-/* The open ledger, if it has a timeline. */
-static inline struct kst_ledger *kst_traced_ledger(void)
-{
-	struct kst_ledger *ledger = kst_open_ledger();
+enum kst_timeline_id {
+	KST_OF_WINDOW,
+	KST_OF_LISTENERS,
+	KST_NR_TIMELINES,
+};
 
-	return ledger && ledger->timeline ? ledger : NULL;
+/* Those that are being written. Walker. */
+extern struct kst_timeline *kst_timelines[KST_NR_TIMELINES];
+/* No shorter interrupt is of interest to them. Walker. */
+extern u64 kst_traced_interrupt_ns;
+/* Probes may hold a run-queue lock, so they wake the keeper from an interrupt. */
+extern struct irq_work kst_keeper_call;
+
+/* What records call the time @now, or the end if that came first. */
+static inline u64 kst_timeline_time(const struct kst_timeline *timeline, u64 now)
+{
+	u64 origin = READ_ONCE(timeline->origin), to = min(now, READ_ONCE(timeline->end));
+
+	return to - min(origin, to);
 }
 
-void kst_timeline_cut(struct kst_ledger *ledger, struct kst_thread *thread, u64 now);
-void kst_timeline_interrupt(struct kst_ledger *ledger, struct kst_thread *thread, u32 why, u64 ns);
-void kst_timeline_name(struct kst_ledger *ledger, const struct kst_thread *thread, bool exited);
+void kst_timeline_cut(struct kst_thread *thread, u64 now);
+void kst_timeline_interrupt(struct kst_thread *thread, u32 why, u64 ns);
+void kst_timeline_name(const struct kst_thread *thread, struct task_struct *task, bool exited);
 
 /* Walker, under RCU. Gives what @thread has not written yet, up to @now, and returns the count. */
 #define KST_GLIMPSE_RECORDS 3
-unsigned int kst_timeline_glimpse(const struct kst_ledger *ledger, struct kst_thread *thread,
-				  u64 now, union kst_record *records);
+unsigned int kst_timeline_glimpse(const struct kst_timeline *timeline, struct kst_thread *thread,
+				  struct task_struct *task, u64 now, union kst_record *records);
 
 #endif

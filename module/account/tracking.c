@@ -11,6 +11,7 @@
 #include "threads/selection.h"
 #include "threads/table.h"
 #include "timeline.h"
+#include "totals.h"
 #include "tracking.h"
 
 atomic_t kst_unrecycled, kst_unfolded;
@@ -40,6 +41,7 @@ struct kst_thread *kst_track(struct task_struct *task, const struct kst_thread *
 	thread->tgid = task->tgid;
 	thread->waker = parent ? parent->who : KST_NOBODY;
 	thread->in_pids = (parent && parent->in_pids) || kst_filter_pids(task);
+	thread->listeners = parent ? READ_ONCE(parent->listeners) : 0;
 	thread->selected = thread->in_pids && kst_filter_cgroup(task);
 	kst_ledger_correct(thread, thread->mark, bucket);
 	if (kst_active(KST_LOCKS))
@@ -59,8 +61,10 @@ void kst_untrack(struct kst_thread *thread, struct task_struct *task)
 
 	if (!kst_threads_bury(&kst_threads, thread, task))
 		return;
-	if (ledger && ledger->timeline)
-		kst_timeline_name(ledger, thread, true);
+	if (READ_ONCE(kst_tracing))
+		kst_timeline_name(thread, task, true);
+	if (kst_active(KST_TOTALS))
+		kst_totals_exit(thread, task);
 	if (ledger && row >= KST_FIRST_ROW) {
 		ledger->rows.row[row].cgroup_id = kst_cgroup_id(task);
 		if (READ_ONCE(ledger->end) == KST_NEVER)
@@ -107,8 +111,8 @@ void kst_track_rename(struct task_struct *task, const char *comm)
 
 	if (!thread)
 		return;
-	if (ledger && ledger->timeline)
-		kst_timeline_name(ledger, thread, false);
+	if (READ_ONCE(kst_tracing))
+		kst_timeline_name(thread, task, false);
 	thread->who.comm = kst_name_printable(comm);
 	thread->who.pid = task->pid;
 	if (ledger)

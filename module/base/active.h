@@ -30,6 +30,9 @@ enum kst_feature {
 	KST_BLOCK_IO,
 	KST_FUNCTIONS,
 	KST_USER,
+	KST_TIMELINES, /* the keeper */
+	KST_LISTENING, /* the timeline that listeners share */
+	KST_TOTALS,
 	KST_NR_FEATURES,
 };
 

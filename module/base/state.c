@@ -12,6 +12,7 @@ bool kst_ready;
 
 unsigned long kst_features __read_mostly;
 struct kst_ledger *kst_ledger __read_mostly;
+bool kst_tracing __read_mostly;
 
 struct kst_config kst_config __read_mostly = {
 	.max_threads = KST_DEFAULT_THREADS,

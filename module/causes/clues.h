@@ -69,9 +69,7 @@ static inline struct kst_clues *kst_clues_of(const struct kst_thread *thread)
 /* Whether to look for who is behind @thread's waits. A path can lead through any thread. */
 static inline bool kst_is_followed(const struct kst_thread *thread)
 {
-	const struct kst_ledger *ledger = kst_open_ledger();
-
-	return READ_ONCE(thread->row) || (ledger && ledger->timeline);
+	return READ_ONCE(thread->row) || READ_ONCE(kst_tracing);
 }
 
 /* For a wait that the waker, and the owner at its end, are to look at. */

@@ -8,11 +8,14 @@
 #include "account/interrupts.h"
 #include "account/owners.h"
 #include "account/preemptors.h"
+#include "account/totals.h"
 #include "account/wakers.h"
 #include "base/context.h"
 #include "base/objects.h"
 #include "causes.h"
 #include "features.h"
+#include "keeper.h"
+#include "listening.h"
 #include "probes/block.h"
 #include "probes/fault.h"
 #include "probes/func.h"
@@ -147,6 +150,22 @@ static const struct feature features[KST_NR_FEATURES] = {
 		.needs = BIT(KST_LEDGER),
 		.start = kst_user_start,
 		.stop = kst_user_stop,
+	},
+	[KST_TIMELINES] = {
+		.needs = BIT(KST_OWNERSHIP) | BIT(KST_INTERRUPTS),
+		.start = kst_keeper_start,
+		.stop = kst_keeper_stop,
+	},
+	[KST_LISTENING] = {
+		.needs = BIT(KST_TIMELINES) | BIT(KST_LOCKS),
+		.start = kst_listening_start,
+		.started = kst_listening_started,
+		.stop = kst_listening_stop,
+	},
+	[KST_TOTALS] = {
+		.needs = BIT(KST_LISTENING),
+		.start = kst_totals_start,
+		.stop = kst_totals_stop,
 	},
 };
 

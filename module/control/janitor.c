@@ -41,7 +41,7 @@ void kst_janitor_round(void)
 	kst_threads_recycle(&kst_threads);
 	if (fold)
 		kst_ledger_fold(ledger);
-	if (ledger)
+	if (ledger || kst_active(KST_LISTENING))
 		kst_sweep_depots(ledger, is_gone);
 	kst_set_chore(KST_CHORE_DONE);
 }

@@ -1,225 +1,105 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The keeper saves the paths of the longest waits before the rings overwrite them. It is a thread of
- * its own, named kstall, so that the time which it takes from others is not blamed on a kworker.
+ * The keeper saves paths, completes a freeze, and looks for the stalls that have not ended. It is a
+ * thread of its own, named kstall, so that the time which it takes from others is not blamed on a
+ * kworker.
  */
 #include <linux/kthread.h>
 
+#include "account/alarms.h"
 #include "base/context.h"
-#include "core/path.h"
+#include "base/error.h"
+#include "freeze.h"
+#include "keeper.h"
+#include "overdue.h"
 #include "timeline.h"
 
-#define MIN_WAIT_NS (5 * NSEC_PER_MSEC)
-/* Past either of these, the shortest stretches are left out. */
-#define MAX_COPIED 65536
-#define MAX_KEPT 4096
+static struct task_struct *keeper;
+static bool is_called;
+/* When to look for overdue stalls next. Walker. */
+static u64 due;
 
-struct marker {
-	struct kst_path_visitor visitor;
-	struct kst_excerpt excerpt;
-	bool *wanted; /* for each record */
-};
-
-static void mark(struct kst_path_visitor *visitor, const struct kst_stretch *stretch)
+/* Returns when it is to be called again at the latest. */
+static u64 do_chores(void)
 {
-	struct marker *marker = container_of(visitor, struct marker, visitor);
+	const struct kst_ledger *ledger = kst_open_ledger();
 
-	if (stretch)
-		marker->wanted[(const union kst_record *)stretch - marker->excerpt.records] = true;
+	if (kst_now() >= due)
+		due = kst_find_overdue();
+	kst_freeze_settle();
+	if (ledger && ledger->outliers && !ledger->timeline->is_finished &&
+	    xchg(&ledger->timeline->has_lapped, false))
+		kst_keep_paths(ledger);
+	return due;
 }
 
-static void *mark_wait(struct kst_path_visitor *visitor, void *via, const struct kst_stretch *wait)
+static int keeper_fn(void *unused)
 {
-	mark(visitor, wait);
-	return NULL;
-}
-
-static void mark_step(struct kst_path_visitor *visitor, const struct kst_path_step *step)
-{
-	mark(visitor, step->stretch);
-	mark(visitor, step->rival);
-}
-
-/* Each wanted stretch of @min_ns or more, with its name. Copies to @into unless that is NULL. */
-static size_t pick(const struct marker *marker, u64 min_ns, union kst_record *into)
-{
-	const struct kst_excerpt *excerpt = &marker->excerpt;
-	const union kst_record *name = excerpt->records + excerpt->nr_stretches, *last = NULL;
-	const union kst_record *end = excerpt->records + excerpt->count;
-	size_t count = 0;
-
-	for (size_t i = 0; i < excerpt->nr_stretches; i++) {
-		const struct kst_stretch *stretch = &excerpt->records[i].stretch;
-
-		kst_relax(i);
-		if (!marker->wanted[i] || kst_length(stretch) < min_ns)
-			continue;
-		if (into)
-			into[count].stretch = *stretch;
-		count++;
-		while (name < end &&
-		       (name->naming.pid < stretch->pid ||
-			(name->naming.pid == stretch->pid && name->naming.to < kst_to(stretch) &&
-			 !name->naming.is_glimpse)))
-			name++;
-		if (name == end || name == last || name->naming.pid != stretch->pid)
-			continue;
-		if (into)
-			into[count] = *name;
-		count++;
-		last = name;
-	}
-	return count;
-}
-
-static int save(const struct marker *marker, struct kst_excerpt *kept)
-{
-	u64 min_ns = 1;
-
-	while (pick(marker, min_ns, NULL) > MAX_KEPT)
-		min_ns *= 4;
-	kept->records = kst_alloc(pick(marker, min_ns, NULL), sizeof(*kept->records));
-	if (!kept->records)
-		return -ENOMEM;
-	kept->count = pick(marker, min_ns, kept->records);
-	return 0;
-}
-
-static void keep(const struct kst_ledger *ledger, const struct kst_stall *stall,
-		 struct kst_kept *kept)
-{
-	struct kst_sieve sieve = { stall->start, stall->start + stall->ns, 0, MAX_COPIED };
-	struct marker marker = { { mark_wait, mark_step } };
-	struct kst_graph graph = {};
-	int err;
-
-	*kept = (struct kst_kept){ .start = stall->start, .pid = stall->who.pid };
-	while ((err = kst_excerpt_take(&marker.excerpt, ledger, sieve)) == -E2BIG) {
-		/* The rest is a name and a stretch for each of very many threads. */
-		if (sieve.min_ns > stall->ns / 64)
-			sieve.max_records = SIZE_MAX;
-		else
-			sieve.min_ns = sieve.min_ns * 8 ?: NSEC_PER_USEC;
-	}
-	if (!err) {
-		kst_excerpt_tidy(&marker.excerpt);
-		marker.wanted = kst_alloc(marker.excerpt.nr_stretches, sizeof(bool));
-		err = marker.wanted ? kst_graph_init(&graph, &marker.excerpt.records->stretch,
-						     marker.excerpt.nr_stretches) :
-				      -ENOMEM;
-	}
-	if (!err) {
-		kst_path_walk(&graph, kept->pid, sieve.from, sieve.to, &marker.visitor);
-		err = save(&marker, &kept->excerpt);
-	}
-	if (err)
-		kst_count(KST_LOST_RECORDS);
-	kst_graph_destroy(&graph);
-	kst_free(marker.wanted);
-	kst_free(marker.excerpt.records);
-}
-
-/* False unless @stall is worth it, and among the @count longest in @pool. */
-static bool is_chosen(const struct kst_worst *pool, unsigned int slot, unsigned int count,
-		      struct kst_stall *stall)
-{
-	unsigned int longer = 0;
-
-	if (!kst_worst_read(pool, slot, stall) || stall->ns < MIN_WAIT_NS)
-		return false;
-	for (unsigned int i = 0; i < KST_WORST_SLOTS; i++)
-		longer += READ_ONCE(pool->ns[i]) > stall->ns;
-	return longer < count;
-}
-
-static struct kst_kept *find_kept(struct kst_timeline *timeline, const struct kst_stall *stall)
-{
-	for (struct kst_kept *kept = timeline->kept; kept < timeline->kept + KST_KEPT_PATHS; kept++)
-		if (kept->pid == stall->who.pid && kept->start == stall->start)
-			return kept;
-	return NULL;
-}
-
-/* Adds a bit to @taken for each chosen wait that has its path. With @adds, it gives the others one. */
-static void go_through(const struct kst_ledger *ledger, unsigned long *taken, bool adds)
-{
-	const struct {
-		const struct kst_worst *pool;
-		unsigned int count;
-	} shares[] = { { &ledger->outliers->pools[KST_SURE], KST_KEPT_PATHS / 2 },
-		       { ledger->worst, KST_KEPT_PATHS / 4 },
-		       { &ledger->outliers->pools[KST_EARLY], KST_KEPT_PATHS / 4 } };
-	struct kst_timeline *timeline = ledger->timeline;
-	struct kst_stall stall;
-
-	for (unsigned int i = 0; i < ARRAY_SIZE(shares); i++) {
-		for (unsigned int slot = 0; slot < KST_WORST_SLOTS; slot++) {
-			struct kst_kept *kept;
-
-			if (!is_chosen(shares[i].pool, slot, shares[i].count, &stall))
-				continue;
-			kept = find_kept(timeline, &stall);
-			if (!kept && adds && ffz(*taken) < KST_KEPT_PATHS) {
-				kept = &timeline->kept[ffz(*taken)];
-				kst_free(kept->excerpt.records);
-				keep(ledger, &stall, kept);
-			}
-			if (kept)
-				__set_bit(kept - timeline->kept, taken);
-		}
-	}
-}
-
-static int keeper_fn(void *data)
-{
-	const struct kst_ledger *ledger = data;
+	u64 until = KST_NEVER;
 
 	for (;;) {
-		unsigned long taken = 0;
+		ktime_t time = until;
 
 		set_current_state(TASK_IDLE);
 		if (kthread_should_stop())
 			break;
-		schedule();
+		if (!READ_ONCE(is_called))
+			schedule_hrtimeout(until == KST_NEVER ? NULL : &time, HRTIMER_MODE_ABS);
+		__set_current_state(TASK_RUNNING);
 		/* Whoever stops this thread holds the mutex. */
 		while (!mutex_trylock(&kst_mutex)) {
 			if (kthread_should_stop())
 				return 0;
 			schedule_timeout_idle(1);
 		}
-		/* A wait that comes from here on calls again. */
-		smp_store_mb(ledger->timeline->has_news, false);
-		go_through(ledger, &taken, false);
-		go_through(ledger, &taken, true);
+		smp_store_mb(is_called, false); /* what comes from here on calls again */
+		until = do_chores();
 		mutex_unlock(&kst_mutex);
 	}
 	__set_current_state(TASK_RUNNING);
 	return 0;
 }
 
-/* Probes may hold a run-queue lock, so it is woken from an interrupt. */
 static void call_keeper(struct irq_work *call)
 {
-	wake_up_process(container_of(call, struct kst_timeline, call)->keeper);
+	WRITE_ONCE(is_called, true);
+	wake_up_process(keeper);
 }
 
-int kst_keeper_start(struct kst_ledger *ledger)
+void kst_keeper_rearm(void)
 {
-	struct task_struct *keeper = kthread_run(keeper_fn, ledger, KBUILD_MODNAME);
+	u64 ns = kst_timelines[KST_OF_WINDOW] && kst_freeze_over.ns ? kst_freeze_over.ns :
+								      KST_NEVER;
 
-	if (IS_ERR(keeper))
-		return PTR_ERR(keeper);
-	ledger->timeline->keeper = get_task_struct(keeper);
-	init_irq_work(&ledger->timeline->call, call_keeper);
+	for (int i = 0; i < KST_MAX_LISTENERS; i++)
+		if (kst_listeners[i] && kst_listeners[i]->over.ns)
+			ns = min(ns, kst_listeners[i]->over.ns);
+	WRITE_ONCE(kst_alarm_ns, ns);
+	due = ns == KST_NEVER ? KST_NEVER : 0;
+	if (keeper && !due)
+		call_keeper(NULL);
+	kst_alarms_wake();
+}
+
+int kst_keeper_start(void)
+{
+	struct task_struct *task = kthread_create(keeper_fn, NULL, KBUILD_MODNAME);
+
+	if (IS_ERR(task))
+		return kst_fail(PTR_ERR(task), "can't start a kernel thread: %pe", task);
+	/* It has to come through when the machine is at its busiest. */
+	set_user_nice(task, MIN_NICE);
+	keeper = get_task_struct(task);
+	due = KST_NEVER;
+	init_irq_work(&kst_keeper_call, call_keeper);
+	wake_up_process(task);
 	return 0;
 }
 
-void kst_keeper_stop(struct kst_timeline *timeline)
+void kst_keeper_stop(void)
 {
-	if (!timeline->keeper)
-		return;
-	irq_work_sync(&timeline->call);
-	kthread_stop(timeline->keeper);
-	put_task_struct(timeline->keeper);
-	timeline->keeper = NULL;
+	irq_work_sync(&kst_keeper_call);
+	kthread_stop(keeper);
+	put_task_struct(keeper);
+	keeper = NULL;
 }

@@ -12,6 +12,7 @@
 #include "timeline.h"
 #include "ustack/frames.h"
 #include "ustack/stream.h"
+#include "window.h"
 
 #define TWIN_SHAPE ((struct kst_shape){ .keys = 1, .sums = 1 })
 
@@ -60,6 +61,23 @@ static void pardon_user(struct kst_thread *thread, struct task_struct *task, voi
 	kst_sweep_pardon(sweep, READ_ONCE(thread->waker_user));
 }
 
+/* While there are listeners, the depot outlasts the windows that have used it. */
+static void pardon_timelines(struct kst_sweep *sweep)
+{
+	const struct kst_window *window;
+
+	list_for_each_entry(window, &kst_windows, node) {
+		if (!window->stacks || &window->stacks->depot != sweep->depot)
+			continue;
+		if (&window->ledger != sweep->ledger)
+			kst_sweep_spare(sweep, &window->ledger);
+		if (window->ledger.timeline)
+			kst_timeline_pardon(window->ledger.timeline, sweep);
+	}
+	if (kst_timelines[KST_OF_LISTENERS])
+		kst_timeline_pardon(kst_timelines[KST_OF_LISTENERS], sweep);
+}
+
 static void evict(struct kst_sweep *sweep)
 {
 	/* A probe that has just found a stack may yet remember it. */
@@ -71,8 +89,8 @@ static void evict(struct kst_sweep *sweep)
 	grace_period();
 	kst_visit_threads(sweep->user ? pardon_user : pardon_kernel, sweep);
 	grace_period();
-	if (!sweep->user && sweep->ledger->timeline)
-		kst_timeline_pardon(sweep->ledger, sweep);
+	if (!sweep->user)
+		pardon_timelines(sweep);
 	kst_sweep_rewrite(sweep);
 	if (sweep->user)
 		kst_user_free(sweep);
@@ -100,6 +118,9 @@ static void sweep_depot(struct kst_sweep sweep)
 
 void kst_sweep_depots(struct kst_ledger *ledger, kst_gone_fn *is_gone)
 {
+	static struct kst_ledger none;
+
+	ledger = ledger ?: &none;
 	if (kst_active(KST_USER))
 		sweep_depot((struct kst_sweep){ ledger, &kst_user->depot, true, is_gone });
 	if (kst_active(KST_DEPOT))

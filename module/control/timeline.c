@@ -2,6 +2,7 @@
 #include <linux/mm.h>
 #include <linux/sizes.h>
 
+#include "account/hindsight.h"
 #include "base/clock.h"
 #include "base/config.h"
 #include "threads/table.h"
@@ -9,9 +10,11 @@
 
 /* For what is written between counting the records and copying them. */
 #define SPARE_RECORDS 1024
+/* What a copy for one path or one verdict has at most, as far as that can be helped. */
+#define SOME_RECORDS 65536
 
 struct copy {
-	const struct kst_ledger *ledger;
+	const struct kst_timeline *timeline;
 	struct kst_sieve sieve;
 	struct kst_excerpt excerpt; /* without records, it only counts */
 	size_t room;
@@ -39,7 +42,7 @@ static void add_glimpse(struct kst_thread *thread, struct task_struct *task, voi
 {
 	union kst_record records[KST_GLIMPSE_RECORDS];
 	struct copy *copy = data;
-	unsigned int count = kst_timeline_glimpse(copy->ledger, thread, copy->now, records);
+	unsigned int count = kst_timeline_glimpse(copy->timeline, thread, task, copy->now, records);
 
 	for (unsigned int i = 0; i < count; i++)
 		add(copy, &records[i]);
@@ -75,10 +78,10 @@ static void add_ring(struct copy *copy, const struct kst_ring *ring)
 /* In this order, a stretch that ends meanwhile is there twice, and not missed. */
 static void add_all(struct copy *copy)
 {
-	const struct kst_timeline *timeline = copy->ledger->timeline;
+	const struct kst_timeline *timeline = copy->timeline;
 	int cpu;
 
-	if (copy->ledger == kst_open_ledger())
+	if (!timeline->is_finished)
 		add_glimpses(copy);
 	add_excerpt(copy, &timeline->last);
 	for (int i = 0; i < KST_KEPT_PATHS; i++)
@@ -87,17 +90,17 @@ static void add_all(struct copy *copy)
 		add_ring(copy, &timeline->rings[cpu]);
 }
 
-static int take(struct kst_excerpt *excerpt, const struct kst_ledger *ledger,
+static int take(struct kst_excerpt *excerpt, const struct kst_timeline *timeline,
 		struct kst_sieve sieve, void (*add_some)(struct copy *copy))
 {
-	struct copy copy = { ledger, sieve, .now = kst_now() };
+	struct copy copy = { timeline, sieve, .now = kst_now() };
 
-	copy.sieve.to = min(sieve.to, kst_ledger_clip(ledger, 0, copy.now));
+	copy.sieve.to = min(sieve.to, kst_timeline_time(timeline, copy.now));
 	add_some(&copy);
 	if (copy.excerpt.count > sieve.max_records)
 		return -E2BIG;
 	copy.room = copy.excerpt.count + SPARE_RECORDS;
-	if (kst_ledger_is_running(ledger))
+	if (!timeline->is_finished)
 		copy.room += copy.excerpt.count / 4;
 	copy.excerpt = (struct kst_excerpt){ kst_alloc(copy.room, sizeof(union kst_record)) };
 	if (!copy.excerpt.records)
@@ -107,17 +110,94 @@ static int take(struct kst_excerpt *excerpt, const struct kst_ledger *ledger,
 	return 0;
 }
 
-int kst_excerpt_take(struct kst_excerpt *excerpt, const struct kst_ledger *ledger,
+int kst_excerpt_take(struct kst_excerpt *excerpt, const struct kst_timeline *timeline,
 		     struct kst_sieve sieve)
 {
-	return take(excerpt, ledger, sieve, add_all);
+	return take(excerpt, timeline, sieve, add_all);
 }
 
-/* They stay out of the rings, which many sleeping threads would fill. */
-void kst_timeline_finish(struct kst_ledger *ledger)
+int kst_excerpt_take_longest(struct kst_excerpt *excerpt, const struct kst_timeline *timeline,
+			     u64 from, u64 to)
 {
-	if (take(&ledger->timeline->last, ledger, KST_WHOLE_TIMELINE, add_glimpses))
+	struct kst_sieve sieve = { from, to, 0, SOME_RECORDS };
+	int err;
+
+	while ((err = kst_excerpt_take(excerpt, timeline, sieve)) == -E2BIG) {
+		/* The rest is a name and a stretch for each of very many threads. */
+		if (sieve.min_ns > (to - from) / 64)
+			sieve.max_records = SIZE_MAX;
+		else
+			sieve.min_ns = sieve.min_ns * 8 ?: NSEC_PER_USEC;
+	}
+	return err;
+}
+
+int kst_excerpt_take_latest(struct kst_excerpt *excerpt, const struct kst_timeline *timeline,
+			    u64 *from, u64 to)
+{
+	struct kst_sieve sieve = { *from, to, 0, 4 * SOME_RECORDS };
+	union kst_record oldest;
+	int cpu, err;
+
+	for_each_possible_cpu(cpu) {
+		const struct kst_ring *ring = &timeline->rings[cpu];
+		u64 written = kst_ring_written(ring), held = ring->size / 8 * 7;
+
+		if (written > held && kst_ring_get(ring, written - held, &oldest))
+			sieve.from = max(sieve.from, min(kst_to(&oldest.stretch), to - 1));
+	}
+	while ((err = kst_excerpt_take(excerpt, timeline, sieve)) == -E2BIG) {
+		if (to - sieve.from < 20 * NSEC_PER_MSEC)
+			sieve.max_records = SIZE_MAX;
+		else
+			sieve.from += (to - sieve.from) / 2;
+	}
+	*from = sieve.from;
+	return err;
+}
+
+static void look_at_queue(struct kst_thread *thread, struct task_struct *task, void *now)
+{
+	kst_hindsight_queued(thread, task, *(u64 *)now);
+}
+
+void kst_timelines_catch_up(void)
+{
+	kst_visit_threads(look_at_queue, &(u64){ kst_now() });
+}
+
+void kst_timeline_publish(enum kst_timeline_id id, struct kst_timeline *timeline)
+{
+	/* A probe that sees it sees its rings. */
+	smp_store_release(&kst_timelines[id], timeline);
+	WRITE_ONCE(kst_tracing, kst_timelines[KST_OF_WINDOW] || kst_timelines[KST_OF_LISTENERS]);
+	kst_timelines_tune();
+}
+
+void kst_timelines_tune(void)
+{
+	WRITE_ONCE(kst_traced_interrupt_ns, !kst_tracing	   ? KST_NEVER :
+					    kst_active(KST_TOTALS) ? 0 :
+								     KST_LONG_INTERRUPT_NS);
+}
+
+void kst_timeline_start(struct kst_timeline *timeline, u64 now)
+{
+	if (timeline->origin == KST_NEVER)
+		WRITE_ONCE(timeline->origin, now);
+	/* A probe that sees the start sees the origin. */
+	smp_store_release(&timeline->start, now);
+}
+
+/* The glimpses stay out of the rings, which many sleeping threads would fill. */
+void kst_timeline_finish(struct kst_timeline *timeline)
+{
+	if (timeline->is_finished)
+		return;
+	if (take(&timeline->last, timeline, KST_WHOLE_TIMELINE, add_glimpses))
 		kst_count(KST_LOST_RECORDS);
+	timeline->is_finished = true;
+	kst_timeline_publish(KST_OF_WINDOW, NULL);
 }
 
 static void pardon(struct kst_sweep *sweep, const union kst_record *record)
@@ -126,10 +206,17 @@ static void pardon(struct kst_sweep *sweep, const union kst_record *record)
 		kst_sweep_pardon(sweep, record->stretch.stack);
 }
 
-/* After the threads, from which the ids come. */
-void kst_timeline_pardon(const struct kst_ledger *ledger, struct kst_sweep *sweep)
+static void pardon_excerpt(struct kst_sweep *sweep, const struct kst_excerpt *excerpt)
 {
-	const struct kst_timeline *timeline = ledger->timeline;
+	for (size_t i = 0; i < excerpt->count; i++) {
+		kst_relax(i);
+		pardon(sweep, &excerpt->records[i]);
+	}
+}
+
+/* After the threads, from which the ids come. */
+void kst_timeline_pardon(const struct kst_timeline *timeline, struct kst_sweep *sweep)
+{
 	union kst_record record;
 	int cpu;
 
@@ -142,8 +229,8 @@ void kst_timeline_pardon(const struct kst_ledger *ledger, struct kst_sweep *swee
 		}
 	}
 	for (int i = 0; i < KST_KEPT_PATHS; i++)
-		for (size_t n = 0; n < timeline->kept[i].excerpt.count; n++)
-			pardon(sweep, &timeline->kept[i].excerpt.records[n]);
+		pardon_excerpt(sweep, &timeline->kept[i].excerpt);
+	pardon_excerpt(sweep, &timeline->last);
 }
 
 u64 kst_timeline_overwritten(const struct kst_timeline *timeline)
@@ -158,7 +245,7 @@ u64 kst_timeline_overwritten(const struct kst_timeline *timeline)
 	return count;
 }
 
-int kst_timeline_init(struct kst_ledger *ledger)
+struct kst_timeline *kst_timeline_new(void)
 {
 	u32 size = kst_config.timeline_kb * SZ_1K / sizeof(union kst_record);
 	struct kst_timeline *timeline;
@@ -169,38 +256,35 @@ int kst_timeline_init(struct kst_ledger *ledger)
 
 	/* Each ring is allowed by itself, so their sum needs a check of its own. */
 	if (kst_config.timeline_kb * SZ_1K / PAGE_SIZE * num_possible_cpus() > totalram_pages() / 2)
-		return -ENOMEM;
+		return NULL;
 	timeline = kst_alloc(1, struct_size(timeline, rings, nr_cpu_ids));
-	ledger->timeline = timeline;
 	if (!timeline)
-		return -ENOMEM;
+		return NULL;
+	timeline->origin = KST_NEVER;
+	timeline->start = KST_NEVER;
+	timeline->end = KST_NEVER;
 	timeline->lap_mask = rounddown_pow_of_two(size / 4) - 1;
 	for_each_possible_cpu(cpu) {
 		timeline->rings[cpu].size = size;
 		timeline->rings[cpu].records = kst_alloc(size, sizeof(union kst_record));
-		if (!timeline->rings[cpu].records)
-			return -ENOMEM;
+		if (!timeline->rings[cpu].records) {
+			kst_timeline_free(timeline);
+			return NULL;
+		}
 	}
-	if (!ledger->tallies[KST_WAITS].entries)
-		return 0;
-	ledger->blames = BIT(KST_NR_BUCKETS) - BIT(KST_FIRST_REASON);
-	ledger->outliers = kst_alloc(1, sizeof(*ledger->outliers));
-	return ledger->outliers ? kst_keeper_start(ledger) : -ENOMEM;
+	return timeline;
 }
 
-void kst_timeline_destroy(struct kst_ledger *ledger)
+void kst_timeline_free(struct kst_timeline *timeline)
 {
-	struct kst_timeline *timeline = ledger->timeline;
 	int cpu;
 
 	if (!timeline)
 		return;
-	kst_keeper_stop(timeline);
 	for_each_possible_cpu(cpu)
 		kst_free(timeline->rings[cpu].records);
 	for (int i = 0; i < KST_KEPT_PATHS; i++)
 		kst_free(timeline->kept[i].excerpt.records);
 	kst_free(timeline->last.records);
 	kst_free(timeline);
-	kst_free(ledger->outliers);
 }

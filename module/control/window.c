@@ -14,6 +14,7 @@
 #include "events/fields.h"
 #include "features.h"
 #include "filter.h"
+#include "keeper.h"
 #include "probes/sampler.h"
 #include "threads/table.h"
 #include "timeline.h"
@@ -21,6 +22,7 @@
 #include "window.h"
 
 struct kst_window *kst_window;
+LIST_HEAD(kst_windows);
 
 static const struct {
 	const char *name;
@@ -39,7 +41,7 @@ static const struct {
 	[KST_COLLECT_USER] = { "user", BIT(KST_USER) },
 	[KST_COLLECT_CAUSES] = { "causes", BIT(KST_OWNERSHIP) | BIT(KST_INTERRUPTS),
 				 BIT(KST_CAUSES) | BIT(KST_OWNERS) | BIT(KST_DIRTIERS) },
-	[KST_COLLECT_TIMELINE] = { "timeline" },
+	[KST_COLLECT_TIMELINE] = { "timeline", BIT(KST_TIMELINES) },
 };
 
 const char *kst_collect_name(enum kst_collect word)
@@ -64,9 +66,21 @@ static void free_window(struct kst_window *window)
 	kst_stacks_put(window->stacks);
 	kst_user_put(window->user);
 	kst_objects_put(window->objects);
-	kst_timeline_destroy(&window->ledger);
+	list_del(&window->node);
+	kst_timeline_free(window->ledger.timeline);
+	kst_free(window->ledger.outliers);
 	kst_ledger_destroy(&window->ledger);
 	kfree(window);
+}
+
+static int add_timeline(struct kst_ledger *ledger)
+{
+	ledger->timeline = kst_timeline_new();
+	if (!ledger->timeline || !ledger->tallies[KST_WAITS].entries)
+		return ledger->timeline ? 0 : -ENOMEM;
+	ledger->blames = BIT(KST_NR_BUCKETS) - BIT(KST_FIRST_REASON);
+	ledger->outliers = kst_alloc(1, sizeof(*ledger->outliers));
+	return ledger->outliers ? 0 : -ENOMEM;
 }
 
 static struct kst_window *alloc_window(unsigned long collect)
@@ -78,6 +92,7 @@ static struct kst_window *alloc_window(unsigned long collect)
 	if (!window)
 		return NULL;
 
+	list_add(&window->node, &kst_windows);
 	window->collect = collect | BIT(KST_COLLECT_THREADS);
 	if (has_timeline)
 		window->collect |= BIT(KST_COLLECT_CAUSES);
@@ -87,12 +102,12 @@ static struct kst_window *alloc_window(unsigned long collect)
 			tallies |= words[i].tallies;
 		}
 	}
-	/* A path can lead through any thread. */
+	/* A path can lead through any thread, and to the holder of a lock that is never released. */
 	if (has_timeline && tallies & BIT(KST_WAITS))
-		window->features |= BIT(KST_EVERY_STACK);
+		window->features |= BIT(KST_LOCKS);
 	if (kst_ledger_init(&window->ledger, kst_config.max_threads, kst_config.max_stacks,
 			    tallies) ||
-	    (has_timeline && kst_timeline_init(&window->ledger))) {
+	    (has_timeline && add_timeline(&window->ledger))) {
 		free_window(window);
 		return NULL;
 	}
@@ -100,10 +115,22 @@ static struct kst_window *alloc_window(unsigned long collect)
 }
 
 /* An interrupt between reading the clock and storing it would blur the edge. */
-static void set_edge(u64 *edge)
+static void set_start(struct kst_ledger *ledger)
 {
 	local_irq_disable();
-	WRITE_ONCE(*edge, kst_now());
+	WRITE_ONCE(ledger->start, kst_now());
+	if (ledger->timeline)
+		kst_timeline_start(ledger->timeline, ledger->start);
+	local_irq_enable();
+}
+
+static void set_end(struct kst_ledger *ledger)
+{
+	local_irq_disable();
+	WRITE_ONCE(ledger->end, kst_now());
+	/* A freeze may have come first. */
+	if (ledger->timeline)
+		cmpxchg(&ledger->timeline->end, KST_NEVER, ledger->end);
 	local_irq_enable();
 }
 
@@ -141,12 +168,14 @@ int kst_window_open(unsigned long collect, void (*closed)(void))
 
 	/* A probe that sees the ledger sees its tables. */
 	smp_store_release(&kst_ledger, &window->ledger);
+	kst_timeline_publish(KST_OF_WINDOW, window->ledger.timeline);
 	synchronize_rcu();
 	kst_filter_apply(false);
 	if (window->user && kst_active(KST_STACKS))
 		kst_user_settle();
-	set_edge(&window->ledger.start);
+	set_start(&window->ledger);
 	window->opened_at = ktime_get_real_ns() - kst_since(window->ledger.start);
+	kst_keeper_rearm();
 	return 0;
 }
 
@@ -213,7 +242,7 @@ void kst_window_close(void (*closed)(void))
 	if (!kst_ledger)
 		return;
 
-	set_edge(&kst_ledger->end);
+	set_end(kst_ledger);
 	kst_window->closed_at = kst_now();
 	/* After this no fork takes a row, and no probe books past the end. */
 	synchronize_rcu();
@@ -221,11 +250,10 @@ void kst_window_close(void (*closed)(void))
 	kst_stream_sleepers();
 	kst_visit_threads(leave, NULL);
 	if (kst_ledger->timeline)
-		kst_timeline_finish(kst_ledger);
+		kst_timeline_finish(kst_ledger->timeline);
 	WRITE_ONCE(kst_ledger, NULL);
 	synchronize_rcu();
-	if (kst_window->ledger.timeline)
-		kst_keeper_stop(kst_window->ledger.timeline);
+	kst_keeper_rearm();
 	kst_window->sampled = kst_sampled;
 	kst_features_put(kst_window->features);
 	closed();

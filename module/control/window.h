@@ -24,6 +24,7 @@ enum kst_collect {
 
 struct kst_window {
 	struct kst_ledger ledger;
+	struct list_head node;
 	struct kst_stacks *stacks; /* NULL unless it collects any */
 	struct kst_user *user; /* likewise */
 	struct kst_objects *objects; /* likewise */
@@ -37,6 +38,8 @@ struct kst_window {
 
 /* The latest one, open or closed, or NULL. Under kst_mutex, as are the functions. */
 extern struct kst_window *kst_window;
+/* That one, and any that a lease has set aside. */
+extern struct list_head kst_windows;
 
 const char *kst_collect_name(enum kst_collect word);
 unsigned long kst_collect_possible(void);

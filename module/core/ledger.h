@@ -307,9 +307,9 @@ static __always_inline void kst_step_cause(struct kst_ledger *ledger, struct kst
 		kst_plain_book(&ledger->plain[row][bucket], ns, true);
 }
 
-/* For a ledger with a timeline, the core's surroundings define this. @what is that of @mark. */
-void kst_trace_step(struct kst_ledger *ledger, struct kst_thread *thread, u64 mark, u64 next_mark,
-		    u64 what);
+/* The core's surroundings define these: whether any timeline is running, and what writes to it. */
+extern bool kst_tracing;
+void kst_trace_step(struct kst_thread *thread, u64 mark, u64 next_mark, u64 what);
 
 /*
  * Every transition of every thread comes here, whoever makes it. It swaps @mark for the one that
@@ -331,8 +331,9 @@ static __always_inline bool kst_ledger_step(struct kst_ledger *ledger, struct ks
 		place = kst_wait_place(ledger, thread, row, bucket,
 				       kst_wait_length(thread, step.now));
 		detail = kst_mark_detail(thread, mark);
-		what = kst_mark_what(thread, mark);
 	}
+	if (step.by_walker)
+		what = kst_mark_what(thread, mark);
 	if (history)
 		kst_history_begin(history);
 	next_mark = kst_next_mark(thread, mark, step);
@@ -341,15 +342,15 @@ static __always_inline bool kst_ledger_step(struct kst_ledger *ledger, struct ks
 			kst_history_cancel(history);
 		return false;
 	}
+	if (step.by_walker)
+		WRITE_ONCE(thread->walked, next_mark);
 	if (history)
 		kst_history_end(history, step.now, bucket, READ_ONCE(thread->stack));
-	if (unlikely(!ledger))
-		return true;
 	/* A step of the walker's that names no cause changes nothing. */
-	if (step.why != KST_BARE && ledger->timeline && (!step.by_walker || step.why))
-		kst_trace_step(ledger, thread, kst_mark(kst_mark_time(mark), bucket), next_mark,
+	if (step.why != KST_BARE && READ_ONCE(kst_tracing) && (!step.by_walker || step.why))
+		kst_trace_step(thread, kst_mark(kst_mark_time(mark), bucket), next_mark,
 			       step.by_walker ? what : kst_mark_what(thread, mark));
-	if (unlikely(bucket == KST_UNKNOWN) || unlikely(!row))
+	if (unlikely(!ledger) || unlikely(bucket == KST_UNKNOWN) || unlikely(!row))
 		return true;
 
 	ns = kst_ledger_clip(ledger, kst_mark_time(mark), step.now);
@@ -457,7 +458,7 @@ static inline void kst_ledger_update(struct kst_ledger *ledger, struct kst_threa
 	/* The scheduler takes locks on behalf of a thread that it has already switched out. */
 	if (!kst_is_running(kst_thread_bucket(thread)))
 		return;
-	if (ledger && ledger->plain)
+	if ((ledger && ledger->plain) || READ_ONCE(kst_tracing))
 		kst_ledger_move(ledger, thread, now, kst_running_bucket(thread), cpu_as,
 				kst_running_why(thread));
 	else

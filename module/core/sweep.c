@@ -141,7 +141,7 @@ static bool edit(const void *sweep, enum kst_tally_id id, union kst_entry *entry
 	return changed;
 }
 
-static void pardon_stalls(struct kst_sweep *sweep, const struct kst_worst *worst)
+static void pardon_pool(struct kst_sweep *sweep, const struct kst_worst *worst)
 {
 	struct kst_stall stall;
 
@@ -150,11 +150,30 @@ static void pardon_stalls(struct kst_sweep *sweep, const struct kst_worst *worst
 			kst_sweep_pardon(sweep, stall.stack);
 }
 
+static void pardon_stalls(struct kst_sweep *sweep, const struct kst_ledger *ledger)
+{
+	pardon_pool(sweep, ledger->worst);
+	for (int i = 0; ledger->outliers && i < KST_NR_POOLS; i++)
+		pardon_pool(sweep, &ledger->outliers->pools[i]);
+}
+
+void kst_sweep_spare(struct kst_sweep *sweep, const struct kst_ledger *other)
+{
+	union kst_entry entry;
+
+	pardon_stalls(sweep, other);
+	for (int id = 0; id < KST_NR_TALLIES; id++) {
+		kst_for_each_entry(&other->tallies[id], slot, &entry) {
+			kst_sweep_pardon(sweep, id_in(sweep, entry.place));
+			if (id == KST_WAKES)
+				kst_sweep_pardon(sweep, id_in(sweep, entry.wake.waker_place));
+		}
+	}
+}
+
 void kst_sweep_rewrite(struct kst_sweep *sweep)
 {
-	pardon_stalls(sweep, sweep->ledger->worst);
-	for (int i = 0; sweep->ledger->outliers && i < KST_NR_POOLS; i++)
-		pardon_stalls(sweep, &sweep->ledger->outliers->pools[i]);
+	pardon_stalls(sweep, sweep->ledger);
 	/* One that has gained weight since it was doomed is in use, perhaps by a newcomer. */
 	weigh(sweep, -1);
 	for (u32 id = KST_FIRST_STACK; id < sweep->depot->end; id++) {

@@ -6,7 +6,8 @@
  * Probes run meanwhile, so the walker goes in steps:
  *
  *   1. kst_sweep_begin(), kst_sweep_twin() and kst_sweep_doom(). No lookup finds the doomed now.
- *   2. Once no probe can come by a doomed id afresh, kst_sweep_pardon() for those that threads hold.
+ *   2. Once no probe can come by a doomed id afresh, kst_sweep_pardon() for those that threads hold,
+ *      and kst_sweep_spare() for each closed window that has the same depot.
  *   3. After a grace period, kst_sweep_rewrite(). Nothing refers to the doomed now.
  *   4. kst_sweep_free() and kst_sweep_end().
  */
@@ -34,6 +35,7 @@ int kst_sweep_begin(struct kst_sweep *sweep);
 void kst_sweep_twin(struct kst_sweep *sweep, u32 id, u32 twin);
 bool kst_sweep_doom(struct kst_sweep *sweep);
 void kst_sweep_pardon(struct kst_sweep *sweep, u32 id);
+void kst_sweep_spare(struct kst_sweep *sweep, const struct kst_ledger *other);
 void kst_sweep_rewrite(struct kst_sweep *sweep);
 void kst_sweep_free(struct kst_sweep *sweep, void (*release)(struct kst_stack *stack));
 void kst_sweep_end(struct kst_sweep *sweep);

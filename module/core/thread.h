@@ -129,6 +129,10 @@ struct kst_thread {
 	/* The time up to which the timeline has it, and its page faults since. Owner and walker. */
 	u64 traced;
 	u32 faults_ns;
+	/* The low half of the last mark that the walker or hindsight has given it. */
+	u32 walked;
+	/* A bit for each listener whose pids have it. Walker; owner at fork. */
+	u8 listeners;
 
 	/* These outlast it. */
 	u32 slot;

@@ -44,3 +44,24 @@ void kst_excerpt_tidy(struct kst_excerpt *excerpt)
 	}
 	excerpt->count = kept;
 }
+
+/* Makes it that of a window from @from to @to, which every record reaches into, for one listener. */
+void kst_excerpt_narrow(struct kst_excerpt *excerpt, u64 from, u64 to, unsigned int listener)
+{
+	for (size_t i = 0; i < excerpt->count; i++) {
+		struct kst_stretch *stretch = &excerpt->records[i].stretch;
+		struct kst_naming *naming = &excerpt->records[i].naming;
+		u64 end = min(kst_to(stretch), to);
+
+		kst_relax(i);
+		if (stretch->is_naming) {
+			naming->selected = naming->listeners >> listener & 1;
+			naming->to -= from;
+			continue;
+		}
+		if (stretch->ending == KST_FORKED && kst_from(stretch) < from)
+			stretch->ending = KST_ENDED_BY_NOBODY;
+		stretch->ns = end - max(kst_from(stretch), from);
+		stretch->to = end - from;
+	}
+}

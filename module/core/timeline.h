@@ -20,7 +20,7 @@
 /* A longer stretch loses its start. */
 #define KST_MAX_LENGTH ((1ull << KST_LENGTH_BITS) - 1)
 
-/* A thread's time in one bucket, for one cause. Times count from the window's start. */
+/* A thread's time in one bucket, for one cause. Times count from the timeline's origin. */
 struct kst_stretch {
 	u64 to : KST_TIME_BITS, is_naming : 1, is_glimpse : 1, bucket : 4;
 	u64 ns : KST_LENGTH_BITS, pid : KST_PID_BITS;
@@ -35,7 +35,7 @@ struct kst_stretch {
 /* The name that a thread had up to a time. */
 struct kst_naming {
 	u64 to : KST_TIME_BITS, is_naming : 1, is_glimpse : 1, selected : 1, exited : 1, : 2;
-	u64 tgid : KST_LENGTH_BITS, pid : KST_PID_BITS;
+	u64 tgid : KST_PID_BITS, listeners : 8, : 12, pid : KST_PID_BITS;
 	union kst_name comm;
 };
 
@@ -110,5 +110,6 @@ struct kst_excerpt {
 };
 
 void kst_excerpt_tidy(struct kst_excerpt *excerpt);
+void kst_excerpt_narrow(struct kst_excerpt *excerpt, u64 from, u64 to, unsigned int listener);
 
 #endif

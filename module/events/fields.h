@@ -47,6 +47,18 @@ struct kst_subject {
 	bool selected;
 };
 
+/* A long stall, or a span that a listener has asked about, whose bucket is KST_UNKNOWN. */
+struct kst_alarm {
+	u64 from; /* by kst_now() */
+	u64 time_of_day; /* then */
+	u64 ns;
+	u64 what;
+	struct kst_who who;
+	u32 tgid;
+	u8 bucket;
+	bool unfinished;
+};
+
 #define KST_WORD_LEN 16
 #define KST_DISK_NAME_LEN 32
 #define KST_FUNCTION_NAME_LEN 64
@@ -127,6 +139,6 @@ static __always_inline void kst_assign_cause(char *cause, char *object, enum kst
 /* clang-format on */
 
 /* The features that run while the event has a consumer. control/consumers.c gives it a meaning. */
-#define KST_EVENT_NEEDS(event, features) static_assert(features, #event " needs nothing")
+#define KST_EVENT_NEEDS(event, features) static_assert((features) >= 0, #event)
 
 #endif

@@ -2,6 +2,7 @@
 /* The trace events. This is read once for each stage of defining them; include events.h. */
 #include "each/block_io.h"
 #include "each/fault.h"
+#include "each/freeze.h"
 #include "each/func.h"
 #include "each/irq.h"
 #include "each/lock.h"

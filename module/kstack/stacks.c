@@ -137,7 +137,8 @@ u32 kst_depot_store(struct kst_depot *depot, const struct kst_stack *stack,
 {
 	u32 id = kst_depot_add(depot, stack, frames);
 
-	if (kst_open_ledger() && kst_depot_wants_sweep(depot, kst_now()))
+	if ((kst_open_ledger() || kst_active(KST_LISTENING)) &&
+	    kst_depot_wants_sweep(depot, kst_now()))
 		kst_kick_janitor();
 	return id;
 }

@@ -41,17 +41,15 @@ struct kst_hooks kst_sched_hooks = KST_HOOKS(sched_hooks, false);
 
 static void on_migrate(void *data, struct task_struct *task, int to_cpu)
 {
-	struct kst_ledger *ledger = kst_traced_ledger();
-
 	if (kst_active(KST_BLAME))
 		kst_preemptors_migrate(task);
 	if (kst_may_be_limited(task) && kst_active(KST_LIMITS))
 		kst_hindsight_migrates(task, to_cpu);
-	if (ledger) {
+	if (READ_ONCE(kst_tracing)) {
 		struct kst_thread *thread = kst_thread_of(task);
 
 		if (thread && kst_is_queued(kst_thread_bucket(thread)))
-			kst_timeline_cut(ledger, thread, kst_now());
+			kst_timeline_cut(thread, kst_now());
 	}
 }
 

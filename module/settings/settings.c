@@ -7,6 +7,7 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "control/filter.h"
+#include "control/freeze.h"
 #include "control/window.h"
 #include "probes/sampler.h"
 #include "probes/spinlock.h"
@@ -14,7 +15,7 @@
 #include "status.h"
 
 #define MIN_TABLE_SIZE 16
-#define MAX_MIN_US 3600000000ul
+#define MAX_US 3600000000ul
 /* Less than a page: sysfs cuts a longer write there, and the rest would come as another. */
 #define MAX_VALUE_LEN 4000
 
@@ -59,6 +60,24 @@ static int apply_number(const struct kst_setting *setting, const struct kst_valu
 	return 0;
 }
 
+static int apply_freeze_us(const struct kst_setting *setting, const struct kst_value *value)
+{
+	kst_freeze_arm(
+		(struct kst_threshold){ value->number * NSEC_PER_USEC, kst_freeze_over.causes });
+	return 0;
+}
+
+static int apply_freeze_causes(const struct kst_setting *setting, const struct kst_value *value)
+{
+	kst_freeze_arm((struct kst_threshold){ kst_freeze_over.ns, value->number });
+	return 0;
+}
+
+static int apply_freeze(const struct kst_setting *setting, const struct kst_value *value)
+{
+	return kst_freeze_set(value->number);
+}
+
 #define NUMBER(field, initial, from, to)                                  \
 	.name = #field, .parse = kst_parse_number, .apply = apply_number, \
 	.default_text = __stringify(initial), .value.number = initial,    \
@@ -89,7 +108,7 @@ struct kst_setting kst_settings[KST_NR_SETTINGS] = {
 		.shapes_window = true,
 	},
 	[KST_SET_MIN_US] = {
-		NUMBER(min_us, 0, 0, MAX_MIN_US),
+		NUMBER(min_us, 0, 0, MAX_US),
 		.shapes_window = true,
 	},
 	[KST_SET_SAMPLE_EVENT] = {
@@ -125,6 +144,28 @@ struct kst_setting kst_settings[KST_NR_SETTINGS] = {
 	[KST_SET_TIMELINE_KB] = {
 		NUMBER(timeline_kb, KST_DEFAULT_TIMELINE_KB, 4, SZ_1M),
 	},
+	[KST_SET_FREEZE_US] = {
+		.name = "freeze_us",
+		.parse = kst_parse_number,
+		.apply = apply_freeze_us,
+		.default_text = "0",
+		.shapes_window = true,
+		.highest = MAX_US,
+	},
+	[KST_SET_FREEZE_CAUSES] = {
+		.name = "freeze_causes",
+		.parse = kst_parse_causes,
+		.apply = apply_freeze_causes,
+		.default_text = "stalled",
+		.shapes_window = true,
+	},
+	[KST_SET_FREEZE] = {
+		.name = "freeze",
+		.parse = kst_parse_number,
+		.apply = apply_freeze,
+		.shapes_window = true,
+		.highest = 1,
+	},
 };
 
 const char *kst_setting_text(const struct kst_setting *setting)
@@ -132,6 +173,8 @@ const char *kst_setting_text(const struct kst_setting *setting)
 	/* A window that was being replaced stays closed if its successor fails to open. */
 	if (setting == &kst_settings[KST_SET_COLLECT] && !kst_open_ledger())
 		return setting->default_text;
+	if (setting == &kst_settings[KST_SET_FREEZE])
+		return kst_frozen_timeline() ? "1" : "0";
 	return setting->value.text ?: setting->default_text;
 }
 
@@ -218,6 +261,9 @@ PARAMETER(functions, KST_SET_FUNCTIONS, "Kernel functions that fire the func eve
 PARAMETER(max_threads, KST_SET_MAX_THREADS, "Rows in the table of threads");
 PARAMETER(max_stacks, KST_SET_MAX_STACKS, "Distinct stacks to keep");
 PARAMETER(timeline_kb, KST_SET_TIMELINE_KB, "The size of the timeline's ring on each CPU");
+PARAMETER(freeze_us, KST_SET_FREEZE_US, "A stall this long stops the timeline; 0 is never");
+PARAMETER(freeze_causes, KST_SET_FREEZE_CAUSES, "The causes that count for freeze_us");
+PARAMETER(freeze, KST_SET_FREEZE, "1 stops the timeline now, and 0 starts it again");
 
 /* Opens the window that insmod asked for, now that all the other settings are in. */
 int kst_settings_start(void)

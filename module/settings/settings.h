@@ -49,6 +49,9 @@ enum kst_setting_id {
 	KST_SET_MAX_THREADS,
 	KST_SET_MAX_STACKS,
 	KST_SET_TIMELINE_KB,
+	KST_SET_FREEZE_US,
+	KST_SET_FREEZE_CAUSES,
+	KST_SET_FREEZE,
 	KST_NR_SETTINGS,
 };
 
@@ -63,11 +66,16 @@ extern const struct file_operations kst_session_fops;
 int kst_lease_check(const struct kst_setting *setting);
 void kst_lease_retire(struct kst_setting *setting, struct kst_value *old);
 
+/* listener.c. The second is the current process's, if that has begun. */
+extern const struct file_operations kst_listener_fops;
+struct kst_hearing *kst_own_hearing(void);
+
 /* values.c: the settings' syntax. */
 int kst_parse_collect(const struct kst_setting *setting, char *text, struct kst_value *value);
 int kst_parse_pids(const struct kst_setting *setting, char *text, struct kst_value *value);
 int kst_parse_cgroup(const struct kst_setting *setting, char *text, struct kst_value *value);
 int kst_parse_sources(const struct kst_setting *setting, char *text, struct kst_value *value);
+int kst_parse_causes(const struct kst_setting *setting, char *text, struct kst_value *value);
 int kst_parse_number(const struct kst_setting *setting, char *text, struct kst_value *value);
 void kst_drop_pids(void *data);
 void kst_drop_cgroup(void *data);

@@ -195,15 +195,20 @@ static void describe_counts(struct text *text, const struct kst_window *window)
 		     kst_count_read(i) - (window ? window->counts_before[i] : 0));
 }
 
+static void describe_machine(struct text *text)
+{
+	line(text, "version", KST_VERSION);
+	line(text, "kernel", "%s", init_utsname()->release);
+	line(text, "arch", "%s", init_utsname()->machine);
+	line(text, "cpus", "%u", num_online_cpus());
+}
+
 /* The counts are those since @window opened, unless it is NULL. */
 static char *describe(char *buffer, const struct kst_window *window)
 {
 	struct text text = { buffer };
 
-	line(&text, "version", KST_VERSION);
-	line(&text, "kernel", "%s", init_utsname()->release);
-	line(&text, "arch", "%s", init_utsname()->machine);
-	line(&text, "cpus", "%u", num_online_cpus());
+	describe_machine(&text);
 	describe_window(&text);
 	describe_pids(&text);
 	line(&text, "kernel_unwinder", "%s", kst_unwinder_name());
@@ -221,6 +226,24 @@ char *kst_status_now(void)
 	char *buffer = kmalloc(STATUS_SIZE, GFP_KERNEL | __GFP_NOWARN);
 
 	return buffer ? describe(buffer, NULL) : NULL;
+}
+
+/* That of an excerpt of the shared timeline, which passes for a window over the @span. */
+char *kst_status_of_excerpt(const struct kst_alarm *span, u64 missed)
+{
+	struct text text = { kmalloc(STATUS_SIZE, GFP_KERNEL | __GFP_NOWARN) };
+
+	if (!text.buffer)
+		return NULL;
+	describe_machine(&text);
+	line(&text, "collect", "timeline");
+	line(&text, "window", "closed");
+	line(&text, "window_us", "%llu", kst_to_us(span->ns));
+	line(&text, "start_time_ns", "%llu", span->time_of_day);
+	line(&text, "start_monotonic_ns", "%llu", span->from);
+	line(&text, "missed_stalls", "%llu", missed);
+	describe_blind_spots(&text);
+	return text.buffer;
 }
 
 /* The status that belongs with the tables. */

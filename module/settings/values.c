@@ -3,6 +3,7 @@
 #include <linux/cgroup.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
+#include <linux/string_helpers.h>
 
 #include "base/error.h"
 #include "control/window.h"
@@ -238,6 +239,46 @@ int kst_parse_sources(const struct kst_setting *setting, char *text, struct kst_
 void kst_drop_sources(void *data)
 {
 	kfree(data);
+}
+
+/* A cause, or a class of them. Work is no wait, and so is not among them. */
+static unsigned long causes_word(const char *word)
+{
+	static const char *const classes[] = {
+		[KST_STALLED] = "stalled", [KST_WAITING] = "waiting", [KST_IDLING] = "idle"
+	};
+	unsigned long causes = 0;
+
+	for (enum kst_cause cause = KST_FOR_OTHER; cause < KST_NR_CAUSES; cause++)
+		if (cause != KST_FOR_WORK &&
+		    (!strcasecmp(word, kst_cause_name(cause)) ||
+		     !strcasecmp(word, classes[kst_class_of(cause, KST_BLOCKED)])))
+			causes |= BIT(cause);
+	return causes;
+}
+
+int kst_parse_causes(const struct kst_setting *setting, char *text, struct kst_value *value)
+{
+	size_t size = strlen(text) + 1, length = 0;
+	char *word;
+
+	if (!*text)
+		return 0;
+	value->text = kzalloc(size, GFP_KERNEL);
+	if (!value->text)
+		return kst_fail(-ENOMEM, "no memory for the value");
+	while ((word = kst_next_word(&text))) {
+		if (!causes_word(word))
+			return kst_fail(
+				-EINVAL,
+				"%s: '%.40s' is no cause of a wait; name some, such as mutex,disk, or stalled or waiting",
+				setting->name, word);
+		value->number |= causes_word(word);
+		string_lower(word, word);
+		length += scnprintf(value->text + length, size - length, "%s%s", length ? "," : "",
+				    word);
+	}
+	return length ? 0 : kst_fail(-EINVAL, "%s: no cause among the commas", setting->name);
 }
 
 int kst_parse_number(const struct kst_setting *setting, char *text, struct kst_value *value)

@@ -2,10 +2,13 @@
 /* The files in debugfs. All are read-only, so that they work under lockdown. */
 #include <linux/debugfs.h>
 #include <linux/module.h>
+#include <linux/poll.h>
 #include <linux/slab.h>
 
 #include <kstall/snapshot.h>
 
+#include "base/context.h"
+#include "control/freeze.h"
 #include "debugfs.h"
 #include "settings/settings.h"
 #include "view.h"
@@ -22,6 +25,12 @@ static const struct kst_section *const snapshot[] = {
 #include <tables/tables.h>
 };
 
+/* A snapshot of what a listener has heard of. */
+static const struct kst_section *const excerpt[] = {
+	&kst_status_section, &kst_used_stacks_section, &kst_alarms_section,
+	&kst_names_section,  &kst_timeline_section,
+};
+
 struct part {
 	const struct kst_section *section;
 	struct kst_list lines;
@@ -31,6 +40,10 @@ struct part {
 struct reader {
 	struct kst_view view;
 	bool is_snapshot;
+	/* For "frozen", which is prepared when it is read. */
+	struct mutex preparing;
+	bool is_prepared;
+	int err;
 	unsigned int nr_parts;
 	struct part parts[ARRAY_SIZE(snapshot)];
 	/* The record at hand: 0 is the heading. */
@@ -174,8 +187,13 @@ static int reader_open(struct inode *inode, struct file *file)
 
 	if (!reader)
 		return -ENOMEM;
-	reader->is_snapshot = !table;
-	err = table ? prepare(reader, &table, 1) : prepare(reader, snapshot, ARRAY_SIZE(snapshot));
+	reader->is_snapshot = inode->i_private == snapshot || inode->i_private == excerpt;
+	if (inode->i_private == snapshot)
+		err = prepare(reader, snapshot, ARRAY_SIZE(snapshot));
+	else if (inode->i_private == excerpt)
+		err = prepare(reader, excerpt, ARRAY_SIZE(excerpt));
+	else
+		err = prepare(reader, &table, 1);
 	if (err)
 		reader_release(inode, file);
 	return err;
@@ -186,6 +204,65 @@ static const struct file_operations reader_fops = {
 	.open = reader_open,
 	.read = seq_read,
 	.llseek = seq_lseek,
+	.release = reader_release,
+};
+
+static int frozen_open(struct inode *inode, struct file *file)
+{
+	struct reader *reader = __seq_open_private(file, &reader_ops, sizeof(*reader));
+
+	if (!reader)
+		return -ENOMEM;
+	mutex_init(&reader->preparing);
+	return nonseekable_open(inode, file);
+}
+
+static bool must_wait(const struct reader *reader)
+{
+	bool waits;
+
+	mutex_lock(&kst_mutex);
+	waits = !READ_ONCE(reader->is_prepared) && kst_freeze_is_awaited();
+	mutex_unlock(&kst_mutex);
+	return waits;
+}
+
+static ssize_t frozen_read(struct file *file, char __user *buffer, size_t size, loff_t *position)
+{
+	struct reader *reader = ((struct seq_file *)file->private_data)->private;
+	const struct kst_section *table = &kst_frozen_table;
+
+	for (;;) {
+		int seen = atomic_read(&kst_alarm_wakeups);
+
+		if (!must_wait(reader))
+			break;
+		if (file->f_flags & O_NONBLOCK)
+			return -EAGAIN;
+		if (wait_event_interruptible(kst_alarm_waiters,
+					     atomic_read(&kst_alarm_wakeups) != seen))
+			return -ERESTARTSYS;
+	}
+	mutex_lock(&reader->preparing);
+	if (!reader->is_prepared)
+		reader->err = prepare(reader, &table, 1);
+	WRITE_ONCE(reader->is_prepared, true);
+	mutex_unlock(&reader->preparing);
+	return reader->err ?: seq_read(file, buffer, size, position);
+}
+
+static __poll_t frozen_poll(struct file *file, poll_table *table)
+{
+	poll_wait(file, &kst_alarm_waiters, table);
+	return must_wait(((struct seq_file *)file->private_data)->private) ? 0 :
+									     EPOLLIN | EPOLLRDNORM;
+}
+
+static const struct file_operations frozen_fops = {
+	.owner = THIS_MODULE,
+	.open = frozen_open,
+	.read = frozen_read,
+	.poll = frozen_poll,
 	.release = reader_release,
 };
 
@@ -210,7 +287,10 @@ void kst_debugfs_init(void)
 
 	for (unsigned int i = 0; i < ARRAY_SIZE(tables); i++)
 		add_file(tables[i]->name, tables[i], &reader_fops);
-	add_file("snapshot", NULL, &reader_fops);
+	add_file("snapshot", snapshot, &reader_fops);
+	add_file("frozen", NULL, &frozen_fops);
+	add_file("excerpt", excerpt, &reader_fops);
+	add_file("listener", NULL, &kst_listener_fops);
 	add_file("census", NULL, &kst_census_fops);
 	add_file("session", NULL, &kst_session_fops);
 

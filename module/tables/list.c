@@ -24,6 +24,22 @@ int kst_list_copy(struct kst_list *list, const struct kst_list *from)
 	return 0;
 }
 
+/* The list's room, or else twice as much: an open window's tables grow while they are read. */
+int kst_list_make_room(struct kst_list *list)
+{
+	struct kst_list larger;
+
+	if (list->count < list->room)
+		return 0;
+	if (kst_list_init(&larger, list->item_size, 2 * list->room))
+		return -ENOMEM;
+	larger.count = list->count;
+	memcpy(larger.items, list->items, list->count * list->item_size);
+	kst_free(list->items);
+	*list = larger;
+	return 0;
+}
+
 /* The list must have room. */
 void *kst_list_add(struct kst_list *list)
 {

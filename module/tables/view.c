@@ -3,6 +3,7 @@
 
 #include "base/active.h"
 #include "base/context.h"
+#include "control/freeze.h"
 #include "control/timeline.h"
 #include "control/window.h"
 #include "settings/status.h"
@@ -63,22 +64,6 @@ static int copy_names(struct kst_view *view, const struct kst_tally *names)
 	return 0;
 }
 
-/* The list's room, or else twice as much: an open window's tables grow while they are read. */
-static int make_room(struct kst_list *list)
-{
-	struct kst_list larger;
-
-	if (list->count < list->room)
-		return 0;
-	if (kst_list_init(&larger, list->item_size, 2 * list->room))
-		return -ENOMEM;
-	larger.count = list->count;
-	memcpy(larger.items, list->items, list->count * list->item_size);
-	kst_free(list->items);
-	*list = larger;
-	return 0;
-}
-
 static int append_tally(struct kst_list *list, const struct kst_tally *tally)
 {
 	size_t size = kst_shape_words(tally->shape) * sizeof(u64);
@@ -87,7 +72,7 @@ static int append_tally(struct kst_list *list, const struct kst_tally *tally)
 		return -ENOMEM;
 	for (u32 slot = 0; atomic_read(&tally->used) && slot <= tally->mask; slot++) {
 		kst_relax(slot);
-		if (make_room(list))
+		if (kst_list_make_room(list))
 			return -ENOMEM;
 		list->count += kst_tally_read(tally, slot, kst_list_item(list, list->count));
 	}
@@ -156,7 +141,7 @@ static int add_unsorted(struct kst_list *waits, const struct kst_rows *rows)
 
 			if (!ns)
 				continue;
-			if (make_room(waits))
+			if (kst_list_make_room(waits))
 				return -ENOMEM;
 			*(struct kst_wait_entry *)kst_list_add(waits) =
 				(struct kst_wait_entry){ place, .ns = ns };
@@ -180,7 +165,7 @@ static int add_lost_samples(struct kst_list *samples, const struct kst_ledger *l
 
 		if (!lost.weight)
 			continue;
-		if (make_room(samples))
+		if (kst_list_make_room(samples))
 			return -ENOMEM;
 		*(struct kst_sample_entry *)kst_list_add(samples) = lost;
 	}
@@ -210,12 +195,34 @@ static int copy_window(struct kst_view *view, unsigned long needs, struct kst_sh
 		err = add_lost_samples(&view->entries[KST_SAMPLES], ledger);
 	}
 	if (!err && needs & KST_VIEW_TIMELINE && ledger->timeline)
-		err = kst_excerpt_take(&view->timeline, ledger, KST_WHOLE_TIMELINE);
+		err = kst_excerpt_take(&view->timeline, ledger->timeline, KST_WHOLE_TIMELINE);
 	/* After the tallies, so that every entry's row and name are there. */
 	return err					?:
 		       copy_plain(view, ledger)		?:
 		       copy_names(view, &ledger->names) ?:
 							  copy_rows(view, &ledger->rows);
+}
+
+/* After the timeline, if the view has all of that. */
+static int copy_frozen(struct kst_view *view, unsigned long needs)
+{
+	const struct kst_timeline *timeline = kst_frozen_timeline();
+	const struct kst_alarm *stall = timeline ? &timeline->stall : NULL;
+
+	if (!stall)
+		return 0;
+	if (kst_list_init(&view->alarms, sizeof(*stall), 1))
+		return -ENOMEM;
+	*(struct kst_alarm *)kst_list_add(&view->alarms) = *stall;
+	view->origin = timeline->origin;
+	view->stacks = view->stacks ?: kst_stacks_get(kst_window->stacks);
+	view->objects = view->objects ?: kst_objects_get(kst_window->objects);
+	if (!(needs & KST_VIEW_FROZEN_PATH) || !stall->ns)
+		return 0;
+	return kst_excerpt_take(&view->timeline, timeline,
+				(struct kst_sieve){ stall->from - view->origin,
+						    stall->from - view->origin + stall->ns, 0,
+						    SIZE_MAX });
 }
 
 /* A view reads stacks only as it shows them. */
@@ -233,13 +240,20 @@ static int copy_results(struct kst_view *view, unsigned long needs, struct kst_s
 {
 	int err = 0;
 
-	if (needs & KST_VIEW_EVENT_STACKS)
+	kst_freeze_settle();
+	if (needs & KST_VIEW_EXCERPT)
+		err = kst_view_excerpt(view);
+	else if (needs & KST_VIEW_TOTALS)
+		err = kst_view_totals(view);
+	else if (needs & KST_VIEW_EVENT_STACKS)
 		view->stacks = kst_stacks_get_latest();
 	else if (needs & KST_VIEW_ROWS && kst_window)
 		err = copy_window(view, needs, shapes);
+	if (!err && needs & KST_VIEW_FROZEN && !(needs & KST_VIEW_EXCERPT))
+		err = copy_frozen(view, needs);
 	pin_depots(view, 1);
 
-	if (err || !(needs & (KST_VIEW_STATUS | KST_VIEW_WINDOW_STATUS)))
+	if (err || view->status || !(needs & (KST_VIEW_STATUS | KST_VIEW_WINDOW_STATUS)))
 		return err;
 	view->status = needs & KST_VIEW_STATUS ? kst_status_now() : kst_status_of_window();
 	return view->status ? 0 : -ENOMEM;
@@ -289,6 +303,8 @@ void kst_view_free(struct kst_view *view)
 	kst_free(view->worst.items);
 	kst_free(view->outliers.items);
 	kst_free(view->timeline.records);
+	kst_free(view->alarms.items);
+	kst_free(view->readings.items);
 	kst_free(view->rows);
 	kst_free(view->plain);
 	kst_free(view->names);

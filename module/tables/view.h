@@ -48,6 +48,10 @@ struct kst_view {
 	struct kst_list worst;
 	struct kst_list outliers;
 	struct kst_excerpt timeline;
+	struct kst_list alarms; /* the frozen stall, or those of a listener */
+	u64 origin; /* by the clock, of the timeline's times */
+	struct kst_list readings;
+	u64 lost_exits;
 	struct kst_stacks *stacks;
 	struct kst_objects *objects;
 	struct kst_user *user;
@@ -65,6 +69,11 @@ struct kst_view {
 #define KST_VIEW_WORST BIT(KST_NR_TALLIES + 4)
 #define KST_VIEW_OUTLIERS BIT(KST_NR_TALLIES + 5)
 #define KST_VIEW_TIMELINE BIT(KST_NR_TALLIES + 6)
+#define KST_VIEW_FROZEN BIT(KST_NR_TALLIES + 7)
+#define KST_VIEW_FROZEN_PATH BIT(KST_NR_TALLIES + 8)
+/* These two are a listener's, and have nothing of the window. */
+#define KST_VIEW_EXCERPT BIT(KST_NR_TALLIES + 9)
+#define KST_VIEW_TOTALS BIT(KST_NR_TALLIES + 10)
 
 /* Lines that belong together: a whole table, or a section of the snapshot. */
 struct kst_section {
@@ -84,6 +93,7 @@ struct kst_section {
 /* list.c */
 int kst_list_init(struct kst_list *list, size_t item_size, size_t room);
 int kst_list_copy(struct kst_list *list, const struct kst_list *from);
+int kst_list_make_room(struct kst_list *list);
 void *kst_list_add(struct kst_list *list);
 void *kst_list_find(const struct kst_list *list, const void *key, unsigned int words);
 size_t kst_list_first_from(const struct kst_list *list, u64 word);
@@ -145,6 +155,13 @@ int kst_list_stack_ids(struct kst_list *ids, const struct kst_depot *depot, u32 
 u64 kst_user_leaf(const struct kst_view *view, u32 id, u64 ip);
 void kst_show_user(struct seq_file *out, const struct kst_view *view, u32 id, u64 leaf,
 		   enum kst_order order);
+
+/* heard.c. Under kst_mutex. They leave the view empty for a process that is no listener. */
+int kst_view_excerpt(struct kst_view *view);
+int kst_view_totals(struct kst_view *view);
+
+/* These are not in the list below, since they have files of their own kind. */
+extern const struct kst_section kst_frozen_table, kst_used_stacks_section;
 
 /* census.c */
 extern const struct file_operations kst_census_fops;

@@ -12,10 +12,8 @@ bool kst_selection_stale;
 static const struct kst_pids *selected_pids;
 static struct cgroup *selected_cgroup;
 
-bool kst_filter_pids(struct task_struct *task)
+bool kst_in_pids(const struct kst_pids *pids, struct task_struct *task)
 {
-	const struct kst_pids *pids = READ_ONCE(selected_pids);
-
 	if (!pids)
 		return true;
 
@@ -30,15 +28,23 @@ bool kst_filter_pids(struct task_struct *task)
 	return false;
 }
 
-bool kst_filter_cgroup(struct task_struct *task)
+bool kst_in_cgroup(struct cgroup *cgroup, struct task_struct *task)
 {
 #ifdef CONFIG_CGROUPS
-	struct cgroup *cgroup = READ_ONCE(selected_cgroup);
-
 	return !cgroup || cgroup_is_descendant(task_dfl_cgroup(task), cgroup);
 #else
 	return true;
 #endif
+}
+
+bool kst_filter_pids(struct task_struct *task)
+{
+	return kst_in_pids(READ_ONCE(selected_pids), task);
+}
+
+bool kst_filter_cgroup(struct task_struct *task)
+{
+	return kst_in_cgroup(READ_ONCE(selected_cgroup), task);
 }
 
 bool kst_filter_has_cgroup(void)

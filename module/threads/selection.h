@@ -23,6 +23,8 @@ struct kst_pids {
 extern bool kst_selection_stale;
 
 /* Probes, or under RCU. An empty setting matches every task. */
+bool kst_in_pids(const struct kst_pids *pids, struct task_struct *task);
+bool kst_in_cgroup(struct cgroup *cgroup, struct task_struct *task);
 bool kst_filter_pids(struct task_struct *task);
 bool kst_filter_cgroup(struct task_struct *task);
 bool kst_filter_has_cgroup(void);

@@ -19,8 +19,9 @@ void kst_count(enum kst_count which)
 	__atomic_add_fetch(&counts[which], 1, __ATOMIC_RELAXED);
 }
 
-void kst_trace_step(struct kst_ledger *ledger, struct kst_thread *thread, u64 mark, u64 next_mark,
-		    u64 what)
+bool kst_tracing;
+
+void kst_trace_step(struct kst_thread *thread, u64 mark, u64 next_mark, u64 what)
 {
 	abort();
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Gives each of the module's outliers its path, and says which are worth acting on. */
+/* Gives each of the module's outliers and alarms its path, and says which are worth acting on. */
 #include "analysis/path.h"
 
 #define MAX_OUTLIERS 32u
@@ -50,6 +50,22 @@ static struct finding explain(const struct recording *recording, const struct ou
 						     .bucket = outlier->bucket });
 	found.outlier = outlier;
 	found.waited_ns = outlier->total_ns;
+	return found;
+}
+
+struct finding explain_alarm(const struct recording *recording, const struct outlier *alarm)
+{
+	struct finding found = explain(recording, alarm);
+
+	/* The cycle may have closed only lately. */
+	for_each_entry(const struct node, step, found.path->steps)
+		if (step->closes_cycle && !found.root->closes_cycle) {
+			found.root = step;
+			found.ns = step->self_ns;
+		}
+	found.weight = is_ours(found.root->thread.comm) || is_ours(found.root->rival) ? IGNORED :
+											HARM;
+	found.waited_ns = is_span(alarm) ? 0 : alarm->total_ns;
 	return found;
 }
 

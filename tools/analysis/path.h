@@ -117,6 +117,9 @@ const struct thread *busiest_thread(const struct recording *recording, const cha
 
 /* outliers.c. The longest first. Those that are worth acting on have the weight HARM. */
 GArray *find_outliers(const struct recording *recording, const struct path *command);
+/* Its weight is HARM, unless it is kstall's own doing. */
+struct finding explain_alarm(const struct recording *recording, const struct outlier *alarm);
+#define is_span(alarm) ((alarm)->bucket == KST_UNKNOWN)
 
 /* verdict.c */
 struct verdict {
@@ -128,6 +131,10 @@ struct verdict {
 	GArray *outliers; /* of struct finding */
 };
 
+/* The status key of a recording that is about one of its alarms. It has that one's position. */
+#define MAIN_ALARM "main_alarm"
+
+guint chain_length(const struct finding *finding);
 struct verdict find_verdict(const struct recording *recording);
 
 #endif

@@ -48,7 +48,7 @@ static bool outweighs(const struct finding *stall, const struct finding *found,
 	       stall->ns >= span_ns / 4 && stall->root->cause.id != KST_FOR_QUEUE;
 }
 
-static guint chain_length(const struct finding *finding)
+guint chain_length(const struct finding *finding)
 {
 	const struct node *root = finding->root;
 
@@ -86,7 +86,7 @@ static struct finding find_busiest(const struct recording *recording)
 	return found;
 }
 
-struct verdict find_verdict(const struct recording *recording)
+static struct verdict judge_window(const struct recording *recording)
 {
 	const struct path *command = path_of_command(recording);
 	struct verdict verdict = { recording, .command = command };
@@ -117,5 +117,22 @@ struct verdict find_verdict(const struct recording *recording)
 	verdict.healthy = found.weight != HARM;
 	verdict.path = command ?: found.path;
 	verdict.whole_ns = command ? command->to - command->from : window_ns(recording);
+	return verdict;
+}
+
+struct verdict find_verdict(const struct recording *recording)
+{
+	const GArray *alarms = recording->alarms;
+	struct verdict verdict = { recording };
+	const struct outlier *alarm;
+
+	if (!alarms->len)
+		return judge_window(recording);
+	alarm = &g_array_index(alarms, struct outlier,
+			       status_get_u64(recording->status, MAIN_ALARM) % alarms->len);
+	verdict.finding = explain_alarm(recording, alarm);
+	verdict.path = verdict.finding.path;
+	verdict.whole_ns = alarm->total_ns;
+	verdict.outliers = find_outliers(recording, NULL);
 	return verdict;
 }

@@ -3,6 +3,7 @@
 #ifndef KSTALL_CAPTURE_CAPTURE_H
 #define KSTALL_CAPTURE_CAPTURE_H
 
+#include <poll.h>
 #include <sys/resource.h>
 #include <sys/types.h>
 
@@ -46,6 +47,9 @@ void module_set(const char *setting, const char *value, const char *fix);
 bool module_is_leased(void);
 void module_release(void);
 
+/* Likewise, for a request of a process that has the file "listener" open. It leases nothing. */
+void module_ask(const char *request, const char *fix);
+
 /* The text of a table, and the status. Both are to be freed. */
 char *module_read(const char *table);
 int module_open(const char *table);
@@ -70,6 +74,8 @@ struct run {
 	int status;
 	struct rusage usage; /* of the command and the children that it waited for */
 	gint64 deadline_us;
+	/* These end target_wait() early. One with no events is not in use. */
+	struct pollfd inputs[2];
 };
 
 static inline bool target_is_everything(const struct target *target)
@@ -93,6 +99,9 @@ GHashTable *target_threads(const struct run *run, bool with_children);
 
 /* Leases the module's "pids" and "cgroup" settings and points them at the target. */
 void target_select(const struct run *run);
+
+/* Or else becomes a listener, whose descriptor it returns. @causes may be NULL, and @over_ns 0. */
+int target_listen(const struct run *run, u64 over_ns, const char *causes, bool wants_totals);
 
 /* Starts the clock and the command. */
 void target_start(struct run *run);

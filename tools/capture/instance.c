@@ -68,8 +68,12 @@ const char *probe_event(const char *group, int i)
 /* Removing the instance with these triggers in it would leave the synthetic event busy for good. */
 static void remove_probes(const char *name)
 {
+	const char *enable = text_of("instances/%s/events/%s/enable", name,
+				     probe_event(group_of(name), 0));
 	bool exists[NR_PROBE_EVENTS];
 
+	if (tracefs_file_exists(NULL, enable))
+		tracefs_instance_file_write(NULL, enable, "0");
 	for (int i = 0; i < NR_PROBE_EVENTS; i++) {
 		const char *trigger = text_of("instances/%s/events/%s/trigger", name,
 					      probe_event(group_of(name), i));

@@ -90,7 +90,7 @@ int module_open(const char *table)
 	return fd;
 }
 
-void module_set(const char *setting, const char *value, const char *fix)
+static void write_parameter(const char *setting, const char *value, const char *fix)
 {
 	const char *path = text_of(MODULE_DIR "/parameters/%s", setting);
 	const char *line = text_of("%s\n", value);
@@ -98,9 +98,6 @@ void module_set(const char *setting, const char *value, const char *fix)
 
 	if (strlen(line) >= (size_t)getpagesize())
 		die("the value for %s is longer than the kernel takes; shorten it", setting);
-	if (lease_fd < 0)
-		lease_fd = module_open("session");
-
 	fd = open(path, O_WRONLY | O_CLOEXEC);
 	if (fd < 0)
 		die("cannot open %s: %s; check that /sys is writable", path, strerror(errno));
@@ -113,6 +110,18 @@ void module_set(const char *setting, const char *value, const char *fix)
 		die("%s; %s", cause, error == EBUSY ? "try again once it is free" : fix);
 	}
 	close(fd);
+}
+
+void module_set(const char *setting, const char *value, const char *fix)
+{
+	if (lease_fd < 0)
+		lease_fd = module_open("session");
+	write_parameter(setting, value, fix);
+}
+
+void module_ask(const char *request, const char *fix)
+{
+	write_parameter("listen", request, fix);
 }
 
 size_t module_read_copies(void *buffer, size_t size)

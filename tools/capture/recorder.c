@@ -38,6 +38,7 @@ static void set_collect(const char *list)
 void recorder_reserve_window(void)
 {
 	set_collect("none");
+	module_set("freeze_us", "0", MISMATCH_FIX);
 }
 
 static void open_window(const char *collect, bool must_sample)

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <sys/signalfd.h>
 #include <sys/wait.h>
 
 #include "capture/capture.h"
@@ -113,13 +114,31 @@ GHashTable *target_threads(const struct run *run, bool with_children)
 	return tids;
 }
 
-void target_select(const struct run *run)
+static const char *pids_of(const struct run *run)
 {
 	/* This names a pid that is wrong. */
 	target_threads(run, false);
-	module_set("pids", run->child ? text_of("%d", run->child) : target_pid_list(run->target),
-		   "check -p");
-	module_set("cgroup", run->target->cgroup ?: "", "give a directory of " CGROUP_ROOT);
+	return run->child ? text_of("%d", run->child) : target_pid_list(run->target);
+}
+
+#define CGROUP_FIX "give a directory of " CGROUP_ROOT
+
+void target_select(const struct run *run)
+{
+	module_set("pids", pids_of(run), "check -p");
+	module_set("cgroup", run->target->cgroup ?: "", CGROUP_FIX);
+}
+
+int target_listen(const struct run *run, u64 over_ns, const char *causes, bool wants_totals)
+{
+	int fd = module_open("listener");
+
+	module_ask(text_of("pids %s", pids_of(run)), "check -p");
+	module_ask(text_of("cgroup %s", run->target->cgroup ?: ""), CGROUP_FIX);
+	module_ask(text_of("--cause %s", causes ?: ""), "check --cause");
+	module_ask(text_of("--over %llu", over_ns / NSEC_PER_USEC), "check --over");
+	module_ask(wants_totals ? "begin totals" : "begin alarms", "run 'kstall doctor'");
+	return fd;
 }
 
 void target_start(struct run *run)
@@ -158,15 +177,38 @@ static bool reap_child(struct run *run)
 	return true;
 }
 
-/* Returns true if @deadline_us came before the command's end and before any signal to stop. */
+/* Waits for a signal to be pending or an input to be ready. Any handled signal ends it too. */
+static void poll_inputs(struct run *run, const struct timespec *left)
+{
+	static int signals_fd;
+	struct pollfd all[ARRAY_SIZE(run->inputs) + 1];
+
+	signals_fd = signals_fd ?: signalfd(-1, &signals, SFD_CLOEXEC);
+	if (signals_fd < 0)
+		die("cannot wait for signals: %s; use a kernel with CONFIG_SIGNALFD",
+		    strerror(errno));
+	all[0] = (struct pollfd){ signals_fd, POLLIN };
+	for (size_t i = 0; i < ARRAY_SIZE(run->inputs); i++)
+		all[i + 1] = run->inputs[i].events ? run->inputs[i] : (struct pollfd){ -1 };
+	ppoll(all, ARRAY_SIZE(all), left, NULL);
+	for (size_t i = 0; i < ARRAY_SIZE(run->inputs); i++)
+		run->inputs[i].revents = all[i + 1].revents;
+}
+
+/* Returns true if an input or @deadline_us came before the command's end and before any signal to stop. */
 static bool sleep_until(struct run *run, gint64 deadline_us)
 {
 	for (;;) {
 		gint64 left_us = MAX(deadline_us - g_get_monotonic_time(), 0);
 		struct timespec left = { left_us / G_USEC_PER_SEC,
 					 left_us % G_USEC_PER_SEC * 1000 };
-		int signo = sigtimedwait(&signals, NULL, deadline_us == NEVER ? NULL : &left);
+		const struct timespec *limit = deadline_us == NEVER ? NULL : &left;
+		bool polls = run->inputs[0].events || run->inputs[1].events;
+		int signo;
 
+		if (polls)
+			poll_inputs(run, limit);
+		signo = sigtimedwait(&signals, NULL, polls ? &(struct timespec){} : limit);
 		if (signo < 0 && errno == EAGAIN)
 			return true;
 		if (family_has_ended()) {
@@ -185,13 +227,15 @@ bool target_wait(struct run *run, double seconds)
 	/* Nobody gets the interim results any more. */
 	if (ferror(stdout))
 		return false;
-	return sleep_until(run, MIN(pause_us, run->deadline_us)) && pause_us < run->deadline_us;
+	return sleep_until(run, MIN(pause_us, run->deadline_us)) &&
+	       MIN(pause_us, g_get_monotonic_time()) < run->deadline_us;
 }
 
 int target_finish(struct run *run)
 {
 	int status = run->status;
 
+	memset(run->inputs, 0, sizeof(run->inputs));
 	if (run->child) {
 		kill(run->child, SIGTERM);
 		sleep_until(run, deadline_after(SECONDS_TO_EXIT));

@@ -31,6 +31,8 @@ enum option_id {
 #define OPTION_flag bool
 #define OPTION_text const char *
 #define OPTION_seconds double
+#define OPTION_time u64 /* ns */
+#define OPTION_count u64
 #define OPTION_repeats int
 #define OPTION_sizes GArray * /* of int */
 

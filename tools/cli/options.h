@@ -23,6 +23,22 @@ OPTION(EVENT, "event", 'e', "EVENT", text, event,
 	"the sampled event, such as cycles or page-faults")
 OPTION(UNWIND, "unwind", 0, "HOW", text, unwind,
 	"user stacks by auto (default), fp, dwarf or none")
+OPTION(OVER, "over", 0, "TIME", time, over_ns,
+	"report what lasts this long, such as 500us, 100ms or 2s")
+OPTION(CAUSE, "cause", 0, "LIST", text, causes,
+	"only these causes, or the classes stalled (default), waiting or idle")
+OPTION(SPAN, "span", 0, "SPAN", text, span,
+	"time [PATH:]FUNCTION, [PATH:]BEGIN,END or query, in place of stalls")
+OPTION(COUNT, "count", 'n', "COUNT", count, count,
+	"stop after this many reports")
+OPTION(DIRECTORY, "output", 'o', "DIR", text, directory,
+	"keep a recording of each report there")
+OPTION(KEEP, "keep", 0, "MIB", count, keep_mib,
+	"delete the oldest of those past this size (default: 256)")
+OPTION(ROWS, "by", 0, "thread|process|cgroup", text, rows,
+	"what a row stands for (default: thread)")
+OPTION(BATCH, "batch", 'b', NULL, flag, batch,
+	"print plain text, as for a log")
 OPTION(VIEW, "view", 0, "VIEW", text, view,
 	"why (default), path, threads, causes, locks, worst or functions")
 OPTION(BY_THREAD, "by-thread", 0, NULL, flag, by_thread,
@@ -74,7 +90,7 @@ OPTION(SORT, "sort", 0, "count|key", text, sort,
 OPTION(ENTRIES, "entries", 0, "N", text, entries,
 	"room for this many buckets in all groups together")
 OPTION(INTERVAL, "interval", 'i', "SECONDS", seconds, interval,
-	"print a new histogram this often")
+	"show what is new this often")
 OPTION(PRINT, "print", 0, NULL, flag, print,
 	"print the shell lines in place of running them")
 OPTION(FROM, "from", 0, "FILE", text, from,

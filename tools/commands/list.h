@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Each COMMAND(name) is defined as name_command. This is their order in --help. */
 COMMAND(why)
+COMMAND(watch)
+COMMAND(top)
 COMMAND(record)
 COMMAND(report)
 COMMAND(flame)

@@ -88,8 +88,14 @@ struct histogram *collector_read(const struct collector *collector);
 /* Takes the probes out of user code. Returns how many of its calls were not seen to end. */
 u64 collector_stop(const struct collector *collector);
 
+/* Empties the table that pairs user probes once it is filling up. Returns the calls that it dropped. */
+u64 collector_make_room(const struct collector *collector);
+
 /* uprobes.c: times user code: two uprobes, and hist triggers that pair them into a synthetic event. */
 struct user_probe;
+
+/* The kernel never frees an entry, and takes one for each thread and depth of call. */
+#define MIN_PAIRS 8192
 
 /* @spec is a function, or two USDT probes as BEGIN,END. If @path lacks them: NULL, or death. */
 struct user_probe *user_probe_find(const char *path, const char *spec, bool required);

@@ -310,3 +310,20 @@ u64 collector_stop(const struct collector *collector)
 	ended = total_of(plan, PROBE_END, "Hits:");
 	return begun - MIN(begun, ended);
 }
+
+/* The kernel never frees the entry of a thread that has gone. */
+u64 collector_make_room(const struct collector *collector)
+{
+	const struct plan *plan = collector->plan;
+	u64 dropped;
+
+	if (total_of(plan, PROBE_BEGIN, "Entries:") < MIN_PAIRS / 2)
+		return 0;
+	dropped = total_of(plan, PROBE_BEGIN, "Dropped:");
+	for_each_row(const struct trigger, trigger, plan->triggers)
+		if (trigger->system == plan->group)
+			set_trigger(plan, &(struct trigger){ trigger->system, trigger->event,
+							     text_of("hist:clear%s",
+								     trigger->text + strlen("hist")) });
+	return dropped;
+}

@@ -3,9 +3,6 @@
 #include "hist/collect.h"
 #include "hist/program.h"
 
-/* The kernel never frees an entry, and takes one for each thread and depth of call. */
-#define MIN_PAIRS 8192
-
 /* Where the fetched values lie in a uprobe's record. */
 #define FIRST_VALUE_OFFSET 16
 

@@ -320,8 +320,15 @@ static const char *finish_outlier(struct recording *recording, void *row)
 	const struct outlier *outlier = row;
 
 	return (outlier->start_ns | outlier->total_ns) >> KST_TIME_BITS ?
-		       "an outlier is later or longer than any window" :
+		       "a wait is later or longer than any window" :
 		       NULL;
+}
+
+static const char *finish_alarm(struct recording *recording, void *row)
+{
+	if (recording->alarms->len > MAX_ALARMS)
+		return "it has more than the limit of " G_STRINGIFY(MAX_ALARMS) " alarms";
+	return finish_outlier(recording, row);
 }
 
 static const char *finish_sample(struct recording *recording, void *row)
@@ -375,6 +382,7 @@ static const struct layout {
 	SECTION("samples", samples, sample, SAMPLE, finish_sample, false),
 	SECTION("objects", objects, object, OBJECT, NULL, false),
 	SECTION("outliers", outliers, outlier, OUTLIER, finish_outlier, false),
+	SECTION("alarms", alarms, outlier, ALARM, finish_alarm, false),
 	SECTION("names", namings, naming, NAMING, NULL, false),
 	SECTION("timeline", stretch, stretch, STRETCH, timeline_add, false),
 };
@@ -490,6 +498,10 @@ struct recording *recording_parse(char *text, const char *name)
 	rank_rows(recording->stalls, offsetof(struct stall, total_ns));
 	rank_rows(recording->outliers, offsetof(struct outlier, total_ns));
 	g_array_sort(recording->namings, earlier_naming_first);
+	if (recording->has_timeline && !snapshot_section(snapshot, "threads")) {
+		sum_timeline(recording);
+		return recording;
+	}
 	/* A portion starts with its thread's address. */
 	g_array_sort(recording->portions, lower_key_first);
 	for_each_portion(portion, recording)

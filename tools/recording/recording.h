@@ -16,6 +16,7 @@
 
 #define IDLE_NAME "[idle]"
 #define USER_MAX_DEPTH 1024
+#define MAX_ALARMS 512
 
 struct thread {
 	u64 row, pid, tgid, nr_threads, exited, total_ns;
@@ -156,12 +157,14 @@ struct stall {
 	const struct stack *stack;
 };
 
+/* Or an alarm: a stall that has passed a threshold, or with KST_UNKNOWN a span that has. */
 struct outlier {
 	u64 total_ns, usual_ns, start_ns, tgid, unfinished;
 	struct party thread;
 	struct cause cause;
 	enum kst_bucket bucket;
 	const struct stack *stack;
+	u64 time_ns; /* an alarm's time of day */
 };
 
 /* A row of the timeline, while it is being read. */
@@ -222,7 +225,7 @@ struct recording {
 	GArray *waits, *wakes, *preemptions, *lock_waits, *futex_waits, *holdings;
 	GArray *samples, *objects, *user_functions, *ownerships, *dirtiers;
 	GArray *portions; /* by thread */
-	GArray *outliers, *namings, *stretch; /* the last is the row at hand */
+	GArray *outliers, *alarms, *namings, *stretch; /* the last is the row at hand */
 	struct timeline timeline;
 	struct memo *memo;
 };
@@ -243,6 +246,9 @@ struct cause cause_of(const struct recording *recording, const struct kst_stretc
 int earlier_naming_first(const void *a, const void *b);
 /* The name of the thread that had @pid up to @time. It is never NULL. */
 const struct naming *naming_at(const struct recording *recording, u64 pid, u64 time);
+
+/* sums.c. Makes the threads, causes and waits anew, from the stretches whose namings are selected. */
+void sum_timeline(struct recording *recording);
 
 /* recording.c */
 #define window_ns(recording) (status_get_u64((recording)->status, "window_us") * NSEC_PER_USEC)

@@ -211,15 +211,15 @@ static char *hop_in_words(const struct chain *chain, int index)
 	return text->str;
 }
 
-const char *wrapped(const char *bullet, const char *sentence)
+const char *wrapped_at(const char *bullet, const char *sentence, int width)
 {
 	int indent = (int)strlen(bullet), column = 0;
 	char *rest = arena_string(sentence)->str;
 	GString *text = arena_string(bullet);
 
 	for (const char *word; (word = text_next_word(&rest));) {
-		word = text_shorten(word, SCREEN_WIDTH - indent);
-		if (column && indent + column + text_width(word) > SCREEN_WIDTH) {
+		word = text_shorten(word, width - indent);
+		if (column && indent + column + text_width(word) > width) {
 			say(text, "\n%*s", indent, "");
 			column = 0;
 		}

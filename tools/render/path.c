@@ -7,12 +7,12 @@
 #define VIA_ENDS 4u
 #define MAX_MOMENTS 200
 
-const char *time_of_day(const struct recording *recording, u64 ns, const char *format)
+const char *time_of_day(const struct recording *recording, const struct outlier *event,
+			const char *format)
 {
-	u64 start_ns = status_get_u64(recording->status, "start_time_ns");
+	u64 ns = event->time_ns ?: status_get_u64(recording->status, "start_time_ns") + event->start_ns;
 	g_autoptr(GDateTime) epoch = g_date_time_new_from_unix_utc(0);
-	g_autoptr(GDateTime) utc =
-		g_date_time_add(epoch, (gint64)(start_ns / NSEC_PER_USEC + ns / NSEC_PER_USEC));
+	g_autoptr(GDateTime) utc = g_date_time_add(epoch, (gint64)(ns / NSEC_PER_USEC));
 	g_autoptr(GDateTime) local = g_date_time_to_local(utc);
 
 	return intern_take(g_date_time_format(local, format));
@@ -91,14 +91,14 @@ static void put_path_or_null(const struct path *path)
 
 #define KEY_OR_NULL(condition, key, value) ((condition) ? KEY(key, value) : NULL_KEY(key))
 
-void verdict_print_json(const struct verdict *verdict)
+void finding_print_json(const struct verdict *verdict)
 {
 	const struct finding *finding = &verdict->finding;
 	const struct node *root = finding->root, *victim = root ? root->victim ?: root : NULL;
 	const char *by = root ? root->rival : NULL;
 
 	/* Of a holder, the sums may know only the name. */
-	if (root && root->bucket == KST_UNKNOWN) {
+	if (root && root->via && root->bucket == KST_UNKNOWN) {
 		by = root->thread.comm;
 		root = root->via;
 	}
@@ -114,16 +114,30 @@ void verdict_print_json(const struct verdict *verdict)
 		  KEY_OR_NULL(victim && !verdict->healthy, "victim_comm", victim->thread.comm),
 		  KEY("deadlock", (bool)(root && root->closes_cycle)));
 	put_path_or_null(verdict->path);
-	json_each_row("outliers", const struct finding, each, verdict->outliers) {
-		const struct outlier *outlier = each->outlier;
+}
 
-		json_keys(KEY("time",
-			      time_of_day(verdict->recording, outlier->start_ns, "%FT%T.%f%:z")),
-			  KEY("pid", outlier->thread.pid), KEY("comm", outlier->thread.comm),
-			  KEY("bucket", kst_bucket_name(outlier->bucket)),
-			  KEY("cause", outlier->cause.name), KEY("object", outlier->cause.object),
-			  KEY("total_ns", outlier->total_ns), KEY("usual_ns", outlier->usual_ns),
-			  KEY("unfinished", (bool)outlier->unfinished));
+/* Of a span, it gives the wait or the work that most of it went to. */
+void event_print_json(const struct recording *recording, const struct finding *finding)
+{
+	const struct outlier *event = finding->outlier;
+	struct cause cause = is_span(event) ? finding->root->top->cause : event->cause;
+
+	json_keys(KEY("time", time_of_day(recording, event, "%FT%T.%f%:z")),
+		  KEY("pid", event->thread.pid),
+		  KEY("comm", is_span(event) ? finding->path->thread.comm : event->thread.comm),
+		  KEY("bucket",
+		      kst_bucket_name(is_span(event) ? finding->root->top->bucket : event->bucket)),
+		  KEY("cause", cause.name), KEY("object", cause.object),
+		  KEY("total_ns", event->total_ns),
+		  KEY_IF(!event->time_ns, "usual_ns", event->usual_ns),
+		  KEY("unfinished", (bool)event->unfinished));
+}
+
+void verdict_print_json(const struct verdict *verdict)
+{
+	finding_print_json(verdict);
+	json_each_row("outliers", const struct finding, each, verdict->outliers) {
+		event_print_json(verdict->recording, each);
 		put_path_or_null(each->path);
 	}
 }
@@ -154,7 +168,7 @@ void path_print(const struct recording *recording, const struct view_options *op
 
 	printf("The path of %s over %s, from %s\n\n", describe_party(path->thread),
 	       format_duration(path->to - path->from).text,
-	       time_of_day(recording, path->from, "%F %T.%f"));
+	       time_of_day(recording, &(struct outlier){ .start_ns = path->from }, "%F %T.%f"));
 	table_add(table, "after\ttook\twho, and what");
 	for (guint i = moments->len; i;) {
 		const struct moment *all = (void *)moments->data, *first = &all[--i], *most = first;

@@ -186,7 +186,7 @@ static void say_chain(GString *text, const struct finding *finding)
 		say(text, "%s waited %s %s", name_in(chain, first), time,
 		    as_awaited(describe_node(first)));
 	}
-	if (finding->outlier)
+	if (finding->outlier && !finding->outlier->time_ns)
 		say(text, ", once, where %s is usual",
 		    format_duration(finding->outlier->usual_ns).text);
 	for (guint i = 1; first->victim && i < chain->len; i++) {
@@ -232,8 +232,14 @@ static void say_healthy(GString *text, const struct verdict *verdict)
 const char *verdict_text(const struct verdict *verdict)
 {
 	const struct finding *finding = &verdict->finding;
+	const struct outlier *alarm = verdict->recording->alarms->len ? finding->outlier : NULL;
 	GString *text = arena_string("");
 
+	if (alarm && is_span(alarm))
+		say(text, "A span of %s took %s. In it, ", describe_party(finding->path->thread),
+		    format_duration(alarm->total_ns).text);
+	else if (alarm && !finding->root->via && finding->ns < alarm->total_ns / 10 * 9)
+		say(text, "In a stall of %s, ", format_duration(alarm->total_ns).text);
 	if (verdict->healthy)
 		say_healthy(text, verdict);
 	else if (finding->root->closes_cycle)
@@ -246,6 +252,8 @@ const char *verdict_text(const struct verdict *verdict)
 		say(text, ". In all, %s threads named %s waited %s",
 		    format_count(finding->nr_alike).text, finding->root->top->thread.comm,
 		    format_duration(finding->alike_ns).text);
+	if (alarm && alarm->unfinished && !finding->root->closes_cycle)
+		say(text, ". The stall had not ended by then");
 	return g_string_append_c(text, '.')->str;
 }
 

@@ -37,7 +37,8 @@ bool json_open_party(const char *key, struct party party);
 void json_party(const char *key, struct party party);
 
 /* @sentence in lines that hang below @bullet, without the last newline. */
-const char *wrapped(const char *bullet, const char *sentence);
+const char *wrapped_at(const char *bullet, const char *sentence, int width);
+#define wrapped(bullet, sentence) wrapped_at(bullet, sentence, SCREEN_WIDTH)
 const char *chain_in_words(const struct chain *chain);
 void chains_print_json(const struct summary *summary);
 
@@ -49,12 +50,16 @@ const char *as_awaited(const char *doing);
 const char *verdict_text(const struct verdict *verdict);
 const char *verdict_remedy(const struct verdict *verdict); /* or NULL */
 
-/* path.c. @ns is from the window's start, and @format is GLib's. */
-const char *time_of_day(const struct recording *recording, u64 ns, const char *format);
+/* path.c. When an outlier or an alarm began. @format is GLib's. */
+const char *time_of_day(const struct recording *recording, const struct outlier *event,
+			const char *format);
 const char *describe_step(const struct node *step);
 /* The waits of the cycle that @last closes, in their order. */
 GPtrArray *deadlock_members(const struct node *last);
-/* The keys "verdict", "path" and "outliers". */
+/* The keys of an outlier or an alarm, but for its path. */
+void event_print_json(const struct recording *recording, const struct finding *finding);
+/* The keys "verdict" and "path"; the second adds "outliers". */
+void finding_print_json(const struct verdict *verdict);
 void verdict_print_json(const struct verdict *verdict);
 
 /* why_cpu.c. The text has at most this many lines, and none without samples. */

@@ -201,7 +201,7 @@ static void add_outliers(struct screen *screen, const struct verdict *verdict)
 			continue;
 		add_line(screen, (finding->weight == HARM ? 1 : 6) + 4 * finding_nr, "%s%s%s",
 			 fitted(text_of("  %.12s %7s  %s: %s, usually %s",
-					time_of_day(verdict->recording, outlier->start_ns, "%T.%f"),
+					time_of_day(verdict->recording, outlier, "%T.%f"),
 					format_duration(outlier->total_ns).text,
 					describe_party(outlier->thread), describe_node(root->top),
 					format_duration(outlier->usual_ns).text)),

@@ -46,6 +46,15 @@ void arena_release(void)
 	room = 0;
 }
 
+void arena_spare(void)
+{
+	static GSList *spared;
+
+	spared = g_slist_prepend(g_slist_prepend(spared, g_steal_pointer(&arena)),
+				 g_steal_pointer(&texts));
+	room = 0;
+}
+
 GArray *arena_array(size_t element_size)
 {
 	return arena_keep(g_array_new(false, true, element_size), (GDestroyNotify)g_array_unref);

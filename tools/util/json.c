@@ -7,7 +7,18 @@
 
 static char closers[MAX_DEPTH];
 static int depth;
-static bool is_empty;
+static bool is_empty, is_one_line;
+
+void json_use_lines(void)
+{
+	is_one_line = true;
+}
+
+static void break_line(void)
+{
+	if (!is_one_line)
+		printf("\n%*s", 2 * depth, "");
+}
 
 struct json_object *json_of_string(const char *value)
 {
@@ -36,8 +47,10 @@ static void put(struct json_object *value, const char *after)
 
 static void put_key(const char *key)
 {
-	if (depth)
-		printf("%s\n%*s", is_empty ? "" : ",", 2 * depth, "");
+	if (depth) {
+		fputs(is_empty ? "" : ",", stdout);
+		break_line();
+	}
 	if (key)
 		put(json_of_string(key), ": ");
 	is_empty = false;
@@ -59,7 +72,8 @@ bool json_is_empty(void)
 void json_close(void)
 {
 	depth--;
-	printf("\n%*s%c%s", 2 * depth, "", closers[depth], depth ? "" : "\n");
+	break_line();
+	printf("%c%s", closers[depth], depth ? "" : "\n");
 	is_empty = false;
 }
 

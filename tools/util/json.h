@@ -59,6 +59,9 @@ struct json_object *json_of_integer(__int128 value);
 /* A key such as "io_ns" for each bucket. */
 void json_buckets(const u64 *bucket_ns);
 
+/* From now on, each document is one line. */
+void json_use_lines(void);
+
 void json_open(const char *key, const char *brackets);
 bool json_is_empty(void);
 void json_close(void);

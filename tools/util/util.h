@@ -81,6 +81,7 @@ static inline double fraction(double part, double whole)
  */
 void *arena_keep(void *thing, GDestroyNotify release);
 void arena_release(void);
+void arena_spare(void); /* what it has so far is never released */
 void *arena_alloc(size_t size); /* zeroed, and aligned for a u64 */
 #define arena_new(type, count) ((type *)arena_alloc(sizeof(type) * (count)))
 GArray *arena_array(size_t element_size);

@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Saves the paths of the longest waits before the rings overwrite them. Walker. */
+#include "core/path.h"
+#include "timeline.h"
+
+#define MIN_WAIT_NS (5 * NSEC_PER_MSEC)
+/* Past this, the shortest stretches are left out. */
+#define MAX_KEPT 4096
+
+struct marker {
+	struct kst_path_visitor visitor;
+	struct kst_excerpt excerpt;
+	bool *wanted; /* for each record */
+};
+
+static void mark(struct kst_path_visitor *visitor, const struct kst_stretch *stretch)
+{
+	struct marker *marker = container_of(visitor, struct marker, visitor);
+
+	if (stretch)
+		marker->wanted[(const union kst_record *)stretch - marker->excerpt.records] = true;
+}
+
+static void *mark_wait(struct kst_path_visitor *visitor, void *via, const struct kst_stretch *wait)
+{
+	mark(visitor, wait);
+	return NULL;
+}
+
+static void mark_step(struct kst_path_visitor *visitor, const struct kst_path_step *step)
+{
+	mark(visitor, step->stretch);
+	mark(visitor, step->rival);
+}
+
+/* Each wanted stretch of @min_ns or more, with its name. Copies to @into unless that is NULL. */
+static size_t pick(const struct marker *marker, u64 min_ns, union kst_record *into)
+{
+	const struct kst_excerpt *excerpt = &marker->excerpt;
+	const union kst_record *name = excerpt->records + excerpt->nr_stretches, *last = NULL;
+	const union kst_record *end = excerpt->records + excerpt->count;
+	size_t count = 0;
+
+	for (size_t i = 0; i < excerpt->nr_stretches; i++) {
+		const struct kst_stretch *stretch = &excerpt->records[i].stretch;
+
+		kst_relax(i);
+		if (!marker->wanted[i] || kst_length(stretch) < min_ns)
+			continue;
+		if (into)
+			into[count].stretch = *stretch;
+		count++;
+		while (name < end &&
+		       (name->naming.pid < stretch->pid ||
+			(name->naming.pid == stretch->pid && name->naming.to < kst_to(stretch) &&
+			 !name->naming.is_glimpse)))
+			name++;
+		if (name == end || name == last || name->naming.pid != stretch->pid)
+			continue;
+		if (into)
+			into[count] = *name;
+		count++;
+		last = name;
+	}
+	return count;
+}
+
+static int save(const struct marker *marker, struct kst_excerpt *kept)
+{
+	u64 min_ns = 1;
+
+	while (pick(marker, min_ns, NULL) > MAX_KEPT)
+		min_ns *= 4;
+	kept->records = kst_alloc(pick(marker, min_ns, NULL), sizeof(*kept->records));
+	if (!kept->records)
+		return -ENOMEM;
+	kept->count = pick(marker, min_ns, kept->records);
+	return 0;
+}
+
+static void keep(const struct kst_ledger *ledger, const struct kst_stall *stall,
+		 struct kst_kept *kept)
+{
+	u64 from = stall->start, to = stall->start + stall->ns;
+	struct marker marker = { { mark_wait, mark_step } };
+	struct kst_graph graph = {};
+	int err;
+
+	*kept = (struct kst_kept){ .start = stall->start, .pid = stall->who.pid };
+	err = kst_excerpt_take_longest(&marker.excerpt, ledger->timeline, from, to);
+	if (!err) {
+		kst_excerpt_tidy(&marker.excerpt);
+		marker.wanted = kst_alloc(marker.excerpt.nr_stretches, sizeof(bool));
+		err = marker.wanted ? kst_graph_init(&graph, &marker.excerpt.records->stretch,
+						     marker.excerpt.nr_stretches) :
+				      -ENOMEM;
+	}
+	if (!err) {
+		kst_path_walk(&graph, kept->pid, from, to, &marker.visitor);
+		err = save(&marker, &kept->excerpt);
+	}
+	if (err)
+		kst_count(KST_LOST_RECORDS);
+	kst_graph_destroy(&graph);
+	kst_free(marker.wanted);
+	kst_free(marker.excerpt.records);
+}
+
+/* False unless @stall is worth it, and among the @count longest in @pool. */
+static bool is_chosen(const struct kst_worst *pool, unsigned int slot, unsigned int count,
+		      struct kst_stall *stall)
+{
+	unsigned int longer = 0;
+
+	if (!kst_worst_read(pool, slot, stall) || stall->ns < MIN_WAIT_NS)
+		return false;
+	for (unsigned int i = 0; i < KST_WORST_SLOTS; i++)
+		longer += READ_ONCE(pool->ns[i]) > stall->ns;
+	return longer < count;
+}
+
+static struct kst_kept *find_kept(struct kst_timeline *timeline, const struct kst_stall *stall)
+{
+	for (struct kst_kept *kept = timeline->kept; kept < timeline->kept + KST_KEPT_PATHS; kept++)
+		if (kept->pid == stall->who.pid && kept->start == stall->start)
+			return kept;
+	return NULL;
+}
+
+/* Adds a bit to @taken for each chosen wait that has its path. With @adds, it gives the others one. */
+static void go_through(const struct kst_ledger *ledger, unsigned long *taken, bool adds)
+{
+	const struct {
+		const struct kst_worst *pool;
+		unsigned int count;
+	} shares[] = { { &ledger->outliers->pools[KST_SURE], KST_KEPT_PATHS / 2 },
+		       { ledger->worst, KST_KEPT_PATHS / 4 },
+		       { &ledger->outliers->pools[KST_EARLY], KST_KEPT_PATHS / 4 } };
+	struct kst_timeline *timeline = ledger->timeline;
+	struct kst_stall stall;
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(shares); i++) {
+		for (unsigned int slot = 0; slot < KST_WORST_SLOTS; slot++) {
+			struct kst_kept *kept;
+
+			if (!is_chosen(shares[i].pool, slot, shares[i].count, &stall))
+				continue;
+			kept = find_kept(timeline, &stall);
+			if (!kept && adds && ffz(*taken) < KST_KEPT_PATHS) {
+				kept = &timeline->kept[ffz(*taken)];
+				kst_free(kept->excerpt.records);
+				keep(ledger, &stall, kept);
+			}
+			if (kept)
+				__set_bit(kept - timeline->kept, taken);
+		}
+	}
+}
+
+void kst_keep_paths(const struct kst_ledger *ledger)
+{
+	unsigned long taken = 0;
+
+	/* A wait that comes from here on calls again. */
+	smp_store_mb(ledger->timeline->has_news, false);
+	go_through(ledger, &taken, false);
+	go_through(ledger, &taken, true);
+}
