@@ -2,6 +2,7 @@
 /* Users of the module that a shell can't play. */
 #include <fcntl.h>
 #include <linux/perf_event.h>
+#include <poll.h>
 #include <sys/syscall.h>
 
 #include "workload.h"
@@ -82,4 +83,42 @@ WORKLOAD(scribbler, "SETTING SEED WRITES")
 	}
 	report("refused", refused);
 	report("accepted", writes - refused);
+}
+
+/* Polls a file, and then reads it without blocking. */
+WORKLOAD(poller, "FILE MILLISECONDS")
+{
+	struct pollfd file = { CHECK(open(argv[0], O_RDONLY | O_NONBLOCK)), POLLIN, 0 };
+	long start = now_us();
+
+	report("ready", CHECK(poll(&file, 1, number(argv[1]))));
+	report("waited_us", now_us() - start);
+	report("read", read(file.fd, buffer, sizeof(buffer)));
+}
+
+static void read_all(const char *path)
+{
+	int file = CHECK(open(path, O_RDONLY));
+
+	while (CHECK(read(file, buffer, sizeof(buffer))))
+		;
+	close(file);
+}
+
+/* Follows the shared timeline, as watch and top do, and just exits. */
+WORKLOAD(listener, "DIRECTORY alarms|totals MICROSECONDS")
+{
+	int asks = CHECK(open("/sys/module/kstall/parameters/listen", O_WRONLY));
+
+	CHECK(chdir(argv[0]));
+	CHECK(open("listener", O_RDONLY));
+	CHECK(dprintf(asks, "pids %s", getpid() % 2 ? "1" : ""));
+	CHECK(dprintf(asks, "--over 500"));
+	CHECK(dprintf(asks, "begin %s", argv[1]));
+	sleep_us(number(argv[2]));
+	CHECK(dprintf(asks, "span %d 1 %ld", getpid(), now_us() * 1000));
+	read_all("excerpt");
+	read_all("totals");
+	CHECK(dprintf(asks, "recent 1000000000"));
+	read_all("excerpt");
 }

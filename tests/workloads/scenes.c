@@ -311,3 +311,37 @@ WORKLOAD(noise, "")
 		sleep_us(7 * US_PER_MS);
 	}
 }
+
+static pthread_barrier_t jam_starts, jam_ends;
+
+static void *join_jam(void *unused)
+{
+	set_name("waiter");
+	for (;;) {
+		pthread_barrier_wait(&jam_starts);
+		pthread_mutex_lock(&left_lock);
+		pthread_mutex_unlock(&left_lock);
+		pthread_barrier_wait(&jam_ends);
+	}
+	return NULL;
+}
+
+/* In each round, all threads wait for a mutex whose holder sleeps. */
+WORKLOAD(jam, "THREADS ROUNDS MICROSECONDS")
+{
+	long threads = number(argv[0]), start;
+
+	init_barrier(&jam_starts, threads + 1);
+	init_barrier(&jam_ends, threads + 1);
+	for (long i = 0; i < threads; i++)
+		start_thread(join_jam, NULL);
+	start = now_us();
+	for (long round = number(argv[1]); round; round--) {
+		pthread_mutex_lock(&left_lock);
+		pthread_barrier_wait(&jam_starts);
+		sleep_us(number(argv[2]));
+		pthread_mutex_unlock(&left_lock);
+		pthread_barrier_wait(&jam_ends);
+	}
+	report("elapsed_us", now_us() - start);
+}

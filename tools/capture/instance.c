@@ -68,8 +68,8 @@ const char *probe_event(const char *group, int i)
 /* Removing the instance with these triggers in it would leave the synthetic event busy for good. */
 static void remove_probes(const char *name)
 {
-	const char *enable = text_of("instances/%s/events/%s/enable", name,
-				     probe_event(group_of(name), 0));
+	const char *enable =
+		text_of("instances/%s/events/%s/enable", name, probe_event(group_of(name), 0));
 	bool exists[NR_PROBE_EVENTS];
 
 	if (tracefs_file_exists(NULL, enable))

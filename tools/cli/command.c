@@ -50,7 +50,8 @@ static const char *parse_time(const char *text, void *field)
 	double us = g_ascii_strtod(text, &unit);
 
 	for (size_t i = 0; i < ARRAY_SIZE(units); i++, us *= 1000) {
-		if (g_ascii_strcasecmp(unit + strspn(unit, " "), units[i]) || !(us >= 1 && us <= 36e8))
+		if (g_ascii_strcasecmp(unit + strspn(unit, " "), units[i]) ||
+		    !(us >= 1 && us <= 36e8))
 			continue;
 		*(u64 *)field = (u64)round(us) * NSEC_PER_USEC;
 		return NULL;
@@ -60,7 +61,8 @@ static const char *parse_time(const char *text, void *field)
 
 static const char *parse_count(const char *text, void *field)
 {
-	return text_to_u64(text, field) && *(u64 *)field - 1 < G_MAXINT ? NULL : "a whole number above 0";
+	return text_to_u64(text, field) && *(u64 *)field - 1 < G_MAXINT ? NULL :
+									  "a whole number above 0";
 }
 
 /* Adds numbers from 1 to @max to the ints of an earlier use of the option. */

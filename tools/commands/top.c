@@ -39,7 +39,8 @@ static int run_top(const struct options *options)
 	totals_read();
 	target_start(&run);
 	arena_spare();
-	(is_batch ? print_frames : screen_run)(&run, grouping, options->interval ?: 1, options->count);
+	(is_batch ? print_frames : screen_run)(&run, grouping, options->interval ?: 1,
+					       options->count);
 	close(listener);
 	return target_finish(&run);
 }
@@ -48,9 +49,10 @@ const struct command top_command = {
 	.name = "top",
 	.summary = "show live which threads stall, and for what",
 	.usage = "[OPTIONS] [TARGET]",
-	.description = "Shows each second how much of that second each row has stalled and run, with a\n"
-		       "bar of its causes. The most stalled row is first, and Enter gives a row's\n"
-		       "verdict. It can run beside any other command.",
+	.description =
+		"Shows each second how much of that second each row has stalled and run, with a\n"
+		"bar of its causes. The most stalled row is first, and Enter gives a row's\n"
+		"verdict. It can run beside any other command.",
 	.example = "kstall top --by cgroup",
 	.options = TARGET_OPTIONS | TAKES(ROWS) | TAKES(BATCH) | TAKES(INTERVAL) | TAKES(COUNT),
 	.run = run_top,

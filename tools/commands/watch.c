@@ -8,7 +8,10 @@
 /* Spans need tidying even while none is long. */
 #define SPAN_SECONDS 5
 
-enum { ALARMS, SPANS };
+enum {
+	ALARMS,
+	SPANS
+};
 
 static void take_news(struct run *run, const struct options *options)
 {
@@ -28,7 +31,8 @@ static int run_watch(const struct options *options)
 	if (!options->over_ns)
 		die_usage("watch needs to know what is long; add --over TIME, such as 100ms");
 	if (options->span && options->causes)
-		die_usage("--cause is for stalls, and a span has many causes; leave one of them out");
+		die_usage(
+			"--cause is for stalls, and a span has many causes; leave one of them out");
 	if (options->keep_mib && !options->directory)
 		die_usage("--keep is for recordings; add -o DIR");
 	module_require();
@@ -62,9 +66,10 @@ const struct command watch_command = {
 	.name = "watch",
 	.summary = "explain each long stall as it happens",
 	.usage = "--over TIME [OPTIONS] [TARGET]",
-	.description = "Prints a verdict for each stall that lasts TIME or more, with its time of day,\n"
-		       "and goes on. The victims of one cause share a report. It can run for days, and\n"
-		       "beside any other command.",
+	.description =
+		"Prints a verdict for each stall that lasts TIME or more, with its time of day,\n"
+		"and goes on. The victims of one cause share a report. It can run for days, and\n"
+		"beside any other command.",
 	.example = "kstall watch --over 100ms -o /var/log/kstall",
 	.options = TARGET_OPTIONS | TAKES(OVER) | TAKES(CAUSE) | TAKES(SPAN) | TAKES(COUNT) |
 		   TAKES(DIRECTORY) | TAKES(KEEP) | TAKES(JSON),

@@ -322,8 +322,9 @@ u64 collector_make_room(const struct collector *collector)
 	dropped = total_of(plan, PROBE_BEGIN, "Dropped:");
 	for_each_row(const struct trigger, trigger, plan->triggers)
 		if (trigger->system == plan->group)
-			set_trigger(plan, &(struct trigger){ trigger->system, trigger->event,
-							     text_of("hist:clear%s",
-								     trigger->text + strlen("hist")) });
+			set_trigger(plan,
+				    &(struct trigger){ trigger->system, trigger->event,
+						       text_of("hist:clear%s",
+							       trigger->text + strlen("hist")) });
 	return dropped;
 }

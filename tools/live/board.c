@@ -32,20 +32,22 @@ const char *board_title(const struct frame_of_top *frame)
 		running_ns += row->ns[KST_FOR_WORK];
 	}
 	return text_of("%s  In %s, %s thread%s ran for %s and stalled for %s.%s",
-		       intern_take(g_date_time_format(now, "%F %T")), format_duration(frame->ns).text,
-		       format_count(frame->nr_threads).text, plural(frame->nr_threads),
-		       format_duration(running_ns).text, format_duration(stalled_ns).text,
+		       intern_take(g_date_time_format(now, "%F %T")),
+		       format_duration(frame->ns).text, format_count(frame->nr_threads).text,
+		       plural(frame->nr_threads), format_duration(running_ns).text,
+		       format_duration(stalled_ns).text,
 		       frame->nr_lost ? text_of(" %s more exited unseen.",
 						format_count(frame->nr_lost).text) :
 					"");
 }
 
-static const char *lay_out(const struct frame_of_top *frame, const char *const *cells, const char *name)
+static const char *lay_out(const struct frame_of_top *frame, const char *const *cells,
+			   const char *name)
 {
 	/* The end of a cgroup's path says the most. */
 	long excess = g_utf8_strlen(name, -1) - NAME_WIDTH;
-	const char *first = excess > 0 ? text_of("..%s", g_utf8_offset_to_pointer(name, excess + 2)) :
-					 name;
+	const char *first =
+		excess > 0 ? text_of("..%s", g_utf8_offset_to_pointer(name, excess + 2)) : name;
 
 	if (frame->grouping != BY_CGROUP)
 		first = text_of("%7s %s", cells[0], name);
@@ -84,7 +86,8 @@ static const char *causes_of(const struct top_row *row, u64 interval_ns)
 	struct groups causes = {};
 
 	for (int i = 0; i < NR_TOTALS; i++)
-		if (total_is_stall(i) && row->ns[i] >= MAX(interval_ns / 1000, row->stalled_ns / 20))
+		if (total_is_stall(i) &&
+		    row->ns[i] >= MAX(interval_ns / 1000, row->stalled_ns / 20))
 			groups_add(&causes, sizeof(struct sum),
 				   i < KST_NR_CAUSES ? kst_cause_name(i) :
 						       kst_bucket_name(i - KST_NR_CAUSES),
@@ -113,11 +116,13 @@ const char *board_verdict(const struct top_row *row, double interval)
 	struct verdict verdict;
 	const char *remedy;
 
-	module_ask(text_of("recent %llu", saturated(MAX(interval, MIN_VERDICT_SECONDS) * NSEC_PER_SEC)),
+	module_ask(text_of("recent %llu",
+			   saturated(MAX(interval, MIN_VERDICT_SECONDS) * NSEC_PER_SEC)),
 		   MISMATCH_FIX);
 	recording = parse_excerpt(arena_keep(module_read("excerpt"), g_free));
 	for_each_row(struct naming, naming, recording->namings)
-		naming->selected = g_hash_table_contains(row->pids, GSIZE_TO_POINTER(naming->thread.pid));
+		naming->selected =
+			g_hash_table_contains(row->pids, GSIZE_TO_POINTER(naming->thread.pid));
 	sum_timeline(recording);
 	verdict = find_verdict(recording);
 	remedy = verdict_remedy(&verdict);

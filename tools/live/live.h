@@ -42,7 +42,11 @@ static inline bool total_is_stall(int index)
 	return kst_class_of(KST_FOR_OTHER, index - KST_NR_CAUSES) == KST_STALLED;
 }
 
-enum grouping { BY_THREAD, BY_PROCESS, BY_CGROUP };
+enum grouping {
+	BY_THREAD,
+	BY_PROCESS,
+	BY_CGROUP
+};
 #define GROUPINGS "thread|process|cgroup"
 
 struct top_row {

@@ -63,8 +63,10 @@ static const char *key_of(const struct finding *finding)
 	if (root->cause.id == KST_FOR_QUEUE)
 		return root->cause.name;
 	if (root->cause.id == KST_FOR_OTHER && class_of(root) == KST_STALLED)
-		return strstr(kst_bucket_name(root->bucket), "reclaim") ?: kst_bucket_name(root->bucket);
-	if (root->cause.object || (root->cause.id >= KST_FOR_HARDIRQ && root->cause.id <= KST_FOR_RCU))
+		return strstr(kst_bucket_name(root->bucket), "reclaim") ?:
+			       kst_bucket_name(root->bucket);
+	if (root->cause.object ||
+	    (root->cause.id >= KST_FOR_HARDIRQ && root->cause.id <= KST_FOR_RCU))
 		return text_of("%s %s", root->cause.name, root->cause.object ?: "");
 	return text_of("%s %llu", root->cause.name,
 		       root->naming ? root->naming->tgid : finding->outlier->tgid);
@@ -122,9 +124,9 @@ static void add_alarm(const struct recording *recording, GRefString *excerpt, gu
 	report->total_ns += alarm->total_ns;
 	g_hash_table_add(report->pids, GSIZE_TO_POINTER(alarm->thread.pid));
 	/* Where one root cause has stalled a chain of threads, the last of them is the victim. */
-	if (report->excerpt && (chain_length(&finding) < report->chain_length ||
-				(chain_length(&finding) == report->chain_length &&
-				 alarm->total_ns <= report->ns)))
+	if (report->excerpt &&
+	    (chain_length(&finding) < report->chain_length ||
+	     (chain_length(&finding) == report->chain_length && alarm->total_ns <= report->ns)))
 		return;
 	g_clear_pointer(&report->excerpt, g_ref_string_release);
 	report->excerpt = g_ref_string_acquire(excerpt);
@@ -213,7 +215,8 @@ static void print(const struct report *report)
 			event_print_json(verdict.recording, &verdict.finding);
 			json_keys(KEY("stalls", report->nr_stalls),
 				  KEY("threads", g_hash_table_size(report->pids)),
-				  KEY("missed", nr_missed - nr_missed_told), KEY("recording", file));
+				  KEY("missed", nr_missed - nr_missed_told),
+				  KEY("recording", file));
 			finding_print_json(&verdict);
 		}
 	fflush(stdout);

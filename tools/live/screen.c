@@ -110,13 +110,14 @@ static void leave(void)
 
 static void enter(void)
 {
-	static const short colours[] = { COLOR_YELLOW, COLOR_RED,     COLOR_BLUE, COLOR_MAGENTA,
-					 COLOR_RED,    COLOR_CYAN,    COLOR_CYAN, COLOR_MAGENTA,
+	static const short colours[] = { COLOR_YELLOW, COLOR_RED,  COLOR_BLUE, COLOR_MAGENTA,
+					 COLOR_RED,    COLOR_CYAN, COLOR_CYAN, COLOR_MAGENTA,
 					 COLOR_WHITE,  COLOR_GREEN };
 
 	setlocale(LC_CTYPE, "");
 	if (!newterm(NULL, stdout, stdin))
-		die("the terminal '%s' is unknown here; set TERM, or use -b", g_getenv("TERM") ?: "");
+		die("the terminal '%s' is unknown here; set TERM, or use -b",
+		    g_getenv("TERM") ?: "");
 	atexit(leave);
 	cbreak();
 	noecho();

@@ -37,8 +37,9 @@ static GArray *list_files(void)
 
 		if (g_regex_match(pattern, name, 0, NULL) && !lstat(path, &file) &&
 		    S_ISREG(file.st_mode))
-			add_row(files, struct file, g_ascii_strtoull(name + strlen(PREFIX), NULL, 10),
-				file.st_size, path);
+			add_row(files, struct file,
+				g_ascii_strtoull(name + strlen(PREFIX), NULL, 10), file.st_size,
+				path);
 	}
 	rank_rows(files, offsetof(struct file, number));
 	return files;
@@ -52,7 +53,8 @@ const char *shelf_add(const char *recording, const char *time)
 	const char *path;
 
 	if (bytes > max_bytes) {
-		note("a recording of %s bytes was not kept; raise --keep", format_count(bytes).text);
+		note("a recording of %s bytes was not kept; raise --keep",
+		     format_count(bytes).text);
 		return NULL;
 	}
 	for_each_row(const struct file, file, files)
@@ -60,9 +62,11 @@ const char *shelf_add(const char *recording, const char *time)
 	path = text_of("%s/" PREFIX "%06llu-%s.kstall", shelf, ++last_number, time);
 	/* It does not wait for the disk, which may be what is stalling. */
 	if (!g_file_set_contents_full(path, recording, -1,
-				      G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+				      G_FILE_SET_CONTENTS_CONSISTENT |
+					      G_FILE_SET_CONTENTS_ONLY_EXISTING,
 				      0600, &error)) {
-		note("a recording was not kept: %s; make room there, or lower --keep", error->message);
+		note("a recording was not kept: %s; make room there, or lower --keep",
+		     error->message);
 		return NULL;
 	}
 	for_each_row(const struct file, file, files) {

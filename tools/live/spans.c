@@ -56,7 +56,8 @@ int spans_start(const struct run *run)
 	tep = tracefs_local_events_system(NULL, (const char *[]){ SYNTHETIC_SYSTEM, NULL });
 	tracefs_instance_file_write(instance_get(), "buffer_percent", "0");
 	fd = tracefs_instance_file_open(instance_get(), "trace_pipe", O_RDONLY | O_CLOEXEC);
-	if (!tep || fd < 0 || tracefs_instance_file_write(instance_get(), "trace_clock", "mono") < 0 ||
+	if (!tep || fd < 0 ||
+	    tracefs_instance_file_write(instance_get(), "trace_clock", "mono") < 0 ||
 	    tracefs_event_file_write(instance_get(), plan->system, plan->event, "filter",
 				     question.where) < 0 ||
 	    tracefs_event_enable(instance_get(), plan->system, plan->event))

@@ -80,7 +80,8 @@ void totals_read(void)
 /* The module knows a cgroup by its id, and any of its threads has its path. */
 static const char *cgroup_of(const struct reading *reading)
 {
-	g_autofree char *text = sees_all_pids() ? file_text("/proc/%llu/cgroup", reading->pid) : NULL;
+	g_autofree char *text = sees_all_pids() ? file_text("/proc/%llu/cgroup", reading->pid) :
+						  NULL;
 	char *path = text ? g_strrstr(text, "0::/") : NULL;
 
 	return path ? cleaned(g_strchomp(path + strlen("0::"))) : NULL;
@@ -115,9 +116,9 @@ static int more_stalled_first(const void *a, const void *b)
 {
 	const struct top_row *left = *(void *const *)a, *right = *(void *const *)b;
 
-	return larger_first(left->stalled_ns, right->stalled_ns) ?:
-	       larger_first(left->ns[KST_FOR_WORK], right->ns[KST_FOR_WORK]) ?:
-	       strcmp(left->key, right->key);
+	return larger_first(left->stalled_ns, right->stalled_ns)		     ?:
+		       larger_first(left->ns[KST_FOR_WORK], right->ns[KST_FOR_WORK]) ?:
+		       strcmp(left->key, right->key);
 }
 
 struct frame_of_top totals_group(enum grouping grouping)
@@ -130,6 +131,6 @@ struct frame_of_top totals_group(enum grouping grouping)
 	while (g_hash_table_iter_next(&iterator, &reading, NULL))
 		add_reading(&rows, reading, grouping);
 	return (struct frame_of_top){ groups_sort(&rows, more_stalled_first),
-				      interval_us * NSEC_PER_USEC, g_hash_table_size(readings), nr_lost,
-				      grouping };
+				      interval_us * NSEC_PER_USEC, g_hash_table_size(readings),
+				      nr_lost, grouping };
 }

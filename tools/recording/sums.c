@@ -15,8 +15,9 @@ static int like_first(const void *left, const void *right)
 {
 	const struct kst_stretch *a = *(void *const *)left, *b = *(void *const *)right;
 
-	return larger_first(a->bucket, b->bucket) ?: larger_first(a->what, b->what) ?:
-							     larger_first(a->stack, b->stack);
+	return larger_first(a->bucket, b->bucket)     ?:
+		       larger_first(a->what, b->what) ?:
+							larger_first(a->stack, b->stack);
 }
 
 static void add_stretch(struct recording *recording, struct thread *thread,
@@ -24,7 +25,8 @@ static void add_stretch(struct recording *recording, struct thread *thread,
 {
 	const struct stack *stack = find_by_key(recording->stacks, stretch->stack);
 	bool is_like = before && before->bucket == stretch->bucket && before->what == stretch->what;
-	bool is_woken = stretch->ending == KST_ENDED_BY_THREAD || stretch->ending == KST_ENDED_BY_EXIT;
+	bool is_woken = stretch->ending == KST_ENDED_BY_THREAD ||
+			stretch->ending == KST_ENDED_BY_EXIT;
 	struct cause cause = cause_of(recording, stretch);
 	u64 ns = kst_length(stretch);
 	struct portion *portion;
@@ -56,7 +58,8 @@ static GPtrArray *find_lives(struct recording *recording)
 	GPtrArray *lives = arena_list(), *life = NULL;
 
 	for_each_row(struct kst_stretch, stretch, recording->timeline.stretches) {
-		if (!stretch_nr || stretch[-1].pid != stretch->pid || stretch->ending == KST_FORKED) {
+		if (!stretch_nr || stretch[-1].pid != stretch->pid ||
+		    stretch->ending == KST_FORKED) {
 			life = is_selected(recording, stretch) ? arena_list() : NULL;
 			if (life)
 				g_ptr_array_add(lives, life);
@@ -68,8 +71,9 @@ static GPtrArray *find_lives(struct recording *recording)
 		const struct kst_stretch *last = each->pdata[each->len - 1];
 		const struct naming *naming = naming_at(recording, last->pid, kst_to(last));
 
-		add_row(recording->threads, struct thread, each_nr + KST_SAMPLE_LOST_ROW + 1, last->pid,
-			naming->tgid, 1, naming->exited, .comm = intern(naming->thread.comm));
+		add_row(recording->threads, struct thread, each_nr + KST_SAMPLE_LOST_ROW + 1,
+			last->pid, naming->tgid, 1, naming->exited,
+			.comm = intern(naming->thread.comm));
 	}
 	return lives;
 }
@@ -84,7 +88,8 @@ void sum_timeline(struct recording *recording)
 	for_each_entry(GPtrArray, life, find_lives(recording)) {
 		g_ptr_array_sort(life, like_first);
 		for_each_entry(const struct kst_stretch, stretch, life)
-			add_stretch(recording, &g_array_index(recording->threads, struct thread, life_nr),
+			add_stretch(recording,
+				    &g_array_index(recording->threads, struct thread, life_nr),
 				    stretch, stretch_nr ? life->pdata[stretch_nr - 1] : NULL);
 	}
 }

@@ -10,7 +10,8 @@
 const char *time_of_day(const struct recording *recording, const struct outlier *event,
 			const char *format)
 {
-	u64 ns = event->time_ns ?: status_get_u64(recording->status, "start_time_ns") + event->start_ns;
+	u64 ns = event->time_ns ?:
+			 status_get_u64(recording->status, "start_time_ns") + event->start_ns;
 	g_autoptr(GDateTime) epoch = g_date_time_new_from_unix_utc(0);
 	g_autoptr(GDateTime) utc = g_date_time_add(epoch, (gint64)(ns / NSEC_PER_USEC));
 	g_autoptr(GDateTime) local = g_date_time_to_local(utc);

@@ -13,7 +13,7 @@ race() {
 	load_module
 
 	start_pests "$1" forks switches disk locks hotplug oom test_module \
-		triggers instances enable perf windows settings readers session rmmod
+		triggers instances enable perf windows settings readers session freezes frozen listeners rmmod
 	stop_pests
 
 	[ -d "$KSTALL" ] || load_module

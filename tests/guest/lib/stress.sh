@@ -5,7 +5,7 @@
 
 PARAMETERS=/sys/module/kstall/parameters
 MODULE=/lib/modules/$(uname -r)/updates/kstall.ko
-TABLES="status threads causes owners dirtiers stacks offcpu offwake preemptors locks holders futexes worst oncpu wall snapshot census"
+TABLES="status threads causes owners dirtiers stacks offcpu offwake preemptors locks holders futexes worst outliers path oncpu wall snapshot census"
 
 # The debug kernel would do little else than take 10,000 samples a second.
 SLOWNESS=1
@@ -64,7 +64,7 @@ pick() {
 }
 
 pick_event() {
-	pick offcpu runq slice lock reclaim fault block_io func sample irq
+	pick offcpu runq slice lock reclaim fault block_io func sample irq freeze
 }
 
 # Load
@@ -137,7 +137,8 @@ pest_windows() {
 }
 
 pest_settings() {
-	pick timeline_kb=4 timeline_kb=64 pids=$$ pids= cgroup=/doomed cgroup= min_us=50 min_us=0 sample_hz=997 sample_hz=$SAMPLE_HZ \
+	pick freeze_us=0 freeze_us=500 freeze_us=20000 freeze_causes=timer,queue freeze_causes= \
+		timeline_kb=4 timeline_kb=64 pids=$$ pids= cgroup=/doomed cgroup= min_us=50 min_us=0 sample_hz=997 sample_hz=$SAMPLE_HZ \
 		sample_event=cpu-clock,page-faults sample_event= functions=vfs_read,schedule_timeout \
 		functions=plant_run functions= max_stacks=16 max_stacks=512 max_threads=16 max_threads=256
 	echo "${PICKED#*=}" >"$PARAMETERS/${PICKED%=*}"
@@ -152,6 +153,21 @@ pest_readers() {
 # What the tool does: lease a window, and take copies of user stacks.
 pest_session() {
 	workload session "$KSTALL" 2000
+}
+
+pest_freezes() {
+	pick 0 0 1
+	echo "$PICKED" >$PARAMETERS/freeze
+}
+
+pest_frozen() {
+	workload poller "$KSTALL/frozen" 20 && cat "$KSTALL/path"
+}
+
+# What watch and top do.
+pest_listeners() {
+	pick alarms totals
+	workload listener "$KSTALL" "$PICKED" 5000
 }
 
 pest_test_module() {
@@ -178,6 +194,7 @@ assert_still_right() {
 		setting $name ""
 	done
 	setting min_us 0
+	setting freeze_us 0
 	setting max_threads 1024
 	record offcpu workload sleeper 1 200000
 	assert_near "a sleep afterwards" "$(threads sleep comm sleeper)" "$(truth sleep_us)" 10
