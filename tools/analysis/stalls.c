@@ -107,11 +107,16 @@ static u64 harm_in(const struct recording *recording, const struct portion *port
 	return portion_ns(portion, KST_STALLED);
 }
 
-/* @busy has each name's time in work and stalls, but for its waits for a CPU. */
+/* A name's time in work and stalls, but for its waits for a CPU; and the part of that on a CPU. */
+struct busy {
+	const char *name;
+	u64 ns, cpu_ns;
+};
+
 static bool matters(const struct recording *recording, const struct groups *busy,
 		    const struct suspect *suspect)
 {
-	const struct sum *own = groups_find(busy, suspect->largest.thread->comm);
+	const struct busy *own = groups_find(busy, suspect->largest.thread->comm);
 	bool queues = suspect->largest.cause.id == KST_FOR_QUEUE;
 	double ns = (double)suspect->ns, of_window, of_busy;
 
@@ -120,7 +125,11 @@ static bool matters(const struct recording *recording, const struct groups *busy
 	if (!queues && suspect->max_ns >= LONG_NS)
 		return true;
 	of_window = fraction(ns, window_ns(recording));
-	of_busy = fraction(ns, (double)own->sum + (queues ? ns : 0));
+	/* Threads that queue for a CPU make all their other waits long, but not their time on it. */
+	if (suspect->largest.bucket < KST_FIRST_REASON)
+		of_busy = fraction(ns, own->cpu_ns);
+	else
+		of_busy = fraction(ns, (double)own->ns + (queues ? ns : 0));
 	if (queues)
 		return of_window >= QUEUE_OF_WINDOW && of_busy >= OF_BUSY;
 	return of_busy >= OF_BUSY &&
@@ -215,15 +224,16 @@ static void add_portions(const struct recording *recording, struct groups *suspe
 			 struct groups *busy)
 {
 	for_each_row(const struct sum, name, rank_names(recording, false, MAX_NAMES))
-		groups_add(busy, sizeof(struct sum), name->name, 0);
+		groups_add(busy, sizeof(struct busy), name->name, 0);
 	for_each_portion(portion, recording) {
-		struct sum *own = groups_find(busy, portion.thread->comm);
+		struct busy *own = groups_find(busy, portion.thread->comm);
 
 		if (!own)
 			continue;
+		own->cpu_ns += portion.bucket < KST_FIRST_REASON ? portion.total_ns : 0;
 		if (!waits_for_cpu(portion.bucket))
-			own->sum += portion_ns(&portion, KST_STALLED) +
-				    portion_ns(&portion, KST_RUNNING);
+			own->ns += portion_ns(&portion, KST_STALLED) +
+				   portion_ns(&portion, KST_RUNNING);
 		portion.total_ns = harm_in(recording, &portion);
 		if (portion.total_ns)
 			add_suspect(suspects, portion);
