@@ -37,5 +37,5 @@ added() {
 }
 
 echo never >/sys/kernel/mm/transparent_hugepage/enabled
-added pipes switches threads causes runq_hist offcpu user culprits timeline everything
+added pipes switches threads causes runq_hist offcpu user culprits timeline armed stacked watch everything
 added faults faults faults

@@ -74,12 +74,16 @@ stage_root() {
 	locked "$BUILD/$kernel" copy_built "$BUILD/$kernel/module/kstall.ko" "$modules/updates"
 	locked "$BUILD/$kernel" copy_built "$BUILD/$kernel/tests/module/kstall_test.ko" \
 		"$modules/updates"
+	# Its debug information would take a quarter of the smallest guest's memory.
+	find "$modules/updates" -name kstall.ko \
+		-exec "${TRIPLET[$(kernel_arch "$kernel")]}-strip" --strip-debug {} +
 	locked "$programs" copy_built "$programs/workload" "$root/bin"
 	locked "$programs/tools" copy_built "$programs/tools/kstall" "$root/bin"
 	locked "$programs/tools" copy_built "$programs/programs" "$root"
 	depmod -b "$root" "${modules##*/}"
 
 	cp "$TOP/tests/qemu/init" "$root"
+	ln -s /usr/lib/terminfo "$root/lib"
 	mkdir "$root/tests"
 	cp -r "$TOP/tests/guest/lib" "$root/tests"
 	find "$TOP/tests/guest" -name lib -prune -o -name '*.sh' -exec cp -t "$root/tests" {} +

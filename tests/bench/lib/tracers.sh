@@ -67,6 +67,39 @@ stop_timeline() {
 	assert_ge "stretches" "$(grep -c ' pipe_read - thread ' "$KSTALL/snapshot")" 1000
 }
 
+start_armed() {
+	setting freeze_us 100000
+	start_timeline
+}
+
+stop_armed() {
+	assert_eq freeze "$(cat "$KSTALL/freeze")" 0
+	stop_timeline
+	setting freeze_us 0
+}
+
+start_stacked() {
+	setting collect timeline,offcpu
+}
+
+stop_stacked() {
+	stop_timeline
+}
+
+start_watch() {
+	kstall watch --over 100ms >reports 2>notes &
+	WATCH=$!
+	wait_until grep -q tracing notes
+}
+
+stop_watch() {
+	workload scene - stop 200 command >/dev/null
+	kill -TERM "$WATCH"
+	wait "$WATCH"
+	assert_grep '^    culprit spent .* stopped' reports
+	rm notes
+}
+
 start_everything() {
 	setting collect all,timeline,-oncpu
 }

@@ -12,6 +12,17 @@ start_watch() {
 	wait_until grep -q tracing notes
 }
 
+# Like it, for this shell and its children but jq, whose reads from the host are true stalls.
+watch_shell() {
+	make_cgroup watched
+	echo $$ >$CGROUPS/watched/cgroup.procs
+	start_watch --cgroup /watched "$@"
+}
+
+jq() {
+	in_cgroup . jq "$@"
+}
+
 stop_watch() {
 	kill -TERM "$WATCH"
 	wait "$WATCH"

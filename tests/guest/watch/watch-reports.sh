@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # watch gives each long stall one report, soon, with its root, its time of day and a recording.
 # needs: tool
+# timeout: 100
 # kernels: 6.12-* latest-* !debug-amd64
 
 . /tests/lib/watch.sh
@@ -10,7 +11,7 @@ assert_refused 2 'with its unit' kstall watch --over 100
 assert_refused 1 "'mutx' is no cause" kstall watch --over 1s --cause mutx
 assert_refused 1 'cannot keep recordings' kstall watch --over 1s -o /proc/none
 
-start_watch --over 100ms --json -o kept
+watch_shell --over 100ms --json -o kept
 stopped_reader 50
 before=$(date +%s)
 stopped_reader 200

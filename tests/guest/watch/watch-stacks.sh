@@ -1,13 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0
 # A long watch does not run out of room for stacks, and leaves those of a closed window alone.
 # needs: tool
+# timeout: 100
 # kernels: 6.12-amd64 !debug-amd64
 
 . /tests/lib/watch.sh
 
 setting max_stacks 1024
 setting timeline_kb 16
-start_watch --over 100ms --json --cause stopped
+watch_shell --over 100ms --json --cause stopped
 record offcpu plant blocked 50
 cp "$KSTALL/offcpu" before
 plant varied 3000 >truth

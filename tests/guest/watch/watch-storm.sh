@@ -8,7 +8,7 @@
 
 mkdir kept
 echo mine >kept/notes.txt
-start_watch --over 10ms --cause mutex --json -o kept --keep 1
+watch_shell --over 10ms --cause mutex --json -o kept --keep 1
 workload jam 25 80 20000 >truth
 usleep 500000
 before=$(rss_kb "$WATCH")

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Two watches, top and why run at once, each with its own target, and none changes another's answer.
 # needs: tool
+# timeout: 100
 # kernels: 6.12-amd64 !debug-amd64
 
 . /tests/lib/watch.sh
@@ -12,20 +13,20 @@ why_json() {
 
 why_json >/dev/null # so that nothing is still to be read from the host
 alone=$(why_json)
-make_cgroup other
-kstall watch --over 100ms --json --cgroup /other >others 2>other-notes &
+make_cgroup watched/other
+kstall watch --over 100ms --json --cgroup /watched/other >others 2>other-notes &
 other=$!
 kstall top -b -i 0.1 >frames 2>top-notes &
 top=$!
 wait_until grep -q tracing other-notes
 wait_until grep -q tracing top-notes
-start_watch --over 100ms --json
+watch_shell --over 100ms --json
 
 setting freeze_us 1000
 assert_eq "why's verdict" "$(why_json)" "$alone"
 assert_eq "the user's freeze_us" "$(cat "$KSTALL/freeze_us")" 1000
 usleep 100000
-in_cgroup other workload scene flock sleep 150 command >truth
+in_cgroup watched/other workload scene flock sleep 150 command >truth
 
 # Nor does a window by hand that freezes, or that selects nothing.
 setting pids 1

@@ -1,13 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0
 # watch goes on when the disk is full, and kill -9 leaves nothing behind.
 # needs: tool
+# timeout: 100
 # kernels: 6.12-amd64 !debug-amd64
 
 . /tests/lib/watch.sh
 . /tests/lib/hist.sh
 
 mount -t tmpfs -o size=256k none /mnt
-start_watch --over 100ms --json -o /mnt
+watch_shell --over 100ms --json -o /mnt
 stopped_reader 150
 wait_until has_reports 1
 cat /dev/zero >/mnt/filler 2>/dev/null || true
