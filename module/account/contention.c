@@ -89,7 +89,7 @@ static struct kst_queue *held_queue(const struct kst_lock_wait *wait)
 u32 kst_contention_holder(const struct kst_thread *thread)
 {
 	const struct kst_queue *queue = held_queue(&sleeper_of(thread)->wait);
-	const struct kst_thread *holder = queue ? READ_ONCE(queue->holder) : NULL;
+	const struct kst_thread *holder = queue ? kst_queue_holder(queue) : NULL;
 
 	return holder && holder != thread ? holder->who.pid : 0;
 }
@@ -125,7 +125,7 @@ void kst_contention_sleeps(struct kst_thread *thread, u64 now)
 	if (!queue)
 		return;
 	owner = kst_lock_holder(wait->use.addr, wait->use.names.type, &readers);
-	if (readers ? !READ_ONCE(queue->has_readers) : owner && owner != READ_ONCE(queue->holder))
+	if (readers ? !READ_ONCE(queue->has_readers) : owner && owner != kst_queue_holder(queue))
 		cut(queue, &wait->use, now, NULL, NULL, true);
 }
 
@@ -153,11 +153,6 @@ void kst_contention_begin(struct kst_thread *thread, const void *lock, enum kst_
 	queue = held_queue(&sleeper->wait);
 	if (!queue)
 		return;
-	/* A first waiter has no segment to close: the one that it finds is stale. */
-	if (sleeper->wait.waiters == 1) {
-		WRITE_ONCE(queue->holder, NULL);
-		WRITE_ONCE(queue->has_readers, false);
-	}
 	cut(queue, &sleeper->wait.use, now, NULL, NULL, true);
 	if (sleeper->wait.selected)
 		atomic_inc(&queue->selected);
@@ -230,7 +225,7 @@ static struct kst_holding leave_holder(struct kst_thread *thread, struct kst_que
 				       u64 now)
 {
 	struct kst_lock_wait *wait = &sleeper_of(thread)->wait;
-	const struct kst_thread *holder = READ_ONCE(queue->holder);
+	const struct kst_thread *holder = kst_queue_holder(queue);
 	/* A waiter that has been spinning took the lock the moment that its holder let go. */
 	bool spun = !ret && thread->since <= READ_ONCE(queue->since) &&
 		    !READ_ONCE(queue->has_readers);
@@ -324,7 +319,7 @@ void kst_contention_sync(struct kst_thread *thread)
 		return;
 	preempt_disable();
 	cut(queue, &use, kst_now(), NULL,
-	    READ_ONCE(queue->has_readers) ? NULL : READ_ONCE(queue->holder), true);
+	    READ_ONCE(queue->has_readers) ? NULL : kst_queue_holder(queue), true);
 	preempt_enable();
 }
 

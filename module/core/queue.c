@@ -47,8 +47,12 @@ struct kst_queue *kst_queue_enter(struct kst_queue *queues, const void *lock, u3
 		*waiters = (seen & COUNT_MASK) + 1;
 		if (*waiters > 1 && (seen & ~COUNT_MASK) != ticket)
 			continue;
-		if (cmpxchg(&queue->ticket, seen, ticket | *waiters) == seen)
-			return queue;
+		if (cmpxchg(&queue->ticket, seen, ticket | *waiters) != seen)
+			continue;
+		/* Another CPU may be at work on the segment, which only its taker may change. */
+		if (*waiters == 1)
+			WRITE_ONCE(queue->is_stale, true);
+		return queue;
 	}
 	*waiters = 1;
 	kst_count(KST_LOST_LOCK_QUEUES);
@@ -71,10 +75,15 @@ bool kst_queue_take(struct kst_queue *queue, const void *lock)
 	for (int i = 0; i < TAKE_TRIES; i++) {
 		if (READ_ONCE(queue->taken) || cmpxchg(&queue->taken, 0, 1))
 			continue;
-		if ((READ_ONCE(queue->ticket) & ~COUNT_MASK) == ticket_of(lock))
-			return true;
-		kst_queue_release(queue);
-		break;
+		if ((READ_ONCE(queue->ticket) & ~COUNT_MASK) != ticket_of(lock)) {
+			kst_queue_release(queue);
+			break;
+		}
+		if (READ_ONCE(queue->is_stale)) {
+			kst_queue_open(queue, NULL, false, 0);
+			WRITE_ONCE(queue->is_stale, false);
+		}
+		return true;
 	}
 	return false;
 }

@@ -24,6 +24,7 @@ struct kst_queue {
 	u64 ticket; /* the lock's address, and the number of waiters */
 	atomic_t selected; /* the waiters whose time a window wants */
 	u32 taken;
+	bool is_stale; /* the open segment is from before its first waiter came */
 
 	/* The open segment. */
 	u64 since;
@@ -61,6 +62,12 @@ u32 kst_queue_length(const struct kst_queue *queue);
 bool kst_queue_take(struct kst_queue *queue, const void *lock);
 void kst_queue_release(struct kst_queue *queue);
 void kst_queue_read(const struct kst_queue *queue, struct kst_queue_reading *reading);
+
+/* The holder of the open segment as far as a glance can tell, or NULL. */
+static inline const struct kst_thread *kst_queue_holder(const struct kst_queue *queue)
+{
+	return READ_ONCE(queue->is_stale) ? NULL : READ_ONCE(queue->holder);
+}
 
 /* These need the queue taken. */
 void kst_queue_open(struct kst_queue *queue, const struct kst_thread *holder, bool waits, u64 now);

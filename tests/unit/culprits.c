@@ -68,6 +68,15 @@ static void test_lock_changes_hands(void)
 	/* Most of a wait that went on until 500 ms has no known holder. */
 	CHECK_EQ(kst_queue_holding(queue, &late, 3, 80 * MS, 500 * MS).state, KST_UNKNOWN);
 
+	/* A new first waiter leaves the holder to whoever has the queue, and the next taker drops it. */
+	kst_queue_open(queue, &first, false, 500 * MS);
+	while (kst_queue_length(queue))
+		kst_queue_leave(queue);
+	CHECK(kst_queue_enter(queues, &lock, &waiters) == queue);
+	CHECK(queue->holder == &first && !kst_queue_holder(queue));
+	kst_queue_release(queue);
+	CHECK(kst_queue_take(queue, &lock) && !queue->holder);
+
 	kst_free(queues);
 	free_ledger(ledger);
 }
