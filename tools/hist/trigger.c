@@ -320,11 +320,11 @@ u64 collector_make_room(const struct collector *collector)
 	if (total_of(plan, PROBE_BEGIN, "Entries:") < MIN_PAIRS / 2)
 		return 0;
 	dropped = total_of(plan, PROBE_BEGIN, "Dropped:");
+	/* It refuses to clear a table that has variables. */
+	tracefs_event_file_clear(instance_get(), plan->group, PROBE_END, "trigger");
+	tracefs_event_file_clear(instance_get(), plan->group, PROBE_BEGIN, "trigger");
 	for_each_row(const struct trigger, trigger, plan->triggers)
 		if (trigger->system == plan->group)
-			set_trigger(plan,
-				    &(struct trigger){ trigger->system, trigger->event,
-						       text_of("hist:clear%s",
-							       trigger->text + strlen("hist")) });
+			set_trigger(plan, trigger);
 	return dropped;
 }

@@ -310,7 +310,7 @@ static bool has_run(const struct recording *recording)
 
 	for_each_row(const struct thread, thread, recording->threads)
 		ns += thread_cpu_ns(thread);
-	return ns >= window_ns(recording) / 50;
+	return ns >= MAX(window_ns(recording) / 50, 10 * NSEC_PER_MSEC);
 }
 
 void why_print(const struct recording *recording, const struct view_options *options)

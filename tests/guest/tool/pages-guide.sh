@@ -19,7 +19,7 @@ assert_grep '<svg' disk.svg
 
 follow guide.md "A stalled lock holder"
 assert_grep '^contender .* waited .* for the kernel lock planted_mutex' transcript
-assert_grep 'waiting for the disk nullb0, for contender' transcript
+assert_grep '^waiting for the disk nullb0\.|held it, waiting for the disk nullb0' transcript
 assert_grep '<svg' lock.svg
 
 follow guide.md "Masked interrupts"

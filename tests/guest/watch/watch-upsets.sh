@@ -7,6 +7,10 @@
 . /tests/lib/watch.sh
 . /tests/lib/hist.sh
 
+has_no_instance() {
+	[ -z "$(ls "$TRACING/instances")" ]
+}
+
 mount -t tmpfs -o size=256k none /mnt
 watch_shell --over 100ms --json -o /mnt
 stopped_reader 150
@@ -26,6 +30,6 @@ assert_fails rmmod kstall
 kill -KILL "$WATCH"
 wait "$WATCH" || true
 wait_until is_idle
-wait_until test -z "$(ls "$TRACING/instances")"
+wait_until has_no_instance
 assert_nothing_left
 rmmod kstall
