@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "alarms.h"
+#include "base/context.h"
 #include "events/events.h"
 #include "threads/table.h"
 
@@ -52,7 +53,7 @@ bool kst_alarm_counts(const struct kst_thread *thread, enum kst_bucket bucket, u
 	bool stalls = kst_class_of(cause, bucket) == KST_STALLED;
 
 	if (bucket == KST_UNKNOWN || (bucket <= KST_CPU_FAULT && !what) ||
-	    READ_ONCE(thread->chore) ||
+	    READ_ONCE(thread->chore) || READ_ONCE(thread->lock) == &kst_mutex ||
 	    kst_name_equal(&thread->who.comm, &KST_NAME(KBUILD_MODNAME)))
 		return false;
 	return causes ? causes & BIT(cause) && (stalls || cause != KST_FOR_OTHER) : stalls;

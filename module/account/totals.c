@@ -42,15 +42,15 @@ static void add(const struct kst_thread *thread, unsigned int index, s64 ns)
 	WRITE_ONCE(totals->ns[index], totals->ns[index] + ns);
 }
 
-static u64 untraced_ns(const struct kst_thread *thread, u64 to)
+static u64 booked_ns(u64 from, u64 to)
 {
-	return to - min(to, max(READ_ONCE(thread->traced), started));
+	return to - min(to, max(from, started));
 }
 
 void kst_totals_book(const struct kst_thread *thread, enum kst_bucket bucket, u64 what, u64 to)
 {
 	if (bucket != KST_UNKNOWN)
-		add(thread, index_of(bucket, what), untraced_ns(thread, to));
+		add(thread, index_of(bucket, what), booked_ns(READ_ONCE(thread->traced), to));
 }
 
 /* For one that stays part of the stretch which it struck. */
@@ -78,7 +78,12 @@ void kst_totals_read(const struct kst_thread *thread, struct task_struct *task,
 	reading->exited = false;
 	for (int try = 0; try < READ_TRIES; try++) {
 		u64 mark = smp_load_acquire(&thread->mark); /* before what goes with it */
-		u64 traced = READ_ONCE(thread->traced), ns = untraced_ns(thread, kst_now());
+		u64 traced = READ_ONCE(thread->traced);
+		/* A page fault moves the mark, and is traced later. */
+		u64 from = kst_mark_bucket(mark) > KST_CPU_FAULT ?
+				   kst_mark_began(thread, mark, traced) :
+				   traced;
+		u64 ns = booked_ns(from, kst_now());
 		bool has_any = smp_load_acquire(&totals->serial) == thread->serial; /* see add() */
 
 		for (int i = 0; i < KST_NR_TOTALS; i++)
@@ -112,16 +117,17 @@ u64 kst_totals_nr_exits(void)
 	return atomic64_read(&nr_exits);
 }
 
-bool kst_totals_read_exit(u64 nth, struct kst_reading *reading)
+int kst_totals_read_exit(u64 nth, struct kst_reading *reading)
 {
 	const struct exit *exit = &exits[nth % KST_KEPT_EXITS];
-
 	/* The same count before and after the copy shows that it is whole. */
-	if (smp_load_acquire(&exit->count) != nth + 1)
-		return false;
+	u64 count = smp_load_acquire(&exit->count);
+
+	if (count != nth + 1)
+		return count <= nth ? -EAGAIN : -ENOENT;
 	*reading = exit->reading;
 	smp_rmb(); /* see above */
-	return READ_ONCE(exit->count) == nth + 1;
+	return READ_ONCE(exit->count) == count ? 0 : -ENOENT;
 }
 
 int kst_totals_start(void)

@@ -27,11 +27,11 @@ void kst_totals_interrupt(const struct kst_thread *thread, enum kst_bucket bucke
 			  u32 why, u64 ns);
 void kst_totals_exit(const struct kst_thread *thread, struct task_struct *task);
 
-/* Walker; the first under RCU. The last is false if that exit is no longer kept. */
+/* Walker; the first under RCU. The last gives -EAGAIN too soon for that exit, and -ENOENT too late. */
 void kst_totals_read(const struct kst_thread *thread, struct task_struct *task,
 		     struct kst_reading *reading);
 u64 kst_totals_nr_exits(void);
-bool kst_totals_read_exit(u64 nth, struct kst_reading *reading);
+int kst_totals_read_exit(u64 nth, struct kst_reading *reading);
 
 int kst_totals_start(void);
 void kst_totals_stop(void);

@@ -11,6 +11,15 @@
 
 static unsigned long features_of(struct trace_event_call *call);
 
+/* Histograms and trace buffers keep ids for as long as they like. */
+static void pin_depot(struct trace_event_call *call, int pins)
+{
+	if (!(kst_features_with_needs(features_of(call)) & BIT(KST_DEPOT)))
+		return;
+	atomic_add(pins, &kst_depot->pins);
+	kst_depot->has_served_events = true;
+}
+
 static int add_consumer(struct trace_event_call *call, enum trace_reg type, void *data)
 {
 	int err;
@@ -22,12 +31,11 @@ static int add_consumer(struct trace_event_call *call, enum trace_reg type, void
 	err = kst_features_get(features_of(call));
 	if (err)
 		return err;
-	/* Histograms and trace buffers keep ids for as long as they like. */
-	if (kst_features_with_needs(features_of(call)) & BIT(KST_DEPOT))
-		atomic_inc(&kst_depot->pins);
+	pin_depot(call, 1);
 	err = trace_event_reg(call, type, data);
 	if (!err)
 		return 0;
+	pin_depot(call, -1);
 	kst_features_put(features_of(call));
 	return kst_fail(err, "can't enable %s: %pe", trace_event_name(call), ERR_PTR(err));
 }
@@ -56,6 +64,7 @@ static int reg_with_features(struct trace_event_call *call, enum trace_reg type,
 #endif
 		err = trace_event_reg(call, type, data);
 		mutex_lock(&kst_mutex);
+		pin_depot(call, -1);
 		kst_features_put(features_of(call));
 		mutex_unlock(&kst_mutex);
 		return err;

@@ -95,9 +95,12 @@ bool kst_hearing_has_news(const struct kst_hearing *hearing)
 unsigned int kst_hearing_take(struct kst_hearing *hearing, struct kst_alarm *alarms)
 {
 	struct kst_listener *listener = &hearing->listener;
+	u32 oldest = atomic_read(&listener->next);
 	unsigned int count = 0;
 
-	for (int i = 0; i < KST_INBOX_SLOTS; i++) {
+	for (u32 nr = 0; nr < KST_INBOX_SLOTS; nr++) {
+		u32 i = (oldest + nr) % KST_INBOX_SLOTS;
+
 		/* Pairs with the release in kst_listener_post(). */
 		if (smp_load_acquire(&listener->inbox[i].state) != KST_INBOX_READY)
 			continue;

@@ -34,24 +34,13 @@ static bool is_overdue(struct look *look, u64 from, u64 patience_ns)
 	return false;
 }
 
-/*
- * An owner swaps the mark before it notes the new start, and in between a new stall would seem as old
- * as the sleep before it. Only a mark that the walker has moved on is later than its start for long.
- */
-static u64 began_at(const struct kst_thread *thread, u64 mark)
-{
-	u64 began = kst_is_running(kst_mark_bucket(mark)) ? READ_ONCE(thread->traced) :
-							    READ_ONCE(thread->since);
-	bool was_moved = READ_ONCE(thread->walked) == (u32)mark;
-
-	return was_moved ? began : max(began, kst_mark_time(mark));
-}
-
 static void look_at(struct kst_thread *thread, struct task_struct *task, void *data)
 {
 	u64 mark = smp_load_acquire(&thread->mark); /* before what goes with it */
 	enum kst_bucket bucket = kst_mark_bucket(mark);
-	u64 began = began_at(thread, mark);
+	u64 began = kst_mark_began(thread, mark,
+				   kst_is_running(bucket) ? READ_ONCE(thread->traced) :
+							    READ_ONCE(thread->since));
 	u64 what = kst_mark_what(thread, mark), from;
 	struct look *look = data;
 	struct kst_alarm alarm;

@@ -98,12 +98,18 @@ static void evict(struct kst_sweep *sweep)
 		kst_stacks_free(sweep);
 }
 
+static bool is_pinned(const struct kst_depot *depot)
+{
+	return atomic_read(&depot->pins) ||
+	       (depot->has_served_events && !kst_active(KST_LISTENING));
+}
+
 static void sweep_depot(struct kst_sweep sweep)
 {
 	if (!kst_depot_wants_sweep(sweep.depot, kst_now()))
 		return;
 	/* The tool has the ids of user stacks in the copies that it has taken. */
-	if (!atomic_read(&sweep.depot->pins) && !(sweep.user && kst_streaming()) &&
+	if (!is_pinned(sweep.depot) && !(sweep.user && kst_streaming()) &&
 	    !kst_sweep_begin(&sweep)) {
 		if (sweep.user)
 			find_twins(&sweep);

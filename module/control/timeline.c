@@ -63,13 +63,14 @@ static void add_excerpt(struct copy *copy, const struct kst_excerpt *excerpt)
 
 static void add_ring(struct copy *copy, const struct kst_ring *ring)
 {
+	unsigned int nr_earlier = 0;
 	union kst_record record;
 
 	for (u64 nth = kst_ring_written(ring); nth-- && kst_ring_get(ring, nth, &record);) {
 		kst_relax(nth);
-		/* A wait may be written in hindsight, but a run is written as it ends. */
+		/* A run is written as it ends, but for the two records before a long interrupt. */
 		if (kst_to(&record.stretch) < copy->sieve.from && !record.stretch.is_naming &&
-		    kst_is_running(record.stretch.bucket))
+		    kst_is_running(record.stretch.bucket) && ++nr_earlier > 2)
 			break;
 		add(copy, &record);
 	}

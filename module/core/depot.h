@@ -46,6 +46,8 @@ struct kst_depot {
 	struct kst_pool blocks; /* of frames */
 	/* Those who have ids that a sweep would not find. Raised by the walker. */
 	atomic_t pins;
+	/* That pins it too, unless listeners would keep it so for days. Walker. */
+	bool has_served_events;
 	/* How full it may get before the next sweep, and the time of the last. Walker. */
 	u32 sweep_at;
 	u64 swept;

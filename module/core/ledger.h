@@ -131,6 +131,15 @@ static inline u64 kst_mark_what(const struct kst_thread *thread, u64 mark)
 	return kst_what(kst_mark_why(thread, mark), READ_ONCE(thread->futex));
 }
 
+/*
+ * For a reader, the start of what @mark names, which the owner has noted as @noted. An owner swaps the
+ * mark first, and until it has noted the start a new stall would seem as old as the sleep before it.
+ */
+static inline u64 kst_mark_began(const struct kst_thread *thread, u64 mark, u64 noted)
+{
+	return READ_ONCE(thread->walked) == (u32)mark ? noted : max(noted, kst_mark_time(mark));
+}
+
 static inline u32 kst_thread_name(const struct kst_thread *thread)
 {
 	return READ_ONCE(thread->details[0].name);

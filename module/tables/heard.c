@@ -102,19 +102,19 @@ int kst_view_totals(struct kst_view *view)
 	kst_visit_tasks(read_thread, &reading);
 	nr_exits = kst_totals_nr_exits();
 	view->lost_exits = nr_exits - min(nr_exits, hearing->next_exit + KST_KEPT_EXITS);
-	for (u64 nth = hearing->next_exit + view->lost_exits; nth < nr_exits && !reading.err;
-	     nth++) {
+	for (hearing->next_exit += view->lost_exits; hearing->next_exit < nr_exits;
+	     hearing->next_exit++) {
 		struct kst_reading *exit;
+		int err;
 
-		reading.err = kst_list_make_room(list);
-		if (reading.err)
-			break;
+		if (reading.err || kst_list_make_room(list))
+			return -ENOMEM;
 		exit = kst_list_item(list, list->count);
-		if (!kst_totals_read_exit(nth, exit))
-			view->lost_exits++;
-		else if (exit->listeners & BIT(hearing->nr))
-			list->count++;
+		err = kst_totals_read_exit(hearing->next_exit, exit);
+		if (err == -EAGAIN)
+			break;
+		view->lost_exits += !!err;
+		list->count += !err && exit->listeners & BIT(hearing->nr);
 	}
-	hearing->next_exit = nr_exits;
 	return reading.err;
 }

@@ -44,10 +44,11 @@ static struct finding explain(const struct recording *recording, const struct ou
 	    outlier->bucket != KST_CPU)
 		found = *(struct finding *)path_findings(recording, path, NULL, false)->pdata[0];
 	else
-		found.root = node_new((struct node){ .thread = outlier->thread,
-						     .stack = outlier->stack,
-						     .cause = outlier->cause,
-						     .bucket = outlier->bucket });
+		found.root = node_new(
+			(struct node){ .thread = is_span(outlier) ? path->thread : outlier->thread,
+				       .stack = outlier->stack,
+				       .cause = outlier->cause,
+				       .bucket = outlier->bucket });
 	found.outlier = outlier;
 	found.waited_ns = outlier->total_ns;
 	return found;

@@ -13,6 +13,7 @@
 /* module.c: the kernel module: whether it is usable, its settings and its tables. */
 #define CGROUP_ROOT "/sys/fs/cgroup"
 #define MODULE_NAME "kstall"
+#define MODULE_DIR "/sys/module/" MODULE_NAME
 #define MISMATCH_FIX "install both from one release, then run 'rmmod kstall'"
 
 enum installation {
@@ -74,8 +75,7 @@ struct run {
 	int status;
 	struct rusage usage; /* of the command and the children that it waited for */
 	gint64 deadline_us;
-	/* These end target_wait() early. One with no events is not in use. */
-	struct pollfd inputs[2];
+	struct pollfd input; /* ends target_wait() early, if it has events */
 };
 
 static inline bool target_is_everything(const struct target *target)

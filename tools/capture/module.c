@@ -5,7 +5,6 @@
 
 #include "capture/capture.h"
 
-#define MODULE_DIR "/sys/module/" MODULE_NAME
 #define MISMATCH "the loaded module is release %s, but this tool is " KST_VERSION "; " MISMATCH_FIX
 
 /* While this file is open, the settings that we write are leased to us. */

@@ -177,25 +177,22 @@ static bool reap_child(struct run *run)
 	return true;
 }
 
-/* Waits for a signal to be pending or an input to be ready. Any handled signal ends it too. */
-static void poll_inputs(struct run *run, const struct timespec *left)
+/* Waits for a signal to be pending or the input to be ready. Any handled signal ends it too. */
+static void poll_input(struct run *run, const struct timespec *left)
 {
 	static int signals_fd;
-	struct pollfd all[ARRAY_SIZE(run->inputs) + 1];
+	struct pollfd all[] = { run->input, { .events = POLLIN } };
 
 	signals_fd = signals_fd ?: signalfd(-1, &signals, SFD_CLOEXEC);
 	if (signals_fd < 0)
 		die("cannot wait for signals: %s; use a kernel with CONFIG_SIGNALFD",
 		    strerror(errno));
-	all[0] = (struct pollfd){ signals_fd, POLLIN };
-	for (size_t i = 0; i < ARRAY_SIZE(run->inputs); i++)
-		all[i + 1] = run->inputs[i].events ? run->inputs[i] : (struct pollfd){ -1 };
+	all[1].fd = signals_fd;
 	ppoll(all, ARRAY_SIZE(all), left, NULL);
-	for (size_t i = 0; i < ARRAY_SIZE(run->inputs); i++)
-		run->inputs[i].revents = all[i + 1].revents;
+	run->input = all[0];
 }
 
-/* Returns true if an input or @deadline_us came before the command's end and before any signal to stop. */
+/* Returns true if the input or @deadline_us came before the command's end and before any signal to stop. */
 static bool sleep_until(struct run *run, gint64 deadline_us)
 {
 	for (;;) {
@@ -203,11 +200,11 @@ static bool sleep_until(struct run *run, gint64 deadline_us)
 		struct timespec left = { left_us / G_USEC_PER_SEC,
 					 left_us % G_USEC_PER_SEC * 1000 };
 		const struct timespec *limit = deadline_us == NEVER ? NULL : &left;
-		bool polls = run->inputs[0].events || run->inputs[1].events;
+		bool polls = run->input.events;
 		int signo;
 
 		if (polls)
-			poll_inputs(run, limit);
+			poll_input(run, limit);
 		signo = sigtimedwait(&signals, NULL, polls ? &(struct timespec){} : limit);
 		if (signo < 0 && errno == EAGAIN)
 			return true;
@@ -235,7 +232,7 @@ int target_finish(struct run *run)
 {
 	int status = run->status;
 
-	memset(run->inputs, 0, sizeof(run->inputs));
+	run->input.events = 0;
 	if (run->child) {
 		kill(run->child, SIGTERM);
 		sleep_until(run, deadline_after(SECONDS_TO_EXIT));

@@ -8,16 +8,9 @@
 /* Spans need tidying even while none is long. */
 #define SPAN_SECONDS 5
 
-enum {
-	ALARMS,
-	SPANS
-};
-
-static void take_news(struct run *run, const struct options *options)
+static void take_news(struct run *run)
 {
-	if (options->span)
-		reports_miss(spans_forward());
-	if (poll(&(struct pollfd){ run->inputs[ALARMS].fd, POLLIN }, 1, 0) <= 0)
+	if (poll(&run->input, 1, 0) <= 0)
 		return;
 	reports_gather();
 	g_usleep(REST_US);
@@ -43,21 +36,27 @@ static int run_watch(const struct options *options)
 
 	target_prepare(&run, &options->target, options->json);
 	if (options->span)
-		run.inputs[SPANS] = (struct pollfd){ spans_start(&run), POLLIN };
-	run.inputs[ALARMS].fd =
+		spans_attach(&run);
+	run.input.fd =
 		target_listen(&run, options->span ? 0 : options->over_ns, options->causes, false);
-	run.inputs[ALARMS].events = POLLIN;
+	run.input.events = POLLIN;
+	if (options->span)
+		spans_start();
 	target_start(&run);
 	arena_spare();
 	while (!reports_are_enough() && target_wait(&run, pause)) {
-		take_news(&run, options);
+		reports_miss(options->span ? spans_tidy() : 0);
+		take_news(&run);
 		pause = reports_print(false) ?: longest;
 		arena_release();
 	}
-	take_news(&run, options);
+	if (options->span) {
+		reports_miss(spans_tidy());
+		spans_stop();
+	}
+	take_news(&run);
 	reports_print(true);
-	spans_stop();
-	close(run.inputs[ALARMS].fd);
+	close(run.input.fd);
 	reports_sum_up();
 	return target_finish(&run);
 }

@@ -17,7 +17,8 @@
 static GHashTable *collectors[2];
 static struct perf_event_attr attrs[2];
 static pthread_t follower;
-static FILE *forks;
+static FILE *trace;
+static void (*take_line)(const char *line);
 
 /* False if @path is no directory. */
 static bool add_cgroup(GHashTable *tids, const char *path)
@@ -99,10 +100,10 @@ static gboolean has_gone(void *tid, void *fd, void *data)
 
 static void *follow(void *data)
 {
-	char line[256];
+	char line[1024];
 
 	pthread_setschedparam(pthread_self(), SCHED_FIFO, &(struct sched_param){ 1 });
-	while (fgets(line, sizeof(line), forks)) {
+	while (fgets(line, sizeof(line), trace)) {
 		const char *pid = strstr(line, NEW_TASK);
 
 		pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
@@ -110,9 +111,25 @@ static void *follow(void *data)
 			add_collector(event, (pid_t)strtol(pid + strlen(NEW_TASK), NULL, 10), -1);
 			g_hash_table_foreach_remove(collectors[event], has_gone, NULL);
 		}
+		if (!pid && g_atomic_pointer_get(&take_line))
+			take_line(line);
 		pthread_setcancelstate(PTHREAD_CANCEL_ENABLE, NULL);
 	}
 	return NULL;
+}
+
+void follow_trace(void (*take)(const char *line))
+{
+	g_atomic_pointer_set(&take_line, take);
+	if (trace)
+		return;
+	trace = fdopen(tracefs_instance_file_open(instance_get(), "trace_pipe",
+						  O_RDONLY | O_CLOEXEC),
+		       "r");
+	if (!trace || pthread_create(&follower, NULL, follow, NULL)) {
+		trace = NULL;
+		die("cannot follow the target's events; check free memory and 'ulimit -u'");
+	}
 }
 
 /*
@@ -128,12 +145,7 @@ static void follow_forks(const struct run *run, bool with_children)
 	tracefs_event_file_write(instance, "task", "task_newtask", "filter",
 				 "!(clone_flags & " G_STRINGIFY(CLONE_THREAD) ")");
 	tracefs_event_enable(instance, "task", "task_newtask");
-	forks = fdopen(tracefs_instance_file_open(instance, "trace_pipe", O_RDONLY | O_CLOEXEC),
-		       "r");
-	if (!forks || pthread_create(&follower, NULL, follow, NULL)) {
-		forks = NULL;
-		die("cannot follow the target's children; check free memory and 'ulimit -u'");
-	}
+	follow_trace(NULL);
 }
 
 static void attach(int event, const struct run *run, bool with_children)
@@ -169,10 +181,10 @@ void attach_probes(u64 first, u64 second, const struct run *run, bool with_child
 
 void detach_probes(void)
 {
-	if (forks) {
+	if (trace) {
 		pthread_cancel(follower);
 		pthread_join(follower, NULL);
-		g_clear_pointer(&forks, fclose);
+		g_clear_pointer(&trace, fclose);
 	}
 	g_clear_pointer(&collectors[1], g_hash_table_unref);
 	g_clear_pointer(&collectors[0], g_hash_table_unref);

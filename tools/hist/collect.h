@@ -109,6 +109,9 @@ void user_probe_attach(const struct plan *plan, const struct run *run);
 /* Attaches the events with these two ids, in that order, or dies. */
 void attach_probes(u64 first, u64 second, const struct run *run, bool with_children);
 
+/* Until they are detached, a thread hands each line of the instance's trace to @take, unless that is NULL. */
+void follow_trace(void (*take)(const char *line));
+
 /* In the opposite order. It also happens at exit. */
 void detach_probes(void);
 

@@ -21,14 +21,15 @@ void reports_sum_up(void);
 
 /* shelf.c: a directory with the latest recordings. The first dies unless it can be written. */
 void shelf_open(const char *directory, u64 max_mib);
-/* Returns the file's name, or NULL once the user has been told why there is none. */
+/* Returns the file's name, or NULL once the user has been told why there is none. It hardly waits. */
 const char *shelf_add(const char *recording, const char *time);
 
-/* spans.c: times the calls or USDT pairs of --span. The second returns a descriptor to poll. */
+/* spans.c: has the module raise an alarm for each long span. The listener begins before spans_start(). */
 void spans_find(const struct options *options);
-int spans_start(const struct run *run);
-/* Tells the module of those that were long, which makes them alarms. Returns how many were missed. */
-u64 spans_forward(void);
+void spans_attach(const struct run *run);
+void spans_start(void);
+/* Call it every few seconds. Returns how many have been missed since the last call. */
+u64 spans_tidy(void);
 void spans_stop(void);
 
 /* totals.c: what each thread has done since the last reading. */

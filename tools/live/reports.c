@@ -8,7 +8,7 @@
 /* Stalls of one cause that follow each other as closely as this are one spell of it. */
 #define PAUSE_NS (20 * NSEC_PER_MSEC)
 #define MAX_HELD 16
-#define MAX_UNFINISHED 100000
+#define MAX_ONGOING 100000
 #define INDENT "    "
 
 /* The alarms of one root cause. Its times are by the monotonic clock. */
@@ -24,16 +24,34 @@ struct report {
 	u64 ns;
 };
 
+/* A stall that has been taken before its end. */
+struct ongoing {
+	u64 from;
+	char *root; /* its key and its root's pid */
+	u64 nr_joined; /* later stalls with that root, once it has been reported */
+};
+
 static const struct options *options;
 static GQueue held;
-/* The start of each thread's stall that has been taken before its end. */
-static GHashTable *unfinished;
+/* By the stalled thread's pid, and the first of each root by that. */
+static GHashTable *ongoing, *ongoing_roots;
 static u64 nr_reports, nr_stalls, nr_missed, nr_missed_told;
+
+static void free_ongoing(void *data)
+{
+	struct ongoing *stall = data;
+
+	if (g_hash_table_lookup(ongoing_roots, stall->root) == stall)
+		g_hash_table_remove(ongoing_roots, stall->root);
+	g_free(stall->root);
+	g_free(stall);
+}
 
 void reports_start(const struct options *given)
 {
 	options = given;
-	unfinished = g_hash_table_new(NULL, NULL);
+	ongoing = g_hash_table_new_full(NULL, NULL, NULL, free_ongoing);
+	ongoing_roots = g_hash_table_new(g_str_hash, g_str_equal);
 	json_use_lines();
 	if (options->directory)
 		shelf_open(options->directory, options->keep_mib ?: 256);
@@ -54,6 +72,7 @@ static const char *key_of(const struct finding *finding)
 {
 	const struct node *root = finding->root;
 	u64 first = G_MAXUINT64;
+	bool is_shared;
 
 	if (root->closes_cycle) {
 		for_each_entry(const struct node, member, deadlock_members(root))
@@ -61,63 +80,80 @@ static const char *key_of(const struct finding *finding)
 		return text_of("deadlock %llu", first);
 	}
 	if (root->cause.id == KST_FOR_QUEUE)
-		return root->cause.name;
+		return text_of("queue %s",
+			       root->rival && root->self_ns > finding->ns / 2 ? root->rival : "");
 	if (root->cause.id == KST_FOR_OTHER && class_of(root) == KST_STALLED)
 		return strstr(kst_bucket_name(root->bucket), "reclaim") ?:
 			       kst_bucket_name(root->bucket);
-	if (root->cause.object ||
-	    (root->cause.id >= KST_FOR_HARDIRQ && root->cause.id <= KST_FOR_RCU))
-		return text_of("%s %s", root->cause.name, root->cause.object ?: "");
-	return text_of("%s %llu", root->cause.name,
-		       root->naming ? root->naming->tgid : finding->outlier->tgid);
+	is_shared = root->cause.object ?
+			    !kst_cause_has_address(root->cause.id) :
+			    root->cause.id >= KST_FOR_HARDIRQ && root->cause.id <= KST_FOR_RCU;
+	return text_of("%s %s %llu", root->cause.name, root->cause.object ?: "",
+		       is_shared    ? 0 :
+		       root->naming ? root->naming->tgid :
+				      finding->outlier->tgid);
 }
 
-/* NULL if there is no room for another. */
-static struct report *report_for(const char *key, u64 from, u64 to)
+/* One that a stall with that @key, from @from to @to, belongs to, or NULL. */
+static struct report *find_report(const char *key, u64 from, u64 to)
 {
-	struct report *report;
-
 	for (const GList *link = held.head; link; link = link->next) {
-		report = link->data;
+		struct report *report = link->data;
+
 		if (!strcmp(report->key, key) && from <= report->to + PAUSE_NS &&
 		    report->from <= to + PAUSE_NS)
 			return report;
 	}
-	if (held.length == MAX_HELD)
-		return NULL;
-	report = g_new(struct report, 1);
-	*report = (struct report){ g_strdup(key), from, to, .pids = g_hash_table_new(NULL, NULL),
+	return NULL;
+}
+
+static struct report *new_report(const char *key, u64 from)
+{
+	struct report *report = g_new(struct report, 1);
+
+	*report = (struct report){ g_strdup(key), from, from, .pids = g_hash_table_new(NULL, NULL),
 				   .due_us = g_get_monotonic_time() + HOLD_US };
 	g_queue_push_tail(&held, report);
 	return report;
 }
 
-/* Whether this stall has been taken before, when it had not ended. */
-static bool is_known(const struct outlier *alarm, u64 from)
+static void add_ongoing(u64 pid, u64 from, const char *root)
 {
-	void *pid = GSIZE_TO_POINTER(alarm->thread.pid);
-	bool known = g_hash_table_lookup(unfinished, pid) == GSIZE_TO_POINTER(from);
+	struct ongoing *stall = g_new(struct ongoing, 1);
 
-	if (known && !alarm->unfinished)
-		g_hash_table_remove(unfinished, pid);
-	else if (alarm->unfinished && g_hash_table_size(unfinished) < MAX_UNFINISHED)
-		g_hash_table_insert(unfinished, pid, GSIZE_TO_POINTER(from));
-	return known;
+	*stall = (struct ongoing){ from, g_strdup(root) };
+	g_hash_table_insert(ongoing, GSIZE_TO_POINTER(pid), stall);
+	if (!g_hash_table_contains(ongoing_roots, root))
+		g_hash_table_insert(ongoing_roots, stall->root, stall);
 }
 
 static void add_alarm(const struct recording *recording, GRefString *excerpt, guint nr, u64 from)
 {
 	const struct outlier *alarm = &g_array_index(recording->alarms, struct outlier, nr);
 	struct finding finding = explain_alarm(recording, alarm);
-	struct report *report;
+	const char *key = key_of(&finding);
+	const char *root = finding.root->closes_cycle ?
+				   key :
+				   text_of("%s %llu", key, finding.root->thread.pid);
+	struct report *report = find_report(key, from, from + alarm->total_ns);
+	struct ongoing *earlier = g_hash_table_lookup(ongoing_roots, root);
 
 	if (finding.weight == IGNORED)
 		return;
-	report = report_for(key_of(&finding), from, from + alarm->total_ns);
-	if (!report) {
+	if (!report && !earlier && held.length == MAX_HELD) {
+		/* One that goes on has another chance when it ends. */
 		nr_missed++;
 		return;
 	}
+	if (alarm->unfinished && g_hash_table_size(ongoing) < MAX_ONGOING &&
+	    !g_hash_table_contains(ongoing, GSIZE_TO_POINTER(alarm->thread.pid)))
+		add_ongoing(alarm->thread.pid, from, root);
+	if (!report && earlier) {
+		earlier->nr_joined++;
+		nr_stalls++;
+		return;
+	}
+	report = report ?: new_report(key, from);
 	report->from = MIN(report->from, from);
 	report->to = MAX(report->to, from + alarm->total_ns);
 	report->nr_stalls++;
@@ -135,29 +171,53 @@ static void add_alarm(const struct recording *recording, GRefString *excerpt, gu
 	report->ns = alarm->total_ns;
 }
 
+/* The report on that stall is to come before the note. */
+static void tell_end(const struct outlier *alarm, const struct ongoing *stall)
+{
+	for (const GList *link = held.tail; link; link = link->prev)
+		if (g_hash_table_contains(((struct report *)link->data)->pids,
+					  GSIZE_TO_POINTER(alarm->thread.pid)))
+			for (const GList *each = link; each; each = each->prev)
+				((struct report *)each->data)->due_us = 0;
+	reports_print(false);
+	note("the stall of %s has ended after %s%s", describe_party(alarm->thread),
+	     format_duration(alarm->total_ns).text,
+	     stall->nr_joined ?
+		     text_of("; its cause held up %llu more meanwhile", stall->nr_joined) :
+		     "");
+}
+
+/* The ongoing stall that @alarm is about, or NULL. */
+static struct ongoing *ongoing_of(const struct outlier *alarm, u64 origin)
+{
+	struct ongoing *stall = g_hash_table_lookup(ongoing, GSIZE_TO_POINTER(alarm->thread.pid));
+
+	return stall && stall->from == origin + alarm->start_ns ? stall : NULL;
+}
+
 void reports_gather(void)
 {
 	g_autofree char *text = module_read("excerpt");
 	g_autoptr(GRefString) excerpt = g_ref_string_new(text);
 	const struct recording *recording = parse_excerpt(text);
 	u64 origin = status_get_u64(recording->status, "start_monotonic_ns");
-	const struct outlier *longest = NULL;
-	guint nr_ended = 0;
+	u64 missed = status_get_u64(recording->status, "missed_stalls");
 
-	nr_missed += status_get_u64(recording->status, "missed_stalls");
-	for_each_row(const struct outlier, alarm, recording->alarms) {
-		if (!is_known(alarm, origin + alarm->start_ns))
+	for_each_row(const struct outlier, alarm, recording->alarms)
+		if (!ongoing_of(alarm, origin))
 			add_alarm(recording, excerpt, alarm_nr, origin + alarm->start_ns);
-		else if (!nr_ended++ || alarm->total_ns > longest->total_ns)
-			longest = alarm;
+	for_each_row(const struct outlier, alarm, recording->alarms) {
+		const struct ongoing *stall = alarm->unfinished ? NULL : ongoing_of(alarm, origin);
+
+		if (stall && g_hash_table_lookup(ongoing_roots, stall->root) == stall)
+			tell_end(alarm, stall);
+		if (stall)
+			g_hash_table_remove(ongoing, GSIZE_TO_POINTER(alarm->thread.pid));
 	}
-	if (!longest)
-		return;
-	/* Its report is to come first. */
-	reports_print(true);
-	note("the stall of %s has ended after %s%s", describe_party(longest->thread),
-	     format_duration(longest->total_ns).text,
-	     nr_ended > 1 ? text_of(", and so have %u more", nr_ended - 1) : "");
+	/* The end of any of them may be among those. */
+	if (missed)
+		g_hash_table_remove_all(ongoing);
+	nr_missed += missed;
 }
 
 /* The excerpt, with a line in its status that says which alarm it is about. */

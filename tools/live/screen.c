@@ -141,12 +141,12 @@ void screen_run(struct run *run, enum grouping grouping, double interval, u64 co
 	bool goes_on = true;
 
 	enter();
-	run->inputs[0] = (struct pollfd){ STDIN_FILENO, POLLIN };
+	run->input = (struct pollfd){ STDIN_FILENO, POLLIN };
 	for (u64 shown = 0; goes_on;) {
 		draw(&screen);
 		goes_on = target_wait(run, (double)MAX(due_us - g_get_monotonic_time(), 1) /
 						   G_USEC_PER_SEC) &&
-			  !(run->inputs[0].revents & (POLLHUP | POLLERR));
+			  !(run->input.revents & (POLLHUP | POLLERR));
 		for (int key; goes_on && (key = getch()) != ERR;)
 			goes_on = press(&screen, key, interval);
 		if (g_get_monotonic_time() < due_us)

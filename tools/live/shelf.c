@@ -1,7 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <sys/wait.h>
+
 #include "live/live.h"
 
 #define MAX_FILES 1000
+/* The disk may be what is stalling. A report waits this long for it, and so many files can. */
+#define PATIENCE_MS 200
+#define MAX_WRITERS 4
 #define PREFIX "stall-"
 /* With the draft that a killed run may have left. */
 #define PATTERN PREFIX "[0-9]{6,18}-[0-9T]+\\.kstall(\\.[A-Z0-9]{6})?"
@@ -13,15 +18,6 @@ struct file {
 
 static const char *shelf;
 static u64 max_bytes, last_number;
-
-void shelf_open(const char *directory, u64 max_mib)
-{
-	if (g_mkdir_with_parents(directory, 0700) || access(directory, R_OK | W_OK | X_OK))
-		die("cannot keep recordings in %s: %s; give -o a directory", directory,
-		    strerror(errno));
-	shelf = directory;
-	max_bytes = max_mib << 20;
-}
 
 /* The newest first. They are numbered, since the clock can step back. */
 static GArray *list_files(void)
@@ -45,34 +41,65 @@ static GArray *list_files(void)
 	return files;
 }
 
-const char *shelf_add(const char *recording, const char *time)
+void shelf_open(const char *directory, u64 max_mib)
 {
-	const GArray *files = list_files();
-	g_autoptr(GError) error = NULL;
-	u64 bytes = strlen(recording);
-	const char *path;
-
-	if (bytes > max_bytes) {
-		note("a recording of %s bytes was not kept; raise --keep",
-		     format_count(bytes).text);
-		return NULL;
-	}
-	for_each_row(const struct file, file, files)
+	if (g_mkdir_with_parents(directory, 0700) || access(directory, R_OK | W_OK | X_OK))
+		die("cannot keep recordings in %s: %s; give -o a directory", directory,
+		    strerror(errno));
+	shelf = directory;
+	max_bytes = max_mib << 20;
+	for_each_row(const struct file, file, list_files())
 		last_number = MAX(last_number, file->number);
-	path = text_of("%s/" PREFIX "%06llu-%s.kstall", shelf, ++last_number, time);
-	/* It does not wait for the disk, which may be what is stalling. */
+}
+
+/* In a child, which holds nothing of the module's. Returns its exit status. */
+static int save(const char *path, const char *recording)
+{
+	g_autoptr(GError) error = NULL;
+	u64 bytes = 0;
+
 	if (!g_file_set_contents_full(path, recording, -1,
 				      G_FILE_SET_CONTENTS_CONSISTENT |
 					      G_FILE_SET_CONTENTS_ONLY_EXISTING,
 				      0600, &error)) {
 		note("a recording was not kept: %s; make room there, or lower --keep",
 		     error->message);
-		return NULL;
+		return EXIT_FAILURE;
 	}
-	for_each_row(const struct file, file, files) {
+	for_each_row(const struct file, file, list_files()) {
 		bytes += file->bytes;
-		if (bytes > max_bytes || file_nr + 1 >= MAX_FILES)
+		if (file_nr && (bytes > max_bytes || file_nr >= MAX_FILES))
 			unlink(file->path);
 	}
-	return path;
+	return 0;
+}
+
+const char *shelf_add(const char *recording, const char *time)
+{
+	const char *path = text_of("%s/" PREFIX "%06llu-%s.kstall", shelf, ++last_number, time);
+	static pid_t writers[MAX_WRITERS];
+	pid_t *writer = NULL;
+	int status = 0;
+
+	for (pid_t *each = writers; each < writers + MAX_WRITERS; each++)
+		if (*each <= 0 || waitpid(*each, NULL, WNOHANG))
+			*(writer = each) = 0;
+	if (!writer || strlen(recording) > max_bytes) {
+		note("a recording was not kept; %s",
+		     writer ? "raise --keep" : "its disk is stalled, so choose another with -o");
+		return NULL;
+	}
+	fflush(stdout);
+	*writer = fork();
+	if (!*writer) {
+		closefrom(STDERR_FILENO + 1);
+		_exit(save(path, recording));
+	}
+	if (*writer < 0) {
+		note("a recording was not kept: %s; check free memory", strerror(errno));
+		return NULL;
+	}
+	for (int ms = 0; ms < PATIENCE_MS && !waitpid(*writer, &status, WNOHANG); ms += 2)
+		g_usleep(2000);
+	return status ? NULL : path;
 }

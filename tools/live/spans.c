@@ -7,9 +7,9 @@
 
 static struct question question;
 static struct collector collector;
-static struct tep_handle *tep;
-static u64 nr_missed;
-static int pipe_fd = -1;
+static GRegex *span_line;
+static int requests;
+static guint nr_missed;
 
 static const char *program_of(const struct target *target)
 {
@@ -46,60 +46,61 @@ void spans_find(const struct options *options)
 	question.with_children = true;
 }
 
-int spans_start(const struct run *run)
+/* In the thread that follows the trace. The module makes an alarm of it. */
+static void forward(const char *line)
 {
-	const struct plan *plan;
-	int fd;
+	g_auto(GStrv) parts = g_regex_split(span_line, line, 0);
+	const char *lost = g_str_has_prefix(line, "CPU:") ? strstr(line, "[LOST ") : NULL;
+	u64 to_us, us;
 
+	if (g_strv_length(parts) < 5) {
+		g_atomic_int_add(&nr_missed, lost ? MAX(atoi(lost + strlen("[LOST ")), 1) : 1);
+		return;
+	}
+	to_us = g_ascii_strtoull(parts[1], NULL, 10) * G_USEC_PER_SEC +
+		g_ascii_strtoull(parts[2], NULL, 10);
+	us = MIN(g_ascii_strtoull(parts[4], NULL, 10), to_us);
+	if (dprintf(requests, "span %s %llu000 %llu000", parts[3], to_us - us, to_us) < 0)
+		g_atomic_int_inc(&nr_missed);
+}
+
+void spans_attach(const struct run *run)
+{
 	collector = collector_start(&question, run);
-	plan = collector.plan;
-	tep = tracefs_local_events_system(NULL, (const char *[]){ SYNTHETIC_SYSTEM, NULL });
-	tracefs_instance_file_write(instance_get(), "buffer_percent", "0");
-	fd = tracefs_instance_file_open(instance_get(), "trace_pipe", O_RDONLY | O_CLOEXEC);
-	if (!tep || fd < 0 ||
+}
+
+void spans_start(void)
+{
+	const struct plan *plan = collector.plan;
+
+	span_line = g_regex_new(text_of("(\\d+)\\.(\\d{6}): %s: comm=.* pid=(\\d+) us=(\\d+)",
+					plan->event),
+				G_REGEX_RAW, 0, NULL);
+	requests = open(MODULE_DIR "/parameters/listen", O_WRONLY | O_CLOEXEC);
+	if (requests < 0 ||
 	    tracefs_instance_file_write(instance_get(), "trace_clock", "mono") < 0 ||
 	    tracefs_event_file_write(instance_get(), plan->system, plan->event, "filter",
 				     question.where) < 0 ||
 	    tracefs_event_enable(instance_get(), plan->system, plan->event))
 		die("cannot follow the spans: %s; run 'kstall doctor'", strerror(errno));
-	pipe_fd = fd;
-	atexit(spans_stop);
-	return fd;
+	follow_trace(forward);
 }
 
-static int forward(struct tep_event *event, struct tep_record *record, int cpu, void *data)
-{
-	unsigned long long pid, us;
-
-	nr_missed += record->missed_events < 0 ? 1 : record->missed_events;
-	if (!tep_get_field_val(NULL, event, "pid", record, &pid, 0) &&
-	    !tep_get_field_val(NULL, event, "us", record, &us, 0))
-		module_ask(text_of("span %u %llu %llu", (guint)pid,
-				   record->ts - MIN(us * NSEC_PER_USEC, record->ts), record->ts),
-			   MISMATCH_FIX);
-	return 0;
-}
-
-u64 spans_forward(void)
+u64 spans_tidy(void)
 {
 	static gint64 tidied_us;
+	u64 count = g_atomic_int_and(&nr_missed, 0);
 
-	nr_missed = 0;
-	tracefs_iterate_raw_events(tep, instance_get(), NULL, 0, forward, NULL);
-	if (g_get_monotonic_time() - tidied_us >= TIDY_SECONDS * G_USEC_PER_SEC) {
-		tidied_us = g_get_monotonic_time();
-		nr_missed += collector_make_room(&collector);
-	}
-	return nr_missed;
+	if (g_get_monotonic_time() - tidied_us < (gint64)TIDY_SECONDS * G_USEC_PER_SEC)
+		return count;
+	tidied_us = g_get_monotonic_time();
+	return count + collector_make_room(&collector);
 }
 
-/* An instance whose pipe is open can't be removed. */
 void spans_stop(void)
 {
-	if (pipe_fd < 0)
-		return;
-	close(pipe_fd);
-	pipe_fd = -1;
+	/* The last span may have ended with the target, and be on its way. */
+	g_usleep(G_USEC_PER_SEC / 20);
 	detach_probes();
 	instance_remove();
 }

@@ -34,7 +34,8 @@ static void add_line(char *line)
 {
 	g_auto(GStrv) words = g_strsplit(line, " ", -1);
 	struct reading *reading;
-	u64 numbers[NR_FIELDS - 1];
+	u64 numbers[NR_FIELDS - 1], age_ns = 0;
+	bool is_new;
 
 	if (g_strv_length(words) < NR_FIELDS)
 		return;
@@ -45,7 +46,8 @@ static void add_line(char *line)
 		return;
 	}
 	reading = g_hash_table_lookup(readings, numbers);
-	if (!reading) {
+	is_new = !reading;
+	if (is_new) {
 		reading = g_new0(struct reading, 1);
 		reading->serial = numbers[0];
 		g_hash_table_add(readings, reading);
@@ -56,6 +58,11 @@ static void add_line(char *line)
 		memset(reading->gain_ns, 0, sizeof(reading->gain_ns));
 	reading->round = round_nr;
 	add_gains(reading, words + NR_FIELDS);
+	/* One that has only now joined the target brings its whole past. */
+	for (int i = 0; is_new && i < NR_TOTALS; i++)
+		age_ns += reading->ns[i];
+	if (age_ns > interval_us * NSEC_PER_USEC / 8 * 9)
+		memset(reading->gain_ns, 0, sizeof(reading->gain_ns));
 }
 
 static gboolean is_gone(void *key, void *reading, void *data)

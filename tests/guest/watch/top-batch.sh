@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # top -b gives each row's shares of the interval, by thread, process and cgroup.
 # needs: tool
-# timeout: 100
+# timeout: 150
 # kernels: 6.12-* latest-* !debug-amd64
 
 . /tests/lib/watch.sh

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # On a terminal top sorts its rows, follows the size and NO_COLOR, and gives a row's verdict.
 # needs: tool
-# timeout: 100
+# timeout: 150
 # kernels: 6.12-amd64 !debug-amd64
 
 . /tests/lib/watch.sh

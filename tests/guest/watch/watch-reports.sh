@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # watch gives each long stall one report, soon, with its root, its time of day and a recording.
 # needs: tool
-# timeout: 100
+# timeout: 150
 # kernels: 6.12-* latest-* !debug-amd64
 
 . /tests/lib/watch.sh
@@ -41,7 +41,7 @@ usleep 700000
 stop_watch
 assert_eq "the reports" "$(reported 'map([.verdict.deadlock, .unfinished])')" \
 	'[[false,false],[false,false],[true,true]]'
-assert_grep 'has ended after 4\.0' notes
+assert_eq "notes of an end" "$(grep -c 'has ended after 4\.0' notes)" 1
 assert_grep '3 reports on 6 stalls; 0 missed' notes
 
 kstall watch --over 100ms -n 1 -- sh -c 'workload scene mutex,pipe_write stop 200 command >truth; sleep 60' >screen

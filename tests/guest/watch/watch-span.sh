@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # --span explains each long call of a function, however many threads have come and gone.
 # needs: tool
-# kernels: 6.12-amd64 !debug-amd64
+# kernels: 6.*-amd64 !debug-amd64
 # timeout: 600
 
 . /tests/lib/watch.sh

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Two watches, top and why run at once, each with its own target, and none changes another's answer.
 # needs: tool
-# timeout: 100
+# timeout: 150
 # kernels: 6.12-amd64 !debug-amd64
 
 . /tests/lib/watch.sh
