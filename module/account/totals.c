@@ -14,10 +14,12 @@ struct totals {
 static struct kst_extra all;
 static u64 started;
 
-static struct exit {
+struct exit {
 	u64 count; /* of the exits up to this one, or 0 while it is being written */
 	struct kst_reading reading;
-} * exits;
+};
+
+static struct exit *exits;
 static atomic64_t nr_exits;
 
 /* Whether faults are told from other work depends on the window, and so must not show here. */

@@ -100,12 +100,13 @@ static const char *causes_of(const struct top_row *row, u64 interval_ns)
 
 const char *board_row(const struct frame_of_top *frame, const struct top_row *row)
 {
-	const char *cells[] = { text_of("%llu", row->id),
-				text_of("%u", g_hash_table_size(row->pids)),
-				intern(format_share(row->stalled_ns, frame->ns).text),
-				intern(format_share(row->ns[KST_FOR_WORK], frame->ns).text),
-				bar_of(row, frame->ns),
-				causes_of(row, frame->ns) };
+	const char *const *cells =
+		(const char *[]){ text_of("%llu", row->id),
+				  text_of("%u", g_hash_table_size(row->pids)),
+				  intern(format_share(row->stalled_ns, frame->ns).text),
+				  intern(format_share(row->ns[KST_FOR_WORK], frame->ns).text),
+				  bar_of(row, frame->ns),
+				  causes_of(row, frame->ns) };
 
 	return lay_out(frame, cells, row->name ?: text_of("cgroup %llu", row->id));
 }

@@ -31,7 +31,7 @@ void spans_find(const struct options *options)
 	/* What stands before a colon may as well be the provider of a USDT probe. */
 	bool has_path = strchr(first, '/') ||
 			(strchr(span, ':') && g_file_test(first, G_FILE_TEST_IS_REGULAR));
-	const char *words[] = { span, NULL };
+	const char *words[2] = { span, NULL };
 
 	if (strcmp(span, "query") != 0) {
 		words[0] = "func";
