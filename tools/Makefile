@@ -13,11 +13,11 @@ static := $(filter -static,$(LDFLAGS))
 # Debian has no static libkmod or cminpack. What is in static/ stands in for their users.
 ifdef static
 sources := $(filter-out capture/loader.c scale/%,$(sources))
-packages := $(hist_packages) libdw ncursesw
+packages := $(hist_packages) libdw ncursesw zlib
 else
 sources := $(filter-out static/%,$(sources))
 hist_packages += libkmod
-packages := $(hist_packages) libdw ncursesw cminpack
+packages := $(hist_packages) libdw ncursesw zlib cminpack
 endif
 
 objects := $(sources:%.c=$(O)/%.o) $(O)/render/flame_script.o $(O)/core/path.o
@@ -34,7 +34,7 @@ libraries = $(shell $(PKG_CONFIG) $(if $(static),--static) --libs $(packages)) -
 all: $(O)/kstall $(O)/kstall.1
 
 $(O)/kstall: $(objects)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -liberty $(libraries)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -liberty -lprotobuf-nanopb $(libraries)
 ifdef static
 	@echo "This static kstall has no 'scale' (cminpack), and does not load the module (libkmod)."
 endif

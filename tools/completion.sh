@@ -21,6 +21,7 @@ _kstall_value() {
 	--unwind:*) _kstall_offer 'auto fp dwarf none' ;;
 	--job:*) _kstall_offer 'divided multiplied' ;;
 	--by:thread*) _kstall_offer 'thread process cgroup' ;;
+	--format:*) _kstall_offer 'perfetto pprof' ;;
 	--sort:*) _kstall_offer 'count key' ;;
 	--collect:*) _kstall_offer_list 'threads causes offcpu offwake locks faults oncpu user timeline all' ;;
 	--hide:*) _kstall_offer_list 'runq preempted lock reclaim fault futex io blocked sleep' ;;

@@ -46,6 +46,8 @@ static int run_command(int argc, char **argv)
 	if (!options)
 		return 0;
 	user_names_configure(options->sysroot, options->inlined);
+	narrowing_configure(options->only_pids, options->only_comm, options->only_cgroup,
+			    options->between);
 	return command->run(options);
 }
 

@@ -23,6 +23,10 @@
 	C("*_ns", part, thread.bucket_ns)				\
 	C("comm", name, thread.comm)
 
+#define KST_CGROUP_COLUMNS(C)						\
+	C("row", thread, membership.thread)				\
+	C("path", escaped, membership.path)
+
 #define KST_STACK_COLUMNS(C)						\
 	C("stack_id", number, stack.id)					\
 	C("frames", text, stack.frames)

@@ -48,18 +48,6 @@ static bool starts_before(const struct kst_stretch *stretch, u64 time)
 	return kst_from(stretch) < time;
 }
 
-/* Sets @count to the number of leading items for which @test holds of item @count. */
-#define count_while(count, total, test)                              \
-	do {                                                         \
-		size_t low = 0, high = (total);                      \
-		while (count = low + (high - low) / 2, low < high) { \
-			if (test)                                    \
-				low = count + 1;                     \
-			else                                         \
-				high = count;                        \
-		}                                                    \
-	} while (0)
-
 static bool is_up_to(u64 key, const struct kst_stretch *stretch, u64 wanted, u64 time)
 {
 	return key < wanted || (key == wanted && starts_before(stretch, time));
@@ -71,7 +59,8 @@ static struct kst_life *life_at(const struct kst_graph *graph, u32 pid, u64 time
 	struct kst_life *lives = graph->lives;
 	size_t n;
 
-	count_while(n, graph->nr_lives, is_up_to(lives[n].first->pid, lives[n].first, pid, time));
+	kst_count_while(n, graph->nr_lives,
+			is_up_to(lives[n].first->pid, lives[n].first, pid, time));
 	return n && lives[n - 1].first->pid == pid ? &lives[n - 1] : NULL;
 }
 
@@ -79,7 +68,7 @@ static const struct kst_stretch *last_before(const struct kst_life *life, u64 ti
 {
 	size_t n;
 
-	count_while(n, life->end - life->first, starts_before(&life->first[n], time));
+	kst_count_while(n, life->end - life->first, starts_before(&life->first[n], time));
 	return n ? &life->first[n - 1] : NULL;
 }
 
@@ -88,7 +77,7 @@ static const struct kst_stretch *last_run_before(const struct kst_graph *graph, 
 	const struct kst_stretch **runs = graph->runs;
 	size_t n;
 
-	count_while(n, graph->nr_runs, is_up_to(runs[n]->cpu, runs[n], cpu, time));
+	kst_count_while(n, graph->nr_runs, is_up_to(runs[n]->cpu, runs[n], cpu, time));
 	return n && runs[n - 1]->cpu == cpu ? runs[n - 1] : NULL;
 }
 

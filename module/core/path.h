@@ -8,6 +8,18 @@
 
 #include "timeline.h"
 
+/* Sets @count to the number of leading items for which @test holds of item @count. */
+#define kst_count_while(count, total, test)                          \
+	do {                                                         \
+		size_t low = 0, high = (total);                      \
+		while (count = low + (high - low) / 2, low < high) { \
+			if (test)                                    \
+				low = count + 1;                     \
+			else                                         \
+				high = count;                        \
+		}                                                    \
+	} while (0)
+
 /* Who waited for whom. */
 struct kst_graph {
 	struct kst_life *lives; /* by pid, and then by time */

@@ -25,6 +25,7 @@ KST_TABLE(wall)
 
 KST_SECTION(status)
 KST_SECTION(threads)
+KST_SECTION(cgroups)
 KST_SECTION(stacks)
 KST_SECTION(waits)
 KST_SECTION(wakes)

@@ -13,7 +13,7 @@ declare -A TRIPLET=([amd64]=x86_64-linux-gnu [arm64]=aarch64-linux-gnu)
 FOREIGN_PACKAGES=(
 	fio e2fsprogs linux-perf trace-cmd jq util-linux libc6-dev libglib2.0-dev libjson-c-dev
 	libtracefs-dev libtraceevent-dev libkmod-dev libelf-dev libdw-dev libiberty-dev libcminpack-dev
-	libncurses-dev
+	libncurses-dev libnanopb-dev
 )
 
 is_native() {

@@ -126,7 +126,7 @@ lint_layers() {
 	tests/runner/layers module compat core base kstack threads ustack events causes account \
 		probes control settings tables
 	tests/runner/layers tools util elf format symbols recording ustack analysis render cli capture \
-		hist+scale+stat+annotate live commands static
+		hist+scale+stat+annotate+export live commands static
 }
 
 queue_lint() {

@@ -123,7 +123,7 @@ static int larger_step_first(const void *a, const void *b)
 			    (*(struct node *const *)b)->self_ns);
 }
 
-static struct kst_graph *graph_of(const struct recording *recording)
+struct kst_graph *graph_of(const struct recording *recording)
 {
 	struct memo *memo = recording->memo;
 	const GArray *stretches = recording->timeline.stretches;
@@ -187,7 +187,7 @@ struct path *path_of_thread(const struct recording *recording, const struct thre
 /* Until its exec, a command is a child of the tool that waits for the window to open. */
 struct path *path_of_command(const struct recording *recording)
 {
-	u64 pid = status_get_u64(recording->status, "target_pid"), from = 0, exec = 0;
+	u64 pid = recording->target_pid, from = 0, exec = 0;
 
 	for_each_row(const struct naming, naming, pid ? recording->namings : NULL) {
 		if (naming->thread.pid != pid)

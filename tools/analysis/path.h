@@ -44,6 +44,8 @@ struct path {
 	GPtrArray *steps; /* those with time of their own, the largest first */
 };
 
+struct kst_graph *graph_of(const struct recording *recording);
+
 /* Adds to @moments, unless that is NULL, from the last to the first. */
 struct path *path_find(const struct recording *recording, u64 pid, u64 from, u64 to,
 		       GArray *moments);

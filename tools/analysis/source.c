@@ -21,8 +21,13 @@ struct source source_open(const char *path)
 
 	if (snapshot_detect(text)) {
 		source.recording = recording_parse(text, source.name);
+		narrow(source.recording);
 		return source;
 	}
+	if (is_narrowing())
+		die_usage(
+			"%s has folded stacks, which know no pid, cgroup or time; narrow them with grep",
+			source.name);
 	source.folded = folded_parse(text);
 	if (source.folded->nr_ignored)
 		note("%s: ignored %zu line(s) above or below the stacks", source.name,

@@ -224,7 +224,7 @@ static void list_function(void *data, const GString *request, GString *reply)
 static int run_annotate(const struct options *options)
 {
 	const char *path = options->operands[0], *name = options->operands[1];
-	struct recording *recording = recording_parse(input_read(path), input_name(path));
+	struct recording *recording = recording_open(path);
 	const char *event = samples_event(recording, options->event);
 	GArray *hits = find_hits(recording, event, name);
 	const struct hit *chosen = choose_function(hits, name);
@@ -258,7 +258,7 @@ const struct command annotate_command = {
 		"gives each instruction its share of the samples, and its source line where\n"
 		"there is debug information. The binary must have the build id that ran.",
 	.example = "kstall annotate run.kstall folio_referenced_one --binary vmlinux",
-	.options = TAKES(SYSROOT) | TAKES(EVENT) | TAKES(BINARY) | TAKES(JSON),
+	.options = NARROW_OPTIONS | TAKES(SYSROOT) | TAKES(EVENT) | TAKES(BINARY) | TAKES(JSON),
 	.operand = "a recording and a function's name",
 	.nr_operands = 2,
 	.run = run_annotate,

@@ -25,7 +25,8 @@ enum option_id {
 #define TARGET_OPTIONS (TAKES(PIDS) | TAKES(CGROUP) | TAKES(DURATION))
 #define RECORDER_OPTIONS \
 	(TARGET_OPTIONS | TAKES(COLLECT) | TAKES(EVENT) | TAKES(UNWIND) | TAKES(OUTPUT))
-#define NAME_OPTIONS (TAKES(SYSROOT) | TAKES(INLINE))
+#define NARROW_OPTIONS (TAKES(ONLY_PIDS) | TAKES(ONLY_COMM) | TAKES(ONLY_CGROUP) | TAKES(BETWEEN))
+#define OFFLINE_OPTIONS (TAKES(SYSROOT) | TAKES(INLINE) | NARROW_OPTIONS)
 
 /* What each syntax is parsed into. */
 #define OPTION_flag bool
@@ -34,6 +35,7 @@ enum option_id {
 #define OPTION_time u64 /* ns */
 #define OPTION_count u64
 #define OPTION_repeats int
+#define OPTION_pids GArray * /* of pid_t */
 #define OPTION_sizes GArray * /* of int */
 
 /* An option that was not given is zero. */

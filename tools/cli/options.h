@@ -39,6 +39,12 @@ OPTION(ROWS, "by", 0, "thread|process|cgroup", text, rows,
 	"what a row stands for (default: thread)")
 OPTION(BATCH, "batch", 'b', NULL, flag, batch,
 	"print plain text, as for a log")
+OPTION(REMOVE, "remove", 0, "WHAT", text, remove,
+	"KEY=VALUE[,...] over comm, pid, bucket, cause, object and function")
+OPTION(PERCENT, "by", 0, "PERCENT", text, percent,
+	"remove only this much of it (default: 100)")
+OPTION(FORMAT, "format", 0, "FORMAT", text, format,
+	"perfetto or pprof")
 OPTION(VIEW, "view", 0, "VIEW", text, view,
 	"why (default), path, threads, causes, locks, worst or functions")
 OPTION(BY_THREAD, "by-thread", 0, NULL, flag, by_thread,
@@ -51,6 +57,14 @@ OPTION(SYSROOT, "sysroot", 0, "DIR", text, sysroot,
 	"where the recorded machine's programs are")
 OPTION(INLINE, "inline", 0, NULL, flag, inlined,
 	"show inlined functions in user stacks")
+OPTION(ONLY_PIDS, "pid", 'p', "PID[,PID]", pids, only_pids,
+	"only the recording's threads and processes with these ids")
+OPTION(ONLY_COMM, "comm", 0, "GLOB", text, only_comm,
+	"only its threads whose name matches, such as 'worker*'")
+OPTION(ONLY_CGROUP, "cgroup", 0, "PATH", text, only_cgroup,
+	"only its threads in this cgroup or below")
+OPTION(BETWEEN, "between", 0, "FROM,TO", text, between,
+	"only this part of its timeline, in seconds")
 OPTION(KIND, "kind", 0, "KIND", text, kind,
 	"offcpu, offwake, oncpu or wall")
 OPTION(HIDE, "hide", 0, "REASONS", text, hide,

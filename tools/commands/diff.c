@@ -93,7 +93,7 @@ const struct command diff_command = {
 		"unequal length. Each run is a recording or folded stacks. The kind is oncpu where\n"
 		"both have samples. With -o it also draws a differential flame graph.",
 	.example = "kstall diff old.kstall new.kstall -o change.svg",
-	.options = NAME_OPTIONS | TAKES(KIND) | TAKES(EVENT) | TAKES(TITLE) | TAKES(OUTPUT) |
+	.options = OFFLINE_OPTIONS | TAKES(KIND) | TAKES(EVENT) | TAKES(TITLE) | TAKES(OUTPUT) |
 		   TAKES(JSON),
 	.operand = "two recordings or files of folded stacks",
 	.nr_operands = 2,

@@ -75,7 +75,7 @@ const struct command flame_command = {
 	.description = "Draws a flame graph as one SVG with zoom, search and tooltips. FILE is a\n"
 		       "recording, folded stacks from any tool, or - for standard input.",
 	.example = "kstall flame run.kstall --hide sleep -o run.svg",
-	.options = NAME_OPTIONS | TAKES(KIND) | TAKES(EVENT) | TAKES(HIDE) | TAKES(TITLE) |
+	.options = OFFLINE_OPTIONS | TAKES(KIND) | TAKES(EVENT) | TAKES(HIDE) | TAKES(TITLE) |
 		   TAKES(FOLDED) | TAKES(OUTPUT),
 	.operand = "a recording or folded stacks",
 	.nr_operands = 1,

@@ -22,10 +22,13 @@ static int run_report(const struct options *options)
 	const struct view *view = &views[index_among(
 		"view", options->view ?: "why", "why|path|threads|causes|locks|worst|functions")];
 	const char *name = input_name(options->operands[0]);
-	struct recording *recording = recording_parse(input_read(options->operands[0]), name);
+	struct recording *recording = recording_open(options->operands[0]);
 	struct view_options chosen = { NULL, options->by_thread, options->callers };
 	const char *numbers = status_get(recording->status, "pid_numbers");
 
+	if (options->between && view->section && !text_matches(view->name, "path|causes|worst"))
+		die_usage("the %s view has only sums for the whole window; leave out --between",
+			  view->name);
 	if (view->section && !snapshot_section(&recording->snapshot, view->section))
 		die("%s has no %s table; record with %s in --collect", name, view->section,
 		    view->word);
@@ -62,8 +65,8 @@ const struct command report_command = {
 		       "  worst      the longest stalls, each with its holder or waker\n"
 		       "  functions  where the samples fell, and what keeps interrupts off",
 	.example = "kstall report run.kstall --view threads",
-	.options = NAME_OPTIONS | TAKES(VIEW) | TAKES(EVENT) | TAKES(BY_THREAD) | TAKES(CALLERS) |
-		   TAKES(JSON),
+	.options = OFFLINE_OPTIONS | TAKES(VIEW) | TAKES(EVENT) | TAKES(BY_THREAD) |
+		   TAKES(CALLERS) | TAKES(JSON),
 	.operand = "a recording",
 	.nr_operands = 1,
 	.run = run_report,

@@ -131,6 +131,8 @@ struct profile *profile_from_wakes(const struct recording *recording)
 {
 	struct folder folder = folder_new(recording);
 
+	if (recording->is_cut)
+		refuse("its wakers' stacks have no times; leave out --between");
 	if (!recording->has_waits || !snapshot_section(&recording->snapshot, "wakes"))
 		refuse("it has no wakers; record with offwake in --collect");
 	fold_waits(&folder);

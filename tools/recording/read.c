@@ -8,6 +8,7 @@
 
 union row {
 	struct thread thread;
+	struct membership membership;
 	struct stack stack;
 	struct user_file user_file;
 	struct user_stack user_stack;
@@ -238,12 +239,22 @@ READ_ENUM(irqs, kst_irqs_name, 0, KST_NR_IRQS)
 /* These complete a row, or return what is wrong with it. */
 static const char *finish_thread(struct recording *recording, void *row)
 {
-	const struct thread *thread = row;
+	struct thread *thread = row;
 	u64 ns = 0;
 
+	if (snapshot_section(&recording->snapshot, "cgroups"))
+		thread->cgroup = intern("/");
 	for (int i = 0; i < KST_NR_BUCKETS; i++)
 		ns += thread->bucket_ns[i];
 	return ns == thread->total_ns ? NULL : "the buckets miss the total";
+}
+
+static const char *finish_membership(struct recording *recording, void *row)
+{
+	const struct membership *membership = row;
+
+	membership->thread->cgroup = *membership->path == '/' ? cleaned(membership->path) : NULL;
+	return NULL;
 }
 
 static const char *finish_file(struct recording *recording, void *row)
@@ -365,6 +376,7 @@ static const struct layout {
 	bool is_keyed;
 } layouts[] = {
 	SECTION("threads", threads, thread, THREAD, finish_thread, true),
+	SECTION("cgroups", memberships, membership, CGROUP, finish_membership, false),
 	SECTION("stacks", stacks, stack, STACK, NULL, true),
 	SECTION("user_files", user_files, user_file, USER_FILE, finish_file, true),
 	SECTION("user_stacks", user_stacks, user_stack, USER_STACK, NULL, true),
@@ -484,6 +496,7 @@ struct recording *recording_parse(char *text, const char *name)
 	input_is(name);
 	snapshot_parse(&recording->snapshot, arena_keep(text, g_free));
 	recording->status = snapshot->status;
+	recording->target_pid = status_get_u64(snapshot->status, "target_pid");
 	recording->has_waits = snapshot_section(snapshot, "waits");
 	recording->has_causes = snapshot_section(snapshot, "causes");
 	recording->has_timeline = snapshot_section(snapshot, "timeline");

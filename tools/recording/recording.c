@@ -31,6 +31,8 @@ const char *samples_event(const struct recording *recording, const char *name)
 
 	if (event)
 		return event;
+	if (recording->is_cut)
+		refuse("its samples have no times; leave out --between");
 	if (!*recording->events)
 		refuse("it has no samples; record with oncpu in --collect");
 	refuse("it has no samples of '%.40s'; choose from %.200s", name,

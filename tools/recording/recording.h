@@ -24,6 +24,12 @@ struct thread {
 	const char *comm; /* its last; like every thread's name, it is interned */
 	u64 futex_woken_ns; /* of its futex waits that a thread ended, as far as that is known */
 	u64 stalled_ns;
+	const char *cgroup; /* interned; NULL where it is not known */
+};
+
+struct membership {
+	struct thread *thread;
+	const char *path; /* not clean */
 };
 
 /* The texts are interned. One that this tool does not know has its own name, and the id of "other". */
@@ -178,6 +184,7 @@ struct stretch {
 struct naming {
 	struct party thread;
 	u64 tgid, until_ns, selected, exited;
+	const char *cgroup;
 };
 
 struct timeline {
@@ -191,6 +198,7 @@ struct memo {
 	struct kst_graph *graph;
 	GHashTable *paths, *newcomers;
 	struct groups wakeups;
+	struct model *model;
 };
 
 /* The sum of one event's samples in one thread, stack and address. */
@@ -219,11 +227,13 @@ struct recording {
 	const struct status *status;
 	char **events; /* that were sampled */
 	bool has_waits, has_causes, has_timeline;
+	bool is_cut; /* to a part of its time, for which only the timeline has anything */
+	u64 target_pid; /* if the target is one process */
 	bool folds_causes; /* into profiles, as a frame after the reason */
 	/* These are sorted by key, and the stalls by length. The others follow their lines. */
 	GArray *threads, *stacks, *user_files, *user_stacks, *stalls;
 	GArray *waits, *wakes, *preemptions, *lock_waits, *futex_waits, *holdings;
-	GArray *samples, *objects, *user_functions, *ownerships, *dirtiers;
+	GArray *samples, *objects, *user_functions, *ownerships, *dirtiers, *memberships;
 	GArray *portions; /* by thread */
 	GArray *outliers, *alarms, *namings, *stretch; /* the last is the row at hand */
 	struct timeline timeline;
@@ -242,10 +252,19 @@ void *find_by_key(const GArray *rows, u64 key);
 /* timeline.c. The second takes a struct stretch, and returns what is wrong with it, if anything. */
 struct timeline timeline_new(void);
 const char *timeline_add(struct recording *recording, void *data);
+u64 what_of(struct timeline *timeline, struct cause cause);
 struct cause cause_of(const struct recording *recording, const struct kst_stretch *stretch);
 int earlier_naming_first(const void *a, const void *b);
 /* The name of the thread that had @pid up to @time. It is never NULL. */
 const struct naming *naming_at(const struct recording *recording, u64 pid, u64 time);
+
+/* narrow.c. The arguments are those of -p, --comm, --cgroup and --between, or NULL. */
+void narrowing_configure(const GArray *pids, const char *comm, const char *cgroup,
+			 const char *between);
+bool is_narrowing(void);
+void narrow(struct recording *recording);
+/* Reads that file, and narrows it. */
+struct recording *recording_open(const char *path);
 
 /* sums.c. Makes the threads, causes and waits anew, from the stretches whose namings are selected. */
 void sum_timeline(struct recording *recording);

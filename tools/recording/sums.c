@@ -73,7 +73,7 @@ static GPtrArray *find_lives(struct recording *recording)
 
 		add_row(recording->threads, struct thread, each_nr + KST_SAMPLE_LOST_ROW + 1,
 			last->pid, naming->tgid, 1, naming->exited,
-			.comm = intern(naming->thread.comm));
+			.comm = intern(naming->thread.comm), .cgroup = naming->cgroup);
 	}
 	return lives;
 }

@@ -16,7 +16,7 @@ static gboolean causes_equal(const void *a, const void *b)
 }
 
 /* Its position in the timeline's causes, above its id. */
-static u64 what_of(struct timeline *timeline, struct cause cause)
+u64 what_of(struct timeline *timeline, struct cause cause)
 {
 	void *position;
 
@@ -77,17 +77,10 @@ const struct naming *naming_at(const struct recording *recording, u64 pid, u64 t
 	static const struct naming unknown = { .thread.comm = "[unknown]" };
 	const struct naming *all = (void *)recording->namings->data;
 	struct naming wanted = { { pid, NULL }, .until_ns = time };
-	guint low = 0, count = recording->namings->len;
+	size_t n, count = recording->namings->len;
 
-	for (guint high = count; low < high;) {
-		guint middle = low + (high - low) / 2;
-
-		if (earlier_naming_first(&all[middle], &wanted) < 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	if (low < count && all[low].thread.pid == pid)
-		return &all[low];
-	return low && all[low - 1].thread.pid == pid ? &all[low - 1] : &unknown;
+	kst_count_while(n, count, earlier_naming_first(&all[n], &wanted) < 0);
+	if (n < count && all[n].thread.pid == pid)
+		return &all[n];
+	return n && all[n - 1].thread.pid == pid ? &all[n - 1] : &unknown;
 }

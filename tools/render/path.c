@@ -81,7 +81,7 @@ static void put_path(const struct path *path)
 				put_wait(member);
 }
 
-static void put_path_or_null(const struct path *path)
+void path_print_key(const struct path *path)
 {
 	if (path)
 		json_in_object("path")
@@ -97,6 +97,7 @@ void finding_print_json(const struct verdict *verdict)
 	const struct finding *finding = &verdict->finding;
 	const struct node *root = finding->root, *victim = root ? root->victim ?: root : NULL;
 	const char *by = root ? root->rival : NULL;
+	struct prediction fix = predict_fix(verdict);
 
 	/* Of a holder, the sums may know only the name. */
 	if (root && root->via && root->bucket == KST_UNKNOWN) {
@@ -113,8 +114,10 @@ void finding_print_json(const struct verdict *verdict)
 		  KEY_OR_NULL(root, "total_ns", finding->ns),
 		  KEY_OR_NULL(root, "share", MIN(fraction(finding->ns, verdict->whole_ns), 1)),
 		  KEY_OR_NULL(victim && !verdict->healthy, "victim_comm", victim->thread.comm),
+		  KEY_OR_NULL(!fix.refusal, "after_ns", fix.after_ns),
+		  KEY_OR_NULL(!fix.refusal, "gain_ns", fix.before_ns - fix.after_ns),
 		  KEY("deadlock", (bool)(root && root->closes_cycle)));
-	put_path_or_null(verdict->path);
+	path_print_key(verdict->path);
 }
 
 /* Of a span, it gives the wait or the work that most of it went to. */
@@ -139,7 +142,7 @@ void verdict_print_json(const struct verdict *verdict)
 	finding_print_json(verdict);
 	json_each_row("outliers", const struct finding, each, verdict->outliers) {
 		event_print_json(verdict->recording, each);
-		put_path_or_null(each->path);
+		path_print_key(each->path);
 	}
 }
 
@@ -157,6 +160,16 @@ const char *describe_step(const struct node *step)
 {
 	return text_of("%s: %s%s", describe_party(step->thread), describe_node(step),
 		       step->via ? text_of(", for %s", step->via->thread.comm) : "");
+}
+
+GPtrArray *path_lines(const struct path *path)
+{
+	struct groups lines = {};
+
+	for_each_entry(const struct node, step, path->steps)
+		if (step->self_ns >= (path->to - path->from) / 1000 || !step_nr)
+			groups_add(&lines, sizeof(struct sum), describe_step(step), step->self_ns);
+	return groups_rank(&lines);
 }
 
 /* Neighbours that are each too short to matter share a line. */
@@ -199,7 +212,7 @@ void path_print_json(const struct recording *recording, const struct view_option
 {
 	GArray *moments = arena_array(sizeof(struct moment));
 
-	put_path_or_null(retrace(recording, moments));
+	path_print_key(retrace(recording, moments));
 	json_in_array("moments")
 		for (guint i = moments->len; i--;) {
 			const struct moment *moment = &g_array_index(moments, struct moment, i);

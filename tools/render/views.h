@@ -5,6 +5,7 @@
 
 #include "analysis/path.h"
 #include "analysis/stacks.h"
+#include "analysis/whatif.h"
 #include "analysis/why.h"
 #include "util/json.h"
 
@@ -56,6 +57,14 @@ const char *time_of_day(const struct recording *recording, const struct outlier 
 const char *describe_step(const struct node *step);
 /* The waits of the cycle that @last closes, in their order. */
 GPtrArray *deadlock_members(const struct node *last);
+/* The key "path", which is null for NULL. */
+void path_print_key(const struct path *path);
+/* The largest steps, with like ones summed: a struct sum for each, named by its description. */
+GPtrArray *path_lines(const struct path *path);
+#define path_line(line, span_ns)                                                      \
+	text_shorten(text_of("%14s %7s  %s", format_share((line)->sum, span_ns).text, \
+			     format_duration((line)->sum).text, (line)->name),        \
+		     SCREEN_WIDTH)
 /* The keys of an outlier or an alarm, but for its path. */
 void event_print_json(const struct recording *recording, const struct finding *finding);
 /* The keys "verdict" and "path"; the second adds "outliers". */

@@ -172,9 +172,13 @@ static void add_verdict(struct screen *screen, const struct verdict *verdict, u6
 {
 	const struct status *status = verdict->recording->status;
 	const char *remedy = verdict_remedy(verdict);
+	struct prediction fix = predict_fix(verdict);
 
 	screen->title = "";
 	add_line(screen, 0, "%s", wrapped("", verdict_text(verdict)));
+	if (!fix.refusal)
+		add_line(screen, 0, "Without that, the command would take about %s in place of %s.",
+			 format_duration(fix.after_ns).text, format_duration(fix.before_ns).text);
 	if (remedy)
 		add_line(screen, 0, "Next, %s.", remedy);
 	add_line(screen, 0, "\n%s",
@@ -215,19 +219,12 @@ static void add_outliers(struct screen *screen, const struct verdict *verdict)
 static void add_path(struct screen *screen, const struct path *path)
 {
 	u64 span_ns = path->to - path->from;
-	struct groups lines = {};
 
 	screen->title = text_of("\n%-13s %8s  of %s\n", "PATH", format_duration(span_ns).text,
 				describe_party(path->thread));
-	for_each_entry(const struct node, step, path->steps)
-		if (step->self_ns >= span_ns / 1000 || !step_nr)
-			groups_add(&lines, sizeof(struct sum), describe_step(step), step->self_ns);
-	for_first_entries(const struct sum, line, groups_rank(&lines), MAX_STEPS)
+	for_first_entries(const struct sum, line, path_lines(path), MAX_STEPS)
 		if (!line_nr || line->sum >= span_ns / 50)
-			add_line(screen, 1 + 3 * line_nr, "%s",
-				 fitted(text_of("%14s %7s  %s",
-						format_share(line->sum, span_ns).text,
-						format_duration(line->sum).text, line->name)));
+			add_line(screen, 1 + 3 * line_nr, "%s", path_line(line, span_ns));
 	if (path->missing_ns > span_ns / 50)
 		add_line(screen, 0,
 			 "%14s %7s  missing; raise the module's timeline_kb to keep more",
