@@ -19,10 +19,8 @@ static double parse_percent(const char *text)
 static const char *assumption_of(const struct prediction *prediction)
 {
 	return text_of(
-		"This assumes the same work, wakeups, order of locks, timers and disk times, %s.",
-		prediction->cpus ?
-			text_of("on %u CPU%s", prediction->cpus, plural(prediction->cpus)) :
-			"and queues for CPUs");
+		"This assumes the same work, wakeups, order of locks, timers and disk times, on %u CPU%s.",
+		prediction->cpus, plural(prediction->cpus));
 }
 
 static const char *gain_of(const struct prediction *prediction)

@@ -5,9 +5,9 @@
 . /tests/lib/causes.sh
 . /tests/lib/tool.sh
 
-# take FILE SCRIPT
+# take FILE SCRIPT.  Unwinding takes a few milliseconds of the one CPU, at times that vary.
 take() {
-	kstall record -o "$1" -- sh -c "$2" >/dev/null 2>notes || fail "$(cat notes)"
+	kstall record -o "$1" --unwind "${UNWIND:-none}" -- sh -c "$2" >/dev/null 2>notes || fail "$(cat notes)"
 }
 
 length_us() {

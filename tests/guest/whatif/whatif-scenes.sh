@@ -8,7 +8,7 @@
 
 planted_predictions
 comes_true 3 'workload gang 6 2000 50000' 'workload gang 6 2000 0' --remove cause=timer
-comes_true 3 'workload gang 6 4000 0' 'workload gang 6 0 0' --remove function=checksum
+UNWIND=fp comes_true 3 'workload gang 6 20000 0' 'workload gang 6 10000 0' --remove function=checksum --by 50
 comes_true 3 'workload scene mutex starve 300 command; usleep 200000' \
 	'workload scene mutex starve 150 command; usleep 200000' --remove comm=hog --by 50
 
