@@ -27,6 +27,34 @@ static bool trim(struct kst_stretch *stretch, const struct kst_stretch *before)
 	return true;
 }
 
+static bool is_timeout_before(const struct kst_stretch *wait, const struct kst_stretch *last)
+{
+	return last && wait->pid == last->pid && wait->ending == KST_ENDED_BY_INTERRUPT &&
+	       kst_cause_has_address(kst_stretch_cause(wait)) && wait->what >> 8 == last->what >> 8;
+}
+
+/* Timeouts on a futex that a thread ends at last were one wait for that thread, as the sums have it. */
+static void join_timeouts(struct kst_excerpt *excerpt)
+{
+	const struct kst_stretch *last = NULL;
+
+	for (size_t i = excerpt->nr_stretches; i--;) {
+		struct kst_stretch *wait = &excerpt->records[i].stretch;
+
+		kst_relax(i);
+		if (is_timeout_before(wait, last)) {
+			wait->what = last->what;
+			wait->ending = KST_HELD;
+			wait->by = last->by;
+		} else if (wait->bucket == KST_FUTEX && kst_stretch_cause(wait) == KST_FOR_MUTEX &&
+			   wait->ending == KST_ENDED_BY_THREAD) {
+			last = wait;
+		} else if (wait->bucket == KST_FUTEX || wait->bucket == KST_SLEEP) {
+			last = NULL;
+		}
+	}
+}
+
 /* Sorts the records, and leaves each moment of a thread in one stretch at most. */
 void kst_excerpt_tidy(struct kst_excerpt *excerpt)
 {
@@ -43,6 +71,7 @@ void kst_excerpt_tidy(struct kst_excerpt *excerpt)
 		records[kept++] = records[i];
 	}
 	excerpt->count = kept;
+	join_timeouts(excerpt);
 }
 
 /* Makes it that of a window from @from to @to, which every record reaches into, for one listener. */
