@@ -8,15 +8,15 @@ FORMATS := snapshot folded hist table
 # Tracing comparisons would feed addresses into the inputs, and so make each run different.
 sanitizers := -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
 	-fno-sanitize-coverage=trace-cmp,stack-depth
-packages := cminpack glib-2.0 json-c libdw libelf
+packages := cminpack glib-2.0 json-c libdw libelf zlib
 flags := -std=gnu11 -D_GNU_SOURCE -DARENA_BLOCK=0 -I$(TOOLS) -I../../include -I../../module \
 	-Wall -Werror -gline-tables-only -fexceptions \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(packages))) $(sanitizers)
-libraries := $(shell pkg-config --libs $(packages)) -liberty -lm
+libraries := $(shell pkg-config --libs $(packages)) -liberty -lprotobuf-nanopb -lm
 
 # Only what a program needs is taken from the archive.
 sources := $(filter-out %/command.c,$(wildcard $(patsubst %,$(TOOLS)/%/*.c, \
-	analysis elf format recording render scale symbols util))) \
+	analysis elf export format recording render scale symbols util))) \
 	$(wildcard $(patsubst %,$(TOOLS)/hist/%.c,distribution histogram view*))
 objects := $(sources:$(TOOLS)/%.c=$(O)/tools/%.o) $(O)/core/path.o
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A recording, through why, every view of report, and every kind of flame and diff. */
+/* A recording, through why, every view of report, every kind of flame and diff, whatif and export. */
+#include "export/export.h"
 #include "fuzz.h"
-#include "render/views.h"
 #include "symbols/symbols.h"
 
 /* No path in an input names a file below this. */
@@ -66,6 +66,18 @@ static void fold(void *data)
 	folding->previous = folding->previous ? NULL : profile;
 }
 
+static void replay_and_export(const struct recording *recording)
+{
+	FILE *nowhere = fopen("/dev/null", "w");
+
+	rank_changes(recording, 1, 5);
+	predict(recording, "cause=timer,cause=work,function=*wait*", 0.5, true);
+	pprof_write(nowhere, recording);
+	if (recording->has_timeline)
+		perfetto_write(nowhere, recording);
+	fclose(nowhere);
+}
+
 void fuzz_text(void *text)
 {
 	static const char *const kinds[] = { "offcpu", "offwake", "oncpu", "wall" };
@@ -75,6 +87,7 @@ void fuzz_text(void *text)
 	g_assert_true(detected);
 	print_views(folding.recording);
 	compare_buckets(folding.recording);
+	replay_and_export(folding.recording);
 	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
 		folding.kind = kinds[i];
 		is_accepted(fold, &folding);

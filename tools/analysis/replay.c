@@ -33,7 +33,7 @@ struct stage {
 	guint8 *given; /* by link */
 	double *gone; /* by run of the graph: the time up to it in which nobody need queue any more */
 	double removed_ns; /* of the path that is being walked */
-	GSequence *sleeping, *running;
+	GPtrArray *sleeping, *running; /* heaps, with the first to be due on top */
 	GPtrArray *ready;
 	double now, cpu_clock, end;
 };
@@ -120,10 +120,11 @@ static u64 new_time(const struct stage *stage, double time)
 /* Adds @piece to the new timeline, from the end of the last one to @time. */
 static void emit(struct stage *stage, struct player *player, struct kst_stretch piece, double time)
 {
-	u64 from = new_time(stage, player->since), to = new_time(stage, time);
+	u64 from = stage->replay->result ? new_time(stage, player->since) : 0;
+	u64 to = stage->replay->result ? new_time(stage, time) : 0;
 
 	player->since = time;
-	if (!stage->replay->result || to <= from)
+	if (to <= from)
 		return;
 	piece.to = to;
 	piece.ns = MIN(to - from, KST_MAX_LENGTH);
@@ -222,10 +223,32 @@ static bool take_cues(struct stage *stage, struct player *player)
 	return true;
 }
 
-static int sooner_first(const void *a, const void *b, void *data)
+static double due_at(const GPtrArray *heap, guint i)
 {
-	return larger_first(((const struct player *)b)->due, ((const struct player *)a)->due) ?:
-		       larger_first(b, a);
+	return i < heap->len ? ((struct player *)heap->pdata[i])->due : INFINITY;
+}
+
+static void push(GPtrArray *heap, struct player *player)
+{
+	guint i = heap->len;
+
+	for (g_ptr_array_add(heap, player); i && due_at(heap, (i - 1) / 2) > player->due;
+	     i = (i - 1) / 2)
+		heap->pdata[i] = heap->pdata[(i - 1) / 2];
+	heap->pdata[i] = player;
+}
+
+static struct player *pop(GPtrArray *heap)
+{
+	struct player *first = heap->pdata[0], *last = g_ptr_array_steal_index(heap, heap->len - 1);
+
+	for (guint i = 0, child; i < heap->len; i = child) {
+		child = 2 * i + 1 + (due_at(heap, 2 * i + 2) < due_at(heap, 2 * i + 1));
+		if (due_at(heap, child) >= last->due)
+			child = heap->len;
+		heap->pdata[i] = child < heap->len ? heap->pdata[child] : last;
+	}
+	return first;
 }
 
 /* Plays on until the player needs time, has to wait for another, or is done. */
@@ -256,36 +279,25 @@ static void play(struct stage *stage, struct player *player)
 			continue;
 		player->due = (runs ? stage->cpu_clock : stage->now) + ns;
 		player->cpu_ns += runs ? ns : 0;
-		g_sequence_insert_sorted(runs ? stage->running : stage->sleeping, player,
-					 sooner_first, NULL);
+		push(runs ? stage->running : stage->sleeping, player);
 		return;
 	}
-}
-
-static double next_due(GSequence *queue)
-{
-	return g_sequence_is_empty(queue) ?
-		       INFINITY :
-		       ((struct player *)g_sequence_get(g_sequence_get_begin_iter(queue)))->due;
 }
 
 /* Lets time pass until a player can go on. False if none ever can. */
 static bool pass_time(struct stage *stage)
 {
-	double rate =
-		fmin(1, fraction(stage->replay->cpus, g_sequence_get_length(stage->running)) ?: 1);
-	double run_ns = (next_due(stage->running) - stage->cpu_clock) / rate;
-	double sleep_ns = next_due(stage->sleeping) - stage->now,
-	       ns = fmax(fmin(run_ns, sleep_ns), 0);
-	GSequenceIter *first =
-		g_sequence_get_begin_iter(run_ns < sleep_ns ? stage->running : stage->sleeping);
+	double rate = fmin(1, fraction(stage->replay->cpus, stage->running->len) ?: 1);
+	double run_ns = (due_at(stage->running, 0) - stage->cpu_clock) / rate;
+	double sleep_ns = due_at(stage->sleeping, 0) - stage->now,
+	       ns = MAX(MIN(run_ns, sleep_ns), 0);
 
 	if (isinf(ns))
 		return false;
 	stage->now += ns;
 	stage->cpu_clock += ns * rate;
-	g_ptr_array_add(stage->ready, g_sequence_get(first));
-	g_sequence_remove(first);
+	stage->replay->cpu_ns += ns * rate * stage->running->len;
+	g_ptr_array_add(stage->ready, pop(run_ns < sleep_ns ? stage->running : stage->sleeping));
 	return true;
 }
 
@@ -312,7 +324,7 @@ static void take_places(struct stage *stage)
 	for (struct player *player = stage->players; player < stage->players + script->actors->len;
 	     player++) {
 		player->since = player->due;
-		g_sequence_insert_sorted(stage->sleeping, player, sooner_first, NULL);
+		push(stage->sleeping, player);
 	}
 }
 
@@ -320,8 +332,8 @@ double replay_run(const struct script *script, struct replay *replay)
 {
 	g_autofree struct player *players = g_new(struct player, script->actors->len + 1);
 	g_autofree guint8 *given = g_malloc0(script->links->len + 1);
-	g_autoptr(GSequence) sleeping = g_sequence_new(NULL);
-	g_autoptr(GSequence) running = g_sequence_new(NULL);
+	g_autoptr(GPtrArray) sleeping = g_ptr_array_new();
+	g_autoptr(GPtrArray) running = g_ptr_array_new();
 	g_autoptr(GPtrArray) ready = g_ptr_array_new();
 	struct stage stage = { { enter_wait, take_step },
 			       script,

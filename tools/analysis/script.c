@@ -8,6 +8,7 @@
 /* A thread's exit is over within this much of its time, and it is dead this soon after its signal. */
 #define EXIT_NS NSEC_PER_MSEC
 #define DYING_NS (20 * NSEC_PER_MSEC)
+#define PIPE_PAGES 16L
 
 #define index_of(script, one) ((guint)((one) - (struct actor *)(script)->actors->data))
 
@@ -97,8 +98,23 @@ static void add_link(struct script *script, const struct actor *from, u64 gives,
 	g_array_append_val(script->links, link);
 }
 
+/*
+ * How far the writer that @wait holds up must have come for its reader to end that wait. The reader is
+ * behind by what the pipe holds: no more than it has left to do at the end, and a page for each wakeup.
+ */
+static u64 written_by(const struct actor *writer, const struct kst_stretch *wait, u64 left_ns)
+{
+	const struct kst_stretch *earlier = wait;
+
+	for (int pages = 0; pages < PIPE_PAGES && earlier > writer->first &&
+			    wait - earlier < 16 * PIPE_PAGES &&
+			    kst_from(earlier) + left_ns > kst_from(wait);)
+		pages += (--earlier)->what == wait->what;
+	return kst_from(earlier);
+}
+
 /* Returns whether another actor has ended @wait. */
-static bool link_wait(struct script *script, const struct actor *actor,
+static bool link_wait(struct script *script, const struct actor *actor, u64 *last_write,
 		      const struct kst_stretch *wait)
 {
 	enum kst_cause cause = kst_stretch_cause(wait);
@@ -109,11 +125,14 @@ static bool link_wait(struct script *script, const struct actor *actor,
 		return false;
 	add_link(script, waker, kst_to(wait), actor, kst_to(wait), (struct link){ .wait = wait });
 	/* A reader that is made faster must not read what has not been written. */
-	if (cause == KST_FOR_PIPE_WRITE || cause == KST_FOR_SOCKET_WRITE)
-		add_link(script, actor, kst_from(wait), waker, kst_to(wait),
-			 (struct link){ .cause = cause == KST_FOR_PIPE_WRITE ?
-							 KST_FOR_PIPE_READ :
-							 KST_FOR_SOCKET_READ });
+	if (cause != KST_FOR_PIPE_WRITE && cause != KST_FOR_SOCKET_WRITE)
+		return true;
+	*last_write = *last_write ?: kst_to(wait);
+	add_link(script, actor,
+		 written_by(actor, wait, end_of(waker) - MIN(*last_write, end_of(waker))), waker,
+		 kst_to(wait),
+		 (struct link){ .cause = cause == KST_FOR_PIPE_WRITE ? KST_FOR_PIPE_READ :
+								       KST_FOR_SOCKET_READ });
 	return true;
 }
 
@@ -126,11 +145,12 @@ static bool is_same_wait(const struct kst_stretch *a, const struct kst_stretch *
 static void cast(struct script *script, const struct actor *actor)
 {
 	const struct kst_stretch *shared = NULL, *fatal = fatal_wait(actor);
+	u64 last_write = 0;
 
 	for (const struct kst_stretch *stretch = actor->end; stretch-- > actor->first;) {
 		enum casting role = OWN;
 
-		if (is_blocked(stretch) && link_wait(script, actor, stretch)) {
+		if (is_blocked(stretch) && link_wait(script, actor, &last_write, stretch)) {
 			role = SHARED;
 			shared = stretch;
 		} else if (stretch == fatal || (is_same_wait(shared, stretch) &&

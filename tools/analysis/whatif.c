@@ -170,7 +170,17 @@ static int by_thread_and_time(const void *a, const void *b)
 	return larger_first(right->pid, left->pid) ?: larger_first(kst_to(right), kst_to(left));
 }
 
-/* One that shares all but its timeline and its names, which are for the replay to fill in. */
+/* Empties @result for a replay. A name that it does not come to stays the thread's last. */
+static void forget_replay(const struct recording *recording, struct recording *result)
+{
+	g_array_set_size(result->timeline.stretches, 0);
+	for_each_row(const struct naming, naming, recording->namings)
+		g_array_index(result->namings, struct naming, naming_nr).until_ns =
+			naming->until_ns > recording->memo->model->script.run->from ? G_MAXUINT64 :
+										      0;
+}
+
+/* One that shares all but its timeline and its names. */
 static struct recording *new_recording(const struct recording *recording)
 {
 	struct recording *copy = memcpy(arena_new(struct recording, 1), recording, sizeof(*copy));
@@ -178,16 +188,19 @@ static struct recording *new_recording(const struct recording *recording)
 	copy->timeline.stretches = arena_array(sizeof(struct kst_stretch));
 	copy->namings = arena_keep(g_array_copy(recording->namings), (GDestroyNotify)g_array_unref);
 	copy->memo = arena_new(struct memo, 1);
-	for_each_row(struct naming, naming, copy->namings)
-		naming->until_ns = naming->until_ns > recording->memo->model->script.run->from ?
-					   G_MAXUINT64 :
-					   0;
+	forget_replay(recording, copy);
 	return copy;
 }
 
+/* No scaling makes the CPUs do more than they can. */
 static u64 play(const struct script *script, struct replay *replay)
 {
-	return saturated(round(replay_run(script, replay) * replay->scale));
+	double ns;
+
+	replay->cpu_ns = 0;
+	ns = replay_run(script, replay);
+	replay->scale = MAX(replay->scale, fraction(replay->cpu_ns, ns * replay->cpus));
+	return saturated(round(ns * replay->scale));
 }
 
 struct prediction predict(const struct recording *recording, const char *what, double part,
@@ -203,6 +216,7 @@ struct prediction predict(const struct recording *recording, const char *what, d
 	if (prediction.refusal)
 		return prediction;
 	replay.removal = removal;
+	replay.result = with_path ? new_recording(recording) : NULL;
 	model.sharing.removal = removal;
 	prediction.before_ns = length_of(model.script.run);
 	prediction.after_ns = what ? play(&model.script, &replay) : prediction.before_ns;
@@ -213,15 +227,17 @@ struct prediction predict(const struct recording *recording, const char *what, d
 			    0;
 	if (shared_ns > prediction.after_ns) {
 		prediction.after_ns = shared_ns;
-		replay = model.sharing;
+		model.sharing.result = replay.result;
 	}
 	/* Nothing is made slower, so that is only the error of sharing. */
 	prediction.after_ns = MIN(prediction.after_ns, prediction.before_ns);
 	if (with_path && prediction.after_ns == prediction.before_ns) {
 		prediction.path = model.script.run;
 	} else if (with_path) {
-		replay.result = new_recording(recording);
-		play(&model.script, &replay);
+		if (model.sharing.result) {
+			forget_replay(recording, replay.result);
+			play(&model.script, &model.sharing);
+		}
 		g_array_sort(replay.result->timeline.stretches, by_thread_and_time);
 		g_array_sort(replay.result->namings, earlier_naming_first);
 		prediction.path = path_find(replay.result, model.script.run->thread.pid, 0,

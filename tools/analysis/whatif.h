@@ -72,7 +72,8 @@ struct replay {
 	/* Unless it is NULL, this gets the new timeline and names, with all times multiplied by @scale. */
 	struct recording *result;
 	double scale;
-	double matched_ns; /* it sets this */
+	double matched_ns,
+		cpu_ns; /* it adds to these: the time that was removed, and that on the CPUs */
 };
 
 /* Returns the run's new length, or a negative one if the threads get stuck. */

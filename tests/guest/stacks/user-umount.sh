@@ -30,6 +30,7 @@ rm notes
 kstall record -o run --collect offcpu,user 2>notes &
 wait_until grep -q tracing notes
 /mnt/small/small plain
+usleep 50000
 ! has_checkers || sleep 5
 umount /mnt/small
 /mnt/large/large plain
