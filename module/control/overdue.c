@@ -20,9 +20,9 @@ struct look {
 /* Listeners have heard of what was overdue by then. */
 static u64 last_look;
 
-static u64 patience(const struct kst_threshold *over, u64 at_least)
+static u64 patience(const struct kst_threshold *over, u64 shortest)
 {
-	return max(over->ns / 4 * 7, at_least);
+	return max(over->ns / 4 * 7, shortest);
 }
 
 /* Else it notes when it will be. Looks are kept apart, however many stalls are about to be due. */

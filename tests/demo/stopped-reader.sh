@@ -12,4 +12,5 @@ chmod +x /bin/slow-request
 
 cd /out
 show "kstall why -o stopped-reader.kstall -- slow-request | tee stopped-reader.txt"
+show "kstall whatif stopped-reader.kstall"
 show "kstall report stopped-reader.kstall --view path"

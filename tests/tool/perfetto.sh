@@ -68,7 +68,7 @@ assert_eq "the wait for the mutex" "${answers[3]}" "$(jq '.causes[] | select(.ca
 assert_grep ';pipe_write;' <(echo "${answers[4]}")
 assert_eq "the arrow from the holder" "${answers[5]}" middle1
 assert_eq "the path's length" "${answers[6]% *}" "$(jq .path.total_ns json)"
-assert_eq "its largest step" "${answers[7]}" "culprit: asleep on a timer"
+assert_eq "its largest step" "${answers[7]}" "culprit: timer"
 assert_eq "who gets a timer's wakeup" "${answers[8]}" 0
 assert_eq "the victim's waker" "${answers[9]}" middle1
 

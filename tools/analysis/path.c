@@ -185,9 +185,9 @@ struct path *path_of_thread(const struct recording *recording, const struct thre
 }
 
 /* Until its exec, a command is a child of the tool that waits for the window to open. */
-struct path *path_of_command(const struct recording *recording)
+struct path *path_of_command(const struct recording *recording, u64 pid)
 {
-	u64 pid = recording->target_pid, from = 0, exec = 0;
+	u64 from = 0, exec = 0;
 
 	for_each_row(const struct naming, naming, pid ? recording->namings : NULL) {
 		if (naming->thread.pid != pid)

@@ -53,8 +53,8 @@ struct path *path_find(const struct recording *recording, u64 pid, u64 from, u64
 /* Over its time in the window. NULL if the timeline does not know the thread. */
 struct path *path_of_thread(const struct recording *recording, const struct thread *thread);
 
-/* NULL unless the target was one process, and that ended inside the window. */
-struct path *path_of_command(const struct recording *recording);
+/* NULL unless @pid, which may be 0, ended inside the window. */
+struct path *path_of_command(const struct recording *recording, u64 pid);
 
 /* Fills in what follows from the node's via. */
 struct node *node_new(struct node node);
@@ -132,9 +132,6 @@ struct verdict {
 	u64 whole_ns;
 	GArray *outliers; /* of struct finding */
 };
-
-/* The status key of a recording that is about one of its alarms. It has that one's position. */
-#define MAIN_ALARM "main_alarm"
 
 guint chain_length(const struct finding *finding);
 struct verdict find_verdict(const struct recording *recording);

@@ -137,6 +137,8 @@ struct removal *removal_new(const struct recording *recording, const char *what,
 		removal->values[key] = removal->values[key] ?: arena_list();
 		g_ptr_array_add(removal->values[key], (void *)checked(key, value));
 	}
+	if (removal->values[FUNCTION] && recording->is_cut)
+		refuse("its samples and user stacks have no times; leave out --between, or function");
 	if (removal->values[FUNCTION])
 		weigh_functions(removal);
 	return removal;
@@ -163,7 +165,7 @@ static bool is_of_thread(const struct removal *removal, const struct kst_stretch
 {
 	const struct naming *naming = naming_at(removal->recording, stretch->pid, kst_to(stretch));
 
-	return matches(removal, COMM, naming->thread.comm) &&
+	return !naming->is_left_out && matches(removal, COMM, naming->thread.comm) &&
 	       (!removal->values[PID] ||
 		matches(removal, PID, format_label("%u", (guint)stretch->pid).text) ||
 		matches(removal, PID, format_label("%llu", naming->tgid).text));
@@ -186,7 +188,7 @@ double removal_share(struct removal *removal, const struct kst_stretch *stretch,
 	if (!matches(removal, CAUSE, kst_cause_name(cause.id)) ||
 	    !matches(removal, BUCKET, kst_bucket_name(stretch->bucket)) ||
 	    !matches(removal, OBJECT, cause.object ?: "-") ||
-	    ((values[COMM] || values[PID]) && !is_of_thread(removal, stretch)))
+	    ((values[COMM] || values[PID] || is_narrowing()) && !is_of_thread(removal, stretch)))
 		return 0;
 	return removal->part * (values[FUNCTION] ? function_share(removal, stretch) : 1);
 }

@@ -75,9 +75,10 @@ static void find_actors(struct script *script)
 		actor.naming = naming_at(script->recording, actor.first->pid, end_of(&actor));
 		while (actor.first < actor.end && kst_to(actor.first) <= script->run->from)
 			actor.first++;
-		if (actor.first == actor.end || !actor.naming->selected)
+		if (actor.first == actor.end ||
+		    !(actor.naming->selected || actor.naming->is_left_out))
 			continue;
-		actor.was_killed = fatal_wait(&actor);
+		actor.fatal = fatal_wait(&actor);
 		g_array_append_val(script->actors, actor);
 	}
 }
@@ -121,7 +122,8 @@ static bool link_wait(struct script *script, const struct actor *actor, u64 *las
 	const struct actor *waker = actor_at(script, wait->by, kst_to(wait));
 
 	if ((wait->ending != KST_ENDED_BY_THREAD && wait->ending != KST_ENDED_BY_EXIT) ||
-	    kst_cause_is_final(cause) || !waker || waker == actor || waker->was_killed)
+	    kst_cause_is_final(cause) || !waker || waker == actor ||
+	    (waker->fatal && kst_to(wait) > kst_from(waker->fatal)))
 		return false;
 	add_link(script, waker, kst_to(wait), actor, kst_to(wait), (struct link){ .wait = wait });
 	/* A reader that is made faster must not read what has not been written. */
@@ -144,7 +146,7 @@ static bool is_same_wait(const struct kst_stretch *a, const struct kst_stretch *
 /* Timeouts that a thread ends at last are one wait. */
 static void cast(struct script *script, const struct actor *actor)
 {
-	const struct kst_stretch *shared = NULL, *fatal = fatal_wait(actor);
+	const struct kst_stretch *shared = NULL;
 	u64 last_write = 0;
 
 	for (const struct kst_stretch *stretch = actor->end; stretch-- > actor->first;) {
@@ -153,9 +155,9 @@ static void cast(struct script *script, const struct actor *actor)
 		if (is_blocked(stretch) && link_wait(script, actor, &last_write, stretch)) {
 			role = SHARED;
 			shared = stretch;
-		} else if (stretch == fatal || (is_same_wait(shared, stretch) &&
-						(stretch->ending == KST_ENDED_BY_INTERRUPT ||
-						 stretch->ending == KST_HELD))) {
+		} else if (stretch == actor->fatal || (is_same_wait(shared, stretch) &&
+						       (stretch->ending == KST_ENDED_BY_INTERRUPT ||
+							stretch->ending == KST_HELD))) {
 			role = ELASTIC;
 		} else if (is_blocked(stretch)) {
 			shared = NULL;
@@ -175,7 +177,7 @@ static void link_family(struct script *script, const struct actor *child, const 
 	if (birth->ending != KST_FORKED || !parent || parent == child)
 		return;
 	add_link(script, parent, kst_from(birth), child, kst_from(birth), (struct link){});
-	if (!child->naming->exited || child->was_killed)
+	if (!child->naming->exited || child->fatal)
 		return;
 	/* It has told its parent a moment before its last switch. */
 	kst_count_while(n, joins->len,

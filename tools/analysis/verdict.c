@@ -88,7 +88,7 @@ static struct finding find_busiest(const struct recording *recording)
 
 static struct verdict judge_window(const struct recording *recording)
 {
-	const struct path *command = path_of_command(recording);
+	const struct path *command = path_of_command(recording, recording->target_pid);
 	struct verdict verdict = { recording, .command = command };
 	bool has_gaps = !command || command->missing_ns > (command->to - command->from) / 20;
 	const GArray *stalls = find_stalls(recording, has_gaps);
@@ -122,14 +122,11 @@ static struct verdict judge_window(const struct recording *recording)
 
 struct verdict find_verdict(const struct recording *recording)
 {
-	const GArray *alarms = recording->alarms;
+	const struct outlier *alarm = main_alarm(recording);
 	struct verdict verdict = { recording };
-	const struct outlier *alarm;
 
-	if (!alarms->len)
+	if (!alarm)
 		return judge_window(recording);
-	alarm = &g_array_index(alarms, struct outlier,
-			       status_get_u64(recording->status, MAIN_ALARM) % alarms->len);
 	verdict.finding = explain_alarm(recording, alarm);
 	verdict.path = verdict.finding.path;
 	verdict.whole_ns = alarm->total_ns;

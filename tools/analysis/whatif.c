@@ -9,6 +9,8 @@
 #define TOLERANCE 0.1
 #define CLOSE 0.03
 #define MAX_CANDIDATES 8u
+/* A thread that ends this soon after a timer was stopped by it. */
+#define STOPPING_NS (20 * NSEC_PER_MSEC)
 
 struct model {
 	const char *refusal;
@@ -19,26 +21,6 @@ struct model {
 static u64 length_of(const struct path *run)
 {
 	return run->to - run->from;
-}
-
-/* The command's. Where that has been narrowed away, that of the thread which ended last. */
-static const struct path *find_run(const struct recording *recording)
-{
-	const struct naming *last = NULL;
-	u64 from = G_MAXUINT64;
-
-	if (recording->target_pid || !is_narrowing())
-		return path_of_command(recording);
-	for_each_row(const struct naming, naming, recording->namings)
-		if (naming->selected && (!last || naming->until_ns > last->until_ns))
-			last = naming;
-	for_each_row(const struct kst_stretch, stretch, recording->timeline.stretches)
-		if (kst_from(stretch) < from &&
-		    naming_at(recording, stretch->pid, kst_to(stretch))->selected)
-			from = kst_from(stretch);
-	return last && last->exited ?
-		       path_find(recording, last->thread.pid, from, last->until_ns, NULL) :
-		       NULL;
 }
 
 /* Threads that were kept to some CPUs show it by where they ran. */
@@ -83,7 +65,7 @@ static struct model *model_of(const struct recording *recording)
 		return model;
 	model = arena_new(struct model, 1);
 	memo->model = model;
-	run = recording->has_timeline ? find_run(recording) : NULL;
+	run = recording->has_timeline ? path_of_command(recording, recording->command_pid) : NULL;
 	if (!recording->has_timeline)
 		model->refusal = "it has no timeline to replay; record with timeline in --collect";
 	else if (status_get_u64(recording->status, "overwritten_records") ||
@@ -131,7 +113,8 @@ static const struct kst_stretch *find_clock(const struct script *script, struct 
 		if (role_of(script, run) && run->pid != timer->pid &&
 		    run->bucket < KST_FIRST_REASON && kst_from(run) < kst_to(timer) &&
 		    kst_to(run) + length / 20 > kst_to(timer) &&
-		    naming_at(script->recording, run->pid, kst_to(run))->until_ns > kst_to(timer))
+		    naming_at(script->recording, run->pid, kst_to(run))->until_ns - kst_to(timer) <
+			    STOPPING_NS)
 			return timer;
 	return NULL;
 }
@@ -159,7 +142,7 @@ static const char *find_master(const struct script *script, struct removal *remo
 	if (!most || outside_ns <= length_of(script->run) / 2)
 		return NULL;
 	return text_of(
-		"its length was set by input from outside, for which %s waited; record it with its input at hand",
+		"its length was set by input from outside or a timeout, for which %s waited; record it with its input at hand",
 		most->victim ? most->victim->thread.comm : most->thread.comm);
 }
 

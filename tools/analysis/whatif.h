@@ -28,7 +28,7 @@ struct actor {
 	const struct kst_stretch *first, *end;
 	const struct naming *naming; /* its last */
 	guint first_cue;
-	bool was_killed;
+	const struct kst_stretch *fatal; /* the wait in which it was killed, or NULL */
 };
 
 struct link {

@@ -286,6 +286,11 @@ static void put_slice(struct writer *writer, struct event event, u64 end)
 	put_event(writer, (struct event){ ENDS, event.track, end });
 }
 
+static const char *name_of(struct cause cause, enum kst_bucket bucket)
+{
+	return cause.id == KST_FOR_OTHER ? kst_bucket_name(bucket) : cause.name;
+}
+
 static bool has_slice(const struct kst_stretch *stretch)
 {
 	return stretch &&
@@ -373,9 +378,9 @@ static void put_path(struct writer *writer, const struct path *path)
 	for (guint i = moments->len; i;) {
 		const struct moment *all = (void *)moments->data, *first = &all[--i];
 		const struct node *step = first->step;
-		g_autofree char *name =
-			step ? g_strdup_printf("%s: %s", step->thread.comm, describe_node(step)) :
-			       NULL;
+		g_autofree char *name = step ? g_strdup_printf("%s: %s", step->thread.comm,
+							       name_of(step->cause, step->bucket)) :
+					       NULL;
 
 		while (i && all[i - 1].step == step)
 			i--;

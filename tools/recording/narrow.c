@@ -96,6 +96,17 @@ static bool is_wanted(GHashTable *family, struct party thread, u64 tgid, const c
 		g_array_set_size(rows, kept);                             \
 	} while (0)
 
+/* Holders are known only over all of a lock's waiters, so those that are kept get their share. */
+static bool scale_holding(struct holding *holding, const struct sum *kept, const struct sum *all)
+{
+	double share = kept ? fraction(kept->sum, all->sum) : 0;
+
+	for (int i = 0; i < KST_NR_BUCKETS; i++)
+		holding->bucket_ns[i] = saturated(share * (double)holding->bucket_ns[i]);
+	holding->total_ns = saturated(ceil(share * (double)holding->total_ns));
+	return kept;
+}
+
 /* Points a row's thread at its new place, or else gives false. */
 #define moves(thread) ((thread) && ((thread) = moved[(thread)-all]))
 
@@ -103,7 +114,7 @@ static void keep_threads(struct recording *recording, GHashTable *family)
 {
 	struct thread *all = (void *)recording->threads->data;
 	struct thread **moved = arena_new(struct thread *, recording->threads->len);
-	GHashTable *locks = arena_map(g_str_hash, g_str_equal);
+	struct groups before = {}, after = {};
 	guint count = 0;
 
 	for_each_row(const struct thread, thread, recording->threads) {
@@ -120,12 +131,15 @@ static void keep_threads(struct recording *recording, GHashTable *family)
 	keep_rows(struct ownership, row, recording->ownerships, moves(row->thread));
 	keep_rows(struct preemption, row, recording->preemptions, moves(row->thread));
 	keep_rows(struct futex_wait, wait, recording->futex_waits, moves(wait->thread));
+	for_each_row(const struct lock_wait, wait, recording->lock_waits)
+		groups_add(&before, sizeof(struct sum), wait->addr, wait->total_ns);
 	keep_rows(struct lock_wait, wait, recording->lock_waits, moves(wait->thread));
 	keep_rows(struct sample, sample, recording->samples, moves(sample->thread));
 	for_each_row(const struct lock_wait, wait, recording->lock_waits)
-		g_hash_table_add(locks, (void *)wait->addr);
+		groups_add(&after, sizeof(struct sum), wait->addr, wait->total_ns);
 	keep_rows(struct holding, row, recording->holdings,
-		  g_hash_table_contains(locks, row->addr));
+		  scale_holding(row, groups_find(&after, row->addr),
+				groups_find(&before, row->addr)));
 }
 
 /* A thread goes by its last name, as its row does. */
@@ -134,6 +148,7 @@ static void select_threads(struct recording *recording)
 	GHashTable *family = find_family(recording), *by_pid = arena_map(NULL, NULL);
 	GHashTable *wanted = arena_map(NULL, NULL);
 	GArray *namings = recording->namings;
+	bool is_one_process = only.pids && only.pids->len == 1 && !only.comm && !only.cgroup;
 	bool is_in = false;
 
 	if (only.cgroup && !snapshot_section(&recording->snapshot, "cgroups"))
@@ -149,16 +164,24 @@ static void select_threads(struct recording *recording)
 		if (i + 1 == namings->len || naming[1].thread.pid != naming->thread.pid ||
 		    naming->exited)
 			is_in = is_wanted(family, naming->thread, naming->tgid, naming->cgroup);
+		naming->is_left_out = naming->selected && !is_in && !is_one_process;
 		naming->selected &= is_in;
+		if (naming->selected)
+			g_hash_table_add(wanted, id_key(naming->thread.pid));
 		if (naming->thread.pid == recording->target_pid && !is_in)
 			recording->target_pid = 0;
 	}
-	if (only.pids && only.pids->len == 1 && !only.comm && !only.cgroup)
+	if (is_one_process) {
 		recording->target_pid = g_array_index(only.pids, pid_t, 0);
+		recording->command_pid = recording->target_pid;
+	}
 	if (!only.pids && !only.comm && !only.cgroup)
 		return;
 
 	keep_threads(recording, family);
+	/* The row of an exited thread may have been folded with others of its name. */
+	if (!recording->threads->len && recording->has_timeline)
+		sum_timeline(recording);
 	if (!recording->threads->len)
 		refuse("none of its threads is left; 'kstall report FILE --view threads' lists them");
 	for_each_row(const struct thread, thread, recording->threads)
@@ -167,8 +190,11 @@ static void select_threads(struct recording *recording)
 		  g_hash_table_contains(wanted, id_key(stall->thread.pid)));
 	keep_rows(struct outlier, row, recording->outliers,
 		  g_hash_table_contains(wanted, id_key(row->thread.pid)));
-	keep_rows(struct outlier, row, recording->alarms,
-		  g_hash_table_contains(wanted, id_key(row->thread.pid)));
+	/* A recording that is about the stall of another thread now is about none. */
+	for_each_row(const struct outlier, alarm, recording->alarms)
+		if (alarm == main_alarm(recording) &&
+		    !g_hash_table_contains(wanted, id_key(alarm->thread.pid)))
+			g_array_set_size(recording->alarms, 0);
 }
 
 /* Cuts a span to the part that is kept, counted from its start. False if nothing is left. */
@@ -187,6 +213,12 @@ static bool cut_stretch(struct kst_stretch *stretch, u64 to)
 
 	if (start < only.from && stretch->ending == KST_FORKED)
 		stretch->ending = KST_ENDED_BY_NOBODY;
+	if (kst_to(stretch) > to) {
+		stretch->unfinished = true;
+		if (stretch->ending != KST_FORKED && stretch->ending != KST_OURS)
+			stretch->ending = stretch->ending > KST_FORKED ? KST_HELD :
+									 KST_ENDED_BY_NOBODY;
+	}
 	if (!cut(&start, &length, to))
 		return false;
 	stretch->to = start + length;
@@ -202,7 +234,7 @@ static bool cut_naming(const struct recording *recording, struct naming *naming,
 		return false;
 	if (naming->until_ns >= to) {
 		*last_pid = naming->thread.pid + 1;
-		naming->exited &= naming->thread.pid == recording->target_pid;
+		naming->exited &= naming->thread.pid == recording->command_pid;
 	}
 	naming->until_ns = MIN(naming->until_ns, to) - only.from;
 	return true;
@@ -236,6 +268,8 @@ static void cut_time(struct recording *recording)
 		  cut(&stall->start_ns, &stall->total_ns, to));
 	keep_rows(struct outlier, row, recording->outliers,
 		  cut(&row->start_ns, &row->total_ns, to));
+	rank_rows(recording->stalls, offsetof(struct stall, total_ns));
+	rank_rows(recording->outliers, offsetof(struct outlier, total_ns));
 	g_array_set_size(recording->alarms, 0);
 	for (size_t i = 0; i < ARRAY_SIZE(timeless); i++)
 		g_array_set_size(timeless[i], 0);

@@ -497,6 +497,7 @@ struct recording *recording_parse(char *text, const char *name)
 	snapshot_parse(&recording->snapshot, arena_keep(text, g_free));
 	recording->status = snapshot->status;
 	recording->target_pid = status_get_u64(snapshot->status, "target_pid");
+	recording->command_pid = recording->target_pid;
 	recording->has_waits = snapshot_section(snapshot, "waits");
 	recording->has_causes = snapshot_section(snapshot, "causes");
 	recording->has_timeline = snapshot_section(snapshot, "timeline");

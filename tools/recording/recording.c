@@ -8,6 +8,14 @@ bool party_is_interrupt(const struct party *party)
 	       (!g_strcmp0(party->comm, "[irq]") || !g_strcmp0(party->comm, "[softirq]"));
 }
 
+const struct outlier *main_alarm(const struct recording *recording)
+{
+	const GArray *alarms = recording->alarms;
+	u64 position = status_get_u64(recording->status, MAIN_ALARM);
+
+	return alarms->len ? &g_array_index(alarms, struct outlier, position % alarms->len) : NULL;
+}
+
 u64 thread_cpu_ns(const struct thread *thread)
 {
 	u64 ns = 0;

@@ -185,6 +185,7 @@ struct naming {
 	struct party thread;
 	u64 tgid, until_ns, selected, exited;
 	const char *cgroup;
+	bool is_left_out; /* of the selection, by narrowing, though it is part of the command */
 };
 
 struct timeline {
@@ -228,7 +229,8 @@ struct recording {
 	char **events; /* that were sampled */
 	bool has_waits, has_causes, has_timeline;
 	bool is_cut; /* to a part of its time, for which only the timeline has anything */
-	u64 target_pid; /* if the target is one process */
+	/* If the target is one process. The second stays when that is narrowed away. */
+	u64 target_pid, command_pid;
 	bool folds_causes; /* into profiles, as a frame after the reason */
 	/* These are sorted by key, and the stalls by length. The others follow their lines. */
 	GArray *threads, *stacks, *user_files, *user_stacks, *stalls;
@@ -271,6 +273,9 @@ void sum_timeline(struct recording *recording);
 
 /* recording.c */
 #define window_ns(recording) (status_get_u64((recording)->status, "window_us") * NSEC_PER_USEC)
+/* The alarm that it is about, or NULL. This key of its status has that one's position. */
+#define MAIN_ALARM "main_alarm"
+const struct outlier *main_alarm(const struct recording *recording);
 bool party_is_interrupt(const struct party *party);
 u64 thread_cpu_ns(const struct thread *thread);
 

@@ -15,6 +15,14 @@ comes_true 3 'workload scene mutex starve 300 command; usleep 200000' \
 assert_eq "removing nothing" "$(kstall whatif before --remove comm=nobody --json | jq '.after_ns')" \
 	"$(kstall report before --json | jq .path.total_ns)"
 
+# victim only waits for others, which are killed when the scene is over.
+take run 'workload scene mutex sleep 100 command'
+assert_ge "the run without victim's own time" \
+	"$(kstall whatif run --remove comm=victim --json | jq '.after_ns / 1000 | floor')" 100000
+take run 'usleep 300000 & workload spinner 330; wait'
+assert_near "a sleep that takes over" \
+	"$(kstall whatif run --remove comm=spinner --json | jq '.after_ns / 1000 | floor')" 305000 3
+
 take run 'workload two_paths 300000 180000'
 kstall whatif run
 assert_eq "the best change" "$(kstall whatif run --json | jq -r '.changes[0].remove')" comm=first,cause=timer
