@@ -17,7 +17,7 @@ assert_eq "nothing" "$(after chain --remove cause=timer --by 0)" 5050
 assert_eq "the sleep" "$(after chain --remove cause=timer)" 50
 assert_eq "half of it, as a user may type that" "$(after chain --remove ' Cause = TIMER ' --by 50%)" 2550
 assert_eq "two threads' work" "$(after chain --remove comm=t1,comm=t2,cause=work)" 5048
-assert_eq "only what narrowing keeps" "$(after chain --remove cause=work --comm 't[12]')" 5048
+assert_eq "only what narrowing keeps" "$(after chain --remove cause=work --comm t10)" 5045
 assert_eq "a part of the run" "$(after chain --remove cause=timer --by 50 --between 0,0.00202)" 1020
 assert_eq "the ranking" "$(kstall whatif chain --json | jq -c '.changes[0] | [.remove, .gain_ns]')" \
 	'["comm=t10,cause=timer",5000000]'

@@ -302,8 +302,10 @@ static u64 put_arrow(struct writer *writer, const struct kst_stretch *stretch, u
 {
 	const char *name = kst_cause_is_lock(kst_stretch_cause(stretch)) ? "releases" : "wakes";
 
-	if (stretch->ending == KST_FORKED || stretch->ending == KST_HELD)
-		name = stretch->ending == KST_HELD ? "holds" : "forks";
+	if (stretch->ending == KST_FORKED)
+		name = "forks";
+	else if (stretch->ending == KST_HELD || stretch->unfinished)
+		name = "holds";
 	put_event(writer, (struct event){ INSTANT, track_of(writer, stretch->by, time), time, name,
 					  .starts_flow = ++writer->nr_flows });
 	return writer->nr_flows;

@@ -213,12 +213,7 @@ static bool cut_stretch(struct kst_stretch *stretch, u64 to)
 
 	if (start < only.from && stretch->ending == KST_FORKED)
 		stretch->ending = KST_ENDED_BY_NOBODY;
-	if (kst_to(stretch) > to) {
-		stretch->unfinished = true;
-		if (stretch->ending != KST_FORKED && stretch->ending != KST_OURS)
-			stretch->ending = stretch->ending > KST_FORKED ? KST_HELD :
-									 KST_ENDED_BY_NOBODY;
-	}
+	stretch->unfinished |= kst_to(stretch) > to;
 	if (!cut(&start, &length, to))
 		return false;
 	stretch->to = start + length;
