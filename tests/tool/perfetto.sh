@@ -29,11 +29,11 @@ ask() {
 kstall export run --format perfetto -o trace
 assert_eq "its mode" "$(stat -c %a trace)" 600
 kstall report run --json >json
-kstall report run --view threads --json >threads
+kstall report run --view threads --json >ledger
 
 # of COMM FILTER: from the ledger.
 of() {
-	jq ".threads[] | select(.comm == \"$1\") | $2" threads
+	jq ".threads[] | select(.comm == \"$1\") | $2" ledger
 }
 
 SLICES="slice join thread_track on track_id = thread_track.id join thread using (utid)"

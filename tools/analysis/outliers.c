@@ -99,7 +99,7 @@ static void add_forks(const struct recording *recording, GArray *outliers, bool 
 {
 	const char *clock = samples_clock(recording);
 	/* Two for each thread: of its other samples, and of those in a fork. */
-	g_autofree double *weights = g_new0(double, 2 * recording->threads->len + 2);
+	double *weights = arena_new(double, 2ul * recording->threads->len);
 
 	for_each_row(const struct sample, sample, recording->samples)
 		if (sample->thread && sample->event == clock)

@@ -330,8 +330,8 @@ static void take_places(struct stage *stage)
 
 double replay_run(const struct script *script, struct replay *replay)
 {
-	g_autofree struct player *players = g_new(struct player, script->actors->len + 1);
-	g_autofree guint8 *given = g_malloc0(script->links->len + 1);
+	struct player *players = g_new0(struct player, script->actors->len + 1);
+	guint8 *given = g_malloc0(script->links->len + 1);
 	g_autoptr(GPtrArray) sleeping = g_ptr_array_new();
 	g_autoptr(GPtrArray) running = g_ptr_array_new();
 	g_autoptr(GPtrArray) ready = g_ptr_array_new();
@@ -356,5 +356,7 @@ double replay_run(const struct script *script, struct replay *replay)
 		    players[i].since < stage.now)
 			emit_own(&stage, &players[i]);
 	g_free(stage.gone);
+	g_free(given);
+	g_free(players);
 	return stage.end;
 }

@@ -171,7 +171,7 @@ static void put_group(struct writer *writer, const struct piece *pieces, const s
 
 		so_far += weight_of(piece);
 		for (size_t i = 0; i < ARRAY_SIZE(types); i++) {
-			part[i] = (u64)((unsigned __int128)ns[i] * so_far / whole) - given[i];
+			part[i] = (u64)((__uint128_t)ns[i] * so_far / whole) - given[i];
 			given[i] += part[i];
 		}
 		put_sample(writer, piece, cause, part);

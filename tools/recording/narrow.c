@@ -86,15 +86,17 @@ static bool is_wanted(GHashTable *family, struct party thread, u64 tgid, const c
 }
 
 /* Keeps the rows for which @condition holds, which may also change them. */
-#define keep_rows(type, row, rows, condition)                             \
-	do {                                                              \
-		guint kept = 0;                                           \
-                                                                          \
-		for_each_row(type, row, rows)                             \
-			if (condition)                                    \
-				g_array_index(rows, type, kept++) = *row; \
-		g_array_set_size(rows, kept);                             \
+/* clang-format off */
+#define keep_rows(type, row, rows, condition)					\
+	do {									\
+		guint kept = 0;							\
+										\
+		for_each_row(type, row, rows)					\
+			if (condition)						\
+				g_array_index(rows, type, kept++) = *row;	\
+		g_array_set_size(rows, kept);					\
 	} while (0)
+/* clang-format on */
 
 /* Holders are known only over all of a lock's waiters, so those that are kept get their share. */
 static bool scale_holding(struct holding *holding, const struct sum *kept, const struct sum *all)

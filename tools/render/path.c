@@ -27,7 +27,7 @@ GPtrArray *deadlock_members(const struct node *last)
 	while (first->via && first->thread.pid != last->longest->by)
 		first = first->via;
 	g_ptr_array_set_size(members, (int)(last->depth - first->depth + 1));
-	for (guint i = members->len; i--; last = last->via)
+	for (guint i = members->len; last && i--; last = last->via)
 		members->pdata[i] = (void *)last;
 	return members;
 }
@@ -42,7 +42,7 @@ static void put_vias(const struct node *step, size_t *listed)
 {
 	bool is_cut = *listed > MAX_VIAS && step->depth > VIA_ENDS + 1;
 	guint count = is_cut ? VIA_ENDS : step->depth;
-	g_autofree const struct node **vias = g_new(const struct node *, count + 1);
+	const struct node **vias = g_new(const struct node *, count + 1);
 	const struct node *node = step;
 
 	for (guint i = count; i--;)
@@ -55,6 +55,7 @@ static void put_vias(const struct node *step, size_t *listed)
 	}
 	json_keys(KEY_IF(is_cut, "via_omitted", step->depth - VIA_ENDS - 1));
 	*listed += count;
+	g_free((void *)vias);
 }
 
 static void put_path(const struct path *path)

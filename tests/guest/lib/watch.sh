@@ -15,7 +15,7 @@ start_watch() {
 # Like it, for this shell and its children but jq, whose reads from the host are true stalls.
 watch_shell() {
 	make_cgroup watched
-	echo $$ >$CGROUPS/watched/cgroup.procs
+	echo $$ >"$CGROUPS/watched/cgroup.procs"
 	start_watch --cgroup /watched "$@"
 }
 

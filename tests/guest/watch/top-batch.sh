@@ -38,7 +38,7 @@ assert_grep "^ *$PID holder +2 " frames
 assert_no_grep spinner frames
 
 # Threads that come and go inside an interval count too, and so do short interrupts.
-echo 1 >$CGROUPS/limited/cgroup.kill
+echo 1 >"$CGROUPS/limited/cgroup.kill"
 make_cgroup jobs
 kstall top -b -i 100 --by cgroup --cgroup /jobs -- sh -c "
 	echo \$\$ >$CGROUPS/jobs/cgroup.procs; for _ in 1 2 3; do workload scene - stop 200 command; done >truth" >frames

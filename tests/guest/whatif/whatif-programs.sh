@@ -28,7 +28,7 @@ echo 'insert into t select generate_series(1, 500);' >insert.sql
 bench='pgbench -n -f insert.sql -t 100'
 $bench >/dev/null
 take before "$bench"
-RECORDED=$bench
+export RECORDED="$bench"
 psql -qc 'alter system set fsync = off' -c 'select pg_reload_conf()' >/dev/null
 comes_true 10 "$bench" "$bench" --remove function=vfs_fsync_range,function=ext4_sync_file
 stop_server
