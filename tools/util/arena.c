@@ -57,7 +57,8 @@ void arena_spare(void)
 
 GArray *arena_array(size_t element_size)
 {
-	return arena_keep(g_array_new(false, true, element_size), (GDestroyNotify)g_array_unref);
+	return arena_keep(g_array_sized_new(false, true, element_size, 1),
+			  (GDestroyNotify)g_array_unref);
 }
 
 GPtrArray *arena_list(void)
