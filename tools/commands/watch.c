@@ -5,6 +5,8 @@
 
 /* After one excerpt it waits this long for the next, so that a storm of stalls can't keep it busy. */
 #define REST_US 50000
+/* The first stall to end is a chain's root, and the tool must not take the CPU from those behind it. */
+#define UNWIND_US 10000
 /* Spans need tidying even while none is long. */
 #define SPAN_SECONDS 5
 
@@ -12,6 +14,7 @@ static void take_news(struct run *run)
 {
 	if (poll(&run->input, 1, 0) <= 0)
 		return;
+	g_usleep(UNWIND_US);
 	reports_gather();
 	g_usleep(REST_US);
 }

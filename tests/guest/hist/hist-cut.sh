@@ -70,16 +70,16 @@ assert_eq "open calls" "$(group plant_outer '[.count, .unfinished.count]')" '[0,
 assert_between "their length" "$(group plant_outer '.unfinished.total / 1000')" 190 210
 
 expect_contenders 2
-enter holder mutex:blocked 2000
+enter holder mutex:blocked 20000
 enter waiter mutex 0
 hist lock --where 'comm == "waiter" && type == "mutex"' -d 0.2
 assert_cut unfinished 1 200 260
 await_actors
 expect_contenders 2
-enter holder mutex:blocked 1500
+enter holder mutex:blocked 15000
 enter waiter mutex 0
 during 0 await_actors lock --where 'comm == "waiter"'
-assert_cut began_before 1 500 1500
+assert_cut began_before 1 5000 15000
 
 make_disk 1000000
 hist io --by disk,op -d 0.2 -- workload reader /dev/nullb0 1

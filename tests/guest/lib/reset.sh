@@ -53,7 +53,7 @@ clear_events "$TRACING"
 wait_until unload kstall
 wait_until unload kstall_test
 
-find /sys/fs -path '/sys/fs/cgroup/*' -depth -type d -exec rmdir {} + || fail "a cgroup is busy"
-# A dying thread gives up its program before its directory.
+# A dying thread gives up its program before its cgroup and its directory.
+wait_until find /sys/fs -path '/sys/fs/cgroup/*' -depth -type d -exec rmdir {} +
 wait_until unmount
 wait_until unload null_blk

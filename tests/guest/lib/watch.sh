@@ -48,6 +48,13 @@ stopped_reader() {
 	workload scene mutex,pipe_write stop "$1" command >truth
 }
 
+# The victim also waits for a moment before the planted delay, and for the chain to unwind after it.
+assert_planted_time() {
+	assert_near "the root's time" "$(reported '.[0].verdict.total_ns / 1000 | floor')" "$(truth planted_us)" 1
+	assert_between "the stall's" "$(reported '.[0].total_ns / 1000 | floor')" "$(truth planted_us)" \
+		$(($(truth planted_us) + 10000))
+}
+
 rss_kb() {
 	awk '$1 == "RssAnon:" { print $2 }' "/proc/$1/status"
 }
@@ -69,5 +76,5 @@ one_in() {
 		$planted || assert_roots
 	done
 	assert_roots victim culprit stopped
-	assert_near "its time" "$(reported '.[0].total_ns / 1000 | floor')" "$(truth planted_us)" 2
+	assert_planted_time
 }

@@ -17,7 +17,7 @@ before=$(date +%s)
 stopped_reader 200
 usleep 700000
 assert_roots victim culprit stopped
-assert_near "its time" "$(reported '.[0].total_ns / 1000 | floor')" "$(truth planted_us)" 2
+assert_planted_time
 assert_eq "its victims" "$(reported '.[0] | [.stalls, .threads, .unfinished, .cause]')" '[3,3,false,"mutex"]'
 assert_eq "its steps" "$(reported '.[0] | .total_ns - ([.path.steps[].total_ns] | add)')" 0
 assert_between "its time of day" "$(reported '.[0].time[:19] + "Z" | fromdate')" "$before" $((before + 1))
