@@ -18,7 +18,9 @@ assert_eq "freeze, with the same deadlock" "$(cat "$KSTALL/freeze")" 0
 kill "$PID"
 
 # A kernel lock whose holder stays asleep.
+setting freeze_causes kernel_lock
 expect_contenders 2
+setting freeze 0
 enter holder mutex:blocked 600
 enter waiter mutex 0
 assert_eq "the stall" "$(cells frozen comm cause kernel_lock)" waiter
