@@ -5,6 +5,8 @@
 allow_for_checkers 5
 
 work() {
+	# After an idle spell, perf's next period can be ten times too long.
+	workload spinner 30
 	workload counted 300000000 0
 	workload sleeper 5 20000
 }
