@@ -19,6 +19,6 @@ sed -n '/^COMMANDS/,/^OPTIONS/p' page | awk '/^       [a-z]/ { print $1 }' >list
 assert_same "the list of commands" listed commands
 
 sed -n '/^OPTIONS/,/^EXIT/p' page |
-	sed -nE 's/^       ((-., )?--[a-z-]+( ([A-Z][][A-Z,]*|[a-z]+\|[a-z]+))?)( .*)?$/\1/p' | sort -u >listed
+	sed -nE 's/^       ((-., )?--[a-z-]+( ([A-Z][][A-Z,]*|[a-z]+(\|[a-z]+)+))?)( .*)?$/\1/p' | sort -u >listed
 sort -u -o options options
 assert_same "the list of options" listed options
