@@ -12,7 +12,7 @@ gcc -std=gnu11 -D_GNU_SOURCE -Wall -Werror -fsanitize=address,undefined -fno-san
 	-I"$TOOLS" -I"$HERE/../../include" -I"$HERE/../../module" \
 	-o recorder "$HERE/recorder.c" "$TOOLS"/util/{arena,foreign,message,system,text,units,worker}.c \
 	"$TOOLS"/{elf/elf,format/snapshot,format/status}.c "$TOOLS"/symbols/*.c \
-	"$TOOLS"/recording/{causes,names,read,recording,timeline}.c \
+	"$TOOLS"/recording/{causes,names,read,recording,sums,timeline}.c \
 	"$TOOLS"/ustack/{catalog,rewrite,shares,spaces,trace}.c "${libraries[@]}" -liberty
 
 mkdir -p root/tmp root/run

@@ -15,7 +15,7 @@ assert_eq "futex waits of any length" "$(bucket_us why.json idle futex)" 1100000
 
 kstall report "$PLANTED" >why
 assert_grep '^54 threads over 10.0 s on 2 CPUs' why
-assert_eq "the first sentence" "$(head -n 1 why | cut -c 1-30)" "db spent 7.00 s blocked on I/O"
+assert_eq "the first sentence" "$(head -n 1 why)" "2 threads named db spent 9.00 s blocked on I/O."
 assert_grep '^  io +10.0 s +50.0% .*: 460 waits, avg 21.7 ms$' why
 assert_grep 'who  db \(2 threads\) 90.0%, cc1 \(50 threads\) 10.0%$' why
 assert_grep '90.0%  pread64\(\) > vfs_read > blkdev_read_iter > submit_bio_wait$' why
