@@ -36,6 +36,10 @@ assert_eq "the wait itself" "$(after run --remove cause=mutex --by 25)" 850000
 assert_eq "the verdict's gain" "$(kstall report run --json | jq -c '.verdict | [.after_ns, .gain_ns]')" \
 	'[550000000,450000000]'
 
+# The window closed when its parent had heard of its exit, and before its last switch.
+edited 's/^(10 10 1000000000 1) 1/\1 0/; s/^13 600000000 .*/&\n13 750000000 250000000 1 sleep child - exit 10 0 0/' run >raced
+assert_eq "a command that is still exiting" "$(after raced --remove cause=disk)" 550000
+
 assert_refused 2 "bad --remove" kstall whatif run --remove disk
 assert_refused 2 "unknown key 'thread'" kstall whatif run --remove thread=a
 assert_refused 2 "unknown cause 'dsk'" kstall whatif run --remove cause=dsk

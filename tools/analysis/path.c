@@ -184,6 +184,19 @@ struct path *path_of_thread(const struct recording *recording, const struct thre
 	return g_hash_table_lookup(memo->paths, thread);
 }
 
+/* On another CPU, its parent can hear of its exit and close the window before its last switch. */
+static bool has_ended(const struct recording *recording, const struct naming *naming)
+{
+	u64 pid = naming->thread.pid;
+
+	if (naming->exited || naming != naming_at(recording, pid, G_MAXUINT64))
+		return naming->exited;
+	for_each_row(const struct kst_stretch, wait, recording->timeline.stretches)
+		if (wait->ending == KST_ENDED_BY_EXIT && wait->by == pid)
+			return true;
+	return false;
+}
+
 /* Until its exec, a command is a child of the tool that waits for the window to open. */
 struct path *path_of_command(const struct recording *recording, u64 pid)
 {
@@ -192,7 +205,7 @@ struct path *path_of_command(const struct recording *recording, u64 pid)
 	for_each_row(const struct naming, naming, pid ? recording->namings : NULL) {
 		if (naming->thread.pid != pid)
 			continue;
-		if (!naming->exited) {
+		if (!has_ended(recording, naming)) {
 			exec = !exec && is_ours(naming->thread.comm) ? naming->until_ns : exec;
 			continue;
 		}
