@@ -55,6 +55,9 @@ enum kst_cause {
 	KST_CAUSE_LIST(KST_CAUSE_ID) KST_NR_CAUSES,
 };
 
+/* There is a total for each cause, and then one for the cause "other" in each bucket. */
+#define KST_NR_TOTALS (KST_NR_CAUSES + KST_NR_BUCKETS)
+
 /* Every name is zero-padded to these sizes, so it can be copied as a hist key. */
 #define KST_CAUSE_NAME_LEN 16
 #define KST_OBJECT_LEN 128

@@ -49,7 +49,7 @@ unsigned long kst_listeners_of(const struct kst_thread *thread, struct task_stru
 bool kst_alarm_counts(const struct kst_thread *thread, enum kst_bucket bucket, u64 what,
 		      unsigned long causes)
 {
-	enum kst_cause cause = kst_why_cause(what) ?: kst_plain_cause(bucket);
+	enum kst_cause cause = kst_cause_in(bucket, what);
 	bool stalls = kst_class_of(cause, bucket) == KST_STALLED;
 
 	if (bucket == KST_UNKNOWN || (bucket <= KST_CPU_FAULT && !what) ||

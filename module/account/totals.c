@@ -25,7 +25,7 @@ static atomic64_t nr_exits;
 /* Whether faults are told from other work depends on the window, and so must not show here. */
 static unsigned int index_of(enum kst_bucket bucket, u64 what)
 {
-	enum kst_cause cause = kst_why_cause(what) ?: kst_plain_cause(bucket);
+	enum kst_cause cause = kst_cause_in(bucket, what);
 
 	if (cause != KST_FOR_OTHER)
 		return cause;

@@ -5,9 +5,6 @@
 
 #include "core/ledger.h"
 
-/* There is one for each cause, and then one for the cause "other" in each bucket. */
-#define KST_NR_TOTALS (KST_NR_CAUSES + KST_NR_BUCKETS)
-
 /* The last readings of so many exited threads are kept. */
 #define KST_KEPT_EXITS 2048
 

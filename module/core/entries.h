@@ -82,6 +82,12 @@ static inline enum kst_cause kst_why_cause(u64 why)
 	return why & 0xff;
 }
 
+/* The cause that @what names, or else the one that @bucket has by itself. */
+static inline enum kst_cause kst_cause_in(enum kst_bucket bucket, u64 what)
+{
+	return kst_why_cause(what) ?: kst_plain_cause(bucket);
+}
+
 static inline u64 kst_why_object(u64 why)
 {
 	return why >> 8;

@@ -112,8 +112,7 @@ struct kst_call {
 static __always_inline void kst_assign_cause(char *cause, char *object, enum kst_bucket bucket,
 					     u64 what)
 {
-	memcpy(cause, kst_cause_name(kst_why_cause(what) ?: kst_plain_cause(bucket)),
-	       KST_CAUSE_NAME_LEN);
+	memcpy(cause, kst_cause_name(kst_cause_in(bucket, what)), KST_CAUSE_NAME_LEN);
 	memset(object, 0, KST_OBJECT_LEN);
 	object[0] = '-';
 	if (kst_why_object(what)) {

@@ -16,7 +16,7 @@ void kst_show_what(struct seq_file *out, const struct kst_view *view, enum kst_b
 {
 	char address[KST_ADDRESS_LEN];
 
-	seq_printf(out, "%s %s", kst_cause_name(kst_why_cause(what) ?: kst_plain_cause(bucket)),
+	seq_printf(out, "%s %s", kst_cause_name(kst_cause_in(bucket, what)),
 		   kst_object_text(view->objects, what, address));
 }
 

@@ -6,7 +6,7 @@
 #define MIN_VERDICT_SECONDS 5
 
 /* clang-format off */
-static const char letters[NR_TOTALS] = {
+static const char letters[KST_NR_TOTALS] = {
 	[KST_FOR_WORK] = '.',
 	[KST_FOR_QUEUE] = 'q',
 	[KST_FOR_QUOTA] = 'L', [KST_FOR_RT_LIMIT] = 'L', [KST_FOR_IO_LIMIT] = 'L',
@@ -71,7 +71,7 @@ static const char *bar_of(const struct top_row *row, u64 interval_ns)
 	GString *bar = arena_string("");
 
 	for (const char *letter = BAR_LETTERS; *letter; letter++) {
-		for (int i = 0; i < NR_TOTALS; i++)
+		for (int i = 0; i < KST_NR_TOTALS; i++)
 			if ((letters[i] ?: total_is_stall(i) ? 'o' : 0) == *letter)
 				ns += row->ns[i];
 		while ((double)bar->len + 0.5 <= fraction(ns, whole_ns) * BAR_WIDTH)
@@ -85,7 +85,7 @@ static const char *causes_of(const struct top_row *row, u64 interval_ns)
 	GString *text = arena_string("");
 	struct groups causes = {};
 
-	for (int i = 0; i < NR_TOTALS; i++)
+	for (int i = 0; i < KST_NR_TOTALS; i++)
 		if (total_is_stall(i) &&
 		    row->ns[i] >= MAX(interval_ns / 1000, row->stalled_ns / 20))
 			groups_add(&causes, sizeof(struct sum),

@@ -33,9 +33,6 @@ u64 spans_tidy(void);
 void spans_stop(void);
 
 /* totals.c: what each thread has done since the last reading. */
-#define NR_TOTALS (KST_NR_CAUSES + KST_NR_BUCKETS)
-
-/* There is a total for each cause, and then one for the cause "other" in each bucket. */
 static inline bool total_is_stall(int index)
 {
 	if (index < KST_NR_CAUSES)
@@ -53,7 +50,7 @@ enum grouping {
 struct top_row {
 	const char *key;
 	u64 stalled_ns;
-	u64 ns[NR_TOTALS];
+	u64 ns[KST_NR_TOTALS];
 	u64 id; /* a pid, or that of a cgroup */
 	const char *name;
 	GHashTable *pids; /* of its threads */

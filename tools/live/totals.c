@@ -7,7 +7,7 @@
 struct reading {
 	u64 serial, pid, tgid, cgroup_id, exited;
 	char comm[sizeof(union kst_name)];
-	u64 ns[NR_TOTALS], gain_ns[NR_TOTALS];
+	u64 ns[KST_NR_TOTALS], gain_ns[KST_NR_TOTALS];
 	guint round; /* in which it was last seen */
 };
 
@@ -20,7 +20,7 @@ static u64 nr_lost;
 static void add_gains(struct reading *reading, char **totals)
 {
 	for (; *totals; totals++) {
-		u64 index = g_ascii_strtoull(*totals, NULL, 10) % NR_TOTALS;
+		u64 index = g_ascii_strtoull(*totals, NULL, 10) % KST_NR_TOTALS;
 		u64 ns = g_ascii_strtoull(strchrnul(*totals, ':') + 1, NULL, 10);
 
 		if (ns > reading->ns[index])
@@ -59,7 +59,7 @@ static void add_line(char *line)
 	reading->round = round_nr;
 	add_gains(reading, words + NR_FIELDS);
 	/* One that has only now joined the target brings its whole past. */
-	for (int i = 0; is_new && i < NR_TOTALS; i++)
+	for (int i = 0; is_new && i < KST_NR_TOTALS; i++)
 		age_ns += reading->ns[i];
 	if (age_ns > interval_us * NSEC_PER_USEC / 8 * 9)
 		memset(reading->gain_ns, 0, sizeof(reading->gain_ns));
@@ -113,7 +113,7 @@ static void add_reading(struct groups *rows, const struct reading *reading, enum
 		row->name = row->name ?: reading->exited ? NULL : cgroup_of(reading);
 	else if (!row->name || reading->pid == id)
 		row->name = intern(reading->comm);
-	for (int i = 0; i < NR_TOTALS; i++) {
+	for (int i = 0; i < KST_NR_TOTALS; i++) {
 		row->ns[i] += reading->gain_ns[i];
 		row->stalled_ns += total_is_stall(i) ? reading->gain_ns[i] : 0;
 	}
