@@ -18,7 +18,8 @@ static enum kst_bucket faulting_bucket(const struct kst_thread *thread)
 			      thread->fault == KST_FAULT_TRAP && !(regs && user_mode(regs)));
 }
 
-void kst_interrupt_book(struct kst_ledger *ledger, struct kst_thread *thread, u32 why, u64 ns)
+void kst_interrupt_book(struct kst_ledger *ledger, struct kst_thread *thread, u32 why, u64 ns,
+			bool is_routine)
 {
 	u64 mark = READ_ONCE(thread->mark);
 	enum kst_bucket bucket = kst_mark_bucket(mark);
@@ -31,7 +32,7 @@ void kst_interrupt_book(struct kst_ledger *ledger, struct kst_thread *thread, u3
 									own, -ns });
 	else if (thread->fault && bucket <= KST_CPU_FAULT)
 		bucket = faulting_bucket(thread);
-	kst_ledger_add_stretch(ledger, kst_place(row, bucket, 0), why, ns, kst_runs_own_send());
+	kst_ledger_add_stretch(ledger, kst_place(row, bucket, 0), why, ns, is_routine);
 }
 
 /* Only the outermost is traced, and with the time of those that were nested in it. */
@@ -40,7 +41,7 @@ void kst_interrupt_trace(struct kst_thread *thread, u32 why, u64 ns)
 	u64 nested = this_cpu_read(kst_interrupts.total) - ns -
 		     this_cpu_read(kst_interrupts.total_before);
 
-	if (this_cpu_read(kst_interrupts.depth) || kst_runs_own_send())
+	if (this_cpu_read(kst_interrupts.depth))
 		return;
 	kst_timeline_interrupt(thread, why,
 			       kst_why_cause(why) == KST_FOR_SOFTIRQ ? ns + nested : ns);
@@ -62,8 +63,8 @@ void kst_interrupts_steal(void)
 
 	/* The rest was taken while another thread had the CPU, or none. */
 	if (thread && ledger)
-		kst_interrupt_book(ledger, thread, KST_FOR_STEAL,
-				   min(ns, kst_since(thread->since)));
+		kst_interrupt_book(ledger, thread, KST_FOR_STEAL, min(ns, kst_since(thread->since)),
+				   false);
 }
 
 /* Walker. */

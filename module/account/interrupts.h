@@ -21,6 +21,13 @@
 
 #define KST_MAX_NESTING 4
 
+/*
+ * What a hard interrupt has done, as two counts in a word. It is routine if each timer that it ran
+ * was the tick or took one of this module's samples. Nobody can act on such an interrupt.
+ */
+#define KST_RAN_TIMER 1u
+#define KST_RAN_ROUTINE BIT(16)
+
 struct kst_interrupts {
 	/* The time that all those which have ended took, each without the ones nested in it. */
 	u64 total;
@@ -28,11 +35,13 @@ struct kst_interrupts {
 	u64 total_before; /* the softirq that is running */
 	u64 stolen;
 	u32 depth;
+	u32 ran[KST_MAX_NESTING];
 };
 
 DECLARE_PER_CPU(struct kst_interrupts, kst_interrupts);
 
-void kst_interrupt_book(struct kst_ledger *ledger, struct kst_thread *thread, u32 why, u64 ns);
+void kst_interrupt_book(struct kst_ledger *ledger, struct kst_thread *thread, u32 why, u64 ns,
+			bool is_routine);
 void kst_interrupt_trace(struct kst_thread *thread, u32 why, u64 ns);
 void kst_interrupt_report(u32 why, u64 ns);
 void kst_interrupts_steal(void);
@@ -79,6 +88,27 @@ static __always_inline u64 kst_interrupt_ends(bool unmasked)
 	return ns;
 }
 
+/* Any context. An x86 NMI has no hooks, so it is not the interrupt that is being timed. */
+static __always_inline void kst_interrupt_ran(u32 what)
+{
+	u32 depth = this_cpu_read(kst_interrupts.depth);
+
+	if (depth && in_hardirq() && !(IS_ENABLED(CONFIG_X86) && in_nmi()))
+		this_cpu_add(kst_interrupts.ran[(depth - 1) % KST_MAX_NESTING], what);
+}
+
+/* Once, for the hard interrupt that has just ended. */
+static __always_inline bool kst_interrupt_was_routine(void)
+{
+	u32 level = this_cpu_read(kst_interrupts.depth) % KST_MAX_NESTING;
+	u32 ran = this_cpu_read(kst_interrupts.ran[level]);
+
+	if (likely(!ran))
+		return false;
+	this_cpu_write(kst_interrupts.ran[level], 0);
+	return ran / KST_RAN_ROUTINE >= ran % KST_RAN_ROUTINE;
+}
+
 /* The kernel notices in a tick that the host has had the CPU. */
 static __always_inline void kst_interrupts_check_steal(void)
 {
@@ -87,8 +117,11 @@ static __always_inline void kst_interrupts_check_steal(void)
 		kst_interrupts_steal();
 }
 
-/* @thread has lost @ns to @why, unless the interrupt was its own work. */
-static __always_inline void kst_interrupted(u32 why, u64 ns, bool own_work)
+/*
+ * The current thread has lost @ns to @why, unless the interrupt was its own work. One that
+ * @is_routine is only in the sums, which say so.
+ */
+static __always_inline void kst_interrupted(u32 why, u64 ns, bool own_work, bool is_routine)
 {
 	struct kst_thread *thread = __this_cpu_read(kst_running);
 	struct kst_ledger *ledger = kst_open_ledger();
@@ -101,13 +134,13 @@ static __always_inline void kst_interrupted(u32 why, u64 ns, bool own_work)
 		/* Nearly always it is plain work, with no cause in the mark. */
 		if (unlikely(thread->amid) ||
 		    unlikely(READ_ONCE(thread->mark) % BIT(KST_MARK_SHIFT) != KST_CPU))
-			kst_interrupt_book(ledger, thread, why, ns);
+			kst_interrupt_book(ledger, thread, why, ns, is_routine);
 		else if (likely(row && ledger->plain && kst_ledger_is_running(ledger)))
 			kst_ledger_book_cause(ledger, kst_place(row, KST_CPU, 0), why, ns,
-					      kst_why_cause(why) == KST_FOR_SOFTIRQ &&
-						      kst_runs_own_send());
+					      is_routine);
 	}
-	if (unlikely(ns >= READ_ONCE(kst_traced_interrupt_ns)) && thread && !own_work)
+	if (unlikely(ns >= READ_ONCE(kst_traced_interrupt_ns)) && thread && !own_work &&
+	    !is_routine)
 		kst_interrupt_trace(thread, why, ns);
 	if (trace_irq_enabled())
 		kst_interrupt_report(why, ns);

@@ -12,6 +12,12 @@
 #define kst_clone_flags_t unsigned long
 #endif
 
+/* It needs <trace/events/timer.h>. */
+#define kst_expiry_time_t                                                              \
+	typeof(__builtin_choose_expr(__same_type(&trace_hrtimer_expire_entry,          \
+						 void (*)(struct hrtimer *, ktime_t)), \
+				     (ktime_t)0, (ktime_t *)NULL))
+
 struct mem_cgroup;
 
 #if LINUX_VERSION_CODE >= KERNEL_VERSION(7, 1, 0)

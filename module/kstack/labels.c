@@ -56,6 +56,9 @@ static enum kst_role role_of(const char *name)
 		{ "call_on_irq_stack", KST_ROLE_HANDLES_IRQ },
 		{ "do_interrupt_handler", KST_ROLE_HANDLES_IRQ },
 		{ "irq_exit", KST_ROLE_HANDLES_IRQ },
+		{ "tick_sched_timer", KST_ROLE_TICKS },
+		{ "tick_nohz_handler", KST_ROLE_TICKS },
+		{ "tick_nohz_highres_handler", KST_ROLE_TICKS },
 	};
 
 	/* Called by the IPI handler too, so not the outermost; the idle loop calls its twin. */

@@ -27,6 +27,7 @@ enum kst_role {
 	KST_ROLE_TAKES_RQ_LOCK,
 	KST_ROLE_WRAPS_LOCK, /* locking code that lies outside the kernel's sections for it */
 	KST_ROLE_HANDLES_IRQ, /* the outermost frame that belongs to an interrupt */
+	KST_ROLE_TICKS,
 };
 
 struct kst_label {

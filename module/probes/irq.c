@@ -2,10 +2,13 @@
 /* The tracepoints around hard and soft interrupts. */
 #include <linux/interrupt.h>
 #include <trace/events/irq.h>
+#include <trace/events/timer.h>
 
 #include "account/interrupts.h"
 #include "causes/objects.h"
+#include "compat/tracepoints.h"
 #include "hooks.h"
+#include "kstack/stacks.h"
 
 static __always_inline void hard_ends(const char *name, u64 salt)
 {
@@ -13,7 +16,8 @@ static __always_inline void hard_ends(const char *name, u64 salt)
 
 	if (unlikely(!ns))
 		return;
-	kst_interrupted(kst_why(KST_FOR_HARDIRQ, kst_object_of_text(name, salt)), ns, false);
+	kst_interrupted(kst_why(KST_FOR_HARDIRQ, kst_object_of_text(name, salt)), ns, false,
+			kst_interrupt_was_routine());
 	kst_interrupts_check_steal();
 }
 
@@ -25,6 +29,15 @@ static void on_handler_entry(void *data, int irq, struct irqaction *action)
 static void on_handler_exit(void *data, int irq, struct irqaction *action, int handled)
 {
 	hard_ends(action->name, (unsigned long)action->handler << 32);
+}
+
+static void on_timer(void *data, struct hrtimer *timer, kst_expiry_time_t now)
+{
+	unsigned long function = (unsigned long)ACCESS_PRIVATE(timer, function);
+	bool is_tick = kst_active(KST_DEPOT) &&
+		       kst_labels[kst_label_of_frame(function + 1)].role == KST_ROLE_TICKS;
+
+	kst_interrupt_ran(KST_RAN_TIMER + (is_tick ? KST_RAN_ROUTINE : 0));
 }
 
 static void on_softirq_entry(void *data, unsigned int nr)
@@ -50,7 +63,8 @@ static void on_softirq_exit(void *data, unsigned int nr)
 	if (likely(ns && nr < NR_SOFTIRQS))
 		kst_interrupted(kst_why(KST_FOR_SOFTIRQ, kst_object_of_text(names[nr], 0)), ns,
 				current->flags & PF_KTHREAD &&
-					str_has_prefix(current->comm, "ksoftirqd/"));
+					str_has_prefix(current->comm, "ksoftirqd/"),
+				kst_runs_own_send());
 	this_cpu_write(kst_sender.softirq, 0);
 }
 
@@ -81,10 +95,12 @@ static void on_vector_entry(void *data, int vector)
 
 FOR_EACH_VECTOR(DEFINE_EXIT)
 
-static struct kst_hook irq_hooks[] = {
-	KST_HOOK(irq_handler_exit, on_handler_exit), KST_HOOK(irq_handler_entry, on_handler_entry),
-	KST_HOOK(softirq_exit, on_softirq_exit),     KST_HOOK(softirq_entry, on_softirq_entry),
-	KST_HOOK(softirq_raise, on_softirq_raise),   FOR_EACH_VECTOR(VECTOR_HOOKS)
-};
+static struct kst_hook irq_hooks[] = { KST_HOOK(irq_handler_exit, on_handler_exit),
+				       KST_HOOK(irq_handler_entry, on_handler_entry),
+				       KST_HOOK(softirq_exit, on_softirq_exit),
+				       KST_HOOK(softirq_entry, on_softirq_entry),
+				       KST_HOOK(softirq_raise, on_softirq_raise),
+				       KST_HOOK(hrtimer_expire_entry, on_timer),
+				       FOR_EACH_VECTOR(VECTOR_HOOKS) };
 
 struct kst_hooks kst_irq_hooks = KST_HOOKS(irq_hooks, true);

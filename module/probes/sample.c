@@ -3,6 +3,7 @@
  * Turns a counter's overflow into a sample. Runs in an NMI, in an interrupt, or
  * for a page fault in the thread, with preemption off.
  */
+#include "account/interrupts.h"
 #include "account/samples.h"
 #include "compat/perf.h"
 #include "events/events.h"
@@ -102,6 +103,8 @@ void kst_take_sample(const struct kst_overflow *overflow)
 
 	if (unlikely(READ_ONCE(event->arrival) == KST_NOT_YET))
 		WRITE_ONCE(event->arrival, in_nmi() ? KST_BY_NMI : KST_BY_IRQ);
+	if (kst_active(KST_INTERRUPTS))
+		kst_interrupt_ran(KST_RAN_ROUTINE);
 	sample.context = context_of(overflow->regs, event->arrival);
 	weigh(&sample, overflow);
 	if (!kst_active(KST_SAMPLER) || !sample.weight)

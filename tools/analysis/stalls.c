@@ -95,10 +95,10 @@ static void add_queues(const struct recording *recording, struct groups *suspect
 	}
 }
 
-/* What a thread's softirqs did for its own sends is its work, as are minor faults. */
+/* The tick, the sampler, the softirqs of its own sends and minor faults are part of its work. */
 static u64 harm_in(const struct recording *recording, const struct portion *portion)
 {
-	if (portion->cause.id == KST_FOR_SOFTIRQ)
+	if (portion->cause.id == KST_FOR_HARDIRQ || portion->cause.id == KST_FOR_SOFTIRQ)
 		return portion->total_ns - MIN(portion->woken_ns, portion->total_ns);
 	if (portion->bucket == KST_CPU_FAULT && portion->cause.id == KST_FOR_OTHER)
 		return 0;

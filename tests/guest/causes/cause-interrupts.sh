@@ -43,3 +43,17 @@ assert_near "timer interrupts" "$(counted irq hitcount "name: $timer ")" \
 record causes plant steal 100
 assert_cause writer steal 100000 5
 assert_cause writer work 100000 10
+
+# Of the spinner's timer interrupts, by their time.
+routine_percent() {
+	awk -v timer=$timer '$NF == "spinner" { row = $1 }
+		$1 == row && $4 == "hardirq" && $5 == timer { all += $7; routine += $9 }
+		END { print int(100 * routine / all) }' "$KSTALL/snapshot"
+}
+
+setting sample_event cpu-clock
+record causes,oncpu workload spinner 200
+assert_ge "routine interrupts, of the tick and the sampler" "$(routine_percent)" 90
+workload sleeper 100000 50 >/dev/null &
+record causes workload spinner 100
+assert_le "and of a neighbour's timers" "$(routine_percent)" 20

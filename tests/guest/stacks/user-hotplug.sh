@@ -8,7 +8,13 @@
 allow_for_checkers 10
 
 echo 0 >/sys/devices/system/cpu/cpu1/online
-kstall record -o run --collect offcpu,user -- \
-	sh -c 'echo 1 >/sys/devices/system/cpu/cpu1/online; usleep 100000; taskset 2 /programs/pie plain'
+cat >late <<-'END'
+	echo 1 >/sys/devices/system/cpu/cpu1/online
+	# The tool has a ring for each CPU that it knows of.
+	until [ "$(grep -c perf_event "/proc/$PPID/maps")" -eq 2 ]; do usleep 20000; done
+	usleep 20000
+	taskset 2 /programs/pie plain
+END
+kstall record -o run --collect offcpu,user -- sh late
 fold offcpu
 assert_nap pie "$ROOT;main;outer;inner;nap"

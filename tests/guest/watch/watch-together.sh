@@ -6,13 +6,19 @@
 
 . /tests/lib/watch.sh
 
-why_json() {
-	kstall why --json -- workload scene mutex,pipe_write stop 200 command 2>truth |
-		jq -c '[.verdict | .comm, .cause, .victim_comm, (.total_ns / 2e6 | round)]'
+run_why() {
+	kstall why --json -- workload scene mutex,pipe_write stop 200 command >json 2>truth
 }
 
-why_json >/dev/null # so that nothing is still to be read from the host
-alone=$(why_json)
+check_why() {
+	run_why
+	assert_eq "why's verdict" "$(jq -r '.verdict | "\(.victim_comm) \(.comm) \(.cause)"' json)" \
+		"victim culprit stopped"
+	assert_near "its time" "$(jq '.verdict.total_ns / 1000 | floor' json)" "$(truth planted_us)" 2
+}
+
+run_why # so that nothing is still to be read from the host
+check_why
 make_cgroup watched/other
 kstall watch --over 100ms --json --cgroup /watched/other >others 2>other-notes &
 other=$!
@@ -23,7 +29,7 @@ wait_until grep -q tracing top-notes
 watch_shell --over 100ms --json
 
 setting freeze_us 1000
-assert_eq "why's verdict" "$(why_json)" "$alone"
+check_why
 assert_eq "the user's freeze_us" "$(cat "$KSTALL/freeze_us")" 1000
 usleep 100000
 in_cgroup watched/other workload scene flock sleep 150 command >truth
