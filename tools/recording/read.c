@@ -67,6 +67,12 @@ enum kst_bucket reason_from_name(const char *name, size_t length)
 	return reason;
 }
 
+/* A timeline has millions of these to match, and the first letter rules out most names. */
+static bool is_word(const char *word, const char *name)
+{
+	return *word == *name && !strcmp(word, name);
+}
+
 static const char *read_number(struct reader *reader, char *word, void *field)
 {
 	return text_to_u64(word, field) ? NULL : "not a number";
@@ -136,7 +142,7 @@ static const char *read_cause(struct reader *reader, char *word, void *field)
 	struct cause *cause = field;
 
 	cause->id = KST_NR_CAUSES - 1;
-	while (cause->id > KST_FOR_OTHER && strcmp(word, kst_cause_name(cause->id)) != 0)
+	while (cause->id > KST_FOR_OTHER && !is_word(word, kst_cause_name(cause->id)))
 		cause->id--;
 	return read_name(reader, word, &cause->name);
 }
@@ -224,7 +230,7 @@ static const char *read_event(struct reader *reader, char *word, void *field)
 	{                                                                              \
 		for (int i = (first); i < (end); i++) {                                \
 			*(int *)field = i;                                             \
-			if (!strcmp(word, name_of(i)))                                 \
+			if (is_word(word, name_of(i)))                                 \
 				return NULL;                                           \
 		}                                                                      \
 		return "which is unknown";                                             \
