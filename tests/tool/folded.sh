@@ -27,6 +27,16 @@ assert_same "a file with CR line ends" got expected
 assert_same "a console capture" got expected
 assert_grep 'ignored 2 line' stderr
 
+for prompt in 'root@board:~# offcputime -f 30' '[me@host tmp]$ cd x; profile -f 5' \
+	$'\e[01;32mroot@board\e[00m:~# cat x'; do
+	{ echo "$prompt" && cat expected; } | kstall flame - --folded >got 2>stderr
+	assert_same "stacks below a prompt" got expected
+	assert_grep 'ignored 1 line' stderr
+done
+printf '%s\n' 'Main$ 5' 'f::{lambda()#1};g 2' >expected
+kstall flame expected --folded >got
+assert_same "frames with a prompt's characters" got expected
+
 refused() {
 	cat >bad
 	assert_refused 1 "$1" kstall flame bad

@@ -52,6 +52,9 @@ for minus_two in 18446744073709551614 -2; do
 	assert_eq "a signed field" "$(json "[$BUCKET_LIST, .total]")" '[[[-2,-2,3],[1,1,1]],-5]'
 done
 
+part keys=prio '{ prio: 18446744073709551615 } hitcount: 1' '{ prio: 120 } hitcount: 3' | hist --from -
+assert_eq "a key whose field is not known to be signed" "$(json '[.mean]')" '[89.75]'
+
 # Before October 2026, Linux put what is above 2^63 into the first bucket.
 {
 	part 'keys=v.log2 if v > 0x8000000000000000' '{ v: ~ 2^0  } hitcount: 3'

@@ -11,7 +11,7 @@ read -ra libraries < <(pkg-config --cflags --libs glib-2.0 libdw libelf)
 gcc -std=gnu11 -D_GNU_SOURCE -Wall -Werror -fsanitize=address,undefined -fno-sanitize-recover=all \
 	-I"$TOOLS" -I"$HERE/../../include" -I"$HERE/../../module" \
 	-o recorder "$HERE/recorder.c" "$TOOLS"/util/{arena,foreign,message,system,text,units,worker}.c \
-	"$TOOLS"/{elf/elf,format/snapshot,format/status}.c "$TOOLS"/symbols/*.c \
+	"$TOOLS"/{elf,format}/*.c "$TOOLS"/symbols/*.c \
 	"$TOOLS"/recording/{causes,names,read,recording,sums,timeline}.c \
 	"$TOOLS"/ustack/{catalog,rewrite,shares,spaces,trace}.c "${libraries[@]}" -liberty
 

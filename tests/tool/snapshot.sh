@@ -21,6 +21,32 @@ edited 's/^\[stacks\]/[later]\n# a b\n1 2\n&/; s/^cpus.*/&\nlater: 1/' |
 edited '/^\[waits/,/^kstall-end/{s/^# (\S+) (\S+)/# \2 new \1/; s/^([0-9]+) (\S+)/\2 x \1/}' |
 	reads_the_same "new and reordered columns"
 
+MESSAGE='[   12.345678] usb 1-1: new device'
+stamped() {
+	awk -v format="$1" '{ printf format "%s\r\n", NR * 7, $0 }'
+}
+
+for stamp in '[2026-12-27 05:41:%02d] ' 'Dec 27 05:41:%d ' '[%5d.000001 0.000002] ' '%d.5: '; do
+	{ echo boot && cat "$PLANTED"; } | stamped "$stamp" | reads_the_same "stamps like $stamp"
+done
+{ printf '\0U-Boot\r\n' && cat "$PLANTED"; } | reads_the_same "a NUL above it"
+sed 's/$/\r\x00/' "$PLANTED" | reads_the_same "a NUL after each CR"
+sed "15i $MESSAGE" "$PLANTED" | reads_the_same "a kernel message" 2>notes
+assert_grep '1 kernel message.*line 15$' notes
+for head in '1 10' '1 101' '1 101 '; do
+	sed "14s/^$head/&$MESSAGE\n/" "$PLANTED" | stamped '[05:41:%02d] ' |
+		reads_the_same "a message after '$head'"
+done
+{ edited 's/ cron$/ old/' && echo '/ # cat snapshot' && cat "$PLANTED"; } |
+	reads_the_same "the later of two" 2>notes
+assert_grep "2 snapshots; this is the last one, from line $(($(wc -l <"$PLANTED") + 2))$" notes
+{ head -c 700 "$PLANTED" && echo '^C' && cat "$PLANTED"; } | reads_the_same "a second try"
+{ cat "$PLANTED" && head -n 20 "$PLANTED"; } | reads_the_same "one before an aborted try" 2>notes
+assert_grep 'the last whole one, from line 1$' notes
+assert_grep 'cut off' notes
+edited 's/^\[stacks\]/[later]\n# comm count\nkstall-snapshot 5\n[12345.678901] 1\n&/' |
+	reads_the_same "names that look like a first line and a message"
+
 refused() {
 	cat >bad
 	assert_refused 1 "bad: .*$1" kstall report bad
@@ -32,7 +58,7 @@ tail -n 20 "$PLANTED" | refused "no 'kstall-snapshot N' line"
 assert_refused 1 "no 'kstall-snapshot N' line" kstall flame bad --folded
 refused "no 'kstall-snapshot N' line" </dev/null
 sed '1s/1/2/' "$PLANTED" | refused "version 2.*update kstall"
-sed '15i [ 12.345] eth0: link up' "$PLANTED" | refused "lines, but its last line says"
+sed '15i eth0: link up' "$PLANTED" | refused "lines, but its last line says"
 edited 's/^1 101 100/1 1o1 100/' | refused "line 14: pid is '1o1'"
 edited 's/ cron$//' | refused "line 17: 19 fields under 20"
 edited 's/ io_ns / oi_ns /' | refused "no column 'io_ns'"
@@ -42,6 +68,9 @@ edited 's/^4 6 sleep/9 6 sleep/' | refused "row is '9', which is unknown"
 edited 's/^4 6 sleep/4 66 sleep/' | refused "stack_id is '66', which is unknown"
 edited 's/^4 6 sleep/4 6 nap/' | refused "reason is 'nap', which is unknown"
 edited 's/^(4 6 sleep 1) .*/\1 18446744073709551615/' | refused "limit of 64 bits, or 584 years"
+edited 's/^(4 6 sleep 1 [0-9]*)0$/\1/' | refused "row 4 has [0-9]+ ns of sleep, but [0-9]+ in .threads."
+sed '14s/^1 10/&\x00/' "$PLANTED" | refused "lines, but its last line says"
+sed "13i $MESSAGE" <(edited 's/ cron$//') | refused "line 18: 19 fields under 20"
 
 assert_refused 1 "cannot open absent" kstall report absent
 assert_refused 1 "Is a directory" kstall report .

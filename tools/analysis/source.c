@@ -20,7 +20,7 @@ struct source source_open(const char *path)
 	char *text = input_read(path);
 
 	if (snapshot_detect(text)) {
-		source.recording = recording_parse(text, source.name);
+		source.recording = recording_parse_file(text, source.name);
 		narrow(source.recording);
 		return source;
 	}

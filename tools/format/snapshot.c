@@ -9,6 +9,14 @@
 #define MAX_LINES 10000000
 #define MAX_LINE_KIB 256
 #define MAX_SECTIONS 1000
+#define MAX_COPIES 1000
+
+/* One of the snapshots in a console's log. */
+struct copy {
+	char *text;
+	guint line; /* of the file */
+	guint nr_messages, first_message; /* that the kernel printed into it */
+};
 
 /* The first line may follow a prompt, but nothing follows the version. */
 static const char *find_begin(const char *text)
@@ -69,36 +77,106 @@ static void add_line(struct snapshot *snapshot, struct line line)
 	g_ptr_array_add(sections, section);
 }
 
-static void split_sections(struct snapshot *snapshot, char *text)
+/* Returns what is wrong with its frame, or NULL. */
+static const char *check_frame(const char *text)
 {
-	char *cursor = (char *)find_begin(text);
 	u64 nr_lines = 0, expected;
-	const char *version;
-	struct line line;
 
-	if (!cursor)
+	for (;; nr_lines++) {
+		text += strcspn(text, "\r\n");
+		text += strspn(text, "\r\n \t");
+		if (!*text)
+			return "the snapshot is cut off before its '" END "N' line; " COPY_AGAIN;
+		if (g_str_has_prefix(text, END))
+			break;
+		if (nr_lines == MAX_LINES)
+			refuse("more than the limit of %d lines; record fewer threads", MAX_LINES);
+	}
+	expected = g_ascii_strtoull(text + strlen(END), NULL, 10);
+	if (nr_lines == expected)
+		return NULL;
+	return text_of("the snapshot has %llu lines, but its last line says %llu; %s", nr_lines,
+		       expected, COPY_AGAIN ", after 'dmesg -n 1' on a console");
+}
+
+static const char *mend(struct copy *copy)
+{
+	const char *version = copy->text + strlen(BEGIN);
+
+	if (g_ascii_strtoull(version, NULL, 10) > KST_SNAPSHOT_VERSION)
+		refuse("its format is version %.*s, newer than %d; update kstall",
+		       (int)MIN(strspn(version, "0123456789"), 20), version, KST_SNAPSHOT_VERSION);
+	console_drop_stamps(copy->text);
+	/* A thread's name can look like the start of a message. */
+	if (!check_frame(copy->text))
+		return NULL;
+	copy->nr_messages = console_drop_messages(copy->text, &copy->first_message);
+	return check_frame(copy->text);
+}
+
+/* A row can end like a first line, if a thread or a file has that name. */
+static bool leads_to_status(const char *begin)
+{
+	const char *next = begin + strcspn(begin, "\r\n");
+
+	next += strspn(next, "\r\n");
+	return g_strstr_len(next, (gssize)strcspn(next, "\r\n"), "[status]");
+}
+
+static GArray *find_copies(char *text)
+{
+	GArray *copies = arena_array(sizeof(struct copy));
+	guint line = 1;
+
+	for (char *begin = text; (begin = (char *)find_begin(begin)); text = begin++) {
+		line += count_lines(text, begin);
+		if (copies->len && !leads_to_status(begin))
+			continue;
+		if (copies->len == MAX_COPIES)
+			refuse("more than the limit of %d snapshots; keep one", MAX_COPIES);
+		if (copies->len)
+			begin[-1] = '\0';
+		add_row(copies, struct copy, begin, line);
+	}
+	if (!copies->len)
 		refuse("no '" BEGIN "N' line; %s",
 		       "give a whole file from 'kstall record' or 'cat snapshot'");
-	line.number = count_lines(text, cursor) + 1;
-	version = text_next_line(&cursor) + strlen(BEGIN);
-	if (g_ascii_strtoull(version, NULL, 10) > KST_SNAPSHOT_VERSION)
-		refuse("its format is version %.20s, newer than %d; update kstall", version,
-		       KST_SNAPSHOT_VERSION);
+	return copies;
+}
 
-	while ((line.text = text_next_line(&cursor)) && !g_str_has_prefix(line.text, END)) {
+#define remark(list, ...) g_ptr_array_add(list, (char *)text_of(__VA_ARGS__))
+
+static struct copy choose_copy(char *text, GPtrArray *remarks)
+{
+	GArray *copies = find_copies(text);
+	struct copy *all = (void *)copies->data, *last = &all[copies->len - 1], *copy = last;
+	const char *fault = mend(last);
+
+	for (bool is_whole = !fault; !is_whole; is_whole = !mend(--copy))
+		if (copy == all)
+			refuse("%s", fault);
+	if (copies->len > 1)
+		remark(remarks, "it has %u snapshots; this is the last %sone, from line %u",
+		       copies->len, fault ? "whole " : "", copy->line);
+	if (fault)
+		remark(remarks, "from line %u, %s", last->line, fault);
+	if (copy->nr_messages)
+		remark(remarks, "skipped %u kernel message(s), the first on line %u",
+		       copy->nr_messages, copy->line + copy->first_message);
+	return *copy;
+}
+
+static void split_sections(struct snapshot *snapshot, struct copy copy)
+{
+	struct line line = { .number = copy.line };
+
+	text_next_line(&copy.text);
+	while ((line.text = text_next_line(&copy.text)) && !g_str_has_prefix(line.text, END)) {
 		line.number++;
 		line.length = strlen(line.text);
-		if (line.length && ++nr_lines > MAX_LINES)
-			refuse("more than the limit of %d lines; record fewer threads", MAX_LINES);
 		if (line.length)
 			add_line(snapshot, line);
 	}
-	if (!line.text)
-		refuse("the snapshot is cut off before its '" END "N' line; " COPY_AGAIN);
-	expected = g_ascii_strtoull(line.text + strlen(END), NULL, 10);
-	if (nr_lines != expected)
-		refuse("the snapshot has %llu lines, but its last line says %llu; %s", nr_lines,
-		       expected, COPY_AGAIN ", after 'dmesg -n 1' on a console");
 }
 
 void snapshot_parse(struct snapshot *snapshot, char *text)
@@ -107,7 +185,8 @@ void snapshot_parse(struct snapshot *snapshot, char *text)
 	const struct section *section;
 
 	snapshot->sections = arena_list();
-	split_sections(snapshot, text);
+	snapshot->remarks = arena_list();
+	split_sections(snapshot, choose_copy(text, snapshot->remarks));
 	section = snapshot_section(snapshot, "status");
 	if (!section)
 		refuse("the snapshot has no [status]; " COPY_AGAIN);

@@ -37,12 +37,20 @@ struct section {
 struct snapshot {
 	GPtrArray *sections; /* in their order */
 	const struct status *status;
+	GPtrArray *remarks; /* on what was left out of the text, for the user */
 };
 
 /* Whether @text has a snapshot's first or last line. */
 bool snapshot_detect(const char *text);
 
-/* Cuts up @text, which must outlive the snapshot. */
+/*
+ * console.c. Both edit a text that starts with a snapshot's first line. The second returns how many
+ * kernel messages it has dropped, and how many lines lay above the first of them.
+ */
+void console_drop_stamps(char *snapshot);
+guint console_drop_messages(char *snapshot, guint *first_line);
+
+/* Takes the last whole snapshot in @text. It cuts that up, which must outlive the snapshot. */
 void snapshot_parse(struct snapshot *snapshot, char *text);
 
 /* NULL if it is absent. */

@@ -9,6 +9,8 @@
 /* A string key can hold line breaks. */
 #define MAX_ENTRY_LINES 256
 #define MAX_LINE_KIB 64
+/* Linux 6.1 prints a negative key as unsigned. Further below 2^64 lie the kernel's addresses. */
+#define MAX_SEEMING_NEGATIVE (1 << 23)
 
 /*
  * The kernel's buckets know no sign, so a signed field takes two triggers, whose filters end in a
@@ -250,8 +252,11 @@ static bool read_bounds(const struct parser *parser, char *text, struct bucket *
 			return false;
 		if (negative)
 			bucket->low = -(s128)low;
+		else if (parser->kind == FIELD_SIGNED ||
+			 (parser->kind == FIELD_UNKNOWN && -low < MAX_SEEMING_NEGATIVE))
+			bucket->low = (gint64)low;
 		else
-			bucket->low = parser->kind == FIELD_SIGNED ? (gint64)low : (s128)low;
+			bucket->low = low;
 		bucket->high = bucket->low;
 		return true;
 	default:

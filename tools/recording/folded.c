@@ -18,6 +18,19 @@ static char *find_weight(char *line, double *weight)
 	return !*end && *weight <= MAX_WEIGHT ? word - 1 : NULL;
 }
 
+/* Its first frame would hold the last character of a prompt. Codes for a terminal can hold a ';'. */
+static bool is_prompt(const char *line)
+{
+	for (const char *at = line; *at && *at != ';'; at += !!*at) {
+		if (*at == '\033')
+			at += strcspn(at, at[1] == ']' ? "\a" : "mhlJK");
+		else if (strchr("#$", *at) &&
+			 (at[1] == ' ' ? !g_ascii_isdigit(at[2]) : !at[1] || at[1] == '\033'))
+			return true;
+	}
+	return false;
+}
+
 struct profile *folded_parse(char *text)
 {
 	struct profile *profile = profile_new();
@@ -26,13 +39,14 @@ struct profile *folded_parse(char *text)
 
 	for (char *line; (line = text_next_line(&cursor));) {
 		double weight, second;
+		bool is_typed = is_prompt(line);
 		char *blank;
 
 		number++;
 		if (!*line || g_str_has_prefix(line, "# "))
 			continue;
-		blank = find_weight(line, &weight);
-		if (blank ? stray : !!strchr(line, ';'))
+		blank = is_typed ? NULL : find_weight(line, &weight);
+		if (blank ? stray : !is_typed && strchr(line, ';'))
 			refuse("line %zu does not end in a weight; " FORM, blank ? stray : number);
 		if (!blank) {
 			profile->nr_ignored++;

@@ -300,7 +300,7 @@ void narrow(struct recording *recording)
 
 struct recording *recording_open(const char *path)
 {
-	struct recording *recording = recording_parse(input_read(path), input_name(path));
+	struct recording *recording = recording_parse_file(input_read(path), input_name(path));
 
 	narrow(recording);
 	return recording;

@@ -528,3 +528,42 @@ struct recording *recording_parse(char *text, const char *name)
 		portion.thread->stalled_ns += portion_ns(&portion, KST_STALLED);
 	return recording;
 }
+
+/*
+ * A digit that a serial line has lost leaves a good number. The sums of a window that was open, or
+ * that lost threads or moves, can differ by themselves.
+ */
+static void check_waits(const struct recording *recording)
+{
+	const struct thread *threads = (void *)recording->threads->data;
+	g_autofree u64(*sums)[KST_NR_BUCKETS] =
+		g_malloc0_n(recording->threads->len + 1, sizeof(*sums));
+
+	for (const struct status *entry = recording->status; entry->key; entry++)
+		if (!strcmp(entry->key, "window") ? !strcmp(entry->value, "open") :
+						    g_str_has_prefix(entry->key, "lost_") &&
+							    status_get_u64(entry, entry->key))
+			return;
+	for_each_row(const struct wait, wait, recording->waits)
+		sums[wait->thread - threads][wait->reason] += wait->total_ns;
+	for_each_row(const struct thread, thread, recording->threads) {
+		for (int i = KST_FIRST_REASON; i < KST_NR_BUCKETS; i++) {
+			u64 sum = sums[thread_nr][i], ns = thread->bucket_ns[i];
+
+			if (sum && MAX(sum, ns) - MIN(sum, ns) > MAX(ns / 100, NSEC_PER_MSEC))
+				refuse("in [waits], row %llu has %llu ns of %s, but %llu in [threads]" DAMAGED,
+				       thread->row, sum, kst_bucket_name(i), ns);
+		}
+	}
+}
+
+struct recording *recording_parse_file(char *text, const char *name)
+{
+	struct recording *recording = recording_parse(text, name);
+
+	if (recording->has_waits && snapshot_section(&recording->snapshot, "threads"))
+		check_waits(recording);
+	for_each_entry(const char, remark, recording->snapshot.remarks)
+		note("%s: %s", name, remark);
+	return recording;
+}

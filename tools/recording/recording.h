@@ -244,6 +244,8 @@ struct recording {
 
 /* read.c. It takes over @text, which refuse() is to call @name. */
 struct recording *recording_parse(char *text, const char *name);
+/* The same for a text that has travelled, whose sums must also agree. */
+struct recording *recording_parse_file(char *text, const char *name);
 
 /* KST_UNKNOWN unless the @length bytes at @name are an off-CPU reason. */
 enum kst_bucket reason_from_name(const char *name, size_t length);

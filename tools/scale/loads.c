@@ -2,14 +2,20 @@
 #include "scale/scale.h"
 
 /* A space goes before a comma: "1 120,5" is a load of 1, and "1, 120" has no number "1,". */
-#define SEPARATORS "\t; ,"
+#define SEPARATORS "|\t; ,"
 
 /* What headers call the two columns, and what they call a column that is no throughput. */
 #define LOAD_NAMES                                                         \
 	"^n$|load|size|thread|worker|user|client|job|proc|cpus|core|node|" \
 	"concurren|connection"
-#define RATE_NAMES "^x$|^x\\(|throughput|tput|rate$|/ ?s|per.?s|[otqr]ps"
-#define TIME_NAMES "time|elapsed|latency|duration|^(s|ms|secs?|seconds)$"
+#define START "(?<![a-z])"
+#define SECONDS "(n|u|\u00b5|m|milli|micro|nano)?s(ec(ond)?s?)?(?![a-z])"
+#define RATE_NAMES                                                                               \
+	"^(?!" SECONDS " ?(/|per))(x$|x\\(|.*(throughput|tput|rate$|(/|per).?" SECONDS "|" START \
+	"(k|m|k?i|.?fl)?[otqr]ps))"
+#define TIME_NAMES \
+	"time|elapsed|latency|duration|" START "(wall|real|lat(?![a-z])|p\\d|" SECONDS ")"
+#define FAULT_NAMES START "(err|fail|drop|miss|loss|lost|retr(y|ies|ans)|hit.?rat)|%"
 
 /* Thousands are also grouped by apostrophes, and by spaces of three widths. */
 #define WHOLE(group) "([1-9]\\d{0,2}([" group "' \u00a0\u202f\u2019]\\d{3})+|\\d+)"
@@ -35,6 +41,7 @@ struct layout {
 	char separator;
 	guint width;
 	guint columns[NR_FIELDS];
+	const char *names[NR_FIELDS]; /* or NULL */
 };
 
 struct row {
@@ -46,13 +53,17 @@ enum pattern {
 	LOAD_NAME,
 	RATE_NAME,
 	TIME_NAME,
+	FAULT_NAME,
 	POINT_NUMBER,
 	COMMA_NUMBER,
 };
 
 static bool matches(const char *cell, enum pattern pattern)
 {
-	static const char *const texts[] = { LOAD_NAMES, RATE_NAMES, TIME_NAMES,
+	static const char *const texts[] = { LOAD_NAMES,
+					     RATE_NAMES,
+					     TIME_NAMES,
+					     FAULT_NAMES,
 					     NUMBER(WHOLE(",") "(\\.\\d*)?|\\.\\d+"),
 					     NUMBER(WHOLE(".") "(,\\d+)?") };
 	static GRegex *regexes[ARRAY_SIZE(texts)];
@@ -131,7 +142,7 @@ static GArray *split_lines(char *text)
 		if (strlen(line.text) > MAX_LINE_BYTES)
 			refuse("line %u is longer than the limit of %d bytes; %s", line.number,
 			       MAX_LINE_BYTES, "keep only two columns");
-		if (line.text[strspn(line.text, SEPARATORS "\"-=")] &&
+		if (line.text[strspn(line.text, SEPARATORS "\"-=:+")] &&
 		    !g_str_has_prefix(line.text, "```"))
 			g_array_append_val(lines, line);
 	}
@@ -147,7 +158,7 @@ static bool find_named_columns(const GPtrArray *header, guint *columns)
 		const char *name = cell_at(header, i);
 		int field = matches(name, RATE_NAME) ? RATE : LOAD;
 
-		if (field == RATE || matches(name, LOAD_NAME)) {
+		if ((field == RATE || matches(name, LOAD_NAME)) && !matches(name, FAULT_NAME)) {
 			columns[field] = i;
 			found[field]++;
 		}
@@ -182,6 +193,28 @@ static bool is_spoiled_row(const GPtrArray *cells, const guint *columns)
 	return !g_ascii_isalpha(*load) && cell_is_number(cell_at(cells, columns[RATE]));
 }
 
+/* A load with a separator in it shows that the line has been split in the wrong places. */
+static bool has_a_number(const GPtrArray *cells, const guint *columns)
+{
+	const char *load = cell_at(cells, columns[LOAD]);
+
+	return cell_is_number(load) ||
+	       (!strpbrk(load, SEPARATORS) && cell_is_number(cell_at(cells, columns[RATE])));
+}
+
+static bool take_columns(const GPtrArray *header, struct layout *layout)
+{
+	const char *rate = intern(cell_at(header, layout->columns[RATE]));
+
+	if (matches(rate, TIME_NAME) && !matches(rate, RATE_NAME))
+		refuse("the column '%.40s' is a time; give work per second", rate);
+	if (matches(rate, FAULT_NAME))
+		refuse("the column '%.40s' is no throughput; give work per second", rate);
+	layout->names[LOAD] = intern(cell_at(header, layout->columns[LOAD]));
+	layout->names[RATE] = rate;
+	return true;
+}
+
 /* Whether @line is a row, given the line above it. If so, it sets @layout. */
 static bool starts_table(const struct entry *line, const struct entry *above, struct layout *layout)
 {
@@ -189,29 +222,24 @@ static bool starts_table(const struct entry *line, const struct entry *above, st
 	const char *names = above->text + strspn(above->text, "# ");
 	g_autoptr(GPtrArray) header = cells_split(names, layout->separator);
 	guint *columns = layout->columns, count;
-	const char *rate_name;
 
 	layout->width = MAX(cells->len, layout->separator == ' ' ? 0 : header->len);
 	if (cells->len < NR_FIELDS || *line->text == '#')
 		return false;
 	if (header->len == layout->width && find_named_columns(header, columns) &&
-	    cell_is_number(cell_at(cells, columns[LOAD])))
-		return true;
+	    has_a_number(cells, columns))
+		return take_columns(header, layout);
 
 	count = find_numbers(cells, columns);
 	if (count < NR_FIELDS)
 		return false;
-	rate_name = cell_at(header, columns[RATE]);
 	if (count > NR_FIELDS)
 		refuse("line %u has %u numbers; %s", line->number, count,
 		       "keep two columns, or head two of them 'load' and 'throughput'");
 	if (*above->text != '#' && header->len <= cells->len && is_spoiled_row(header, columns))
 		refuse("line %u, '%.40s', is neither a row nor a header; correct or remove it",
 		       above->number, above->text);
-	if (header->len == cells->len && matches(rate_name, TIME_NAME) &&
-	    !matches(rate_name, RATE_NAME))
-		refuse("the column '%.40s' is a time; give work per second", rate_name);
-	return true;
+	return header->len != cells->len || take_columns(header, layout);
 }
 
 /* Drops the lines above the first row. */
@@ -302,5 +330,8 @@ GArray *loads_parse(char *text)
 			       row->fields[RATE], "correct or remove it");
 		g_array_append_val(points, point);
 	}
+	if (layout.names[LOAD])
+		note("the load is '%.40s', and the throughput '%.40s'", layout.names[LOAD],
+		     layout.names[RATE]);
 	return points;
 }
