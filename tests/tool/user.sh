@@ -73,6 +73,25 @@ assert_eq "with --inline" "$(frames --sysroot root --inline)" 'caller;hot;turn'
 kstall annotate run hot --sysroot root >listing
 assert_grep '100.*rev' listing
 
+# inlined FRAMES COMPILER...: the same in a build whose DWARF libdw can't search by itself.
+inlined() {
+	local at
+
+	"${@:2}" -O1 -g -nostdlib -static -Wl,-e,caller,--build-id="0x$BUILD_ID" -o 'root/opt/my app'
+	at=$(aarch64-linux-gnu-objdump -dF 'root/opt/my app' | sed -n 's/.*hot.*Offset: 0x\(.*\)):$/\1/p')
+	snapshot "3+0x$at" "$at" >run
+	assert_eq "$*" "$(frames --sysroot root --inline)" "$1"
+	kstall annotate run "${1%;*}" --sysroot root >listing
+	assert_grep '^ +(app.c|spaced.cc):[12] ' listing
+}
+
+sed 's/noipa/noinline/; 1s/^/namespace n { /; 2s/$/ } using namespace n;/; 3s/^/extern "C" /' app.c >spaced.cc
+CLANG=(clang --target=aarch64-linux-gnu -fuse-ld=lld -Wno-unknown-attributes)
+inlined 'hot;turn' "${CLANG[@]}" -Dnoipa=noinline app.c
+inlined 'n::hot;n::turn' "${CLANG[@]}" spaced.cc
+inlined 'hot;turn' aarch64-linux-gnu-gcc -flto app.c
+build $BUILD_ID
+
 snapshot "3+0x$caller;0+0x1234;3+0x$hot" 0 >run
 assert_eq "above garbage" "$(frames --sysroot root)" '[truncated];hot'
 snapshot "3+0x$(printf %x $(($(offset_of caller) + 64)))" 0 >run

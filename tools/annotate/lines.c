@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <dwarf.h>
+
 #include "annotate/annotate.h"
 #include "symbols/symbols.h"
 
@@ -63,13 +65,17 @@ void lines_add_sources(struct listing *listing, const struct elf_file *program)
 	}
 }
 
-static char *location_of(Dwfl_Line *line)
+static char *location_of(struct binary *binary, u64 address)
 {
-	int number = 0;
-	const char *file = dwfl_lineinfo(line, NULL, &number, NULL, NULL, NULL);
-	const char *directory = dwfl_line_comp_dir(line) ?: "";
+	Dwarf_Die *unit = scopes_unit(binary, &address);
+	Dwarf_Line *line = unit ? dwarf_getsrc_die(unit, address) : NULL;
+	const char *file = dwarf_linesrc(line, NULL, NULL), *directory;
 	g_autofree char *path = NULL;
+	Dwarf_Attribute attribute;
+	int number = 0;
 
+	dwarf_lineno(line, &number);
+	directory = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute)) ?: "";
 	if (file && number > 0)
 		path = g_build_filename(*file == '/' ? "" : directory, file, NULL);
 	if (!path || strlen(path) >= PATH_MAX)
@@ -89,6 +95,6 @@ void lines_locate(struct listing *listing, const struct elf_file *program,
 		return;
 	start = binary_address(binary, offset);
 	for_each_row(struct instruction, instruction, listing->instructions)
-		instruction->location = location_of(dwfl_module_getsrc(
-			binary->module, start + instruction->address - listing->range.address));
+		instruction->location =
+			location_of(binary, start + instruction->address - listing->range.address);
 }

@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <dwarf.h>
-
 #include "symbols/symbols.h"
 
 #define MAX_MINI_BYTES (256 << 20)
@@ -181,35 +179,15 @@ const struct symbol *symbol_at(struct spot spot)
 	return symbol && spot.offset - symbol->start < symbol->size ? symbol : NULL;
 }
 
-static const char *name_of(Dwarf_Die *function)
-{
-	Dwarf_Attribute attribute;
-
-	return dwarf_formstring(dwarf_attr_integrate(function, DW_AT_linkage_name, &attribute)) ?:
-		       dwarf_diename(function);
-}
-
 /* Each name ends a line, and so does the empty first one unless the file has no DWARF. */
 static void list_inlined(void *binary, const GString *request, GString *reply)
 {
 	u64 address = binary_address(binary, *(u64 *)request->str);
-	Dwarf_Die *unit, *innermost = NULL, *scopes = NULL;
-	Dwarf_Addr bias;
-	int count = 0;
 
 	if (!debuginfo_has_dwarf(binary))
 		return;
 	g_string_append_c(reply, '\n');
-	unit = dwfl_module_addrdie(((struct binary *)binary)->module, address, &bias);
-	/* The first call follows an inlined function to its definition; the second to its callers. */
-	if (unit && dwarf_getscopes(unit, address - bias, &innermost) > 0)
-		count = dwarf_getscopes_die(innermost, &scopes);
-	while (count-- > 0)
-		if (dwarf_tag(&scopes[count]) == DW_TAG_inlined_subroutine &&
-		    name_of(&scopes[count]))
-			say(reply, "%.*s\n", NAME_MAX_BYTES, name_of(&scopes[count]));
-	free(innermost);
-	free(scopes);
+	scopes_list_inlined(binary, address, reply);
 }
 
 /* A worker for each file keeps what it has parsed. Only so many live at once. */

@@ -101,6 +101,11 @@ extern bool debuginfo_for_unwinding;
 /* Whether the binary's DWARF is all at hand. Nothing but its unwind tables may be read if not. */
 bool debuginfo_has_dwarf(struct binary *binary);
 
+/* scopes.c. For workers, once the binary has DWARF. This one makes @address the file's own. */
+Dwarf_Die *scopes_unit(struct binary *binary, u64 *address);
+/* A line for each function that is inlined at @address, outermost first. */
+void scopes_list_inlined(struct binary *binary, u64 address, GString *names);
+
 /* symbols.c: names for user code. An address outside every symbol has none: a neighbour's would mislead. */
 /* Of a name, mangled or not. */
 #define NAME_MAX_BYTES 4096
