@@ -40,6 +40,8 @@ done
 assert_refused 1 "'error rate' is no throughput" from 'users,error rate\n1,0.1\n'
 assert_refused 1 "line 2 has 3 numbers" from 'users,error rate,requests\n1,0.1,950\n'
 assert_refused 1 "line 2: 'n/a' is no load" from 'Host;Users;ops/s\na;n/a;950\nb;2;1800\n'
+assert_refused 1 "line 2: 'about 1' is no load" from 'n,x\nabout 1,950\n2,1800\n'
+assert_refused 1 "line 2: '#DIV/0!' is no load" from '1,950\n#DIV/0!,1800\n'
 assert_refused 1 "no line has a load" from ''
 assert_refused 1 "line 2: '1,800' can have decimals or thousands" from '1;950\n2;1,800\n'
 assert_refused 1 "line 2: '1.800' can have decimals or thousands" from '1;950\n2;1.800\n'

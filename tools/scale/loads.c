@@ -54,6 +54,7 @@ enum pattern {
 	RATE_NAME,
 	TIME_NAME,
 	FAULT_NAME,
+	ERROR_CELL,
 	POINT_NUMBER,
 	COMMA_NUMBER,
 };
@@ -64,6 +65,7 @@ static bool matches(const char *cell, enum pattern pattern)
 					     RATE_NAMES,
 					     TIME_NAMES,
 					     FAULT_NAMES,
+					     "^#(N/A|[A-Z/0]+[!?])",
 					     NUMBER(WHOLE(",") "(\\.\\d*)?|\\.\\d+"),
 					     NUMBER(WHOLE(".") "(,\\d+)?") };
 	static GRegex *regexes[ARRAY_SIZE(texts)];
@@ -149,6 +151,12 @@ static GArray *split_lines(char *text)
 	return lines;
 }
 
+/* A spreadsheet's errors, such as #DIV/0!, start like one. */
+static bool is_comment(const struct entry *line)
+{
+	return *line->text == '#' && !matches(line->text, ERROR_CELL);
+}
+
 /* Whether @header names one column of each kind. */
 static bool find_named_columns(const GPtrArray *header, guint *columns)
 {
@@ -193,13 +201,13 @@ static bool is_spoiled_row(const GPtrArray *cells, const guint *columns)
 	return !g_ascii_isalpha(*load) && cell_is_number(cell_at(cells, columns[RATE]));
 }
 
-/* A load with a separator in it shows that the line has been split in the wrong places. */
+/* A load that ends in a separator shows that the line has been split in the wrong places. */
 static bool has_a_number(const GPtrArray *cells, const guint *columns)
 {
 	const char *load = cell_at(cells, columns[LOAD]);
 
-	return cell_is_number(load) ||
-	       (!strpbrk(load, SEPARATORS) && cell_is_number(cell_at(cells, columns[RATE])));
+	return cell_is_number(load) || (!(*load && strchr(SEPARATORS, load[strlen(load) - 1])) &&
+					cell_is_number(cell_at(cells, columns[RATE])));
 }
 
 static bool take_columns(const GPtrArray *header, struct layout *layout)
@@ -224,7 +232,7 @@ static bool starts_table(const struct entry *line, const struct entry *above, st
 	guint *columns = layout->columns, count;
 
 	layout->width = MAX(cells->len, layout->separator == ' ' ? 0 : header->len);
-	if (cells->len < NR_FIELDS || *line->text == '#')
+	if (cells->len < NR_FIELDS || is_comment(line))
 		return false;
 	if (header->len == layout->width && find_named_columns(header, columns) &&
 	    has_a_number(cells, columns))
@@ -236,7 +244,7 @@ static bool starts_table(const struct entry *line, const struct entry *above, st
 	if (count > NR_FIELDS)
 		refuse("line %u has %u numbers; %s", line->number, count,
 		       "keep two columns, or head two of them 'load' and 'throughput'");
-	if (*above->text != '#' && header->len <= cells->len && is_spoiled_row(header, columns))
+	if (!is_comment(above) && header->len <= cells->len && is_spoiled_row(header, columns))
 		refuse("line %u, '%.40s', is neither a row nor a header; correct or remove it",
 		       above->number, above->text);
 	return header->len != cells->len || take_columns(header, layout);
@@ -269,7 +277,7 @@ static GArray *split_rows(const GArray *lines, const struct layout *layout)
 		g_autoptr(GPtrArray) cells = cells_split(line->text, layout->separator);
 		struct row row = { .line = line->number };
 
-		if (*line->text == '#')
+		if (is_comment(line))
 			continue;
 		if (cells->len > layout->width)
 			refuse("line %u, '%.40s', has more cells than the first row; %s",
