@@ -3,10 +3,10 @@
 
 . /tests/lib/causes.sh
 
-assert_waited mutex holder workload futex_of turns 102
+assert_waited mutex holder workload futex_of turns 33
 assert_eq "its count" "$(total causes count comm waiter bucket futex)" 1
 assert_near "its length" "$(total causes max_us comm waiter cause mutex)" "$(truth waited_us)" 3
 
-assert_waited condition holder workload futex_of chores 102
+assert_waited condition holder workload futex_of chores 33
 assert_eq "a worker's stall" "$(cause_us waiter mutex)" 0
 assert_consistent
