@@ -5,9 +5,7 @@
 # timeout: 900
 
 . /tests/lib/hist.sh
-. /tests/lib/tool.sh
-
-PATH=$PATH:/usr/lib/postgresql/15/bin
+. /tests/lib/servers.sh
 
 # watch_server PID COMMAND...
 watch_server() {
@@ -27,25 +25,13 @@ assert_planted() {
 		'[[50000,59999,1]]'
 }
 
-chmod 1777 /tmp
-chmod 755 /
-mkdir -p /dev/shm
-chmod 1777 /dev/shm
-chmod 666 /dev/null /dev/urandom
-export PGHOST=/tmp PGUSER=nobody PGDATABASE=postgres
-as_nobody env TZ=UTC initdb --no-sync --locale=C postgres >/dev/null
-as_nobody postgres -D postgres -k /tmp -c listen_addresses= -c fsync=off -c autovacuum=off &
-wait_until pg_isready -q
-echo 'select 1;' >quick.sql
-echo 'select pg_sleep(0.05);' >slow.sql
-bench() {
-	pgbench -n -f quick.sql -t 100 >/dev/null
-	pgbench -n -f slow.sql -t 1 >/dev/null
-}
-bench # so that nothing is still to be read from the host
-watch_server "$(head -n 1 postgres/postmaster.pid)" bench
+prepare_servers 100 ^has_journal
+start_postgres
+one_slow_query 0.05 # so that nothing is still to be read from the host
+watch_server "$(head -n 1 /mnt/postgres/postmaster.pid)" one_slow_query 0.05
 assert_eq "PostgreSQL's queries" "$(json .count)" 101
 assert_planted PostgreSQL
+stop_server
 
 mkdir maria
 mariadbd --no-defaults --user=root --datadir=/tmp/maria --socket=/tmp/maria.sock --skip-networking \

@@ -70,3 +70,11 @@ start_postgres() {
 		postgres -D /mnt/postgres -k /tmp -c listen_addresses= -c shared_buffers=4MB
 	wait_until pg_isready -q
 }
+
+# one_slow_query SECONDS: after 100 quick ones.
+one_slow_query() {
+	echo 'select 1;' >quick.sql
+	echo "select pg_sleep($1);" >slow.sql
+	pgbench -n -f quick.sql -t 100 >/dev/null
+	pgbench -n -f slow.sql -t 1 >/dev/null
+}

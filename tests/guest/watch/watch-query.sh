@@ -9,18 +9,12 @@
 
 prepare_servers 100 ^has_journal
 start_postgres
-echo 'select 1;' >quick.sql
-echo 'select pg_sleep(0.08);' >slow.sql
-bench() {
-	pgbench -n -f quick.sql -t 100 >/dev/null
-	pgbench -n -f slow.sql -t 1 >/dev/null
-}
-bench # so that nothing is still to be read from the host
+one_slow_query 0.08 # so that nothing is still to be read from the host
 server=$(head -n 1 /mnt/postgres/postmaster.pid)
 
 for span in query postgresql:query__start,postgresql:query__done; do
 	start_watch --over 50ms --span $span -p "$server" --json
-	bench
+	one_slow_query 0.08
 	stop_watch
 	assert_eq "the slow queries" "$(reported 'map(.comm)')" '["postgres"]'
 	assert_near "its time" "$(reported '.[0].total_ns / 1000 | floor')" 81000 3
