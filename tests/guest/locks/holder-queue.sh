@@ -3,6 +3,7 @@
 
 . /tests/lib/locks.sh
 
+allow_for_checkers 5
 record locks contend mutex:running 5 8
 assert_near "the planted wait" "$(planted_wait)" 140000 10
 assert_holder contender cpu

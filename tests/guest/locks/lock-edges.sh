@@ -35,13 +35,13 @@ setting collect locks
 expect_contenders 2
 enter holder mutex:blocked $((200 * slowness))
 enter waiter mutex-killable 0
-usleep 50000
+usleep $((50000 * slowness))
 kill -KILL "$PID"
 wait
 setting collect none
 assert_eq "the killed waiter's waits" "$(cells locks count caller plant_mutex_killable)" 1
-assert_near "their time" "$(cells locks total_us caller plant_mutex_killable)" 52000 5
-assert_near "their holder" "$(total holders blocked holder_comm holder)" 52000 5
+assert_near "their time" "$(cells locks total_us caller plant_mutex_killable)" $((50000 * slowness + 2000)) 5
+assert_near "their holder" "$(total holders blocked holder_comm holder)" $((50000 * slowness + 2000)) 5
 
 # It has left the queue, so the next waiter is alone in it.
 record locks duel mutex:idle 30 mutex
