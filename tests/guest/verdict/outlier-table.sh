@@ -4,6 +4,8 @@
 
 . /tests/lib/causes.sh
 
+# Under the checkers, a tick in a request makes a small outlier of its own.
+allow_for_checkers 50
 setting timeline_kb 16
 for slow_one in 2 500; do
 	record timeline,offcpu workload requests unix 3000 $slow_one 50 0 command

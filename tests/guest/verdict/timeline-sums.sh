@@ -18,6 +18,7 @@ take() {
 	cat "$KSTALL/snapshot" >run
 }
 
+allow_for_checkers 5
 record all workload sleeper 1 1000
 take
 assert_no_grep '^\[timeline\]' run
