@@ -42,7 +42,7 @@ void console_drop_stamps(char *snapshot)
 		return;
 	model = g_strndup(start, status - start);
 	/* Only that much: a line that a kernel message has cut in two may go on with a space. */
-	while (status - gap > start && strchr(" \t", status[-1 - gap]))
+	while (status - gap > start && strchr(" \t", *(status - gap - 1)))
 		gap++;
 	while (*in) {
 		const char *line = in + 1;

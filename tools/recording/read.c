@@ -536,8 +536,9 @@ struct recording *recording_parse(char *text, const char *name)
 static void check_waits(const struct recording *recording)
 {
 	const struct thread *threads = (void *)recording->threads->data;
-	g_autofree u64(*sums)[KST_NR_BUCKETS] =
-		g_malloc0_n(recording->threads->len + 1, sizeof(*sums));
+	struct sums {
+		u64 ns[KST_NR_BUCKETS];
+	} *sums = arena_new(struct sums, recording->threads->len);
 
 	for (const struct status *entry = recording->status; entry->key; entry++)
 		if (!strcmp(entry->key, "window") ? !strcmp(entry->value, "open") :
@@ -545,10 +546,10 @@ static void check_waits(const struct recording *recording)
 							    status_get_u64(entry, entry->key))
 			return;
 	for_each_row(const struct wait, wait, recording->waits)
-		sums[wait->thread - threads][wait->reason] += wait->total_ns;
+		sums[wait->thread - threads].ns[wait->reason] += wait->total_ns;
 	for_each_row(const struct thread, thread, recording->threads) {
 		for (int i = KST_FIRST_REASON; i < KST_NR_BUCKETS; i++) {
-			u64 sum = sums[thread_nr][i], ns = thread->bucket_ns[i];
+			u64 sum = sums[thread_nr].ns[i], ns = thread->bucket_ns[i];
 
 			if (sum && MAX(sum, ns) - MIN(sum, ns) > MAX(ns / 100, NSEC_PER_MSEC))
 				refuse("in [waits], row %llu has %llu ns of %s, but %llu in [threads]" DAMAGED,

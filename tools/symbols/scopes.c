@@ -34,9 +34,10 @@ static void add_spans(GArray *spans, Dwarf_Die *entry)
 
 static void add_units(GArray *spans, void *dwarf)
 {
+	Dwarf_CU *unit = NULL;
 	Dwarf_Die entry;
 
-	for (Dwarf_CU *unit = NULL; !dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &entry, NULL);)
+	while (!dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &entry, NULL))
 		add_spans(spans, &entry);
 }
 
