@@ -13,6 +13,11 @@ null_disk() {
 	echo "-drive driver=null-co,size=1G,latency-ns=${1}000000,read-zeroes=on,if=virtio"
 }
 
+# numa_node NUMBER CPUS
+numa_node() {
+	echo "-object memory-backend-ram,id=ram$1,size=1G -numa node,memdev=ram$1,cpus=$2"
+}
+
 NVME="-drive driver=null-co,size=1G,read-zeroes=on,if=none,id=nvme -device nvme,drive=nvme,serial=1"
 
 # Guest CPUs take turns on one host thread.  With a thread each, QEMU 7.2 can run
@@ -32,6 +37,9 @@ declare -A MACHINE_OPTIONS=(
 	[smp]="$SERIAL -m 1024 -smp 4 $(null_disk 20) $(null_disk 2) $NVME"
 	[hypervisor]="$ICOUNT -m 1024 -smp 2 -cpu max,-la57"
 	[swap]="$SERIAL -m 900 -smp 2"
+	[numa]="$ICOUNT -m 2048 -smp 64 $(numa_node 0 0-31) $(numa_node 1 32-63)"
+	[isolated]="$ICOUNT -m 1024 -smp 2"
+	[board]="$ICOUNT -m 128 -smp 4"
 	[parallel]="-accel tcg,thread=multi -m 1024 -smp 4"
 )
 
@@ -73,6 +81,7 @@ prepare_guest() {
 	local kernel=$1 machine=$2 dir=$3 needs=$4 out=${5:-} arch programs own=''
 
 	[[ $machine == bare ]] || own=${BOOT_ARGUMENTS-${KERNEL_CMDLINE[$kernel]:-}}
+	[[ $machine != isolated ]] || own+=" nohz_full=1 isolcpus=nohz,domain,1"
 	arch=$(kernel_arch "$kernel")
 	echo "MACHINE=$machine" >>"$dir/root/etc/guest"
 	pack_root "$dir/root" >"$dir/initramfs"

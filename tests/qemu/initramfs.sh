@@ -14,13 +14,15 @@ DRIVERS=(
 # Only x86 cases use these.  Debian's arm64 kernels lack scsi_debug.
 declare -A ARCH_DRIVERS=([amd64]="nvme sd_mod dm_mod xfs btrfs scsi_debug")
 
-# A kernel that is built here has no modules but those that guests want.
+# Those that the kernel has. One that is built here has no modules but those that guests want.
 drivers_of() {
-	if [[ ${KERNEL_RECIPE[$1]} == *build_kernel* ]]; then
-		echo virtio_pci "$(sed 's|.*/||; s/\.k\?o$//' "$(kernel_dir "$1")"/lib/modules/*/modules.order)"
-	else
-		echo "${DRIVERS[*]} ${ARCH_DRIVERS[$(kernel_arch "$1")]:-}"
-	fi | xargs
+	local modules=("$(kernel_dir "$1")"/lib/modules/*/modules.order) names
+
+	names=$(sed 's|.*/||; s/\.k\?o$//; y/-/_/' "${modules[@]}")
+	[[ ${KERNEL_RECIPE[$1]} == *build_kernel* ]] ||
+		names=$(xargs -n1 <<<"${DRIVERS[*]} ${ARCH_DRIVERS[$(kernel_arch "$1")]:-}" |
+			tr - _ | grep -xF "$names" || true)
+	xargs <<<"virtio_pci $names"
 }
 
 # stage_base KERNEL DRIVER... DIR: the part that no change to this tree affects.

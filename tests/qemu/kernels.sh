@@ -10,8 +10,8 @@
 
 export DEFAULT_KERNEL=6.12-amd64
 KERNELS=(
-	6.12-amd64 debug-amd64 6.1-amd64 latest-amd64
-	6.12-arm64 6.1-arm64 latest-arm64 nmi-arm64 minimal-arm64 proxy-arm64
+	6.12-amd64 debug-amd64 6.1-amd64 latest-amd64 rt-amd64 rtdebug-amd64
+	6.12-arm64 6.1-arm64 latest-arm64 nmi-arm64 minimal-arm64 proxy-arm64 clang-arm64
 )
 
 # How each is made.  Meta packages name the current point release.
@@ -22,11 +22,18 @@ declare -A KERNEL_RECIPE=(
 	[6.12-arm64]="unpack_kernel bookworm arm64 6.12-arm64"
 	[latest-amd64]="unpack_backport trixie-backports amd64 amd64"
 	[latest-arm64]="unpack_backport trixie-backports arm64 arm64"
-	[nmi-arm64]=$(source_recipe arm64 features nmi)
-	[debug-amd64]=$(source_recipe amd64 features debug)
+	[rt-amd64]="unpack_kernel bookworm amd64 6.12-rt-amd64"
+	[nmi-arm64]=$(source_recipe arm64 features usual nmi)
+	[debug-amd64]=$(source_recipe amd64 features usual x86-cases debug)
+	[rtdebug-amd64]=$(source_recipe amd64 features usual x86-cases rt lockdep)
+	[clang-arm64]=$(source_recipe arm64 features usual rt clang)
 	[minimal-arm64]=$(source_recipe arm64)
 	[proxy-arm64]="from_backports $(source_recipe arm64 proxy)"
 )
+
+# shellcheck source=tests/qemu/own.sh
+. "$TOP/tests/qemu/own.sh"
+[[ ! ${KDIR:-} ]] || choose_own_kernel
 
 check_kernel() {
 	[[ -v KERNEL_RECIPE[$1] ]] || die "no kernel '$1': choose from ${KERNELS[*]}"
@@ -37,7 +44,11 @@ kernel_arch() {
 }
 
 kernel_dir() {
-	echo "$CACHE/kernels/$1"
+	if [[ $1 == own-* ]]; then
+		echo "$BUILD/kernels/$1"
+	else
+		echo "$CACHE/kernels/$1"
+	fi
 }
 
 kernel_release() {
@@ -104,13 +115,17 @@ unpack_backport() {
 
 # kbuild KERNEL ARGUMENT...: run make in that kernel's headers.
 kbuild() {
-	local dir command unshare=(unshare --mount)
+	local dir command clang unshare=(unshare --mount)
 
 	dir=$(kernel_dir "$1")
 	command=(make -s -j"$(nproc)" -C "$(readlink -m "$dir/headers")" "${@:2}")
 	# Debian's headers would have pahole describe the module, which no test reads.
 	command+=(CONFIG_DEBUG_INFO_BTF_MODULES=)
 	[[ $(kernel_arch "$1") == arm64 ]] && command+=(ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu-)
+	# A module needs its kernel's compiler. LLVM in the environment names one outside PATH.
+	clang=$(sed -En 's/^CONFIG_CLANG_VERSION=([0-9]+)[0-9]{4}$/\1/p' \
+		"$dir/headers/include/config/auto.conf" 2>/dev/null || true)
+	[[ ! $clang || ${LLVM:-} ]] || command+=("LLVM=-$clang")
 
 	if [[ ! -d $dir/toolchain ]]; then
 		"${command[@]}"

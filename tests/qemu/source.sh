@@ -9,6 +9,8 @@ declare -A KBUILD_TARGET=(
 	[amd64]="ARCH=x86_64"
 	[arm64]="ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu-"
 )
+declare -A IMAGE=([amd64]=arch/x86/boot/bzImage [arm64]=arch/arm64/boot/Image)
+CLANG_RELEASE=19
 
 # unpack_source DIR
 unpack_source() {
@@ -29,9 +31,9 @@ lighten_checkers() {
 	printf '%s_SANITIZE_unwind_orc.o := n\n' KASAN UBSAN >>"$1/arch/x86/kernel/Makefile"
 }
 
-# config_options FRAGMENT...
+# config_options FRAGMENT...: the last one that sets an option decides.
 config_options() {
-	(cd "$TOP/tests/qemu/config" && grep -h '^CONFIG_' base "$@" | sort -u)
+	(cd "$TOP/tests/qemu/config" && grep -h '^CONFIG_' base "$@" | tac | sort -sut= -k1,1)
 }
 
 # source_recipe ARCH FRAGMENT...: the checksum makes the cache notice a change.
@@ -43,13 +45,17 @@ source_recipe() {
 
 make_source() {
 	# shellcheck disable=SC2086 # a list
-	quietly make -s -j"$(nproc)" -C "$source" ${KBUILD_TARGET[$arch]} "$@"
+	quietly make -s -j"$(nproc)" -C "$source" ${KBUILD_TARGET[$arch]} $compiler "$@"
 }
 
 # configure_source FRAGMENT...: Kconfig silently drops what it can't grant.
 configure_source() {
 	config_options "$@" >"$source/wanted"
-	make_source KCONFIG_ALLCONFIG=wanted allnoconfig
+	# With EXPERT, allnoconfig would leave out futexes, epoll and much else.
+	grep -v EXPERT "$source/wanted" >"$source/plain"
+	make_source KCONFIG_ALLCONFIG=plain allnoconfig
+	cat "$source/wanted" >>"$source/.config"
+	make_source olddefconfig
 	# Any real tracer takes the place of this option.
 	! grep -vxFf "$source/.config" "$source/wanted" | grep -v ENABLE_DEFAULT_TRACERS ||
 		die "the kernel refused these options"
@@ -67,9 +73,9 @@ install_built() {
 
 # build_kernel CHECKSUM ARCH FRAGMENT... DIR
 build_kernel() {
-	local arch=$2 dir=${!#} source=${!#}/source image=arch/arm64/boot/Image
+	local arch=$2 dir=${!#} source=${!#}/source image=${IMAGE[$2]} compiler=''
 
-	[[ $arch != amd64 ]] || image=arch/x86/boot/bzImage
+	[[ $* != *" clang "* ]] || compiler=LLVM=-$CLANG_RELEASE
 	say "Building ${dir##*/} from $SOURCE_PACKAGE, once; that takes some minutes."
 	unpack_source "$source"
 	[[ $* != *" debug "* ]] || lighten_checkers "$source"

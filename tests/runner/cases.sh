@@ -8,6 +8,17 @@ CASE_TIMEOUT=300
 # More would leave one job running long after the others.
 CASES_PER_BOOT=50
 
+shopt -s extglob
+# These kernels also run another's cases, from the folders that match.
+declare -A RUNS_LIKE=(
+	[debug-amd64]="6.12-amd64 !(hist|tool)"
+	[rt-amd64]="6.12-amd64 *"
+	[rtdebug-amd64]="debug-amd64 @(locks|realtime|stacks|stress)"
+	[clang-arm64]="6.12-arm64 *"
+	[own-amd64]="6.12-amd64 *"
+	[own-arm64]="6.12-arm64 *"
+)
+
 declare -A CASE_FILE=()
 for file in "$TOP"/tests/guest/*/*.sh; do
 	name=$(basename "$file" .sh)
@@ -21,26 +32,21 @@ header() {
 	file_header "${CASE_FILE[$1]}" "${@:2}"
 }
 
-# suits KERNEL CASE: the small kernels run only what names them.  debug-amd64 also runs what
-# 6.12-amd64 does, but for the folders that test the tool and not the module, and "!debug-amd64".
+# suits KERNEL CASE: the small kernels run only what names them.
 suits() {
-	local kernels
+	local kernels like folders
 
 	kernels=$(header "$2" kernels '6.* latest-*')
-	can_boot "$1" "$(header "$2" machine icount)" || return
-	case $1 in
-	minimal-* | proxy-*) [[ $kernels == *"$1"* ]] ;;
-	debug-*)
-		matches "$1" "$kernels" ||
-			{ [[ ! ${CASE_FILE[$2]} =~ /guest/(hist|tool)/ && $kernels != *"!$1"* ]] &&
-				matches "$DEFAULT_KERNEL" "$kernels"; }
-		;;
-	*) matches "$1" "$kernels" ;;
-	esac
+	can_boot "$1" "$(header "$2" machine icount)" && [[ $kernels != *"!$1"* ]] || return
+	[[ $1 != @(minimal|proxy)-* || $kernels == *"$1"* ]] || return
+	matches "$1" "$kernels" && return
+	read -r like folders <<<"${RUNS_LIKE[$1]:-}"
+	[[ $like && ${CASE_FILE[$2]} == */guest/$folders/*.sh ]] || return
+	[[ $1 == debug-* || $(header "$2" needs) != *slow* ]] && suits "$like" "$2"
 }
 
-# Unless asked for more, the cases that take most of the time run on one kernel:
-# the stress on debug-amd64, and those that need programs on the default.
+# Unless asked for more, the cases that take most of the time run on one kernel: the stress on
+# debug-amd64, and those that need programs on the default, but for the real-time user's.
 # runs_on KERNEL CASE
 runs_on() {
 	local needs
@@ -50,11 +56,12 @@ runs_on() {
 	$FULL && return
 	[[ $needs != *slow* ]] || return
 	[[ ! ${KERNEL:-}${T:-} ]] || return 0
-	if [[ $1 == debug-* || $2 == stress-* ]]; then
-		[[ $1 == debug-* && $2 == stress-* ]]
-	else
-		[[ $1 == "$DEFAULT_KERNEL" || ! $needs =~ programs|tool ]]
-	fi
+	case $1/${CASE_FILE[$2]} in
+	rtdebug-* | clang-*) false ;;
+	debug-* | */stress-*) [[ $1 == debug-* && $2 == stress-* ]] ;;
+	rt-*/realtime/*) true ;;
+	*) [[ $1 == "$DEFAULT_KERNEL" || ! $needs =~ programs|tool ]] ;;
+	esac
 }
 
 # time_limit CASE: in seconds.  The checkers slow a kernel down several times.
@@ -62,7 +69,7 @@ time_limit() {
 	local seconds
 
 	seconds=$(header "$1" timeout "$CASE_TIMEOUT")
-	[[ $kernel != debug-* ]] || seconds=$((seconds * 4))
+	[[ $kernel != *debug-* ]] || seconds=$((seconds * 4))
 	[[ ${STRESS:-} != long ]] || seconds=$((seconds * 20))
 	echo "$seconds"
 }
