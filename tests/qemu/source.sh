@@ -20,6 +20,8 @@ unpack_source() {
 	tar -xf "$1"/package/usr/src/linux-source-*.tar.xz -C "$1" --strip-components=1
 	# Only TCP needs this file, and without TCP some 6.12 releases can't link it.
 	sed -i 's/ request_sock\.o//' "$1/net/core/Makefile"
+	# shellcheck disable=SC2016 # make expands it
+	echo 'obj-$(CONFIG_INET) += request_sock.o' >>"$1/net/core/Makefile"
 }
 
 # KASAN and kmemleak note a stack at each allocation, which would take half of the kernel's time.
