@@ -22,6 +22,14 @@ module_sources = $(shell find module include -name 'Kbuild*' -o -name '*.[chS]' 
 bindir = $(DESTDIR)$(PREFIX)/bin
 datadir = $(DESTDIR)$(PREFIX)/share
 
+# Guests boot the kernel in KDIR if the command line names one.
+ifeq ($(origin KDIR),command line)
+shell demo test test-full stress: export OWN_KERNEL = $(KDIR)
+demo: export OWN_USE = demo
+test test-full stress: export OWN_USE = test
+own_packages = $(if $(shell grep -sx CONFIG_ARM64=y "$(KDIR)/.config"),arm64)
+endif
+
 # A staged tree gets its module index from whoever unpacks it.
 depmod = $(if $(DESTDIR),,depmod $(release))
 
@@ -111,11 +119,11 @@ lint:
 	@T='lint-*' tests/run
 
 shell:
-	@tests/install-packages guest
+	@tests/install-packages guest $(own_packages)
 	@tests/qemu/run $(KERNEL:%=-k %) $(MACHINE:%=-m %) -n tool
 
 demo:
-	@tests/install-packages guest
+	@tests/install-packages guest $(own_packages)
 	@tests/demo/run
 
 bench:

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/kick.h"
 #include "base/memory.h"
+#include "causes/frames.h"
 #include "control/causes.h"
 #include "control/janitor.h"
 #include "control/window.h"
@@ -36,6 +37,7 @@ static int __init kstall_init(void)
 
 	kst_kick_init(kst_janitor_round, kst_causes_search_later);
 	kst_text_init();
+	kst_frames_init();
 	err = kst_stacks_init();
 	if (err)
 		return err;

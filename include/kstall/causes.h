@@ -22,6 +22,9 @@ enum kst_class {
 	C(HARDIRQ, "hardirq", KST_STALLED, "interrupted", "by")					\
 	C(SOFTIRQ, "softirq", KST_STALLED, "interrupted by a softirq", "for")			\
 	C(STEAL, "steal", KST_STALLED, "on a vCPU that the host had taken", NULL)		\
+	C(IRQS_OFF, "irqs_off", KST_STALLED, "held up by masked interrupts", "in")		\
+	C(PREEMPT_OFF, "preempt_off", KST_STALLED, "held up by disabled preemption", "in")	\
+	C(LATE_TIMER, "late_timer", KST_STALLED, "waiting for a timer that was due", NULL)	\
 	C(QUEUE, "queue", KST_STALLED, NULL, NULL)						\
 	C(QUOTA, "quota", KST_STALLED, "throttled by cpu.max", "of")				\
 	C(RT_LIMIT, "rt_limit", KST_STALLED, "throttled by real-time bandwidth", NULL)		\

@@ -120,34 +120,50 @@ u64 kst_freeze_counts_from(const struct kst_timeline *timeline, const struct kst
 	return max(from, smp_load_acquire(&timeline->start)); /* before the origin */
 }
 
-static bool is_over(const struct kst_thread *thread, enum kst_bucket bucket, u64 what, u64 from,
-		    u64 to, const struct kst_threshold *over)
+/* Whoever listens for late timers hears of the whole latency, from when the timer was due. */
+static struct kst_ended as_heard(struct kst_ended ended, const struct kst_threshold *over)
 {
-	return from < to && to - from >= READ_ONCE(over->ns) &&
-	       kst_alarm_counts(thread, bucket, what, READ_ONCE(over->causes));
+	unsigned long causes = READ_ONCE(over->causes);
+
+	if (ended.due && (!causes || causes & BIT(KST_FOR_LATE_TIMER))) {
+		ended.what = KST_FOR_LATE_TIMER;
+		ended.from = ended.due;
+	}
+	return ended;
 }
 
-void kst_alarm_ended(const struct kst_thread *thread, enum kst_bucket bucket, u64 what, u64 from,
-		     u64 to)
+/* Fills in @alarm if the part from @from on is long enough, and counts. */
+static bool is_over(struct kst_alarm *alarm, const struct kst_thread *thread,
+		    struct kst_ended heard, u64 from, const struct kst_threshold *over)
+{
+	if (from >= heard.to || heard.to - from < READ_ONCE(over->ns) ||
+	    !kst_alarm_counts(thread, heard.bucket, heard.what, READ_ONCE(over->causes)))
+		return false;
+	*alarm = kst_alarm_of(thread, heard.bucket, heard.what, from, heard.to);
+	return true;
+}
+
+void kst_alarm_ended(const struct kst_thread *thread, struct kst_ended ended)
 {
 	struct kst_timeline *timeline = READ_ONCE(kst_timelines[KST_OF_WINDOW]);
+	struct kst_ended heard = as_heard(ended, &kst_freeze_over);
 	struct task_struct *task = kst_thread_task(thread);
 	unsigned long bits = task ? kst_listeners_of(thread, task) : 0;
-	u64 start = timeline ? kst_freeze_counts_from(timeline, thread, from) : KST_NEVER;
 	struct kst_alarm alarm;
 	int i;
 
-	if (is_over(thread, bucket, what, start, to, &kst_freeze_over)) {
-		alarm = kst_alarm_of(thread, bucket, what, start, to);
+	if (timeline &&
+	    is_over(&alarm, thread, heard, kst_freeze_counts_from(timeline, thread, heard.from),
+		    &kst_freeze_over))
 		kst_freeze(timeline, &alarm);
-	}
 	for_each_set_bit(i, &bits, KST_MAX_LISTENERS) {
 		struct kst_listener *listener = READ_ONCE(kst_listeners[i]);
 
-		start = listener && listener->over.ns ? max(from, listener->since) : KST_NEVER;
-		if (listener && is_over(thread, bucket, what, start, to, &listener->over)) {
-			alarm = kst_alarm_of(thread, bucket, what, start, to);
+		if (!listener || !listener->over.ns)
+			continue;
+		heard = as_heard(ended, &listener->over);
+		if (is_over(&alarm, thread, heard, max(heard.from, listener->since),
+			    &listener->over))
 			kst_listener_post(listener, &alarm);
-		}
 	}
 }

@@ -17,6 +17,14 @@ struct kst_threshold {
 	unsigned long causes; /* a bit for each; with 0, those of the class "stalled" */
 };
 
+/* A stall that is over. */
+struct kst_ended {
+	enum kst_bucket bucket;
+	u64 what;
+	u64 from, to;
+	u64 due; /* for a real-time thread that a timer has woken; else 0 */
+};
+
 enum kst_inbox_state {
 	KST_INBOX_FREE,
 	KST_INBOX_FILLING,
@@ -60,8 +68,7 @@ bool kst_alarm_counts(const struct kst_thread *thread, enum kst_bucket bucket, u
 		      unsigned long causes);
 struct kst_alarm kst_alarm_of(const struct kst_thread *thread, enum kst_bucket bucket, u64 what,
 			      u64 from, u64 to);
-void kst_alarm_ended(const struct kst_thread *thread, enum kst_bucket bucket, u64 what, u64 from,
-		     u64 to);
+void kst_alarm_ended(const struct kst_thread *thread, struct kst_ended ended);
 u64 kst_freeze_counts_from(const struct kst_timeline *timeline, const struct kst_thread *thread,
 			   u64 from);
 void kst_freeze(struct kst_timeline *timeline, const struct kst_alarm *stall);
@@ -70,7 +77,7 @@ static inline void kst_alarm_if_long(const struct kst_thread *thread, enum kst_b
 				     u64 what, u64 from, u64 to)
 {
 	if (to > from && to - from >= READ_ONCE(kst_alarm_ns))
-		kst_alarm_ended(thread, bucket, what, from, to);
+		kst_alarm_ended(thread, (struct kst_ended){ bucket, what, from, to });
 }
 
 #endif

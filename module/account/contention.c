@@ -215,7 +215,7 @@ static void emit(const struct kst_thread *thread, const struct kst_lock_wait *wa
 
 	if (thread)
 		trace_lock(thread, current, ns, wait, &holding);
-	else if (!in_task())
+	else if (!kst_in_thread())
 		trace_lock(in_hardirq() || in_nmi() ? &irq : &softirq, &init_task, ns, wait,
 			   &holding);
 }
@@ -404,7 +404,8 @@ static void adopt(struct kst_thread *thread, struct task_struct *task, void *dat
 
 	/* With its pi_lock held nobody can wake the thread, which would make it write here too. */
 	raw_spin_lock_irq(&task->pi_lock);
-	if (READ_ONCE(thread->mark) == mark && READ_ONCE(task->__state) & TASK_NORMAL)
+	if (READ_ONCE(thread->mark) == mark &&
+	    READ_ONCE(task->__state) & (TASK_NORMAL | TASK_RTLOCK_WAIT))
 		*wait = adopted;
 	raw_spin_unlock_irq(&task->pi_lock);
 }

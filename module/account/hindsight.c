@@ -8,6 +8,7 @@
 #include "causes/limits.h"
 #include "hindsight.h"
 #include "owners.h"
+#include "pieces.h"
 
 /* The end of a ring's last I/O is the end of the wait, unless that goes on for this much longer. */
 #define LINGER_NS NSEC_PER_MSEC
@@ -57,44 +58,18 @@ void kst_hindsight_waking(struct kst_thread *thread, struct task_struct *task)
 		kst_owners_waking(thread, clues);
 }
 
-/* A wait that is being split by cause. */
-struct pieces {
-	struct kst_thread *thread;
-	u64 mark;
-	u64 start; /* of the present piece */
-	u64 longest_ns;
-	u32 longest_why;
-};
-
-static void weigh(struct pieces *pieces, u64 end)
-{
-	if (end >= pieces->start + pieces->longest_ns) {
-		pieces->longest_ns = end - pieces->start;
-		pieces->longest_why = kst_mark_why(pieces->thread, pieces->mark);
-	}
-	pieces->start = max(pieces->start, end);
-}
-
-static void turn(struct pieces *pieces, u64 at, u32 why)
-{
-	if (why == kst_mark_why(pieces->thread, pieces->mark))
-		return;
-	weigh(pieces, at);
-	kst_ledger_recause(kst_open_ledger(), pieces->thread, &pieces->mark, at, why);
-}
-
-static void split_io(struct pieces *pieces, const struct kst_io *io, bool is_ring, u64 now)
+static void split_io(struct kst_pieces *pieces, const struct kst_io *io, bool is_ring, u64 now)
 {
 	u32 disk = kst_why(KST_FOR_DISK, READ_ONCE(io->disk));
 	enum kst_cause first = kst_why_cause(kst_mark_why(pieces->thread, pieces->mark));
 	u64 since = pieces->start, done = READ_ONCE(io->done);
 
 	if (first == KST_FOR_IO_LIMIT && !atomic_read(&io->held))
-		turn(pieces, min(READ_ONCE(io->released), now), disk);
+		kst_pieces_turn(pieces, min(READ_ONCE(io->released), now), disk);
 	if (first == KST_FOR_POLL && READ_ONCE(io->submitted) >= since)
-		turn(pieces, min(READ_ONCE(io->busy_since), now), disk);
+		kst_pieces_turn(pieces, min(READ_ONCE(io->busy_since), now), disk);
 	if (is_ring && !atomic_read(&io->flying) && done >= since && done + LINGER_NS < now)
-		turn(pieces, done, KST_FOR_POLL);
+		kst_pieces_turn(pieces, done, KST_FOR_POLL);
 }
 
 /* Moves the time of @series from the cause that it was @booked for to @cause, in a wait of @length. */
@@ -145,7 +120,7 @@ static u64 follow_series(struct kst_thread *thread, struct kst_clues *clues, enu
 /* Returns the kst_why() that took most of the wait. */
 u32 kst_hindsight_blocked(struct kst_thread *thread, struct task_struct *task, u64 now)
 {
-	struct pieces pieces = { thread, READ_ONCE(thread->mark), thread->since };
+	struct kst_pieces pieces = { thread, READ_ONCE(thread->mark), thread->since };
 	enum kst_cause booked = kst_why_cause(kst_mark_why(thread, pieces.mark));
 	struct kst_clues *clues = kst_clues_of(thread);
 	const struct kst_io *ring;
@@ -160,9 +135,9 @@ u32 kst_hindsight_blocked(struct kst_thread *thread, struct task_struct *task, u
 		if (ring)
 			split_io(&pieces, ring, true, now);
 	} else if (kst_mark_bucket(pieces.mark) == KST_FUTEX) {
-		turn(&pieces, since, clues->cause);
+		kst_pieces_turn(&pieces, since, clues->cause);
 	}
-	weigh(&pieces, now);
+	kst_pieces_weigh(&pieces, now);
 	if (clues->timed)
 		since = follow_series(thread, clues, booked, now);
 	if (since && kst_active(KST_OWNERSHIP))

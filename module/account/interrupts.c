@@ -5,6 +5,8 @@
 #include "causes/classify.h"
 #include "events/subject.h"
 #include "interrupts.h"
+#include "latency.h"
+#include "softirqs.h"
 
 DEFINE_PER_CPU(struct kst_interrupts, kst_interrupts);
 DEFINE_PER_CPU(struct kst_sender, kst_sender);
@@ -38,13 +40,15 @@ void kst_interrupt_book(struct kst_ledger *ledger, struct kst_thread *thread, u3
 /* Only the outermost is traced, and with the time of those that were nested in it. */
 void kst_interrupt_trace(struct kst_thread *thread, u32 why, u64 ns)
 {
-	u64 nested = this_cpu_read(kst_interrupts.total) - ns -
-		     this_cpu_read(kst_interrupts.total_before);
-
 	if (this_cpu_read(kst_interrupts.depth))
 		return;
-	kst_timeline_interrupt(thread, why,
-			       kst_why_cause(why) == KST_FOR_SOFTIRQ ? ns + nested : ns);
+	if (kst_why_cause(why) == KST_FOR_SOFTIRQ)
+		ns = this_cpu_read(kst_interrupts.total) -
+		     this_cpu_read(kst_interrupts.total_before);
+	if (ns >= KST_LONG_INTERRUPT_NS && !in_nmi())
+		kst_latency_interrupt(why, ns);
+	if (thread && READ_ONCE(kst_tracing))
+		kst_timeline_interrupt(thread, why, ns);
 }
 
 void kst_interrupt_report(u32 why, u64 ns)
@@ -78,5 +82,12 @@ int kst_interrupts_start(void)
 							 kcpustat_cpu(cpu).cpustat[CPUTIME_STEAL] };
 		per_cpu(kst_sender, cpu) = (struct kst_sender){ .ending = KST_ENDED_BY_INTERRUPT };
 	}
-	return 0;
+	kst_latency_start();
+	return IS_ENABLED(CONFIG_PREEMPT_RT) ? kst_softirqs_start() : 0;
+}
+
+void kst_interrupts_stop(void)
+{
+	if (IS_ENABLED(CONFIG_PREEMPT_RT))
+		kst_softirqs_stop();
 }

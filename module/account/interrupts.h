@@ -46,6 +46,7 @@ void kst_interrupt_trace(struct kst_thread *thread, u32 why, u64 ns);
 void kst_interrupt_report(u32 why, u64 ns);
 void kst_interrupts_steal(void);
 int kst_interrupts_start(void);
+void kst_interrupts_stop(void);
 
 /*
  * A clock that stands still during the interrupts that nest in this one. With @unmasked, one can
@@ -86,6 +87,17 @@ static __always_inline u64 kst_interrupt_ends(bool unmasked)
 	this_cpu_add(kst_interrupts.total, ns);
 	this_cpu_write(kst_interrupts.depth, depth);
 	return ns;
+}
+
+/* How long the hard interrupt that is running has taken so far, or 0. */
+static inline u64 kst_interrupt_so_far(void)
+{
+	u32 depth = this_cpu_read(kst_interrupts.depth);
+
+	if (!depth || !in_hardirq())
+		return 0;
+	return kst_own_clock(false) -
+	       this_cpu_read(kst_interrupts.began[(depth - 1) % KST_MAX_NESTING]);
 }
 
 /* Any context. An x86 NMI has no hooks, so it is not the interrupt that is being timed. */
@@ -139,9 +151,8 @@ static __always_inline void kst_interrupted(u32 why, u64 ns, bool own_work, bool
 			kst_ledger_book_cause(ledger, kst_place(row, KST_CPU, 0), why, ns,
 					      is_routine);
 	}
-	if (unlikely(ns >= READ_ONCE(kst_traced_interrupt_ns)) && thread && !own_work &&
-	    !is_routine)
-		kst_interrupt_trace(thread, why, ns);
+	if (unlikely(ns >= READ_ONCE(kst_traced_interrupt_ns)))
+		kst_interrupt_trace(own_work || is_routine ? NULL : thread, why, ns);
 	if (trace_irq_enabled())
 		kst_interrupt_report(why, ns);
 }

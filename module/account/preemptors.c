@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Keeps each CPU's log of who ran, and books it to the threads that waited meanwhile. */
 #include "base/error.h"
+#include "base/memory.h"
 #include "causes/limits.h"
 #include "core/runlog.h"
 #include "preemptors.h"
 #include "wakers.h"
 
-static struct kst_runlog *logs;
+static DEFINE_PER_CPU(struct kst_runlog *, logs);
 
 /* Those who ran while a limit held the thread took nothing from it. Returns the end of that time. */
 static noinline u64 book_hold(struct kst_ledger *ledger, u32 row, int cpu, struct kst_hold hold,
@@ -21,7 +22,7 @@ static noinline u64 book_hold(struct kst_ledger *ledger, u32 row, int cpu, struc
 		return from;
 	/* Where between several pieces the rest lay is not known. */
 	if (hold.in_one_piece)
-		kst_runlog_book(ledger, &logs[cpu], row, from,
+		kst_runlog_book(ledger, per_cpu(logs, cpu), row, from,
 				min(READ_ONCE(ledger->end), hold.until - hold.ns), metered);
 	snprintf(entry.by.comm.text, KST_NAME_LEN, "[%s]", kst_cause_name(kst_why_cause(hold.why)));
 	if (entry.ns)
@@ -42,15 +43,15 @@ void kst_preemptors_book(struct kst_ledger *ledger, const struct kst_thread *thr
 	if (kst_may_be_limited(task))
 		from = book_hold(ledger, row, task_cpu(task),
 				 kst_limits_held(thread, task, since, to), from, metered);
-	kst_runlog_book(ledger, &logs[task_cpu(task)], row, from, min(to, READ_ONCE(ledger->end)),
-			metered);
+	kst_runlog_book(ledger, per_cpu(logs, task_cpu(task)), row, from,
+			min(to, READ_ONCE(ledger->end)), metered);
 }
 
 /* Under this CPU's run-queue lock. @in is @next's thread; both threads may be NULL. */
 void kst_preemptors_switch(const struct kst_thread *out, const struct kst_thread *in,
 			   const struct task_struct *next, u64 now)
 {
-	struct kst_runlog *log = &logs[smp_processor_id()];
+	struct kst_runlog *log = __this_cpu_read(logs);
 	struct kst_who who = kst_who_is(in, next);
 
 	/* An exec may have renamed it since it came. */
@@ -62,7 +63,7 @@ void kst_preemptors_switch(const struct kst_thread *out, const struct kst_thread
 /* Nothing runs on @cpu, and nothing writes its log, until it is back. */
 void kst_preemptors_offline(unsigned int cpu, u64 now)
 {
-	kst_runlog_push(&logs[cpu], now, &KST_IDLE);
+	kst_runlog_push(per_cpu(logs, cpu), now, &KST_IDLE);
 }
 
 /* For a queued task, this holds the run-queue lock of the CPU that it leaves. */
@@ -80,10 +81,26 @@ void kst_preemptors_migrate(struct task_struct *task)
 	WRITE_ONCE(thread->queued, now);
 }
 
+static void free_logs(void)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		kst_free(xchg(&per_cpu(logs, cpu), NULL));
+}
+
 int kst_preemptors_start(void)
 {
-	logs = kst_alloc(nr_cpu_ids, sizeof(*logs));
-	return logs ? 0 : kst_fail(-ENOMEM, "no memory for the logs of who ran");
+	int cpu;
+
+	for_each_possible_cpu(cpu) {
+		per_cpu(logs, cpu) = kst_alloc_near(cpu, sizeof(struct kst_runlog));
+		if (!per_cpu(logs, cpu)) {
+			free_logs();
+			return kst_fail(-ENOMEM, "no memory for the logs of who ran");
+		}
+	}
+	return 0;
 }
 
 static void log_current(void *unused)
@@ -99,6 +116,6 @@ void kst_preemptors_started(void)
 
 void kst_preemptors_stop(void)
 {
-	kst_free(logs);
+	free_logs();
 	kst_wakers_forget_stacks();
 }

@@ -5,6 +5,7 @@
 #include "causes/classify.h"
 #include "causes/lockinfo.h"
 #include "causes/objects.h"
+#include "compat/locks.h"
 #include "contention.h"
 #include "core/locks.h"
 #include "kstack/stacks.h"
@@ -55,11 +56,37 @@ void kst_lock_begins(const void *lock, enum kst_lock_type type, bool reads, bool
 	}
 }
 
+/*
+ * On PREEMPT_RT the kernel reports every sleeping lock alike, and a writer first waits for the
+ * rt-mutex inside its lock. Only the stack tells them apart. A waiter spins while the holder runs.
+ */
+void kst_rt_lock_begins(const void *lock, bool reads, bool writes, const unsigned long *here)
+{
+	const struct kst_thread *thread = kst_current();
+	enum kst_lock_type type = KST_NO_LOCK;
+	bool two_sided = reads || writes;
+
+	/* A wait for a lock inside another is part of the wait for that one. */
+	if (!thread || thread->lock)
+		return;
+	if (kst_active(KST_LOCKS) || kst_active(KST_REASONS))
+		type = kst_lock_type_in(kst_walk_here(here));
+	if (type == KST_RWSEM || type == KST_RT_RWLOCK)
+		lock -= two_sided ? 0 : KST_INNER_MUTEX;
+	else if (READ_ONCE(current->__state) == TASK_RTLOCK_WAIT)
+		type = two_sided ? KST_RT_RWLOCK : KST_RT_SPINLOCK;
+	else
+		type = two_sided ? KST_RWSEM : KST_MUTEX;
+	kst_lock_begins(lock, type, reads, true, here);
+}
+
 void kst_lock_ends(const void *lock, int ret, const unsigned long *here)
 {
 	struct kst_thread *thread = kst_current();
 	u64 now = kst_now();
 
+	if (KST_INNER_MUTEX != 0 && thread && thread->lock == lock - KST_INNER_MUTEX)
+		lock = thread->lock;
 	if (kst_active(KST_LOCKS))
 		kst_contention_end(thread, lock, ret, now, here);
 	/* Spins nest inside a sleeping lock's wait, on its wait_lock, never the other way. */

@@ -8,6 +8,7 @@
 void kst_cause_changed(struct kst_thread *thread, u64 now, const unsigned long *here);
 void kst_lock_begins(const void *lock, enum kst_lock_type type, bool reads, bool spins,
 		     const unsigned long *here);
+void kst_rt_lock_begins(const void *lock, bool reads, bool writes, const unsigned long *here);
 void kst_lock_ends(const void *lock, int ret, const unsigned long *here);
 
 #endif

@@ -18,6 +18,14 @@ struct kst_sender {
 
 DECLARE_PER_CPU(struct kst_sender, kst_sender);
 
+/* A kernel thread whose only job is to do interrupts' work. */
+static inline bool kst_is_irq_thread(const struct task_struct *task)
+{
+	return task->flags & PF_KTHREAD &&
+	       (str_has_prefix(task->comm, "irq/") || str_has_prefix(task->comm, "irq_work/") ||
+		str_has_prefix(task->comm, "ksoftirqd/") || str_has_prefix(task->comm, "ktimers/"));
+}
+
 static __always_inline bool kst_in_softirq(unsigned int nr)
 {
 	return !in_hardirq() && this_cpu_read(kst_sender.softirq) == nr + 1;

@@ -17,7 +17,9 @@
 #include "episodes.h"
 #include "events/events.h"
 #include "kstack/memo.h"
+#include "latency.h"
 #include "preemptors.h"
+#include "softirqs.h"
 #include "threads/selection.h"
 #include "tracking.h"
 #include "ustack/stream.h"
@@ -109,19 +111,27 @@ static __always_inline void switch_out(struct kst_thread *thread, struct task_st
 /* Ends @thread's wait. Its next interval is in @next. */
 static __always_inline struct kst_interval end_wait(struct kst_thread *thread,
 						    struct task_struct *task, u64 now,
-						    enum kst_bucket next, bool causes)
+						    enum kst_bucket next, const unsigned long *here,
+						    bool causes)
 {
 	struct kst_ledger *ledger = kst_open_ledger();
 	struct kst_interval wait;
+	u64 due = 0;
 	u32 why = 0;
 
 	if (causes && next == KST_RUNQ) {
 		why = unlikely(thread->watched) && kst_active(KST_REASONS) ?
 			      kst_hindsight_blocked(thread, task, now) :
 			      kst_mark_why(thread, READ_ONCE(thread->mark));
+		if (kst_may_be_limited(task) && kst_has_latency(task))
+			kst_latency_woken(thread, task, now);
 	} else if (causes && kst_may_be_limited(task)) {
 		kst_hindsight_queued(thread, task, now);
 		why = kst_limits_why(thread, task, kst_wait_length(thread, now), now);
+		if (kst_has_latency(task)) {
+			due = kst_latency_due(thread, task);
+			why = why ?: kst_latency_runs(thread, task, now, here);
+		}
 	}
 	wait = kst_ledger_turn(ledger, thread, now, next, KST_AS_MARKED,
 			       !causes		? KST_BARE :
@@ -136,9 +146,11 @@ static __always_inline struct kst_interval end_wait(struct kst_thread *thread,
 	    kst_mark_time(wait.mark) < READ_ONCE(ledger->end) && kst_is_waiting(wait.bucket))
 		kst_blame_wait(ledger, thread, task, wait.bucket, why, wait.ns, thread->since,
 			       false);
-	if (causes && unlikely(wait.ns >= READ_ONCE(kst_alarm_ns)) && kst_is_waiting(wait.bucket))
-		kst_alarm_ended(thread, wait.bucket, kst_what(why, thread->futex),
-				thread->since - wait.ns, thread->since);
+	if (causes && unlikely((unlikely(due) ? now - due : wait.ns) >= READ_ONCE(kst_alarm_ns)) &&
+	    kst_is_waiting(wait.bucket))
+		kst_alarm_ended(thread,
+				(struct kst_ended){ wait.bucket, kst_what(why, thread->futex),
+						    thread->since - wait.ns, thread->since, due });
 	if (kst_streaming() && kst_is_waiting(wait.bucket))
 		kst_stream_wait(thread, task, wait.bucket, wait.ns, next != KST_RUNQ);
 	if (trace_offcpu_enabled() && kst_is_whole(wait.partial) && kst_is_waiting(wait.bucket))
@@ -149,9 +161,11 @@ static __always_inline struct kst_interval end_wait(struct kst_thread *thread,
 }
 
 static __always_inline void switch_in(struct kst_thread *thread, struct task_struct *task, u64 now,
-				      const struct kst_thread *prev, bool causes)
+				      const struct kst_thread *prev, const unsigned long *here,
+				      bool causes)
 {
-	struct kst_interval wait = end_wait(thread, task, now, kst_running_bucket(thread), causes);
+	struct kst_interval wait =
+		end_wait(thread, task, now, kst_running_bucket(thread), here, causes);
 
 	if (trace_runq_enabled() && kst_is_whole(wait.partial) && kst_is_queued(wait.bucket)) {
 		struct kst_who before = kst_who_is(prev, current);
@@ -182,6 +196,8 @@ static __always_inline void kst_switch(struct task_struct *prev, struct task_str
 	__this_cpu_write(kst_running, in);
 	now = kst_now();
 
+	if (IS_ENABLED(CONFIG_PREEMPT_RT) && ((out && out->softirq) || (in && in->softirq)))
+		kst_softirqs_switch(out, in);
 	if (causes && (kst_may_be_limited(prev) || kst_may_be_limited(next)))
 		kst_limits_switch(prev, next, now);
 	if (out)
@@ -189,7 +205,7 @@ static __always_inline void kst_switch(struct task_struct *prev, struct task_str
 	if (unlikely(kst_active(KST_BLAME)))
 		kst_preemptors_switch(out, in, next, now);
 	if (in)
-		switch_in(in, next, now, out, causes);
+		switch_in(in, next, now, out, here, causes);
 }
 
 /* @task has been put on a run queue, whose lock is held. */
@@ -212,7 +228,7 @@ static __always_inline void kst_wake(struct task_struct *task, bool causes)
 		kst_forget_waker(thread);
 		now = kst_now();
 	}
-	end_wait(thread, task, now, KST_RUNQ, causes);
+	end_wait(thread, task, now, KST_RUNQ, NULL, causes);
 	if (causes && kst_may_be_limited(task))
 		kst_limits_queued(thread, task, task_cpu(task), thread->since);
 	if (unlikely(bucket == KST_LOCK) && kst_active(KST_LOCKS))

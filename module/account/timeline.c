@@ -14,13 +14,13 @@
 #define FAULTS_NS NSEC_PER_MSEC
 
 struct kst_timeline *kst_timelines[KST_NR_TIMELINES] __read_mostly;
-u64 kst_traced_interrupt_ns __read_mostly = KST_NEVER;
+u64 kst_traced_interrupt_ns __read_mostly = KST_LONG_INTERRUPT_NS;
 struct irq_work kst_keeper_call;
 
 /* With interrupts off. */
 static __always_inline void put(struct kst_timeline *timeline, const union kst_record *record)
 {
-	struct kst_ring *ring = &timeline->rings[smp_processor_id()];
+	struct kst_ring *ring = timeline->rings[smp_processor_id()];
 
 	kst_ring_put(ring, record);
 	if (unlikely(!(ring->written & timeline->lap_mask)) && ring->written >= ring->size / 2 &&
@@ -44,7 +44,7 @@ static __always_inline void add_ending(struct kst_stretch *stretch, const struct
 
 	if (!stretch->unfinished)
 		stretch->ending = READ_ONCE(thread->ending);
-	if (likely(stretch->ending >= KST_ENDED_BY_THREAD)) {
+	if (likely(stretch->ending >= KST_ENDED_BY_THREAD) || cause == KST_FOR_IRQS_OFF) {
 		stretch->by = READ_ONCE(thread->ender);
 	} else if (cause == KST_FOR_KERNEL_LOCK || kst_cause_has_owner(cause)) {
 		stretch->by = holder_of(thread, cause);
@@ -80,6 +80,8 @@ static __always_inline bool describe(const struct kst_timeline *timeline,
 					 .what = span.what,
 					 .cpu = task_cpu(task),
 					 .unfinished = span.goes_on || span.to > end };
+	if (unlikely(task->prio < task->normal_prio) && !kst_is_blocked(span.bucket))
+		stretch->ending = KST_BOOSTED;
 	if (kst_is_running(span.bucket)) {
 		if (unlikely(READ_ONCE(thread->chore)))
 			stretch->ending = KST_OURS;

@@ -39,7 +39,7 @@ struct kst_timeline {
 	bool is_finished;
 	struct kst_kept kept[KST_KEPT_PATHS];
 	struct kst_excerpt last; /* what each thread was in at the end */
-	struct kst_ring rings[]; /* by CPU */
+	struct kst_ring *rings[]; /* by CPU; each is followed by its records */
 };
 
 enum kst_timeline_id {
@@ -50,7 +50,7 @@ enum kst_timeline_id {
 
 /* Those that are being written. Walker. */
 extern struct kst_timeline *kst_timelines[KST_NR_TIMELINES];
-/* No shorter interrupt is of interest to them. Walker. */
+/* No shorter interrupt is of interest by itself. Walker. */
 extern u64 kst_traced_interrupt_ns;
 /* Probes may hold a run-queue lock, so they wake the keeper from an interrupt. */
 extern struct irq_work kst_keeper_call;

@@ -1,10 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The parts of noting a waker that most wakeups do without. */
+#include "compat/sched.h"
 #include "contention.h"
 #include "kstack/stacks.h"
 #include "ustack/stream.h"
 #include "ustack/user.h"
 #include "wakers.h"
+
+/* On PREEMPT_RT a softirq's locks are its thread's, and so is all that a thread for softirqs does. */
+static bool is_own_doing(const struct task_struct *woken)
+{
+	return in_task() ||
+	       (kst_in_thread() && (kst_task_lends_priority(woken) || kst_is_irq_thread(current)));
+}
 
 /* The name of the interrupt that is waking @task, or NULL if the current thread is. */
 const struct kst_who *kst_interrupt_waking(const struct task_struct *task)
@@ -12,10 +20,11 @@ const struct kst_who *kst_interrupt_waking(const struct task_struct *task)
 	static const struct kst_who softirq = { .comm.text = "[softirq]" };
 	static const struct kst_who irq = { .comm.text = "[irq]" };
 
-	if (!in_task())
+	if (!is_own_doing(task))
 		return in_hardirq() || in_nmi() ? &irq : &softirq;
 	/* An interrupt hands its softirqs over when it already counts as ended. */
-	if (unlikely(task->flags & PF_KTHREAD) && str_has_prefix(task->comm, "ksoftirqd/"))
+	if (unlikely(task->flags & PF_KTHREAD) && !kst_task_lends_priority(task) &&
+	    (str_has_prefix(task->comm, "ksoftirqd/") || str_has_prefix(task->comm, "ktimers/")))
 		return &softirq;
 	/* An idle task wakes others only by running the calls that an IPI would have. */
 	return current->pid ? NULL : &irq;
@@ -25,9 +34,13 @@ static enum kst_ending ending_of(const struct kst_thread *thread, struct task_st
 {
 	u32 why = kst_mark_why(thread, READ_ONCE(thread->mark));
 	bool exits = current->flags & PF_EXITING;
+	enum kst_ending sent = kst_active(KST_INTERRUPTS) ? kst_interrupt_ending() :
+							    KST_ENDED_BY_INTERRUPT;
 
 	if (kst_interrupt_waking(task))
-		return kst_active(KST_INTERRUPTS) ? kst_interrupt_ending() : KST_ENDED_BY_INTERRUPT;
+		return sent;
+	if (kst_is_irq_thread(current) && !READ_ONCE(thread->lock))
+		return sent == KST_ENDED_BY_INTERRUPT ? KST_ENDED_BY_IRQ_THREAD : sent;
 	if (current->flags & PF_KTHREAD)
 		return task_sigpending(task) ? KST_ENDED_BY_NOBODY : KST_ENDED_BY_KTHREAD;
 	if (!task_sigpending(task) || why == KST_FOR_CHILD)
@@ -43,8 +56,9 @@ static enum kst_ending ending_of(const struct kst_thread *thread, struct task_st
 void kst_note_odd_ender(struct kst_thread *thread, struct task_struct *task)
 {
 	enum kst_ending ending = ending_of(thread, task);
+	bool was_sent = ending == KST_ENDED_BY_THREAD && !in_task() && !READ_ONCE(thread->lock);
 
-	WRITE_ONCE(thread->ender, in_task() ? current->pid : this_cpu_read(kst_sender.pid));
+	WRITE_ONCE(thread->ender, was_sent ? this_cpu_read(kst_sender.pid) : current->pid);
 	WRITE_ONCE(thread->ending, ending);
 	if (ending != KST_ENDED_BY_THREAD && ending != KST_ENDED_BY_EXIT)
 		return;

@@ -14,6 +14,8 @@ struct kst_config {
 #define KST_DEFAULT_THREADS 12288
 #define KST_DEFAULT_STACKS 16384
 #define KST_DEFAULT_TIMELINE_KB 2048
+#define KST_LEAST_TIMELINE_KB 896
+#define KST_SHARED_TIMELINE_KB 2304
 
 extern struct kst_config kst_config;
 

@@ -10,6 +10,7 @@
 #include <linux/mutex.h>
 #include <linux/preempt.h>
 #include <linux/rcupdate.h>
+#include <linux/sched.h>
 
 /* Those that can interrupt one another on a CPU: task, softirq, hardirq and NMI. */
 #define KST_NR_LEVELS 4
@@ -17,6 +18,12 @@
 extern struct mutex kst_mutex;
 /* Between the end of loading and the start of unloading. */
 extern bool kst_ready;
+
+/* Whether the code at hand belongs to a thread. On PREEMPT_RT softirqs do, and can sleep. */
+static __always_inline bool kst_in_thread(void)
+{
+	return IS_ENABLED(CONFIG_PREEMPT_RT) ? !in_hardirq() && !in_nmi() : in_task();
+}
 
 /*
  * Brackets a probe that can be called with preemption on. Newer kernels leave

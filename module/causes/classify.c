@@ -9,7 +9,7 @@ bool kst_restarts_futex(struct task_struct *task)
 {
 	char name[24];
 
-	snprintf(name, sizeof(name), "%ps", READ_ONCE(task->restart_block.fn));
+	kst_name_at((unsigned long)READ_ONCE(task->restart_block.fn), name, sizeof(name));
 	return !strcmp(name, "futex_wait_restart");
 }
 
@@ -20,7 +20,7 @@ bool kst_is_throttled(const struct kst_walk *walk)
 
 	if (!walk->depth)
 		return false;
-	snprintf(name, sizeof(name), "%ps", (void *)walk->frames[kst_walk_caller_index(walk)] - 1);
+	kst_name_at(walk->frames[kst_walk_caller_index(walk)] - 1, name, sizeof(name));
 	return str_has_prefix(name, "throttle_direct_reclaim") ||
 	       str_has_prefix(name, "try_to_free_pages");
 }

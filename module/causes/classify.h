@@ -65,6 +65,8 @@ static __always_inline enum kst_bucket kst_classify(struct task_struct *task, un
 		return KST_IO;
 	if (state & TASK_INTERRUPTIBLE)
 		return kst_interruptible_bucket(task, call);
+	if (IS_ENABLED(CONFIG_PREEMPT_RT) && state & TASK_RTLOCK_WAIT)
+		return KST_BLOCKED;
 	return (state & TASK_IDLE) == TASK_UNINTERRUPTIBLE ? KST_BLOCKED : KST_SLEEP;
 }
 

@@ -49,6 +49,12 @@ struct kst_clues {
 	/* A futex that this thread and its waker take turns to wait for, as they do for a GIL. */
 	unsigned long contended;
 	struct kst_series series;
+	/* Of a real-time thread's last wakeup: see account/latency.h. */
+	struct {
+		u64 due; /* or 0 if it was no timer's */
+		u32 switches; /* the task's count, which stays until it has run */
+		s32 ousts; /* the pid of the thread that was to make way, 0 for idle, or -1 */
+	} wakeup;
 	struct kst_io io;
 };
 

@@ -10,5 +10,6 @@
  * @interruptible. Probes, or under RCU.
  */
 u32 kst_why_of_frames(const unsigned long *frames, unsigned int depth, bool interruptible);
+void kst_frames_init(void);
 
 #endif

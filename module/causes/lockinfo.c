@@ -1,31 +1,34 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Any context, unless it says otherwise. */
 #include <linux/mm.h>
-#include <linux/rtmutex.h>
-#include <linux/rwsem.h>
 #include <linux/uaccess.h>
 
+#include "compat/locks.h"
 #include "events/events.h"
 #include "kstack/text.h"
 #include "lockinfo.h"
 #include "threads/table.h"
 
-/* The low bits of an owner word are flags. An rwsem's first says that readers have it. */
+/* The low bits of an owner word are flags. */
 #define OWNER_FLAGS 7ul
-#define RWSEM_READER_OWNED 1ul
 #define MAX_WRAPPERS 4
 
-/* The lock that a sleeper waits for, if its wait began before the hooks. Process context. */
+/* The lock that a thread at @walk waits for, where no tracepoint has said so. */
 enum kst_lock_type kst_lock_type_in(const struct kst_walk *walk)
 {
 	static const struct {
 		const char *prefix;
 		enum kst_lock_type type;
 	} entries[] = {
-		{ "mutex_lock", KST_MUTEX },	   { "ww_mutex_lock", KST_MUTEX },
-		{ "rt_mutex_lock", KST_RT_MUTEX }, { "down_read", KST_RWSEM },
-		{ "down_write", KST_RWSEM },	   { "rwsem_down", KST_RWSEM },
-		{ "percpu_", KST_PERCPU_RWSEM },   { "down", KST_SEMAPHORE },
+		{ "mutex_lock", KST_MUTEX },	    { "ww_mutex_lock", KST_MUTEX },
+		{ "rt_mutex_lock", KST_RT_MUTEX },  { "down_read", KST_RWSEM },
+		{ "down_write", KST_RWSEM },	    { "rwsem_down", KST_RWSEM },
+		{ "percpu_", KST_PERCPU_RWSEM },    { "down", KST_SEMAPHORE },
+		{ "rwbase_write", KST_RWSEM },	    { "rt_spin_lock", KST_RT_SPINLOCK },
+		{ "rt_read_lock", KST_RT_RWLOCK },  { "rt_write_lock", KST_RT_RWLOCK },
+#ifdef CONFIG_PREEMPT_RT
+		{ "rt_mutex_slowlock", KST_MUTEX },
+#endif
 	};
 	unsigned int caller = kst_walk_caller_index(walk);
 	char name[32];
@@ -33,10 +36,10 @@ enum kst_lock_type kst_lock_type_in(const struct kst_walk *walk)
 	if (!caller)
 		return KST_NO_LOCK;
 	/* This one waits from outside the scheduler's text. */
-	snprintf(name, sizeof(name), "%ps", (void *)walk->frames[caller] - 1);
+	kst_name_at(walk->frames[caller] - 1, name, sizeof(name));
 	if (str_has_prefix(name, "percpu_rwsem_wait"))
 		return KST_PERCPU_RWSEM;
-	snprintf(name, sizeof(name), "%ps", (void *)walk->frames[caller - 1] - 1);
+	kst_name_at(walk->frames[caller - 1] - 1, name, sizeof(name));
 	for (unsigned int i = 0; i < ARRAY_SIZE(entries); i++)
 		if (str_has_prefix(name + strspn(name, "_"), entries[i].prefix))
 			return entries[i].type;
@@ -83,7 +86,7 @@ static u16 name_by_address(const struct kst_lock_use *use, const struct mm_struc
 		return KST_LABEL_MMAP_LOCK;
 	if (mm && use->addr == &mm->page_table_lock)
 		return KST_LABEL_PAGE_TABLE_LOCK;
-	if (use->names.type == KST_SPINLOCK)
+	if (use->names.type == KST_SPINLOCK || use->names.type == KST_RT_SPINLOCK)
 		name = memory_lock_name(use->addr);
 	return name ?: kst_label_of_data(use->addr);
 }
@@ -127,29 +130,30 @@ void kst_lock_rename(struct kst_lock_use *use, const struct mm_struct *mm)
 
 /*
  * NULL if the lock is free, or of a type that records no owner. If it has @readers, this is
- * the last that took it.
+ * the last that took it, where the kernel records that.
  * The lock may be gone, and its owner is only ever used as a key.
  */
 struct kst_thread *kst_lock_holder(const void *lock, enum kst_lock_type type, bool *readers)
 {
+	bool two_sided = type == KST_RWSEM || type == KST_RT_RWLOCK;
+	size_t offset = two_sided ? KST_RWSEM_OWNER : KST_RT_MUTEX_OWNER;
 	unsigned long owner = 0;
+	u32 count = 0;
 
 	*readers = false;
-	if (type == KST_MUTEX)
-		lock += offsetof(struct mutex, owner);
-	else if (type == KST_RWSEM)
-		lock += offsetof(struct rw_semaphore, owner);
-	else if (type == KST_RT_MUTEX)
-		lock += offsetof(struct rt_mutex_base, owner);
-	else
+	if (!kst_lock_has_owner(type))
 		return NULL;
+	if (type == KST_MUTEX)
+		offset = KST_MUTEX_OWNER;
 
 	pagefault_disable();
-	__get_kernel_nofault(&owner, lock, unsigned long, gone);
+	__get_kernel_nofault(&owner, lock + offset, unsigned long, gone);
+	__get_kernel_nofault(&count, lock, u32, gone);
 gone:
 	pagefault_enable();
-	*readers = type == KST_RWSEM && owner & RWSEM_READER_OWNED;
-	if (owner <= OWNER_FLAGS)
+	*readers = two_sided && kst_rwsem_has_readers(count, owner);
+	/* On PREEMPT_RT that would be the writer who waits for them. */
+	if (owner <= OWNER_FLAGS || (*readers && IS_ENABLED(CONFIG_PREEMPT_RT)))
 		return NULL;
 	return kst_threads_find(&kst_threads, (void *)(owner & ~OWNER_FLAGS));
 }

@@ -4,13 +4,12 @@
 
 #include <linux/fs.h>
 #include <linux/kernfs.h>
-#include <linux/version.h>
-#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 3, 0)
+#if KST_HAS_FILELOCK_H
 #include <linux/filelock.h>
 #endif
 
 /* The part of a file lock that says whose it is, and the name of a field in there. */
-#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 9, 0)
+#if KST_HAS_FILE_LOCK_CORE
 #define kst_file_lock file_lock_core
 #define KST_FL(field) flc_##field
 #else

@@ -4,7 +4,6 @@
 
 #include <linux/fs.h>
 #include <linux/mm.h>
-#include <linux/version.h>
 
 /* A reference to the page at @address, or NULL unless it is in memory. Under mmap_lock. */
 static inline struct page *kst_resident_page(struct mm_struct *mm, unsigned long address)
@@ -12,7 +11,7 @@ static inline struct page *kst_resident_page(struct mm_struct *mm, unsigned long
 	struct page *page;
 	long got;
 
-#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 5, 0)
+#if !KST_HAS_GUP_VMAS
 	got = get_user_pages_remote(mm, address, 1, FOLL_NOFAULT, &page, NULL);
 #else
 	got = get_user_pages_remote(mm, address, 1, FOLL_NOFAULT, &page, NULL, NULL);
@@ -23,7 +22,7 @@ static inline struct page *kst_resident_page(struct mm_struct *mm, unsigned long
 /* The path that the process opened, where overlayfs has mapped another. */
 static inline const struct path *kst_mapped_path(struct file *file)
 {
-#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 7, 0)
+#if KST_HAS_FILE_USER_PATH
 	return file_user_path(file);
 #else
 	return &file->f_path;

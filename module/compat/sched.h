@@ -3,13 +3,12 @@
 #define KSTALL_COMPAT_SCHED_H
 
 #include <linux/sched.h>
-#include <linux/version.h>
 
 struct cgroup_subsys_state;
 
 static inline bool kst_task_runnable(const struct task_struct *task)
 {
-#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 12, 0)
+#if KST_HAS_SCHED_DELAYED
 	/* A task that has blocked can stay queued until it has worked off its lag. */
 	if (READ_ONCE(task->se.sched_delayed))
 		return false;
@@ -52,6 +51,16 @@ static inline bool kst_task_surely_faults(const struct task_struct *task)
 #endif
 }
 
+/* It waits for a lock that passes on its priority, as all sleeping locks do on PREEMPT_RT. */
+static inline bool kst_task_lends_priority(const struct task_struct *task)
+{
+#ifdef CONFIG_RT_MUTEXES
+	return READ_ONCE(task->pi_blocked_on);
+#else
+	return false;
+#endif
+}
+
 static inline bool kst_task_frozen(const struct task_struct *task)
 {
 #ifdef CONFIG_CGROUPS
@@ -65,7 +74,7 @@ static inline bool kst_task_frozen(const struct task_struct *task)
  * Whether cpu.max stops threads one by one, each on its way back to user space. Older kernels take
  * the whole cgroup off the queue.
  */
-#define KST_THROTTLES_TASKS (LINUX_VERSION_CODE >= KERNEL_VERSION(6, 18, 0))
+#define KST_THROTTLES_TASKS KST_HAS_TASK_THROTTLING
 #define KST_MAX_CGROUP_DEPTH 32
 
 /* For a runnable task, under its run-queue lock. */

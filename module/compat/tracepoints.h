@@ -4,9 +4,8 @@
 #define KSTALL_COMPAT_TRACEPOINTS_H
 
 #include <linux/types.h>
-#include <linux/version.h>
 
-#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 18, 0)
+#if KST_HAS_WIDE_CLONE_FLAGS
 #define kst_clone_flags_t u64
 #else
 #define kst_clone_flags_t unsigned long
@@ -20,7 +19,7 @@
 
 struct mem_cgroup;
 
-#if LINUX_VERSION_CODE >= KERNEL_VERSION(7, 1, 0)
+#if KST_HAS_RECLAIM_MEMCG
 #define KST_RECLAIM_BEGIN_ARGS gfp_t gfp, int order, struct mem_cgroup *memcg
 #define KST_RECLAIM_END_ARGS unsigned long nr_reclaimed, struct mem_cgroup *memcg
 #else

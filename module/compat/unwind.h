@@ -29,7 +29,10 @@ static inline bool kst_task_has_return_hooks(const struct task_struct *task)
 	return kst_task_has_kretprobes(task);
 }
 
-/* Older x86 kernels WARN if a task wakes while its kretprobes are being looked up. */
+/*
+ * Older x86 kernels WARN if a task wakes while its kretprobes are being looked up. No header shows
+ * that, so a kernel with the fix backported only goes without those few stacks.
+ */
 static inline bool kst_remote_unwind_warns(const struct task_struct *task)
 {
 	return LINUX_VERSION_CODE < KERNEL_VERSION(6, 12, 0) && kst_task_has_kretprobes(task);

@@ -77,6 +77,7 @@ static const struct feature features[KST_NR_FEATURES] = {
 		.needs = BIT(KST_OBJECTS),
 		.hooks = &kst_irq_hooks,
 		.start = kst_interrupts_start,
+		.stop = kst_interrupts_stop,
 	},
 	/* A stack at every switch. */
 	[KST_STACKS] = {

@@ -5,6 +5,7 @@
 #include "account/hindsight.h"
 #include "base/clock.h"
 #include "base/config.h"
+#include "base/memory.h"
 #include "threads/table.h"
 #include "timeline.h"
 
@@ -88,7 +89,7 @@ static void add_all(struct copy *copy)
 	for (int i = 0; i < KST_KEPT_PATHS; i++)
 		add_excerpt(copy, &timeline->kept[i].excerpt);
 	for_each_possible_cpu(cpu)
-		add_ring(copy, &timeline->rings[cpu]);
+		add_ring(copy, timeline->rings[cpu]);
 }
 
 static int take(struct kst_excerpt *excerpt, const struct kst_timeline *timeline,
@@ -141,7 +142,7 @@ int kst_excerpt_take_latest(struct kst_excerpt *excerpt, const struct kst_timeli
 	int cpu, err;
 
 	for_each_possible_cpu(cpu) {
-		const struct kst_ring *ring = &timeline->rings[cpu];
+		const struct kst_ring *ring = timeline->rings[cpu];
 		u64 written = kst_ring_written(ring), held = ring->size / 8 * 7;
 
 		if (written > held && kst_ring_get(ring, written - held, &oldest))
@@ -177,9 +178,8 @@ void kst_timeline_publish(enum kst_timeline_id id, struct kst_timeline *timeline
 
 void kst_timelines_tune(void)
 {
-	WRITE_ONCE(kst_traced_interrupt_ns, !kst_tracing	   ? KST_NEVER :
-					    kst_active(KST_TOTALS) ? 0 :
-								     KST_LONG_INTERRUPT_NS);
+	WRITE_ONCE(kst_traced_interrupt_ns,
+		   kst_tracing && kst_active(KST_TOTALS) ? 0 : KST_LONG_INTERRUPT_NS);
 }
 
 void kst_timeline_start(struct kst_timeline *timeline, u64 now)
@@ -222,7 +222,7 @@ void kst_timeline_pardon(const struct kst_timeline *timeline, struct kst_sweep *
 	int cpu;
 
 	for_each_possible_cpu(cpu) {
-		const struct kst_ring *ring = &timeline->rings[cpu];
+		const struct kst_ring *ring = timeline->rings[cpu];
 
 		for (u64 nth = kst_ring_written(ring); nth-- && kst_ring_get(ring, nth, &record);) {
 			kst_relax(nth);
@@ -242,7 +242,7 @@ u64 kst_timeline_overwritten(const struct kst_timeline *timeline)
 	for_each_possible_cpu(cpu)
 		count += max_t(
 			s64,
-			kst_ring_written(&timeline->rings[cpu]) + 1 - timeline->rings[cpu].size, 0);
+			kst_ring_written(timeline->rings[cpu]) + 1 - timeline->rings[cpu]->size, 0);
 	return count;
 }
 
@@ -266,12 +266,15 @@ struct kst_timeline *kst_timeline_new(void)
 	timeline->end = KST_NEVER;
 	timeline->lap_mask = rounddown_pow_of_two(size / 4) - 1;
 	for_each_possible_cpu(cpu) {
-		timeline->rings[cpu].size = size;
-		timeline->rings[cpu].records = kst_alloc(size, sizeof(union kst_record));
-		if (!timeline->rings[cpu].records) {
+		struct kst_ring *ring =
+			kst_alloc_near(cpu, sizeof(*ring) + size * sizeof(union kst_record));
+
+		if (!ring) {
 			kst_timeline_free(timeline);
 			return NULL;
 		}
+		*ring = (struct kst_ring){ (void *)(ring + 1), .size = size };
+		timeline->rings[cpu] = ring;
 	}
 	return timeline;
 }
@@ -283,7 +286,7 @@ void kst_timeline_free(struct kst_timeline *timeline)
 	if (!timeline)
 		return;
 	for_each_possible_cpu(cpu)
-		kst_free(timeline->rings[cpu].records);
+		kst_free(timeline->rings[cpu]);
 	for (int i = 0; i < KST_KEPT_PATHS; i++)
 		kst_free(timeline->kept[i].excerpt.records);
 	kst_free(timeline->last.records);

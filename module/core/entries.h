@@ -166,6 +166,8 @@ enum kst_lock_type {
 	KST_NO_LOCK,
 	KST_SPINLOCK,
 	KST_RWLOCK,
+	KST_RT_SPINLOCK, /* this and the next sleep */
+	KST_RT_RWLOCK,
 	KST_MUTEX,
 	KST_RWSEM,
 	KST_RT_MUTEX,

@@ -448,6 +448,8 @@ static inline u32 kst_running_why(const struct kst_thread *thread)
 		return 0;
 	if (thread->spin_depth || thread->lock_spins)
 		return thread->lock_why;
+	if (thread->softirq && thread->softirq_why)
+		return thread->softirq_why;
 	return thread->reclaim_depth ? thread->reclaim_why : 0;
 }
 

@@ -35,6 +35,8 @@ static inline const char *kst_lock_type_name(enum kst_lock_type type)
 		[KST_NO_LOCK] = "unknown",
 		[KST_SPINLOCK] = "spinlock",
 		[KST_RWLOCK] = "rwlock",
+		[KST_RT_SPINLOCK] = "rt-spinlock",
+		[KST_RT_RWLOCK] = "rt-rwlock",
 		[KST_MUTEX] = "mutex",
 		[KST_RWSEM] = "rwsem",
 		[KST_RT_MUTEX] = "rt-mutex",
@@ -52,7 +54,8 @@ static inline bool kst_lock_spins_only(enum kst_lock_type type)
 
 static inline bool kst_lock_has_owner(enum kst_lock_type type)
 {
-	return type == KST_MUTEX || type == KST_RT_MUTEX || type == KST_RWSEM;
+	return type == KST_MUTEX || type == KST_RT_MUTEX || type == KST_RWSEM ||
+	       type == KST_RT_SPINLOCK || type == KST_RT_RWLOCK;
 }
 
 #endif

@@ -40,7 +40,8 @@ static bool is_birth(const struct kst_stretch *stretch)
 static bool leads_on(const struct kst_stretch *stretch)
 {
 	return stretch->ending >= KST_ENDED_BY_THREAD && stretch->bucket > KST_PREEMPTED &&
-	       !kst_cause_is_final(kst_stretch_cause(stretch));
+	       (!kst_cause_is_final(kst_stretch_cause(stretch)) ||
+		stretch->ending == KST_ENDED_BY_IRQ_THREAD);
 }
 
 static bool starts_before(const struct kst_stretch *stretch, u64 time)
@@ -114,11 +115,17 @@ static void give(struct walk *walk, u64 from, struct kst_path_step step)
 static void give_own(struct walk *walk, const struct kst_stretch *stretch)
 {
 	struct kst_path_step step = { stretch, .via = walk->top->via };
+	enum kst_cause cause = kst_stretch_cause(stretch);
 	const struct kst_stretch *run = NULL;
+	const struct kst_life *masker = NULL;
 	u64 from = kst_from(stretch);
 
-	if (kst_stretch_cause(stretch) == KST_FOR_QUEUE)
+	if (cause == KST_FOR_QUEUE || cause == KST_FOR_PREEMPT_OFF)
 		run = last_run_before(walk->graph, stretch->cpu, walk->now);
+	if (cause == KST_FOR_IRQS_OFF)
+		masker = life_at(walk->graph, stretch->by, walk->now);
+	if (masker)
+		step.rival = last_before(masker, walk->now);
 	if (run && kst_to(run) >= walk->now) {
 		step.rival = run;
 		from = max(from, kst_from(run));
@@ -227,12 +234,16 @@ static void pass_birth(struct walk *walk)
 	}
 }
 
-/* A kernel thread that was idle had not been given the job yet, or was never doing it. */
-static bool is_bystander(const struct walk *walk, const struct kst_stretch *stretch)
+/*
+ * A kernel thread that was idle had not been given the job yet, or was never doing it. One that
+ * does interrupts' work was doing others' before that.
+ */
+static bool is_bystander(const struct walk *walk, const struct kst_stretch *stretch,
+			 enum kst_ending ending)
 {
 	const struct kst_frame *waiter = walk->top - 1;
 
-	return is_waiting(walk, waiter) && waiter->wait->ending == KST_ENDED_BY_KTHREAD &&
+	return is_waiting(walk, waiter) && waiter->wait->ending == ending &&
 	       kst_stretch_class(stretch) == KST_IDLING;
 }
 
@@ -245,7 +256,9 @@ static void turn(struct walk *walk)
 		pass_birth(walk);
 	else if (kst_to(stretch) < walk->now)
 		miss(walk, kst_to(stretch));
-	else if (is_bystander(walk, stretch))
+	else if (is_bystander(walk, stretch, KST_ENDED_BY_IRQ_THREAD))
+		give_back(walk, 0, false);
+	else if (is_bystander(walk, stretch, KST_ENDED_BY_KTHREAD))
 		give_back(walk, kst_from(stretch), false);
 	else if (!leads_on(stretch))
 		give_own(walk, stretch);

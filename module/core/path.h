@@ -33,7 +33,7 @@ struct kst_graph {
 
 struct kst_path_step {
 	const struct kst_stretch *stretch; /* NULL for time that is missing */
-	const struct kst_stretch *rival; /* had the CPU that it waited for, or NULL */
+	const struct kst_stretch *rival; /* had the CPU that it or its timer waited for, or NULL */
 	u64 from, to;
 	void *via; /* what enter() gave for the wait that this explains, or NULL */
 	bool closes_cycle;

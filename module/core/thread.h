@@ -78,10 +78,10 @@ struct kst_thread {
 	/* What it is in the middle of. Owner. */
 	union {
 		struct {
-			u8 spin_depth;
+			u8 spin_depth : 7, lock_spins : 1;
 			u8 reclaim_depth;
 			u8 fault; /* an enum kst_fault */
-			bool lock_spins;
+			u8 softirq; /* on PREEMPT_RT, one more than its number */
 		};
 		u32 amid; /* 0 if it is none of these */
 	};
@@ -108,9 +108,10 @@ struct kst_thread {
 	u64 cause_since;
 	/* The object of a wait for a futex. Owner; the walker fills in a missing one. */
 	unsigned long futex;
-	/* Those of the lock and of the reclaim that it is in the middle of. Owner. */
+	/* Those of the lock, the reclaim and the softirq that it is in the middle of. Owner. */
 	u32 lock_why;
 	u32 reclaim_why;
+	u32 softirq_why;
 	/* These are about the present wait. The owner clears them as it begins. */
 	union {
 		struct {

@@ -29,7 +29,7 @@ static bool trim(struct kst_stretch *stretch, const struct kst_stretch *before)
 
 static bool is_timeout_before(const struct kst_stretch *wait, const struct kst_stretch *last)
 {
-	return last && wait->pid == last->pid && wait->ending == KST_ENDED_BY_INTERRUPT &&
+	return last && wait->pid == last->pid && kst_is_by_interrupt(wait->ending) &&
 	       kst_cause_has_address(kst_stretch_cause(wait)) && wait->what >> 8 == last->what >> 8;
 }
 

@@ -30,7 +30,7 @@ static inline struct kst_subject kst_subject_of(const struct kst_thread *thread,
 /* Whoever is running: a thread, an idle task or an interrupt. Probes. */
 static inline struct kst_subject kst_subject_now(void)
 {
-	if (!in_task())
+	if (!kst_in_thread())
 		return (struct kst_subject){ .who = kst_who_interrupts(),
 					     .selected = kst_filter_is_off() };
 	return kst_subject_of(kst_current(), current);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "labels.h"
+#include "names.h"
 #include "symbols.h"
 
 #define PROBES 16
@@ -56,6 +57,24 @@ static enum kst_role role_of(const char *name)
 		{ "call_on_irq_stack", KST_ROLE_HANDLES_IRQ },
 		{ "do_interrupt_handler", KST_ROLE_HANDLES_IRQ },
 		{ "irq_exit", KST_ROLE_HANDLES_IRQ },
+		{ "preempt_", KST_ROLE_REOPENS },
+		{ "traceiter_", KST_ROLE_REOPENS },
+		{ "do_trace_", KST_ROLE_REOPENS },
+		{ "trace_", KST_ROLE_REOPENS },
+		{ "irqentry_exit", KST_ROLE_REOPENS },
+		{ "raw_irqentry_", KST_ROLE_REOPENS },
+		{ "dynamic_", KST_ROLE_REOPENS },
+		{ "asm_sysvec_", KST_ROLE_REOPENS },
+		{ "asm_common_", KST_ROLE_REOPENS },
+		{ "exit_to_user_", KST_ROLE_REOPENS },
+		{ "do_notify_resume", KST_ROLE_REOPENS },
+		{ "arm64_preempt_", KST_ROLE_REOPENS },
+		{ "el1_i", KST_ROLE_REOPENS },
+		{ "el1h_", KST_ROLE_REOPENS },
+		{ "el0_i", KST_ROLE_REOPENS },
+		{ "el0t_64_irq", KST_ROLE_REOPENS },
+		{ "cond_resched", KST_ROLE_REOPENS },
+		{ "raw_spin_unlock", KST_ROLE_REOPENS },
 		{ "tick_sched_timer", KST_ROLE_TICKS },
 		{ "tick_nohz_handler", KST_ROLE_TICKS },
 		{ "tick_nohz_highres_handler", KST_ROLE_TICKS },
@@ -64,8 +83,9 @@ static enum kst_role role_of(const char *name)
 	/* Called by the IPI handler too, so not the outermost; the idle loop calls its twin. */
 	if (str_has_prefix(name, "__flush_smp_call"))
 		return KST_ROLE_NONE;
+	name += strspn(name, "_");
 	for (unsigned int i = 0; i < ARRAY_SIZE(roles); i++)
-		if (str_has_prefix(name + strspn(name, "_"), roles[i].prefix))
+		if (kst_starts_with(name, roles[i].prefix))
 			return roles[i].role;
 	return KST_ROLE_NONE;
 }
@@ -74,12 +94,11 @@ static enum kst_role role_of(const char *name)
 static noinline void fill(struct kst_label *label, unsigned long address, bool is_data)
 {
 	char *text = label->text;
-	size_t length;
+	unsigned long offset = address - kst_name_at(address, text, KST_LABEL_LEN).start;
+	size_t length = strlen(text);
 
-	snprintf(text, KST_LABEL_LEN, is_data ? "%pS" : "%ps", (void *)address);
-	length = str_has_prefix(text, "0x") ? 0 : strcspn(text, " /");
-	if (length > 4 && str_has_prefix(text + length - 4, "+0x0"))
-		length -= 4;
+	if (is_data && offset)
+		length += scnprintf(text + length, KST_LABEL_LEN - length, "+%#lx", offset);
 	memset(text + length, 0, KST_LABEL_LEN - length);
 	label->role = is_data ? KST_ROLE_NONE : role_of(text);
 	/* Whoever finds the address sees the text. */

@@ -28,6 +28,7 @@ enum kst_role {
 	KST_ROLE_WRAPS_LOCK, /* locking code that lies outside the kernel's sections for it */
 	KST_ROLE_HANDLES_IRQ, /* the outermost frame that belongs to an interrupt */
 	KST_ROLE_TICKS,
+	KST_ROLE_REOPENS, /* on the way from the end of a section to the scheduler */
 };
 
 struct kst_label {

@@ -9,6 +9,7 @@
  * the result shows where it took the new sp, ip and bp from.
  */
 #include <linux/sched/task_stack.h>
+#include <linux/sizes.h>
 
 #include <asm/unwind.h>
 
@@ -78,8 +79,12 @@ static union kst_rule try_step(unsigned long frame, int bp_index)
 static union kst_rule learn(unsigned long frame)
 {
 	union kst_rule rule = try_step(frame, DUMMY_BP);
-	union kst_rule moved = try_step(frame, DUMMY_BP + 1);
+	union kst_rule moved;
 
+	/* One that did would end near the dummy's bp. */
+	if (rule.kind == KST_RULE_CALL_SP && rule.offset >= 0 && rule.offset < SZ_2K)
+		return rule;
+	moved = try_step(frame, DUMMY_BP + 1);
 	if (moved.word == rule.word)
 		return rule;
 

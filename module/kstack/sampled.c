@@ -33,14 +33,6 @@ static bool unpack(u64 entry, unsigned long address, struct kst_span *function)
 	return offset < function->size;
 }
 
-/* Kallsyms takes no lock, so that an oops can be printed from anywhere. */
-static noinline struct kst_span look_up(unsigned long address)
-{
-	char name[KSYM_SYMBOL_LEN];
-
-	return kst_symbol_at(address, name);
-}
-
 /*
  * The function around @address; its size is 0 if there is none. A line of code
  * has two slots, since one function can end in it and another begin. Any context.
@@ -55,7 +47,7 @@ struct kst_span kst_function_at(unsigned long address)
 	    unpack(READ_ONCE(cache[slot ^ 1]), address, &function))
 		return function;
 
-	function = look_up(address);
+	function = kst_name_at(address, NULL, 0);
 	if (function.size && function.size < BIT(SIZE_BITS)) {
 		WRITE_ONCE(cache[slot ^ 1], recent);
 		WRITE_ONCE(cache[slot], (u64)function.start << SIZE_BITS | function.size);

@@ -13,6 +13,7 @@
 #include "compat/sched.h"
 #include "core/sweep.h"
 #include "memo.h"
+#include "names.h"
 #include "sampled.h"
 #include "stacks.h"
 #include "symbols.h"
@@ -250,6 +251,7 @@ int kst_depot_start(void)
 		return kst_fail(-ENOMEM, "no memory for %lu stacks: lower max_stacks",
 				kst_config.max_stacks);
 	}
+	kst_names_index();
 	kst_labels_init(stacks->labels);
 	kref_init(&stacks->ref);
 	mutex_lock(&all_lock);
@@ -304,6 +306,7 @@ static int module_changed(struct notifier_block *block, unsigned long state, voi
 		kst_labels_retire(stacks->labels, module, state == MODULE_STATE_LIVE);
 	}
 	mutex_unlock(&all_lock);
+	kst_names_modules_changed();
 	return NOTIFY_DONE;
 }
 
@@ -326,5 +329,6 @@ int kst_stacks_init(void)
 void kst_stacks_exit(void)
 {
 	unregister_module_notifier(&module_notifier);
+	kst_names_exit();
 	free_percpu(scratch);
 }

@@ -25,26 +25,19 @@ static bool inside(const struct kst_span *span, unsigned long frame)
 	return frame - 1 - span->start < span->size;
 }
 
-/* The function around @address, whose name goes to @name. Any context. */
-struct kst_span kst_symbol_at(unsigned long address, char name[KSYM_SYMBOL_LEN])
+/* Any context. */
+bool kst_is_waiting_text(unsigned long frame)
 {
-	unsigned long offset, size;
-	char *numbers;
-
-	sprint_symbol(name, address);
-	numbers = strchr(name, '+');
-	if (!numbers || sscanf(numbers, "+%lx/%lx", &offset, &size) != 2)
-		return (struct kst_span){ address, 0 };
-	*numbers = '\0';
-	return (struct kst_span){ address - offset, size };
+	return inside(&waiting_text, frame);
 }
 
-static unsigned long __init find_sched_start(char *name)
+static unsigned long __init find_sched_start(void)
 {
 	unsigned long address = (unsigned long)schedule;
+	char name[24];
 
 	for (int i = 0; i < MAX_SYMBOLS_BACK; i++) {
-		address = kst_symbol_at(address - 1, name).start;
+		address = kst_name_at(address - 1, name, sizeof(name)).start;
 		if (!strcmp(name, "__schedule") || !strcmp(name, "__sched_text_start"))
 			return address;
 	}
@@ -65,15 +58,14 @@ static unsigned long __init find_lock_end(void)
 
 void __init kst_text_init(void)
 {
-	char name[KSYM_SYMBOL_LEN];
-	unsigned long start = find_sched_start(name);
+	unsigned long start = find_sched_start();
 	unsigned long end = find_lock_end();
 
 	if (start && end)
 		waiting_text = (struct kst_span){ start, end - start };
-	fault_text = kst_symbol_at((unsigned long)handle_mm_fault, name);
-	schedule_text = kst_symbol_at((unsigned long)schedule, name);
-	percpu_writer_text = kst_symbol_at((unsigned long)percpu_down_write, name);
+	fault_text = kst_name_at((unsigned long)handle_mm_fault, NULL, 0);
+	schedule_text = kst_name_at((unsigned long)schedule, NULL, 0);
+	percpu_writer_text = kst_name_at((unsigned long)percpu_down_write, NULL, 0);
 }
 
 /* Whether callers can be told from the scheduler's and the locks' own functions. */

@@ -3,20 +3,14 @@
 #ifndef KSTALL_KSTACK_TEXT_H
 #define KSTALL_KSTACK_TEXT_H
 
-#include <linux/kallsyms.h>
-
+#include "names.h"
 #include "walk.h"
 
 /* What a stack shows: a page fault, or a percpu-rwsem's writer that waits for the readers. */
 #define KST_MARK_FAULT BIT(0)
 #define KST_MARK_READERS BIT(1)
 
-struct kst_span {
-	unsigned long start;
-	unsigned long size;
-};
-
-struct kst_span kst_symbol_at(unsigned long address, char name[KSYM_SYMBOL_LEN]);
+bool kst_is_waiting_text(unsigned long frame);
 void kst_text_init(void);
 bool kst_text_known(void);
 unsigned int kst_walk_caller_index(const struct kst_walk *walk);

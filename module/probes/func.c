@@ -46,7 +46,7 @@ static struct kst_function *function_of(struct kretprobe_instance *instance)
 
 static void push(struct open_call *open, const struct kst_function *function)
 {
-	struct kst_thread *thread = in_task() ? kst_thread_of(current) : NULL;
+	struct kst_thread *thread = kst_in_thread() ? kst_thread_of(current) : NULL;
 	struct open_call *outer;
 
 	WRITE_ONCE(open->pid, 0);

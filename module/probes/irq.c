@@ -5,6 +5,8 @@
 #include <trace/events/timer.h>
 
 #include "account/interrupts.h"
+#include "account/latency.h"
+#include "account/softirqs.h"
 #include "causes/objects.h"
 #include "compat/tracepoints.h"
 #include "hooks.h"
@@ -34,14 +36,35 @@ static void on_handler_exit(void *data, int irq, struct irqaction *action, int h
 static void on_timer(void *data, struct hrtimer *timer, kst_expiry_time_t now)
 {
 	unsigned long function = (unsigned long)ACCESS_PRIVATE(timer, function);
-	bool is_tick = kst_active(KST_DEPOT) &&
-		       kst_labels[kst_label_of_frame(function + 1)].role == KST_ROLE_TICKS;
+	bool is_tick;
 
+	preempt_disable_notrace();
+	is_tick = kst_active(KST_DEPOT) &&
+		  kst_labels[kst_label_of_frame(function + 1)].role == KST_ROLE_TICKS;
 	kst_interrupt_ran(KST_RAN_TIMER + (is_tick ? KST_RAN_ROUTINE : 0));
+	if (!is_tick)
+		kst_latency_timer(timer);
+	preempt_enable_notrace();
+}
+
+static __always_inline u32 why_of_softirq(unsigned int nr)
+{
+	/* As in /proc/softirqs. */
+	static const char *const names[] = { "HI",	 "TIMER",   "NET_TX", "NET_RX",	 "BLOCK",
+					     "IRQ_POLL", "TASKLET", "SCHED",  "HRTIMER", "RCU" };
+
+	BUILD_BUG_ON(ARRAY_SIZE(names) != NR_SOFTIRQS);
+	return kst_why(KST_FOR_SOFTIRQ, nr < NR_SOFTIRQS ? kst_object_of_text(names[nr], 0) : 0);
 }
 
 static void on_softirq_entry(void *data, unsigned int nr)
 {
+	if (IS_ENABLED(CONFIG_PREEMPT_RT)) {
+		kst_probe_enter();
+		kst_softirq_begins(nr, why_of_softirq(nr), KST_HERE);
+		kst_probe_exit();
+		return;
+	}
 	this_cpu_write(kst_sender.softirq, nr + 1);
 	kst_interrupt_begins(true);
 }
@@ -54,14 +77,17 @@ static void on_softirq_raise(void *data, unsigned int nr)
 
 static void on_softirq_exit(void *data, unsigned int nr)
 {
-	/* As in /proc/softirqs. */
-	static const char *const names[] = { "HI",	 "TIMER",   "NET_TX", "NET_RX",	 "BLOCK",
-					     "IRQ_POLL", "TASKLET", "SCHED",  "HRTIMER", "RCU" };
-	u64 ns = kst_interrupt_ends(true);
+	u64 ns;
 
-	BUILD_BUG_ON(ARRAY_SIZE(names) != NR_SOFTIRQS);
-	if (likely(ns && nr < NR_SOFTIRQS))
-		kst_interrupted(kst_why(KST_FOR_SOFTIRQ, kst_object_of_text(names[nr], 0)), ns,
+	if (IS_ENABLED(CONFIG_PREEMPT_RT)) {
+		kst_probe_enter();
+		kst_softirq_ends(why_of_softirq(nr), KST_HERE);
+		kst_probe_exit();
+		return;
+	}
+	ns = kst_interrupt_ends(true);
+	if (likely(ns))
+		kst_interrupted(why_of_softirq(nr), ns,
 				current->flags & PF_KTHREAD &&
 					str_has_prefix(current->comm, "ksoftirqd/"),
 				kst_runs_own_send());

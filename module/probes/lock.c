@@ -3,6 +3,7 @@
 #include <trace/events/lock.h>
 
 #include "account/running.h"
+#include "compat/locks.h"
 #include "hooks.h"
 #include "kstack/walk.h"
 
@@ -22,10 +23,10 @@ static enum kst_lock_type type_of(unsigned int flags)
 }
 
 /* With lockdep a mutex has no fast path, so the kernel reports contention for a free one too. */
-static bool is_false_alarm(struct mutex *lock, enum kst_lock_type type)
+static bool is_false_alarm(void *lock, enum kst_lock_type type)
 {
 	return IS_ENABLED(CONFIG_DEBUG_LOCK_ALLOC) && type == KST_MUTEX &&
-	       !atomic_long_read(&lock->owner);
+	       !atomic_long_read(lock + KST_MUTEX_OWNER);
 }
 
 static void on_begin(void *data, void *lock, unsigned int flags)
@@ -35,7 +36,10 @@ static void on_begin(void *data, void *lock, unsigned int flags)
 	if (is_false_alarm(lock, type))
 		return;
 	preempt_disable_notrace();
-	kst_lock_begins(lock, type, flags & LCB_F_READ, flags & LCB_F_SPIN, KST_HERE);
+	if (IS_ENABLED(CONFIG_PREEMPT_RT) && type == KST_RT_MUTEX)
+		kst_rt_lock_begins(lock, flags & LCB_F_READ, flags & LCB_F_WRITE, KST_HERE);
+	else
+		kst_lock_begins(lock, type, flags & LCB_F_READ, flags & LCB_F_SPIN, KST_HERE);
 	preempt_enable_notrace();
 }
 

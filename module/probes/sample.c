@@ -7,6 +7,7 @@
 #include "account/samples.h"
 #include "compat/perf.h"
 #include "events/events.h"
+#include "kstack/unmask.h"
 #include "runqueue.h"
 #include "sampler.h"
 

@@ -45,14 +45,4 @@ void kst_sampler_stop(void);
 /* probes/sample.c. Any context, NMI included. */
 void kst_take_sample(const struct kst_overflow *overflow);
 
-/* probes/unmask_*.c: whether the instructions before @ip reopened interrupts. Any context. */
-enum kst_unmask {
-	KST_UNMASK_NO,
-	KST_UNMASK_MAYBE,
-	KST_UNMASK_YES,
-};
-
-enum kst_unmask kst_unmask_before(unsigned long ip);
-bool kst_irqs_were_off(struct pt_regs *regs);
-
 #endif

@@ -53,7 +53,18 @@ static void on_migrate(void *data, struct task_struct *task, int to_cpu)
 	}
 }
 
+/* A holder gives back the priority that it has inherited as it unlocks, and then runs on. */
+static void on_inherit(void *data, struct task_struct *task, struct task_struct *from)
+{
+	struct kst_thread *thread = task == current ? kst_current() : NULL;
+
+	if (thread && READ_ONCE(kst_tracing) && task->prio < task->normal_prio &&
+	    kst_is_running(kst_thread_bucket(thread)))
+		kst_timeline_cut(thread, kst_now());
+}
+
 static struct kst_hook migrate_hooks[] = {
+	KST_HOOK(sched_pi_setprio, on_inherit),
 	KST_HOOK(sched_migrate_task, on_migrate),
 };
 

@@ -6,6 +6,7 @@
 #include "base/config.h"
 #include "base/context.h"
 #include "base/error.h"
+#include "base/memory.h"
 #include "control/filter.h"
 #include "control/freeze.h"
 #include "control/window.h"
@@ -265,6 +266,26 @@ PARAMETER(freeze_us, KST_SET_FREEZE_US, "A stall this long stops the timeline; 0
 PARAMETER(freeze_causes, KST_SET_FREEZE_CAUSES, "The causes that count for freeze_us");
 PARAMETER(freeze, KST_SET_FREEZE, "1 stops the timeline now, and 0 starts it again");
 
+static int fit_default(enum kst_setting_id id, unsigned long number)
+{
+	char text[24];
+
+	snprintf(text, sizeof(text), "%lu", number / kst_shrinkage());
+	return kst_settings[id].value.text ? 0 : change(&kst_settings[id], text);
+}
+
+/* A few CPUs share what the other tables leave of 32 MiB. With many, each has under 1 MiB in all. */
+static int fit_defaults(void)
+{
+	unsigned long timeline_kb =
+		KST_LEAST_TIMELINE_KB + KST_SHARED_TIMELINE_KB / num_possible_cpus();
+
+	return fit_default(KST_SET_MAX_THREADS, KST_DEFAULT_THREADS)	   ?:
+		       fit_default(KST_SET_MAX_STACKS, KST_DEFAULT_STACKS) ?:
+		       fit_default(KST_SET_TIMELINE_KB,
+				   min_t(unsigned long, timeline_kb, KST_DEFAULT_TIMELINE_KB));
+}
+
 /* Opens the window that insmod asked for, now that all the other settings are in. */
 int kst_settings_start(void)
 {
@@ -272,5 +293,5 @@ int kst_settings_start(void)
 
 	/* First, so that no window sees its trial. */
 	kst_spinlocks_check();
-	return collect->apply(collect, &collect->value);
+	return fit_defaults() ?: collect->apply(collect, &collect->value);
 }

@@ -22,7 +22,7 @@ enum kind {
 
 struct line {
 	/* These are the key. */
-	u64 kind : 8, bucket : 8, stack : 32;
+	u64 kind : 8, bucket : 8, stack : 32, boosted : 1;
 	u64 what;
 	struct kst_party thread, rival;
 	u64 ns;
@@ -82,6 +82,7 @@ static struct line line_of(const struct walk *walk, enum kind kind,
 	if (stretch) {
 		line.bucket = stretch->bucket;
 		line.stack = stretch->stack;
+		line.boosted = stretch->ending == KST_BOOSTED;
 		line.what = stretch->what;
 		line.thread = party_of(walk->excerpt, stretch);
 	}
@@ -209,8 +210,10 @@ static void show_step(struct seq_file *out, struct kst_view *view, const struct 
 	seq_printf(out, " %s ", kst_name_field(line->thread.comm).text);
 	if (line->stack && view->stacks)
 		kst_show_stack(out, view, line->stack, KST_ROOT_FIRST);
-	else
+	else if (!line->boosted)
 		seq_putc(out, '-');
+	if (line->boosted)
+		seq_puts(out, line->stack && view->stacks ? ";[boosted]" : "[boosted]");
 }
 
 static void show_line(struct seq_file *out, struct kst_view *view, const void *item)

@@ -5,6 +5,7 @@
 #include "base/config.h"
 #include "base/context.h"
 #include "base/error.h"
+#include "base/memory.h"
 #include "table.h"
 
 /* The index can't grow. This many homes take about 140,000 threads. */
@@ -125,8 +126,8 @@ void kst_set_chore(enum kst_chore chore)
 int kst_threads_start(void)
 {
 	/* Events need every thread, however few rows a window is to have. */
-	u32 count = max_t(u32, kst_config.max_threads, KST_DEFAULT_THREADS);
-	int err = kst_threads_init(&kst_threads, max(MIN_HOMES, count * 3ul / 2));
+	u32 count = max_t(u32, kst_config.max_threads, KST_DEFAULT_THREADS / kst_shrinkage());
+	int err = kst_threads_init(&kst_threads, max(MIN_HOMES / kst_shrinkage(), count * 3ul / 2));
 
 	/* Many rows are for threads that have exited, and those need no slot. */
 	while (!err && kst_threads.nr_slots < count * 2ul / 3)

@@ -5,6 +5,7 @@
 
 #include <linux/sched.h>
 
+#include "base/context.h"
 #include "core/slots.h"
 
 /* Valid while KST_LEDGER is active. */
@@ -73,7 +74,7 @@ static inline struct kst_who kst_who_is(const struct kst_thread *thread,
 /* The running thread, or NULL in an interrupt, whose doings are not the thread's. */
 static inline struct kst_thread *kst_current(void)
 {
-	if (!in_task())
+	if (!kst_in_thread())
 		return NULL;
 	return __this_cpu_read(kst_running) ?: kst_thread_of(current);
 }

@@ -15,6 +15,7 @@
 #include <linux/cred.h>
 #include <linux/delay.h>
 #include <linux/irq_work.h>
+#include <linux/sizes.h>
 
 #include "base/active.h"
 #include "base/clock.h"
@@ -31,6 +32,8 @@
 /* What a sample counts as when it is drawn. */
 #define SAMPLE_NS NSEC_PER_MSEC
 #define PATIENCE_MS 2000
+/* A copy is made with preemption off, which PREEMPT_RT allows only for so long. */
+#define MAX_WORDS ((IS_ENABLED(CONFIG_PREEMPT_RT) ? SZ_8K : KST_COPY_MAX_BYTES) / sizeof(u64))
 
 /* Sites that collide take turns, which costs copies but no accuracy. */
 struct site {
@@ -153,6 +156,7 @@ static bool send(struct kst_stream *stream, const struct kst_claim *claim,
 
 	if (!kst_regs_are_native(regs))
 		return false;
+	count = min(count, MAX_WORDS);
 	copy = kst_ring_reserve(stream->ring, count);
 	if (!copy) {
 		lose(stream, claim);

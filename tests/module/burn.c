@@ -17,7 +17,7 @@
 /* Neither inlined, nor merged with a function that has the same code. */
 #define distinct noinline __used
 
-static DEFINE_SPINLOCK(lock);
+static DEFINE_RAW_SPINLOCK(lock);
 static unsigned long burned[5];
 
 static __always_inline void burn(unsigned long turns, unsigned long *total)
@@ -40,9 +40,9 @@ static distinct void burn_locked(unsigned long turns)
 {
 	unsigned long flags;
 
-	spin_lock_irqsave(&lock, flags);
+	raw_spin_lock_irqsave(&lock, flags);
 	burn(turns, &burned[2]);
-	spin_unlock_irqrestore(&lock, flags);
+	raw_spin_unlock_irqrestore(&lock, flags);
 	barrier(); /* no tail call */
 }
 
@@ -116,7 +116,7 @@ static void burn_hardirq(struct irq_work *work)
 
 static void raise_irq_work(unsigned long turns)
 {
-	static DEFINE_IRQ_WORK(work, burn_hardirq);
+	static struct irq_work work = IRQ_WORK_INIT_HARD(burn_hardirq);
 
 	interrupt_turns = turns;
 	irq_work_queue(&work);
@@ -126,6 +126,44 @@ static void raise_irq_work(unsigned long turns)
 static void plant_hardirq(unsigned int us)
 {
 	take_turns(raise_irq_work, us, 3);
+}
+
+static distinct void burn_unpreempted(unsigned long turns)
+{
+	preempt_disable();
+	burn(turns, &burned[3]);
+	preempt_enable();
+	cond_resched();
+	barrier();
+}
+
+static distinct void burn_without_softirqs(unsigned long turns)
+{
+	local_bh_disable();
+	burn(turns, &burned[3]);
+	local_bh_enable();
+	barrier();
+}
+
+/* Each of the next four is one section of that many microseconds. */
+static void plant_irqs_off(unsigned int us)
+{
+	burn_locked(us * TURNS_PER_US);
+}
+
+static void plant_preempt_off(unsigned int us)
+{
+	burn_unpreempted(us * TURNS_PER_US);
+}
+
+static void plant_softirqs_off(unsigned int us)
+{
+	burn_without_softirqs(us * TURNS_PER_US);
+}
+
+static void plant_long_hardirq(unsigned int us)
+{
+	raise_irq_work(us * TURNS_PER_US);
 }
 
 /* One loop, around a byte swap, is hot; another is cold. */
@@ -147,6 +185,10 @@ const struct plant burn_plants[] = {
 	{ "masked", plant_masked },
 	{ "softirq", plant_softirq },
 	{ "hardirq", plant_hardirq },
+	{ "irqs-off", plant_irqs_off },
+	{ "preempt-off", plant_preempt_off },
+	{ "softirqs-off", plant_softirqs_off },
+	{ "long-hardirq", plant_long_hardirq },
 	{ "hot_swap", plant_hot_swap },
 	{},
 };

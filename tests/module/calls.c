@@ -11,7 +11,11 @@
 #define INNER_MS 10
 
 /* No optimisation may change how these are called. */
+#ifdef __clang__
+#define __as_written noinline __used __attribute__((__optnone__))
+#else
 #define __as_written __attribute__((__noipa__))
+#endif
 
 static __always_inline void nap(unsigned int ms)
 {

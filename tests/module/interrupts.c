@@ -5,6 +5,7 @@
 #include <linux/irq_work.h>
 #include <linux/kernel_stat.h>
 #include <linux/ktime.h>
+#include <linux/workqueue.h>
 
 #include "plant.h"
 
@@ -21,7 +22,7 @@ static void in_hard(struct irq_work *work)
 	spin_for_1_ms();
 }
 
-static DEFINE_IRQ_WORK(hard, in_hard);
+static struct irq_work hard = IRQ_WORK_INIT_HARD(in_hard);
 
 static void plant_hardirq(unsigned int ms)
 {
@@ -61,18 +62,60 @@ static irqreturn_t empty_handler(int irq, void *data)
 	return IRQ_HANDLED;
 }
 
-static void plant_empty_hardirqs(unsigned int times)
+static int new_irq(void)
 {
 	int irq = irq_alloc_desc_from(1, NUMA_NO_NODE);
 
 	if (WARN_ON(irq < 0))
-		return;
+		return irq;
 	irq_set_chip_and_handler(irq, &dummy_irq_chip, handle_simple_irq);
 	irq_clear_status_flags(irq, IRQ_NOREQUEST);
-	if (!WARN_ON(request_irq(irq, empty_handler, 0, "planted", NULL))) {
+	return irq;
+}
+
+static void plant_empty_hardirqs(unsigned int times)
+{
+	int irq = new_irq();
+
+	if (!WARN_ON(request_irq(irq, empty_handler, IRQF_NO_THREAD, "planted", NULL))) {
 		while (times--)
 			generic_handle_irq_safe(irq);
 		free_irq(irq, NULL);
+	}
+	irq_free_desc(irq);
+}
+
+static DECLARE_COMPLETION(handled);
+static int raised_irq;
+
+static void raise_irq(struct work_struct *work)
+{
+	generic_handle_irq_safe(raised_irq);
+}
+
+static DECLARE_DELAYED_WORK(raiser, raise_irq);
+
+static irqreturn_t slow_thread(int irq, void *ms)
+{
+	for (unsigned long i = 0; i < (unsigned long)ms; i++)
+		spin_for_1_ms();
+	complete(&handled);
+	return IRQ_HANDLED;
+}
+
+/* Waits for an interrupt that comes after 20 ms, and whose threaded handler takes that long. */
+static void plant_threaded_irq(unsigned int ms)
+{
+	void *argument = (void *)(unsigned long)ms;
+	int irq = new_irq();
+
+	if (!WARN_ON(request_threaded_irq(irq, NULL, slow_thread, IRQF_ONESHOT, "planted",
+					  argument))) {
+		raised_irq = irq;
+		schedule_delayed_work(&raiser, msecs_to_jiffies(20));
+		wait_for_completion(&handled);
+		cancel_delayed_work_sync(&raiser);
+		free_irq(irq, argument);
 	}
 	irq_free_desc(irq);
 }
@@ -112,6 +155,7 @@ const struct plant interrupt_plants[] = {
 	{ "empty-hardirqs", plant_empty_hardirqs },
 	{ "empty-softirqs", plant_empty_softirqs },
 	{ "timed-softirq", plant_softirq },
+	{ "threaded-irq", plant_threaded_irq },
 	{ "steal", plant_steal },
 	{ "rcu", plant_rcu },
 	{},

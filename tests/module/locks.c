@@ -25,7 +25,8 @@ static DEFINE_RT_MUTEX(planted_rt_mutex);
 static DECLARE_RWSEM(planted_rwsem);
 DEFINE_STATIC_PERCPU_RWSEM(planted_percpu_rwsem);
 static struct semaphore planted_semaphore = __SEMAPHORE_INITIALIZER(planted_semaphore, 1);
-static DEFINE_SPINLOCK(planted_spinlock);
+static DEFINE_RAW_SPINLOCK(planted_spinlock);
+static DEFINE_SPINLOCK(planted_rt_spinlock);
 static DEFINE_RWLOCK(planted_rwlock);
 
 static atomic_t contenders;
@@ -133,9 +134,17 @@ static void plant_semaphore(struct visit *visit)
 
 static void plant_spinlock(struct visit *visit)
 {
-	spin_lock(&planted_spinlock);
+	raw_spin_lock(&planted_spinlock);
 	hold(visit, false);
-	spin_unlock(&planted_spinlock);
+	raw_spin_unlock(&planted_spinlock);
+}
+
+/* It sleeps on PREEMPT_RT. */
+static void plant_rt_spinlock(struct visit *visit)
+{
+	spin_lock(&planted_rt_spinlock);
+	hold(visit, false);
+	spin_unlock(&planted_rt_spinlock);
 }
 
 static void plant_rwlock(struct visit *visit)
@@ -160,7 +169,8 @@ static const struct {
 	{ "percpu-rwsem-read", plant_percpu_rwsem_read },
 	{ "semaphore", plant_semaphore },
 	{ "spinlock", plant_spinlock, true },
-	{ "rwlock", plant_rwlock, true },
+	{ "rt-spinlock", plant_rt_spinlock },
+	{ "rwlock", plant_rwlock, !IS_ENABLED(CONFIG_PREEMPT_RT) },
 };
 
 /*
@@ -199,7 +209,7 @@ int plant_lock(char *name, unsigned int argument)
 	return -ENOENT;
 }
 
-static DEFINE_SPINLOCK(planted_irq_lock);
+static DEFINE_RAW_SPINLOCK(planted_irq_lock);
 static atomic_t interrupts_due;
 static u64 irq_wait_us;
 
@@ -208,9 +218,9 @@ static void contend_in_interrupt(void *unused)
 	ktime_t arrival = ktime_get();
 
 	atomic_dec(&interrupts_due);
-	spin_lock(&planted_irq_lock);
+	raw_spin_lock(&planted_irq_lock);
 	irq_wait_us += ktime_us_delta(ktime_get(), arrival);
-	spin_unlock(&planted_irq_lock);
+	raw_spin_unlock(&planted_irq_lock);
 }
 
 /*
@@ -225,12 +235,12 @@ static void plant_interrupts(unsigned int ms)
 
 	atomic_set(&interrupts_due, num_online_cpus() - 1);
 	lockdep_off();
-	spin_lock(&planted_irq_lock);
+	raw_spin_lock(&planted_irq_lock);
 	smp_call_function(contend_in_interrupt, NULL, false);
 	while (atomic_read(&interrupts_due))
 		cpu_relax();
 	spin_for(ms);
-	spin_unlock(&planted_irq_lock);
+	raw_spin_unlock(&planted_irq_lock);
 	lockdep_on();
 	kick_all_cpus_sync();
 }

@@ -9,7 +9,7 @@
 static const struct plant *const tables[] = { burn_plants,	 counted_plants, call_plants,
 					      lock_plants,	 meter_plants,	 percpu_plants,
 					      unreported_plants, wait_plants,	 work_plants,
-					      interrupt_plants };
+					      interrupt_plants,	 longest_plants, nmi_plants };
 static struct dentry *directory;
 
 static const struct plant *find_plant(const char *name)
@@ -57,6 +57,7 @@ static int __init kstall_test_init(void)
 	debugfs_create_file("plant", 0200, directory, NULL, &plant_operations);
 	lock_plants_init(directory);
 	meter_init(directory);
+	longest_init(directory);
 	return 0;
 }
 module_init(kstall_test_init);
@@ -65,6 +66,8 @@ static void __exit kstall_test_exit(void)
 {
 	debugfs_remove(directory);
 	meter_exit();
+	longest_exit();
+	nmi_plants_exit();
 	percpu_plants_exit();
 }
 module_exit(kstall_test_exit);

@@ -48,11 +48,13 @@ link_sources() {
 }
 
 make_module() {
-	local kernel=$1 tree=$BUILD/$1/$2
+	local kernel=$1 tree=$BUILD/$1/$2 strict=(W=1 KCFLAGS=-Werror)
 
+	# Its own headers may warn.
+	[[ $kernel != own-* ]] || strict=()
 	link_sources "$TOP/$2" "$tree"
 	ln -sfT "$TOP/include" "$BUILD/$kernel/include"
-	kbuild "$kernel" M="$tree" W=1 KCFLAGS=-Werror "${@:3}" modules
+	kbuild "$kernel" M="$tree" "${strict[@]}" "${@:3}" modules
 }
 
 # build_module KERNEL DIR [MAKE-ARGUMENT...]: DIR is module or tests/module.

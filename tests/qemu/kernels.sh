@@ -33,7 +33,7 @@ declare -A KERNEL_RECIPE=(
 
 # shellcheck source=tests/qemu/own.sh
 . "$TOP/tests/qemu/own.sh"
-[[ ! ${KDIR:-} ]] || choose_own_kernel
+[[ ! ${OWN_KERNEL:-} ]] || choose_own_kernel
 
 check_kernel() {
 	[[ -v KERNEL_RECIPE[$1] ]] || die "no kernel '$1': choose from ${KERNELS[*]}"

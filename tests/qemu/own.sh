@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# The kernel that its user has built in KDIR, which takes the place of all the test kernels.
+# shellcheck disable=SC2034,SC2004 # kernels.sh declares the lists that this sets
+# The kernel that its user has built in OWN_KERNEL, which takes the place of all the test kernels.
 
 # check_own_options FRAGMENT...: guests load what is a module.
 check_own_options() {
@@ -17,10 +18,11 @@ check_own_options() {
 		"merge $TOP/tests/qemu/config/{${fragments%,}} into its .config, and build it again."
 }
 
-# With NEEDS_FEATURES, it must also have what the demo and the tests use.
+# OWN_USE is "demo" or "test" where it must also have what those use.
 choose_own_kernel() {
-	local arch file
+	local arch file fragments
 
+	KDIR=$OWN_KERNEL
 	[[ -f $KDIR/.config ]] || die "no kernel has been configured in $KDIR: it has no .config."
 	KDIR=$(realpath "$KDIR")
 	case $(grep -xE 'CONFIG_(X86_64|ARM64)=y' "$KDIR/.config") in
@@ -29,7 +31,9 @@ choose_own_kernel() {
 	*) die "the kernel in $KDIR is for neither x86-64 nor arm64." ;;
 	esac
 	[[ ${KERNEL:-own-$arch} == "own-$arch" ]] || die "KERNEL and KDIR both name a kernel: give one."
-	check_own_options "$arch" ${NEEDS_FEATURES:+features}
+	fragments=("$arch" ${OWN_USE:+features})
+	[[ ${OWN_USE:-}/$arch != test/amd64 ]] || fragments+=(x86-cases)
+	check_own_options "${fragments[@]}"
 	for file in "${IMAGE[$arch]}" Module.symvers modules.order; do
 		[[ -f $KDIR/$file ]] || die "$KDIR has no $file: build the kernel and its modules there."
 	done

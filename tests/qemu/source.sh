@@ -77,7 +77,10 @@ install_built() {
 build_kernel() {
 	local arch=$2 dir=${!#} source=${!#}/source image=${IMAGE[$2]} compiler=''
 
-	[[ $* != *" clang "* ]] || compiler=LLVM=-$CLANG_RELEASE
+	if [[ $* == *" clang "* ]]; then
+		compiler=LLVM=-$CLANG_RELEASE
+		"$TOP/tests/install-packages" clang
+	fi
 	say "Building ${dir##*/} from $SOURCE_PACKAGE, once; that takes some minutes."
 	unpack_source "$source"
 	[[ $* != *" debug "* ]] || lighten_checkers "$source"

@@ -13,7 +13,7 @@ shopt -s extglob
 declare -A RUNS_LIKE=(
 	[debug-amd64]="6.12-amd64 !(hist|tool)"
 	[rt-amd64]="6.12-amd64 *"
-	[rtdebug-amd64]="debug-amd64 @(locks|realtime|stacks|stress)"
+	[rtdebug-amd64]="debug-amd64 @(locks|stacks|stress)"
 	[clang-arm64]="6.12-arm64 *"
 	[own-amd64]="6.12-amd64 *"
 	[own-arm64]="6.12-arm64 *"
@@ -47,6 +47,7 @@ suits() {
 
 # Unless asked for more, the cases that take most of the time run on one kernel: the stress on
 # debug-amd64, and those that need programs on the default, but for the real-time user's.
+# Of the rest, rt-amd64 has those about what PREEMPT_RT does differently.
 # runs_on KERNEL CASE
 runs_on() {
 	local needs
@@ -60,7 +61,8 @@ runs_on() {
 	rtdebug-* | clang-*) false ;;
 	debug-* | */stress-*) [[ $1 == debug-* && $2 == stress-* ]] ;;
 	rt-*/realtime/*) true ;;
-	*) [[ $1 == "$DEFAULT_KERNEL" || ! $needs =~ programs|tool ]] ;;
+	rt-*) [[ ${CASE_FILE[$2]} == */@(causes|ledger|locks|verdict|watch)/*.sh && ! $needs =~ programs|tool ]] ;;
+	*) [[ $1 == 6.12-amd64 || ! $needs =~ programs|tool ]] ;;
 	esac
 }
 

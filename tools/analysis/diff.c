@@ -68,6 +68,38 @@ GPtrArray *diff_buckets(const struct recording *const recordings[NR_SIDES])
 	return groups_sort(&changes, more_growth_first);
 }
 
+/* An address means nothing in another run. */
+static const char *name_of(const struct portion *portion)
+{
+	struct cause cause = portion->cause;
+
+	if (cause.id == KST_FOR_OTHER)
+		return text_of("%s (%s)", cause.name, kst_bucket_name(portion->bucket));
+	if (!cause.object || g_str_has_prefix(cause.object, "0x"))
+		return cause.name;
+	return text_of("%s %s", cause.name, cause.object);
+}
+
+GPtrArray *diff_causes(const struct recording *const recordings[NR_SIDES])
+{
+	struct groups changes = {};
+
+	if (!recordings[BEFORE]->has_causes || !recordings[AFTER]->has_causes)
+		return NULL;
+	for (int side = 0; side < NR_SIDES; side++) {
+		u64 whole_ns = window_ns(recordings[side]);
+
+		for_each_row(const struct portion, portion, recordings[side]->portions) {
+			u64 ns = portion->total_ns - portion_ns(portion, KST_IDLING);
+
+			if (ns)
+				change_for(&changes, name_of(portion))->value[side] +=
+					fraction(ns, whole_ns);
+		}
+	}
+	return groups_sort(&changes, more_growth_first);
+}
+
 GPtrArray *diff_reasons(struct profile *const profiles[NR_SIDES])
 {
 	struct groups changes = {};

@@ -79,6 +79,12 @@ static inline bool is_held_by_tcp(const struct node *node)
 	       kst_length(node->longest) < NSEC_PER_SEC;
 }
 
+/* Whether it had a waiter's priority. */
+static inline bool is_boosted(const struct node *node)
+{
+	return node->longest && node->longest->ending == KST_BOOSTED;
+}
+
 static inline bool is_ours(const char *comm)
 {
 	return comm && (!strcmp(comm, "kstall") || g_str_has_prefix(comm, "kstall-"));

@@ -156,7 +156,7 @@ static void cast(struct script *script, const struct actor *actor)
 			role = SHARED;
 			shared = stretch;
 		} else if (stretch == actor->fatal || (is_same_wait(shared, stretch) &&
-						       (stretch->ending == KST_ENDED_BY_INTERRUPT ||
+						       (kst_is_by_interrupt(stretch->ending) ||
 							stretch->ending == KST_HELD))) {
 			role = ELASTIC;
 		} else if (is_blocked(stretch)) {

@@ -82,6 +82,8 @@ GPtrArray *diff_functions(struct profile *const profiles[NR_SIDES], bool only_le
 
 /* The threads' seconds in each bucket, for each second of the window. */
 GPtrArray *diff_buckets(const struct recording *const recordings[NR_SIDES]);
+/* The same without idle time. NULL unless both have the causes. */
+GPtrArray *diff_causes(const struct recording *const recordings[NR_SIDES]);
 
 /* For folded stacks, which have no window: each reason's share. */
 GPtrArray *diff_reasons(struct profile *const profiles[NR_SIDES]);

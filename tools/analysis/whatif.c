@@ -104,7 +104,7 @@ static const struct kst_stretch *find_clock(const struct script *script, struct 
 
 	for_each_row(const struct kst_stretch, wait, script->recording->timeline.stretches)
 		if (role_of(script, wait) == OWN && is_idle_wait(wait) &&
-		    wait->ending == KST_ENDED_BY_INTERRUPT && kst_length(wait) > length / 2 &&
+		    kst_is_by_interrupt(wait->ending) && kst_length(wait) > length / 2 &&
 		    kst_to(wait) + length / 10 > script->run->to &&
 		    !removal_share(removal, wait, false))
 			timer = wait;

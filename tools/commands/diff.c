@@ -28,7 +28,8 @@ static void print_changes(const struct source sources[NR_SIDES],
 					 {},
 					 diff_functions(profiles, !json),
 					 per_second ? diff_buckets(runs) : diff_reasons(profiles),
-					 per_second };
+					 per_second,
+					 per_second ? diff_causes(runs) : NULL };
 
 	for (int side = 0; side < NR_SIDES; side++)
 		comparison.names[side] =
@@ -89,7 +90,7 @@ const struct command diff_command = {
 	.summary = "say what changed between two runs",
 	.usage = "BEFORE AFTER [OPTIONS]",
 	.description =
-		"Lists the functions and buckets that grew and shrank, allowing for runs of\n"
+		"Lists the functions, buckets and causes that grew and shrank, allowing for runs of\n"
 		"unequal length. Each run is a recording or folded stacks. The kind is oncpu where\n"
 		"both have samples. With -o it also draws a differential flame graph.",
 	.example = "kstall diff old.kstall new.kstall -o change.svg",

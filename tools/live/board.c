@@ -18,6 +18,7 @@ static const char letters[KST_NR_TOTALS] = {
 	[KST_FOR_KERNEL_LOCK] = 'k', [KST_FOR_MUTEX] = 'k', [KST_FOR_FILE_LOCK] = 'k',
 	[KST_FOR_PIPE_WRITE] = 'p', [KST_FOR_SOCKET_WRITE] = 'p',
 	[KST_FOR_HARDIRQ] = 'i', [KST_FOR_SOFTIRQ] = 'i',
+	[KST_FOR_IRQS_OFF] = 'i', [KST_FOR_PREEMPT_OFF] = 'q', [KST_FOR_LATE_TIMER] = 'i',
 	[KST_FOR_STOPPED] = 's',
 };
 /* clang-format on */

@@ -52,6 +52,21 @@ static void print_buckets(const struct comparison *comparison)
 	table_print(table, 2);
 }
 
+/* Those that grew most, and those that shrank most. */
+static void print_causes(const GPtrArray *causes)
+{
+	struct table *table = table_new("rrrl");
+
+	table_add(table, "before\tafter\tchange\tcause");
+	for_each_entry(const struct change, change, causes)
+		if (ABS(change_of(change->value)) >= MIN_CHANGE &&
+		    (change_nr < MAX_ROWS / 2 || change_nr + MAX_ROWS / 2 >= causes->len))
+			table_add(table, "%.3f\t%.3f\t%+.3f\t%s", change->value[BEFORE],
+				  change->value[AFTER], change_of(change->value), change->name);
+	printf("\nCAUSES, in seconds for each second of the run, without idle time\n");
+	table_print(table, 2);
+}
+
 void diff_print(const struct comparison *comparison)
 {
 	printf("Before: %s\nAfter:  %s\n", comparison->names[BEFORE], comparison->names[AFTER]);
@@ -61,6 +76,8 @@ void diff_print(const struct comparison *comparison)
 	print_functions(comparison->functions, "SHRANK", -1);
 	if (comparison->buckets->len)
 		print_buckets(comparison);
+	if (comparison->causes)
+		print_causes(comparison->causes);
 }
 
 static void put_values(const char *key, const double value[NR_SIDES])
@@ -80,5 +97,9 @@ void diff_print_json(const struct comparison *comparison)
 	json_each_entry("buckets", const struct change, change, comparison->buckets) {
 		json_keys(KEY("name", change->name));
 		put_values(comparison->per_second ? "per_second" : "share", change->value);
+	}
+	json_each_entry("causes", const struct change, change, comparison->causes) {
+		json_keys(KEY("name", change->name));
+		put_values("per_second", change->value);
 	}
 }

@@ -72,7 +72,7 @@ static void put_path(const struct path *path)
 			  KEY("cause", step->cause.name), KEY("object", step->cause.object),
 			  KEY("total_ns", step->self_ns), KEY("count", step->count),
 			  KEY("frames", step->stack ? step->stack->frames : NULL),
-			  KEY("by_comm", step->rival));
+			  KEY("by_comm", step->rival), KEY("boosted", (bool)is_boosted(step)));
 		put_vias(step, &listed);
 		cycle = cycle ?: step->closes_cycle ? step : NULL;
 	}

@@ -11,6 +11,9 @@ static const char *const remedies[KST_NR_CAUSES] = {
 		"see the handlers' times with 'kstall hist irq', and move them or the thread",
 	[KST_FOR_SOFTIRQ] = "steer that work to another CPU, or pin the thread away from it",
 	[KST_FOR_STEAL] = "give the guest CPUs of its own on the host",
+	[KST_FOR_IRQS_OFF] = "shorten that section, or keep its thread off this CPU",
+	[KST_FOR_PREEMPT_OFF] = "shorten that section, or keep its thread off this CPU",
+	[KST_FOR_LATE_TIMER] = "limit the CPU's idle states, and look for SMIs or a hypervisor",
 	[KST_FOR_QUEUE] = "put the two on different CPUs, or change their priorities",
 	[KST_FOR_QUOTA] = "raise that cgroup's cpu.max",
 	[KST_FOR_RT_LIMIT] = "let it sleep more, or raise its runtime or sched_rt_runtime_us",
@@ -61,10 +64,16 @@ static bool is_fork(const struct node *node)
 	return node->cause.id == KST_FOR_WORK && node->cause.object;
 }
 
-const char *describe_node(const struct node *node)
+static const char *describe_doing(const struct node *node)
 {
 	const char *object = node->cause.object;
+	bool masks = node->cause.id == KST_FOR_IRQS_OFF;
 
+	if ((masks || node->cause.id == KST_FOR_PREEMPT_OFF) && node->rival && object)
+		return text_of("held up by %s, which had %s off in %s", node->rival,
+			       masks ? "interrupts" : "preemption", text_shorten(object, 48));
+	if (node->cause.id == KST_FOR_HARDIRQ && node->bucket >= KST_FIRST_REASON && object)
+		return text_of("held up by the interrupt %s", text_shorten(object, 48));
 	if (node->cause.id == KST_FOR_QUEUE)
 		return node->rival ? text_of("waiting for a CPU that %s had", node->rival) :
 				     "waiting for a CPU";
@@ -86,6 +95,15 @@ const char *describe_node(const struct node *node)
 		return text_of("%s (%s)", describe_bucket(node->bucket),
 			       stack_place(node->stack->frames));
 	return describe_bucket(node->bucket);
+}
+
+const char *describe_node(const struct node *node)
+{
+	if (!is_boosted(node))
+		return describe_doing(node);
+	return text_of(waits_for_cpu(node->bucket) ? "%s, in spite of an inherited priority" :
+						     "%s with an inherited priority",
+		       describe_doing(node));
 }
 
 /* Addresses without a name are summed by their file. */
@@ -282,7 +300,7 @@ const char *verdict_remedy(const struct verdict *verdict)
 		return "set TCP_NODELAY, or send each message in one write";
 	if (is_fork(root))
 		return "fork from a smaller process, or use posix_spawn";
-	if (holds && root->cause.id == KST_FOR_QUEUE)
+	if (holds && root->cause.id == KST_FOR_QUEUE && !is_boosted(root))
 		return "let the holder inherit the waiter's priority, or give it a CPU of its own";
 	if (holds && (!remedies[root->cause.id] || root->cause.id == KST_FOR_DISK))
 		return "do less while the lock is held, or split the lock";

@@ -103,6 +103,7 @@ struct comparison {
 	const char *names[NR_SIDES]; /* clean */
 	GPtrArray *functions, *buckets;
 	bool per_second; /* else the buckets are shares */
+	GPtrArray *causes; /* or NULL */
 };
 
 void diff_print(const struct comparison *comparison);

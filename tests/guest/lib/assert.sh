@@ -18,9 +18,13 @@ assert_eq() {
 	echo "ok: $1 is $2"
 }
 
-# Those of debug-amd64, whose own time shows in what a case measures.
+is_realtime() {
+	uname -v | grep -q PREEMPT_RT
+}
+
+# Those of the debug kernels, whose own time shows in what a case measures.
 has_checkers() {
-	[ "${KERNEL:-}" = debug-amd64 ]
+	[ "${KERNEL:-}" = debug-amd64 ] || [ "${KERNEL:-}" = rtdebug-amd64 ]
 }
 
 # allow_for_checkers PERCENT: there, each bound from here on is that much further out.

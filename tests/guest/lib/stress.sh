@@ -9,7 +9,7 @@ TABLES="status threads causes owners dirtiers stacks offcpu offwake preemptors l
 
 # The debug kernel would do little else than take 10,000 samples a second.
 SLOWNESS=1
-[ "$KERNEL" != debug-amd64 ] || SLOWNESS=10
+! has_checkers || SLOWNESS=10
 SAMPLE_HZ=$((10000 / SLOWNESS))
 
 # amount SHORT LONG: "make stress" takes the second.

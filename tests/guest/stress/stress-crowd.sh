@@ -17,7 +17,7 @@ assert_eq "members" "$(threads rows comm member)" "$threads"
 pest_hotplug
 # Enabling all of the debug kernel's events takes minutes.
 others=$TRACING/events
-[ "$KERNEL" != debug-amd64 ] || others=$others/$(amount sched .)
+! has_checkers || others=$others/$(amount sched .)
 echo 1 >"$others/enable"
 usleep 20000
 echo 0 >"$others/enable"

@@ -9,7 +9,7 @@
 
 #include <asm/nops.h>
 
-#include "sampler.h"
+#include "unmask.h"
 
 #define STI 0xfb
 /* The longest instruction after an STI that is recognised. */

@@ -2,7 +2,7 @@
 /* An interrupt that was held back arrives just after the instruction that let it in. */
 #include <linux/uaccess.h>
 
-#include "sampler.h"
+#include "unmask.h"
 
 /* A CPU may run this many instructions more before it takes the interrupt. */
 #define SKID 4

@@ -1,0 +1,43 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=dash
+# Delay a periodic real-time thread once, on the one CPU.
+
+. /tests/lib/locks.sh
+
+SPIKE_US=3000
+
+# spike KIND: in a process named "culprit".
+spike() {
+	usleep 20000
+	case $1 in
+	thread) chrt -f 95 sh -c "printf culprit >/proc/self/comm; echo softirqs-off $SPIKE_US >$PLANTS/plant" ;;
+	*) (printf culprit >/proc/self/comm && echo "$1 $SPIKE_US" >"$PLANTS/plant") ;;
+	esac
+	usleep 20000
+}
+
+has_measurer() {
+	[ "$(find "/proc/$CYCLICTEST/task" -mindepth 1 -maxdepth 1 | wc -l)" -ge 2 ]
+}
+
+# start_cyclictest [OPTION...]
+start_cyclictest() {
+	modprobe kstall_test
+	cyclictest -q -m -p 90 -i 1000 "$@" >cyclictest.out &
+	CYCLICTEST=$!
+	wait_until has_measurer
+}
+
+# Sets MAX_US to its own figure for the spike.
+stop_cyclictest() {
+	kill -INT "$CYCLICTEST"
+	wait "$CYCLICTEST"
+	cat cyclictest.out
+	MAX_US=$(sed -n 's/.*Max: *//p' cyclictest.out)
+	export MAX_US
+}
+
+# The first step of the frozen path, but for its time and pids.
+first_step() {
+	awk 'NR == 2 { print $8, $4, $5, $7 }' "$KSTALL/path"
+}

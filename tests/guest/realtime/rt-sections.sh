@@ -1,0 +1,62 @@
+# SPDX-License-Identifier: GPL-2.0
+# Nothing keeps interrupts or preemption off for 20,000 instructions, with empty tables or full ones.
+# kernels: rt-amd64
+# needs: tool
+# timeout: 900
+
+. /tests/lib/spikes.sh
+
+LIMIT=20000
+
+load() {
+	workload writers "$PLANTS/plant" 'mutex:disk 2' 3
+	workload requests tcp 200 0 0 0 command
+	workload scene flock,mutex,unix_write sleep 20 command
+	for _ in $(seq 40); do
+		cat /proc/self/stat
+	done
+} >/dev/null
+
+assert_probes() {
+	echo 'longest 0' >"$PLANTS/plant"
+	cat "$PLANTS/longest"
+	assert_le "the longest probe $1" "$(awk '$2 > most { most = $2 } END { print most }' \
+		"$PLANTS/longest")" $LIMIT
+}
+
+modprobe kstall_test
+make_disk 1000
+ip link set lo up
+load
+
+for sizes in '' 'max_threads=16 max_stacks=16 timeline_kb=4'; do
+	# shellcheck disable=SC2086 # a list
+	reload $sizes
+	setting collect all,timeline
+	echo 'longest 1' >"$PLANTS/plant"
+	load
+	assert_probes "with '$sizes'"
+	setting collect none
+done
+assert_ge lost_stacks "$(status lost_stacks)" 1
+
+reload
+load_under_tool() {
+	kstall record -o run -- sh -c "echo longest 1 >$PLANTS/plant; workload requests tcp 200 0 0 0 command
+		workload scene flock,mutex,unix_write sleep 20 command" >/dev/null
+}
+load_under_tool
+assert_probes "that copies user stacks"
+
+# A thread that wakes every 50 us is late by what it meets of the readers and the janitor.
+reload max_threads=64 max_stacks=64
+setting collect all,timeline,-oncpu
+load
+start_cyclictest -i 50
+for table in snapshot offcpu offwake locks holders causes threads worst; do
+	cat "$KSTALL/$table" >/dev/null
+done
+setting collect none
+stop_cyclictest
+assert_le "the latency beside the readers" "$MAX_US" \
+	$((LIMIT / 1000 + $(sed -n 's/.*Avg: *\([0-9]*\).*/\1/p' cyclictest.out)))
