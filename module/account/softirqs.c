@@ -20,9 +20,10 @@ void kst_softirq_begins(unsigned int nr, u32 why, const unsigned long *here)
 		return;
 	this_cpu_write(kst_sender.softirq, nr + 1);
 	*length_of(thread) = -kst_own_clock(true);
-	thread->softirq_why = kst_is_irq_thread(current) || kst_runs_own_send() ? 0 : why;
+	thread->softirq_object =
+		kst_is_irq_thread(current) || kst_runs_own_send() ? 0 : kst_why_object(why);
 	WRITE_ONCE(thread->softirq, nr + 1);
-	if (!thread->softirq_why)
+	if (!thread->softirq_object)
 		return;
 	/* For an interrupt's time, this would say that it was routine. */
 	WRITE_ONCE(thread->by_thread, false);
@@ -37,7 +38,7 @@ void kst_softirq_ends(u32 why, const unsigned long *here)
 	if (!thread || !thread->softirq)
 		return;
 	WRITE_ONCE(thread->softirq, 0);
-	if (thread->softirq_why)
+	if (thread->softirq_object)
 		kst_cause_changed(thread, kst_now(), here);
 	if (trace_irq_enabled())
 		kst_interrupt_report(why, max_t(s64, *length_of(thread) + kst_own_clock(true), 1));

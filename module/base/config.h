@@ -11,7 +11,12 @@ struct kst_config {
 	unsigned long timeline_kb;
 };
 
+/* On PREEMPT_RT, the index of names takes the memory of the rest. */
+#ifdef CONFIG_PREEMPT_RT
+#define KST_DEFAULT_THREADS 8192
+#else
 #define KST_DEFAULT_THREADS 12288
+#endif
 #define KST_DEFAULT_STACKS 16384
 #define KST_DEFAULT_TIMELINE_KB 2048
 #define KST_LEAST_TIMELINE_KB 896

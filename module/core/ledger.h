@@ -448,8 +448,8 @@ static inline u32 kst_running_why(const struct kst_thread *thread)
 		return 0;
 	if (thread->spin_depth || thread->lock_spins)
 		return thread->lock_why;
-	if (thread->softirq && thread->softirq_why)
-		return thread->softirq_why;
+	if (thread->softirq && thread->softirq_object)
+		return kst_why(KST_FOR_SOFTIRQ, thread->softirq_object);
 	return thread->reclaim_depth ? thread->reclaim_why : 0;
 }
 

@@ -11,8 +11,8 @@
 
 #include "thread.h"
 
-#define KST_CHUNK_SLOTS 4096u
-#define KST_MAX_CHUNKS 512
+#define KST_CHUNK_SLOTS 2048u
+#define KST_MAX_CHUNKS 1024
 #define KST_THREAD_PROBES 64
 
 /* Keys other than a task's address. */

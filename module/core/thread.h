@@ -108,10 +108,9 @@ struct kst_thread {
 	u64 cause_since;
 	/* The object of a wait for a futex. Owner; the walker fills in a missing one. */
 	unsigned long futex;
-	/* Those of the lock, the reclaim and the softirq that it is in the middle of. Owner. */
+	/* Those of the lock and of the reclaim that it is in the middle of. Owner. */
 	u32 lock_why;
 	u32 reclaim_why;
-	u32 softirq_why;
 	/* These are about the present wait. The owner clears them as it begins. */
 	union {
 		struct {
@@ -134,6 +133,8 @@ struct kst_thread {
 	u32 walked;
 	/* A bit for each listener whose pids have it. Walker; owner at fork. */
 	u8 listeners;
+	/* That of its softirq, or 0 if that is its own work. Owner. */
+	u16 softirq_object;
 
 	/* These outlast it. */
 	u32 slot;

@@ -129,8 +129,8 @@ int kst_threads_start(void)
 	u32 count = max_t(u32, kst_config.max_threads, KST_DEFAULT_THREADS / kst_shrinkage());
 	int err = kst_threads_init(&kst_threads, max(MIN_HOMES / kst_shrinkage(), count * 3ul / 2));
 
-	/* Many rows are for threads that have exited, and those need no slot. */
-	while (!err && kst_threads.nr_slots < count * 2ul / 3)
+	/* Most rows are for threads that have exited, and those need no slot. */
+	while (!err && kst_threads.nr_slots < max(count / 3, 2 * KST_SPARE_SLOTS))
 		err = grow();
 	if (!err)
 		return 0;

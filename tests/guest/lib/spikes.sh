@@ -28,13 +28,20 @@ start_cyclictest() {
 	wait_until has_measurer
 }
 
-# Sets MAX_US to its own figure for the spike.
+# Sets MAX_US to its own figure for the spike, and MIN_US to what it needs to read the clock.
 stop_cyclictest() {
 	kill -INT "$CYCLICTEST"
 	wait "$CYCLICTEST"
 	cat cyclictest.out
 	MAX_US=$(sed -n 's/.*Max: *//p' cyclictest.out)
+	MIN_US=$(sed -n 's/.*Min: *\([0-9]*\).*/\1/p' cyclictest.out)
 	export MAX_US
+}
+
+# assert_spike MICROSECONDS: the stall ends at the switch, a moment before cyclictest reads the clock.
+assert_spike() {
+	assert_between "cyclictest's spike" "$MAX_US" $((SPIKE_US - 1000)) $((SPIKE_US * 2))
+	assert_between "the stall" "$1" $((MAX_US - MIN_US - 30)) "$MAX_US"
 }
 
 # The first step of the frozen path, but for its time and pids.

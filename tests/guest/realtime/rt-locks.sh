@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # A spinlock that sleeps has a holder, which inherits its waiter's priority.
 # kernels: rt-amd64 rtdebug-amd64 clang-arm64
+# needs: programs
 
 . /tests/lib/locks.sh
 

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # Nothing keeps interrupts or preemption off for 20,000 instructions, with empty tables or full ones.
+# A stack whose frames are all new may take twice that.
 # kernels: rt-amd64
 # needs: tool
 # timeout: 900
@@ -17,11 +18,12 @@ load() {
 	done
 } >/dev/null
 
+# assert_probes WHEN LIMIT
 assert_probes() {
-	echo 'longest 0' >"$PLANTS/plant"
 	cat "$PLANTS/longest"
 	assert_le "the longest probe $1" "$(awk '$2 > most { most = $2 } END { print most }' \
-		"$PLANTS/longest")" $LIMIT
+		"$PLANTS/longest")" "$2"
+	echo 'longest 1' >"$PLANTS/plant"
 }
 
 modprobe kstall_test
@@ -35,18 +37,23 @@ for sizes in '' 'max_threads=16 max_stacks=16 timeline_kb=4'; do
 	setting collect all,timeline
 	echo 'longest 1' >"$PLANTS/plant"
 	load
-	assert_probes "with '$sizes'"
+	assert_probes "at first, with '$sizes'" $((2 * LIMIT))
+	load
+	assert_probes "with '$sizes'" $LIMIT
 	setting collect none
 done
 assert_ge lost_stacks "$(status lost_stacks)" 1
 
 reload
-load_under_tool() {
-	kstall record -o run -- sh -c "echo longest 1 >$PLANTS/plant; workload requests tcp 200 0 0 0 command
-		workload scene flock,mutex,unix_write sleep 20 command" >/dev/null
-}
-load_under_tool
-assert_probes "that copies user stacks"
+kstall record -o run 2>notes &
+wait_until grep -q tracing notes
+load
+echo 'longest 1' >"$PLANTS/plant"
+load
+assert_probes "that copies user stacks" $LIMIT
+echo 'longest 0' >"$PLANTS/plant"
+kill -INT $!
+wait
 
 # A thread that wakes every 50 us is late by what it meets of the readers and the janitor.
 reload max_threads=64 max_stacks=64

@@ -20,11 +20,9 @@ explains() {
 	spike "$kind"
 	stop_cyclictest
 	cat "$KSTALL/frozen" "$KSTALL/path"
-	assert_between "cyclictest's spike" "$MAX_US" $((SPIKE_US - 1000)) $((SPIKE_US * 2))
-	# It reads the clock a moment after the switch to it.
-	assert_between "the stall" "$(cells frozen us cause late_timer)" $((MAX_US - 30)) "$MAX_US"
+	assert_spike "$(cells frozen us cause late_timer)"
 	assert_eq "its cause" "$(first_step)" "$step"
-	assert_ge "that step" "$(cells path us | head -n 1)" $((MAX_US * 85 / 100))
+	assert_ge "that step" "$(cells path us | sed -n 1p)" $((MAX_US * 85 / 100))
 	setting collect none
 }
 

@@ -24,7 +24,7 @@ agrees() {
 	assert_between "the stall" "$(cells frozen us)" $((thread_us - 30)) $((thread_us + 1))
 	assert_between "its part before the wakeup" "$(total path us bucket sleep)" \
 		$((irq_us - 30)) $((irq_us + 30))
-	assert_eq "its cause" "$(cells path cause | head -n 1)" "$2"
+	assert_eq "its cause" "$(cells path cause | sed -n 1p)" "$2"
 	setting collect none
 }
 

@@ -20,7 +20,7 @@ says() {
 	cat said
 	assert_eq reports "$(wc -l <said)" 1
 	assert_grep "$pattern" said
-	assert_between "the stall" "$(reported '.[0].total_ns / 1000 | floor')" $((MAX_US - 30)) "$MAX_US"
+	assert_spike "$(reported '.[0].total_ns / 1000 | floor')"
 }
 
 says thread '^cyclictest spent .* ms waiting for a CPU that culprit had\.$'
