@@ -42,3 +42,15 @@ assert_refused 1 "one run sampled cycles and the other r8" kstall diff "$SAMPLED
 assert_refused 1 "no samples" kstall diff "$SAMPLED" "$PLANTED" --kind oncpu
 assert_refused 2 "needs two" kstall diff before
 assert_refused 2 "names the input" kstall diff before after -o after
+
+# The same run on another kernel, where the mutex costs a third as much and a disk takes the rest.
+edited 's/^cpus: 2/&\nkernel: 6.99.0/
+	s/^2 1 futex mutex table_lock .*/2 1 futex mutex table_lock 11 200000000 200000000 200000000\
+2 1 futex disk sda 1 400000000 400000000 0/' "$HERE/timeline.kstall" >other
+kstall diff "$HERE/timeline.kstall" other >said
+assert_grep '^After: .* Linux 6\.99\.0' said
+assert_grep '^ +0.000 +0.400 +\+0.400  disk sda$' said
+assert_grep '^ +0.600 +0.200 +-0.400  mutex table_lock$' said
+assert_no_grep timer said
+assert_eq "the cause that grew" "$(kstall diff "$HERE/timeline.kstall" other --json |
+	jq -c '.causes[0] | [.name, .per_second.after]')" '["disk sda",0.4]'

@@ -11,10 +11,14 @@ net_rx() {
 ip link set lo up
 before=$(net_rx)
 record causes workload flooder 1000
-assert_near NET_RX "$(total causes count comm flooder object NET_RX)" \
-	$(($(net_rx) - before)) 1
-assert_between "its time" "$(cause_us flooder softirq object NET_RX)" \
-	$(($(truth elapsed_us) / 10)) "$(truth elapsed_us)"
+if is_realtime; then
+	assert_near "the work of its own sends" "$(cause_us flooder work)" "$(truth elapsed_us)" 10
+else
+	assert_near NET_RX "$(total causes count comm flooder object NET_RX)" \
+		$(($(net_rx) - before)) 1
+	assert_between "its time" "$(cause_us flooder softirq object NET_RX)" \
+		$(($(truth elapsed_us) / 10)) "$(truth elapsed_us)"
+fi
 assert_consistent
 
 assert_waited socket_write peer workload peer tcp_write 300

@@ -5,8 +5,9 @@ workload spinner 1000 >/dev/null &
 record offwake workload sleeper 10 10000
 kill $!
 grep '^sleeper;.*do_nanosleep' "$KSTALL/offwake" >naps
+is_realtime && timer=ktimers/0 || timer='\[irq\]'
 assert_near "naps that a timer ends" \
-	"$(folded_sum naps '\[sleep\];--;.*hrtimer_wakeup;.*;\[irq\] ')" 100000 2
+	"$(folded_sum naps "\[sleep\];--;.*hrtimer_wakeup;.*;$timer ")" 100000 2
 assert_no_grep spinner naps
 
 # The spinner is often in a system call when the timer fires.

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # A waker whose stack was not taken does not get that of an earlier one.
-# Later kernels let the victim run, past a real-time thread, while the window is being opened.
+# Later kernels and PREEMPT_RT let the victim run, past a real-time thread, while the window is being opened.
 # machine: icount2
-# kernels: 6.12-amd64
+# kernels: 6.12-amd64 !rt-amd64
 
 taskset -p 1 $$
 echo 1 >"$EVENTS/offcpu/enable"

@@ -17,7 +17,7 @@ enter early mutex 0
 echo 'hist:keys=stack_id if comm == "early"' >"$EVENTS/lock/trigger"
 echo 0 >"$PLANTS/contenders"
 await_actors
-assert_grep "^$(stack_id "$EVENTS/lock/hist") .*plant_mutex;.*mutex_lock" "$KSTALL/stacks"
+assert_grep "^$(stack_id "$EVENTS/lock/hist") .*plant_mutex;.*mutex_(slow)?lock" "$KSTALL/stacks"
 echo '!hist:keys=stack_id if comm == "early"' >>"$EVENTS/lock/trigger"
 setting collect none
 
@@ -35,7 +35,7 @@ assert_near "by holder" \
 	"$(hist_sum hist us "holder_pid: +$HOLDER, holder_comm: holder *, holder_state: blocked ")" "$wait" 1
 assert_near "by name" "$(hist_sum hist us 'name: plant(ed)?_mutex *, caller_name: plant_mutex ')" "$wait" 1
 assert_near "by caller" "$(hist_sum hist us 'caller: .* plant_mutex')" "$wait" 1
-assert_grep "^$(stack_id hist) .*plant_mutex;.*mutex_lock" "$KSTALL/stacks"
+assert_grep "^$(stack_id hist) .*plant_mutex;.*mutex_(slow)?lock" "$KSTALL/stacks"
 
 duel semaphore:blocked 30 semaphore
 wait=$(planted_wait)

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # A wait that crosses an edge of the window counts for the part inside it.
 
+index_names
 workload named before 30000000 &
 sleep 20
 setting collect offcpu

@@ -43,6 +43,15 @@ duel() {
 	await_actors
 }
 
+# type_of LOCK: what the tables call it.
+type_of() {
+	case $(is_realtime && echo rt):$1 in
+	rt:rt-mutex) echo mutex ;;
+	rt:rwlock) echo rt-rwlock ;;
+	*) echo "$1" ;;
+	esac
+}
+
 # What the test module measured, over all waiters.
 planted_wait() {
 	cat "$PLANTS/total_wait_us"

@@ -24,6 +24,11 @@ record() {
 	setting collect none
 }
 
+# On PREEMPT_RT the first window with stacks is slow to open, since it indexes the kernel's names.
+index_names() {
+	! is_realtime || record offcpu true
+}
+
 # value KEY FILE: from lines of the form "key: value".
 value() {
 	awk -v key="$1:" '$1 == key { sub(/^[^ ]* */, ""); print; found = 1; exit }

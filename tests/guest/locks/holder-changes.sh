@@ -18,5 +18,5 @@ for lock in mutex rt-mutex rwsem; do
 	assert_between "first, asleep" "$(total holders sleep holder_comm first)" 59500 61000
 	assert_near "second, blocked" "$(total holders blocked holder_comm second)" 70000 1
 	assert_eq "second, asleep" "$(total holders sleep holder_comm second)" 0
-	assert_near "all holders" "$(total holders total_us type "$lock")" "$(planted_wait)" 1
+	assert_near "all holders" "$(total holders total_us type "$(type_of "$lock")")" "$(planted_wait)" 1
 done

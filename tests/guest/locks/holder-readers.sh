@@ -4,7 +4,8 @@
 . /tests/lib/locks.sh
 
 record locks duel rwsem-read:idle 50 rwsem
-assert_holder holder sleep
+# PREEMPT_RT names no reader, so what it has been doing is not known.
+assert_holder holder "$(is_realtime && echo unknown || echo sleep)"
 
 # The lock names the last reader to come, who is the first to leave.
 two_readers() {

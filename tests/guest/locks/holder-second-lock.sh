@@ -13,5 +13,5 @@ setting collect none
 
 cat "$KSTALL/holders"
 assert_near "middle in lock" "$(total holders lock type mutex holder_comm middle)" 50000 2
-assert_blocked_at middle 'plant_mutex;.*plant_rwsem;.*down_write'
+assert_blocked_at middle 'plant_mutex;.*plant_rwsem;.*(down|rwbase)_write'
 assert_near "root in blocked" "$(total holders blocked type rwsem holder_comm root)" 50000 2

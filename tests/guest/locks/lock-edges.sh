@@ -3,10 +3,12 @@
 
 . /tests/lib/locks.sh
 
-# Under the checkers, opening a window would outlast these holds.
+# Under the checkers, or without expedited grace periods, opening a window would outlast these holds.
 slowness=1
+! is_realtime || slowness=10
 ! has_checkers || slowness=30
 allow_for_checkers 20
+index_names
 
 # open_mid_wait: the window has the last 60 ms or so of a wait of 100 ms.
 open_mid_wait() {

@@ -6,16 +6,18 @@
 # The writer first waits for a grace period, which is not the readers' doing.
 echo 1 >/sys/kernel/rcu_expedited
 trap 'echo 0 >/sys/kernel/rcu_expedited' EXIT
+# PREEMPT_RT expedites none.
+is_realtime && near=12 || near=2
 
 record threads duel percpu-rwsem-read:idle 200 percpu-rwsem
-assert_near lock "$(threads lock comm waiter)" 200000 2
+assert_near lock "$(threads lock comm waiter)" 200000 $near
 
 echo 'hist:keys=comm,type,caller_name:vals=us' >"$EVENTS/lock/trigger"
 record locks duel percpu-rwsem-read:idle 200 percpu-rwsem
-assert_near lock "$(threads lock comm waiter)" 200000 2
-assert_near "the table" "$(total locks total_us type percpu-rwsem caller plant_percpu_rwsem)" 200000 2
+assert_near lock "$(threads lock comm waiter)" 200000 $near
+assert_near "the table" "$(total locks total_us type percpu-rwsem caller plant_percpu_rwsem)" 200000 $near
 assert_near "the event" "$(hist_sum "$EVENTS/lock/hist" us 'waiter.*percpu-rwsem.*plant_percpu')" \
-	200000 2
+	200000 $near
 assert_consistent
 : >"$EVENTS/lock/trigger"
 

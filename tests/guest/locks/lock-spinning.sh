@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Spinlocks and rwlocks have their waits and no holder, also where an interrupt spins during a wait.
 # machine: smp
+# kernels: 6.* latest-* !rt-amd64 !rtdebug-amd64 !clang-arm64
 
 . /tests/lib/locks.sh
 

@@ -24,7 +24,7 @@ check() {
 }
 
 check mutex planted_mutex plant_mutex mutex mutex holder
-check rt-mutex planted_rt_mutex plant_rt_mutex rt-mutex rt-mutex holder
+check "$(type_of rt-mutex)" planted_rt_mutex plant_rt_mutex rt-mutex rt-mutex holder
 check rwsem planted_rwsem plant_rwsem rwsem rwsem holder
 check rwsem planted_rwsem plant_rwsem_read rwsem rwsem-read holder
 check rwsem planted_rwsem plant_rwsem rwsem-read rwsem holder

@@ -8,6 +8,7 @@ allow_for_checkers 10
 setting collect oncpu
 echo 0 >/sys/devices/system/cpu/cpu1/online
 echo 1 >/sys/devices/system/cpu/cpu1/online
+usleep 100000 # until the other CPU, which shares the clock, has finished with that
 taskset -c 1 workload spinner 100
 setting collect none
 assert_near weight $(($(folded_sum "$KSTALL/oncpu" '^spinner;') / 1000)) \
