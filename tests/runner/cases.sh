@@ -61,7 +61,7 @@ runs_on() {
 	rtdebug-* | clang-*) false ;;
 	debug-* | */stress-*) [[ $1 == debug-* && $2 == stress-* ]] ;;
 	rt-*/realtime/*) true ;;
-	rt-*) [[ ${CASE_FILE[$2]} == */@(causes|ledger|locks|verdict|watch)/*.sh && ! $needs =~ programs|tool ]] ;;
+	rt-*) [[ ${CASE_FILE[$2]} == */@(causes|ledger|locks)/*.sh && ! $needs =~ programs|tool ]] ;;
 	*) [[ $1 == 6.12-amd64 || ! $needs =~ programs|tool ]] ;;
 	esac
 }

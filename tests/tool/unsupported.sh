@@ -20,7 +20,6 @@ refused() {
 	grep -qF "$1" "$SCRATCH/lines" || die "no '$1' for $2"
 }
 
-refused "does not support PREEMPT_RT" CONFIG_PREEMPT_RT=y
 refused "needs Linux 6.1 or later, not 6.0" PATCHLEVEL=0
 refused "needs Linux 6.1 or later, not 5." VERSION=5
 refused "runs on x86-64 and arm64 only" CONFIG_X86_64=

@@ -2,7 +2,7 @@
 # Nothing keeps interrupts or preemption off for 20,000 instructions, with empty tables or full ones.
 # A stack whose frames are all new may take twice that.
 # kernels: rt-amd64
-# needs: tool
+# needs: tool slow
 # timeout: 900
 
 . /tests/lib/spikes.sh

@@ -1,0 +1,10 @@
+# SPDX-License-Identifier: GPL-2.0
+# The guide's recipe for cyclictest leads to the section that it names.
+# needs: tool
+# kernels: rt-amd64
+
+. /tests/lib/pages.sh
+
+follow guide.md "A spike in cyclictest"
+assert_grep 'cyclictest spent .* ms held up by writer, which had interrupts off in burn_locked' transcript
+assert_grep 'Max: +[23][0-9]{3}$' transcript
