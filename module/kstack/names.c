@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Kallsyms takes no lock, so that an oops can be printed from anywhere. But it needs thousands of
- * instructions for a name, and reads all of a module's symbols. A new stack would keep interrupts
- * off for too long for PREEMPT_RT, so there the names are looked up beforehand, and indexed.
+ * instructions for a name, and reads all of a module's symbols with preemption off. That is too
+ * long for PREEMPT_RT, so there the names are looked up beforehand, and indexed.
  */
 #include <linux/bsearch.h>
 #include <linux/kallsyms.h>
@@ -10,17 +10,16 @@
 #include <linux/sizes.h>
 
 #include "core/base.h"
-#include "labels.h"
 #include "names.h"
 
 /* The locks' functions follow the scheduler's, and then little else does. */
 #define SYMBOLS_AFTER_SCHEDULE 1024
-#define FIRST_ROOM SZ_2M
+#define FIRST_ROOM SZ_4M
 
 struct symbol {
 	unsigned long start;
 	u32 size;
-	u32 name; /* its distance from the end of the index */
+	u32 name; /* its distance from the end of the index; its module's follows it */
 };
 
 /* The symbols grow from its start, and their names from its end. */
@@ -46,18 +45,23 @@ static char *name_in(const struct index *index, size_t distance)
 	return (char *)index + index->size - distance;
 }
 
-static noinline struct kst_span ask_kallsyms(unsigned long address, char *name, size_t size)
+static noinline struct kst_span ask_kallsyms(unsigned long address, char *name, size_t size,
+					     char *module)
 {
 	char text[KSYM_SYMBOL_LEN], *numbers;
 	struct kst_span span = { address };
 
-	/* It is "name+0xOFFSET/0xSIZE", or a bare address. */
+	/* It is "name+0xOFFSET/0xSIZE", perhaps with " [module]", or a bare address. */
 	sprint_symbol(text, address);
 	numbers = strchr(text, '+');
 	*(numbers ?: text) = '\0';
 	if (numbers) {
 		span.start -= simple_strtoul(numbers + 1, &numbers, 16);
-		span.size = simple_strtoul(numbers + 1, NULL, 16);
+		span.size = simple_strtoul(numbers + 1, &numbers, 16);
+	}
+	if (module) {
+		strscpy(module, numbers && *numbers ? numbers + 2 : "", KST_SYMBOL_LEN);
+		*strchrnul(module, ']') = '\0';
 	}
 	if (name)
 		strscpy(name, text, size);
@@ -72,7 +76,7 @@ static __always_inline int compare_address(const void *key, const void *item)
 	return address < symbol->start ? -1 : address - symbol->start >= symbol->size;
 }
 
-struct kst_span kst_name_at(unsigned long address, char *name, size_t size)
+struct kst_span kst_symbol_at(unsigned long address, char *name, size_t size, char *module)
 {
 	struct kst_span span = {};
 
@@ -85,41 +89,45 @@ struct kst_span kst_name_at(unsigned long address, char *name, size_t size)
 		if (index)
 			symbol = __inline_bsearch((void *)address, index->symbols, index->count,
 						  sizeof(*symbol), compare_address);
-		if (symbol)
+		if (symbol) {
+			const char *text = name_in(index, symbol->name);
+
 			span = (struct kst_span){ symbol->start, symbol->size };
-		if (symbol && name)
-			strscpy(name, name_in(index, symbol->name), size);
+			if (name)
+				strscpy(name, text, size);
+			if (module)
+				strscpy(module, text + strlen(text) + 1, KST_SYMBOL_LEN);
+		}
 		rcu_read_unlock();
 	}
-	return span.size ? span : ask_kallsyms(address, name, size);
+	return span.size ? span : ask_kallsyms(address, name, size, module);
 }
 
-static void add(struct index *index, struct kst_span span, const char *name)
+static void add(struct index *index, struct kst_span span, const char *name, const char *module)
 {
-	size_t length = strnlen(name, KST_LABEL_LEN - 1);
+	size_t length = strnlen(name, KST_SYMBOL_LEN - 1);
+	size_t distance = index->names_size + length + strlen(module) + 2;
 
-	index->is_full |=
-		struct_size(index, symbols, index->count + 1) + index->names_size + length >=
-		index->size;
+	index->is_full |= struct_size(index, symbols, index->count + 1) + distance > index->size;
 	if (index->is_full || !span.size)
 		return;
-	index->names_size += length + 1;
-	memcpy(name_in(index, index->names_size), name, length);
-	index->symbols[index->count++] =
-		(struct symbol){ span.start, span.size, index->names_size };
+	index->names_size = distance;
+	memcpy(name_in(index, distance), name, length);
+	memcpy(name_in(index, distance) + length + 1, module, strlen(module));
+	index->symbols[index->count++] = (struct symbol){ span.start, span.size, distance };
 }
 
 /* The bounds of the text are not exported, so this goes from each function to the one before. */
 static void add_kernel(struct index *index)
 {
 	struct kst_span span = { (unsigned long)schedule };
-	char name[KST_LABEL_LEN];
+	char name[KST_SYMBOL_LEN];
 
 	for (int i = 0; i < SYMBOLS_AFTER_SCHEDULE; i++)
-		span = ask_kallsyms(span.start + span.size, NULL, 0);
+		span = ask_kallsyms(span.start + span.size, NULL, 0, NULL);
 	for (span.size = 1; span.size && !index->is_full;) {
-		span = ask_kallsyms(span.start - 1, name, sizeof(name));
-		add(index, span, name);
+		span = ask_kallsyms(span.start - 1, name, sizeof(name), NULL);
+		add(index, span, name, "");
 #ifdef CONFIG_PREFIX_SYMBOLS
 		span.start -= CONFIG_FUNCTION_PADDING_BYTES;
 #endif
@@ -153,7 +161,7 @@ static void add_modules(struct index *index)
 		for (const Elf_Sym *sym = table->symtab; sym < table->symtab + table->num_symtab;
 		     sym++)
 			add(index, (struct kst_span){ sym->st_value, sym->st_size },
-			    table->strtab + sym->st_name);
+			    table->strtab + sym->st_name, each->mod->name);
 	}
 	spin_unlock(&all->list_lock);
 	sort(index->symbols, index->count, sizeof(struct symbol), compare_symbols, NULL);

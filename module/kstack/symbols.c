@@ -4,6 +4,7 @@
 #include <linux/siphash.h>
 #include <linux/slab.h>
 
+#include "names.h"
 #include "symbols.h"
 
 static const char lost_text[] = "[lost]";
@@ -20,11 +21,11 @@ static bool is_machinery(const char *symbol)
 	for (unsigned int i = 0; i < ARRAY_SIZE(prefixes); i++)
 		if (str_has_prefix(symbol, prefixes[i]))
 			return true;
-	return strstr(symbol, " [" KBUILD_MODNAME "]");
+	return false;
 }
 
 /* The frame's name, in @symbol or elsewhere, or NULL to leave it out. */
-static const char *frame_name(unsigned long frame, char symbol[KSYM_SYMBOL_LEN])
+static const char *frame_name(unsigned long frame, char symbol[KST_SYMBOL_LEN])
 {
 	if (frame == KST_FRAME_CUT)
 		return "[truncated]";
@@ -34,26 +35,25 @@ static const char *frame_name(unsigned long frame, char symbol[KSYM_SYMBOL_LEN])
 		return "[user]";
 
 	/* A call can be a function's last instruction, and then returns into the next one. */
-	sprint_symbol_no_offset(symbol, frame - 1);
-	if (str_has_prefix(symbol, "0x"))
-		return "[unknown]";
-	if (is_machinery(symbol))
+	if (within_module(frame - 1, THIS_MODULE))
 		return NULL;
-	*strchrnul(symbol, ' ') = '\0';
-	return symbol;
+	kst_name_at(frame - 1, symbol, KST_SYMBOL_LEN);
+	if (!*symbol)
+		return "[unknown]";
+	return is_machinery(symbol) ? NULL : symbol;
 }
 
 static void spell(const struct kst_depot *depot, const struct kst_stack *stack, char *buffer)
 {
-	char symbol[KSYM_SYMBOL_LEN];
+	char symbol[KST_SYMBOL_LEN];
 	size_t length = 0;
 
 	for (int i = stack->depth - 1; i >= 0; i--) {
 		const char *name = frame_name(depot->frames[stack->first + i], symbol);
 
 		if (name)
-			length += scnprintf(buffer + length, KST_STACK_TEXT_LEN - length,
-					    "%s%.127s", length ? ";" : "", name);
+			length += scnprintf(buffer + length, KST_STACK_TEXT_LEN - length, "%s%s",
+					    length ? ";" : "", name);
 	}
 	if (!length)
 		strscpy(buffer, "[unknown]", KST_STACK_TEXT_LEN);

@@ -29,14 +29,12 @@ static bool has_symbol(const struct kst_view *view, const struct kst_sample_entr
 /* Leaves "name+offset/size" in @symbol, and returns the name of its module, or of the kernel. */
 static const char *locate(unsigned long address, char *symbol)
 {
-	char *module = symbol;
+	char *module = symbol + 2 * KST_SYMBOL_LEN;
+	struct kst_span span = kst_symbol_at(address, symbol, KST_SYMBOL_LEN, module);
 
-	sprint_symbol(symbol, address);
-	strsep(&module, " ");
-	if (!module)
-		return VMLINUX;
-	*strchrnul(module, ']') = '\0';
-	return module + 1;
+	snprintf(symbol + strlen(symbol), KST_SYMBOL_LEN, "+%#lx/%#lx", address - span.start,
+		 span.size);
+	return *module ? module : VMLINUX;
 }
 
 static void show_sample(struct seq_file *out, struct kst_view *view, const void *item)

@@ -12,7 +12,8 @@ ip link set lo up
 before=$(net_rx)
 record causes workload flooder 1000
 if is_realtime; then
-	assert_near "the work of its own sends" "$(cause_us flooder work)" "$(truth elapsed_us)" 10
+	assert_ge "its work, with the softirqs of its own sends" "$(cause_us flooder work)" \
+		$(($(truth elapsed_us) * 95 / 100))
 else
 	assert_near NET_RX "$(total causes count comm flooder object NET_RX)" \
 		$(($(net_rx) - before)) 1

@@ -22,11 +22,12 @@ assert_near "the longest" "$(cells worst us | head -n 1)" 200000 1
 assert_near "the shortest" "$(cells worst us | tail -n 1)" 30000 1
 assert_near "the lock wait, explained" "$(total worst us pid "$WAITER" reason lock unfinished 0 \
 	holder_pid "$HOLDER" holder_state sleep waker_comm holder)" 200000 1
-assert_eq "the timers' wakers" "$(cells worst waker_comm reason blocked | sort -u)" '[irq]'
+assert_eq "the timers' wakers" "$(cells worst waker_comm reason blocked | sort -u)" \
+	"$(is_realtime && echo ktimers/0 || echo '[irq]')"
 
 set -- comm stuck reason lock unfinished 1
 assert_near "the unfinished wait" "$(total worst us "$@" holder_comm keeper)" 102000 3
 assert_near "its end" $(($(cells worst start_us "$@") + $(cells worst us "$@"))) "$(status window_us)" 1
 cells worst stack "$@" >frames
-assert_grep 'plant_rwsem;.*down_write' frames
+assert_grep 'plant_rwsem;.*(down|rwbase)_write' frames
 assert_near "its part in locks" "$(total locks total_us caller plant_rwsem)" 102000 3

@@ -18,7 +18,7 @@ for lock in rt-spinlock rwlock; do
 	assert_grep '^# The first step kept waiter .* kernel_lock planted_r' "$KSTALL/path"
 	setting collect none
 	cat "$KSTALL/locks"
-	assert_near "the wait" "$(total locks total_us type "rt-${lock#rt-}" comm waiter)" \
+	assert_near "the wait" "$(total locks total_us type "rt-${lock#rt-}" caller "plant_$(echo $lock | tr - _)")" \
 		"$(planted_wait)" 2
 	assert_holder holder cpu
 done

@@ -19,6 +19,7 @@ assert_eq "CPUs without a counter" "$(status lost_sample_cpus)" 0
 setting collect faults
 echo 0 >/sys/devices/system/cpu/cpu1/online
 echo 1 >/sys/devices/system/cpu/cpu1/online
+! is_realtime || usleep 100000 # a worker makes the counter, after a grace period
 taskset -c 1 workload toucher 16 >truth
 setting collect none
 assert_ge cpu_fault "$(threads cpu_fault comm toucher)" "$(threads cpu comm toucher)"

@@ -9,11 +9,13 @@ allocated_kb() {
 }
 
 echo 20000 >/proc/sys/kernel/threads-max
+! is_realtime || setting max_threads 12288
 start_workload crowd 10000
+index_names
 before=$(allocated_kb)
 setting collect offcpu
 assert_between "the kernel's growth in KiB" $(($(allocated_kb) - before)) 1 17408
-assert_between memory_kb "$(status memory_kb)" 1 17408
+assert_between memory_kb "$(status memory_kb)" 1 $((17408 + $(is_realtime && echo 4096 || echo 0)))
 usleep 10000000
 setting collect none
 
