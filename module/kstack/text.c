@@ -18,7 +18,6 @@
 static struct kst_span waiting_text __ro_after_init;
 static struct kst_span fault_text __ro_after_init;
 static struct kst_span schedule_text __ro_after_init;
-static struct kst_span switching_text __ro_after_init;
 static struct kst_span percpu_writer_text __ro_after_init;
 
 static bool inside(const struct kst_span *span, unsigned long frame)
@@ -64,7 +63,6 @@ void __init kst_text_init(void)
 
 	if (start && end)
 		waiting_text = (struct kst_span){ start, end - start };
-	switching_text = kst_name_at(start, NULL, 0);
 	fault_text = kst_name_at((unsigned long)handle_mm_fault, NULL, 0);
 	schedule_text = kst_name_at((unsigned long)schedule, NULL, 0);
 	percpu_writer_text = kst_name_at((unsigned long)percpu_down_write, NULL, 0);
@@ -86,11 +84,9 @@ unsigned int kst_walk_caller_index(const struct kst_walk *walk)
 		i++;
 	if (i == limit)
 		return 0;
-	/* rt_mutex_schedule() calls __schedule() from outside that text. */
-	if (i + 2 < walk->depth && inside(&switching_text, walk->frames[i]) &&
-	    inside(&waiting_text, walk->frames[i + 2]))
-		i += 2;
-	while (i < walk->depth - 1 && inside(&waiting_text, walk->frames[i]))
+	/* Some of the rt-mutex's functions lie outside that text, between two that are in it. */
+	while (i < walk->depth - 1 && (inside(&waiting_text, walk->frames[i]) ||
+				       inside(&waiting_text, walk->frames[i + 1])))
 		i++;
 	return i;
 }

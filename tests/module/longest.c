@@ -10,6 +10,7 @@
 #include "plant.h"
 
 #define MAX_POINTS 64
+#define LONG_NS 20000
 
 static const char *const prefixes[] = {
 	"sched_switch", "sched_wak",	    "sched_migrate",	    "sched_pi_",
@@ -24,7 +25,7 @@ static struct point {
 	unsigned int interrupts[4];
 } points[MAX_POINTS] = { { "timer_function" } };
 
-static unsigned int nr_points, nr_interrupts;
+static unsigned int nr_points, nr_interrupts, nr_runs, nr_long_runs;
 
 static void before(void *data)
 {
@@ -42,8 +43,11 @@ static void after(void *data)
 	u64 start = xchg(&point->start[interrupt_context_level()], 0);
 	u64 ns = ktime_get_mono_fast_ns() - start;
 
-	if (start && (in_hardirq() || (point != points && point->interrupts[0] == nr_interrupts)))
-		point->longest = max(point->longest, ns);
+	if (!start || (!in_hardirq() && (point == points || point->interrupts[0] != nr_interrupts)))
+		return;
+	point->longest = max(point->longest, ns);
+	nr_runs++;
+	nr_long_runs += ns > LONG_NS;
 }
 
 static void toggle(struct tracepoint *tracepoint, void *probe, struct point *point, bool on)
@@ -81,6 +85,10 @@ static void plant_longest(unsigned int on)
 		for_each_kernel_tracepoint(visit, on ? &attached : NULL);
 		tracepoint_synchronize_unregister();
 	}
+	if (on) {
+		nr_runs = 0;
+		nr_long_runs = 0;
+	}
 	for (unsigned int i = 0; on && i < nr_points; i++) {
 		memset(points[i].start, 0, sizeof(points[i].start));
 		WRITE_ONCE(points[i].longest, 0);
@@ -94,9 +102,13 @@ const struct plant longest_plants[] = {
 
 static int longest_show(struct seq_file *out, void *unused)
 {
+	const struct point *longest = points;
+
 	for (unsigned int i = 0; i < nr_points; i++)
-		if (points[i].longest)
-			seq_printf(out, "%s: %llu\n", points[i].name, points[i].longest);
+		if (points[i].longest > longest->longest)
+			longest = &points[i];
+	seq_printf(out, "runs: %u\nlong_runs: %u\nlongest_ns: %llu\nwhere: %s\n", nr_runs,
+		   nr_long_runs, longest->longest, longest->name);
 	return 0;
 }
 DEFINE_SHOW_ATTRIBUTE(longest);

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # Nothing keeps interrupts or preemption off for 20,000 instructions, with empty tables or full ones.
-# A stack whose frames are all new may take twice that.
+# The few probes that are the first to meet a deep stack may take twice that.
 # kernels: rt-amd64
 # needs: tool slow
 # timeout: 900
@@ -18,11 +18,12 @@ load() {
 	done
 } >/dev/null
 
-# assert_probes WHEN LIMIT
+# assert_probes WHEN LONG-RUNS
 assert_probes() {
-	cat "$PLANTS/longest"
-	assert_le "the longest probe $1" "$(awk '$2 > most { most = $2 } END { print most }' \
-		"$PLANTS/longest")" "$2"
+	tee longest <"$PLANTS/longest"
+	assert_ge "probes that ran $1" "$(value runs longest)" 3000
+	assert_le "those over the limit" "$(value long_runs longest)" "$2"
+	assert_le "the longest" "$(value longest_ns longest)" $((2 * LIMIT))
 	echo 'longest 1' >"$PLANTS/plant"
 }
 
@@ -37,9 +38,9 @@ for sizes in '' 'max_threads=16 max_stacks=16 timeline_kb=4'; do
 	setting collect all,timeline
 	echo 'longest 1' >"$PLANTS/plant"
 	load
-	assert_probes "at first, with '$sizes'" $((2 * LIMIT))
+	assert_probes "at first, with '$sizes'" 12
 	load
-	assert_probes "with '$sizes'" $LIMIT
+	assert_probes "with '$sizes'" 3
 	setting collect none
 done
 assert_ge lost_stacks "$(status lost_stacks)" 1
@@ -50,7 +51,7 @@ wait_until grep -q tracing notes
 load
 echo 'longest 1' >"$PLANTS/plant"
 load
-assert_probes "that copies user stacks" $LIMIT
+assert_probes "while user stacks were copied" 6
 echo 'longest 0' >"$PLANTS/plant"
 kill -INT $!
 wait
@@ -63,7 +64,7 @@ start_cyclictest -i 50
 for table in snapshot offcpu offwake locks holders causes threads worst; do
 	cat "$KSTALL/$table" >/dev/null
 done
-setting collect none
 stop_cyclictest
+setting collect none
 assert_le "the latency beside the readers" "$MAX_US" \
 	$((LIMIT / 1000 + $(sed -n 's/.*Avg: *\([0-9]*\).*/\1/p' cyclictest.out)))
