@@ -56,15 +56,28 @@ echo 'longest 0' >"$PLANTS/plant"
 kill -INT $!
 wait
 
-# A thread that wakes every 50 us is late by what it meets of the readers and the janitor.
+# latency_beside FILE...: of a thread that wakes every 50 us, while they are read.
+latency_beside() {
+	local file
+
+	start_cyclictest -i 50
+	for file in "$@" "$@"; do
+		cat "$file" >/dev/null
+	done
+	stop_cyclictest
+}
+
 reload max_threads=64 max_stacks=64
 setting collect all,timeline,-oncpu
 load
-start_cyclictest -i 50
-for table in snapshot offcpu offwake locks holders causes threads worst; do
-	cat "$KSTALL/$table" >/dev/null
+set -- snapshot offcpu offwake locks holders causes threads worst
+cd "$KSTALL"
+tables=$(realpath "$@")
+cd /tmp
+# shellcheck disable=SC2086 # a list
+for _ in "meets the new stacks" counts; do
+	latency_beside /proc/version /proc/uptime /proc/loadavg /proc/cmdline
+	others_us=$MAX_US
+	latency_beside $tables
 done
-stop_cyclictest
-setting collect none
-assert_le "the latency beside the readers" "$MAX_US" \
-	$((LIMIT / 1000 + $(sed -n 's/.*Avg: *\([0-9]*\).*/\1/p' cyclictest.out)))
+assert_le "the latency beside the readers and the janitor" "$MAX_US" $((others_us + LIMIT / 1000))
