@@ -6,18 +6,18 @@ O ?= .
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
-hist_packages := glib-2.0 json-c libelf libtracefs libtraceevent
+hist_packages := glib-2.0 json-c libelf libtracefs libtraceevent liblzma libzstd zlib
 sources := $(filter-out hist/alone.c,$(wildcard *.c */*.c))
 static := $(filter -static,$(LDFLAGS))
 
 # Debian has no static libkmod or cminpack. What is in static/ stands in for their users.
 ifdef static
 sources := $(filter-out capture/loader.c scale/%,$(sources))
-packages := $(hist_packages) libdw ncursesw zlib
+packages := $(hist_packages) libdw ncursesw
 else
 sources := $(filter-out static/%,$(sources))
 hist_packages += libkmod
-packages := $(hist_packages) libdw ncursesw zlib cminpack
+packages := $(hist_packages) libdw ncursesw cminpack
 endif
 
 objects := $(sources:%.c=$(O)/%.o) $(O)/render/flame_script.o $(O)/core/path.o
@@ -29,14 +29,15 @@ cppflags = -std=gnu11 -D_GNU_SOURCE -I. -I../include -I../module \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(packages)))
 warnings := -Wall -Wextra -Werror -Wshadow -Wmissing-prototypes -Wstrict-prototypes \
 	-Wno-unused-parameter -Wno-missing-field-initializers
-libraries = $(shell $(PKG_CONFIG) $(if $(static),--static) --libs $(packages)) -lm
+# The shared libarchive would load libxml2 and ICU at each start, for formats that are not used.
+libraries = -l:libarchive.a $(shell $(PKG_CONFIG) $(if $(static),--static) --libs $(packages)) -lm
 
 all: $(O)/kstall $(O)/kstall.1
 
 $(O)/kstall: $(objects)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -liberty -lprotobuf-nanopb $(libraries)
 ifdef static
-	@echo "This static kstall has no 'scale' (cminpack), and does not load the module (libkmod)."
+	@echo "This static kstall has no 'scale' (cminpack)."
 endif
 
 $(O)/kstall-hist: packages := $(hist_packages)

@@ -34,12 +34,14 @@ static const struct kst_section *const excerpt[] = {
 struct part {
 	const struct kst_section *section;
 	struct kst_list lines;
+	u32 checksum; /* of the lines that have been read */
 };
 
-/* A file is read in records: each part's heading, then its lines, and the snapshot's last line. */
+/* A file is read in records: each part's heading, then its lines, and the snapshot's end. */
 struct reader {
 	struct kst_view view;
 	bool is_snapshot;
+	bool has_checksums;
 	/* For "frozen", which is prepared when it is read. */
 	struct mutex preparing;
 	bool is_prepared;
@@ -88,19 +90,35 @@ static void show_columns(struct seq_file *out, const char *columns)
 	for (int i = 0; *star && i < KST_NR_BUCKETS; i++)
 		seq_printf(out, "%s%s%.*s", i ? " " : "", kst_bucket_name(i),
 			   (int)(rest - star - 1), star + 1);
-	seq_printf(out, "%s\n", rest);
+	seq_puts(out, rest);
 }
 
-static void show_heading(struct seq_file *out, const struct reader *reader)
+/* Ends the line that starts at @start. One that did not fit is shown again. */
+static void end_line(struct seq_file *out, struct reader *reader, size_t start)
+{
+	struct part *part = &reader->parts[reader->part];
+
+	seq_putc(out, '\n');
+	if (reader->has_checksums && !seq_has_overflowed(out))
+		part->checksum =
+			kst_checksum_line(part->checksum, out->buf + start, out->count - start);
+}
+
+static void show_heading(struct seq_file *out, struct reader *reader)
 {
 	const struct kst_section *section = reader->parts[reader->part].section;
+	size_t start;
 
 	if (reader->is_snapshot && !reader->part)
 		seq_printf(out, KST_SNAPSHOT_BEGIN " %d\n", KST_SNAPSHOT_VERSION);
 	if (reader->is_snapshot)
 		seq_printf(out, "[%s]\n", section->name);
-	if (section->columns)
+	start = out->count;
+	reader->parts[reader->part].checksum = KST_CHECKSUM_START;
+	if (section->columns) {
 		show_columns(out, section->columns);
+		end_line(out, reader, start);
+	}
 }
 
 static void show_end(struct seq_file *out, const struct reader *reader)
@@ -109,6 +127,13 @@ static void show_end(struct seq_file *out, const struct reader *reader)
 
 	for (unsigned int i = 0; i < reader->nr_parts; i++)
 		lines += 1 + !!reader->parts[i].section->columns + reader->parts[i].lines.count;
+	if (reader->has_checksums) {
+		seq_puts(out, "[" KST_CHECKSUMS "]\n#" KST_CHECKSUM_COLUMNS "\n");
+		for (unsigned int i = 0; i < reader->nr_parts; i++)
+			seq_printf(out, "%s %08x\n", reader->parts[i].section->name,
+				   reader->parts[i].checksum);
+		lines += 2 + reader->nr_parts;
+	}
 	seq_printf(out, KST_SNAPSHOT_END " %zu\n", lines);
 }
 
@@ -122,10 +147,11 @@ static int reader_show(struct seq_file *out, void *record)
 		show_heading(out, reader);
 	} else {
 		const struct part *part = &reader->parts[reader->part];
+		size_t start = out->count;
 
 		part->section->show(out, &reader->view,
 				    kst_list_item(&part->lines, reader->record - 1));
-		seq_putc(out, '\n');
+		end_line(out, reader, start);
 	}
 	return 0;
 }
@@ -187,6 +213,7 @@ static int reader_open(struct inode *inode, struct file *file)
 
 	if (!reader)
 		return -ENOMEM;
+	reader->has_checksums = inode->i_private == snapshot;
 	reader->is_snapshot = inode->i_private == snapshot || inode->i_private == excerpt;
 	if (inode->i_private == snapshot)
 		err = prepare(reader, snapshot, ARRAY_SIZE(snapshot));

@@ -8,7 +8,7 @@ FORMATS := snapshot folded hist table
 # Tracing comparisons would feed addresses into the inputs, and so make each run different.
 sanitizers := -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
 	-fno-sanitize-coverage=trace-cmp,stack-depth
-packages := cminpack glib-2.0 json-c libdw libelf zlib
+packages := cminpack glib-2.0 json-c libdw libelf zlib libarchive
 flags := -std=gnu11 -D_GNU_SOURCE -DARENA_BLOCK=0 -I$(TOOLS) -I../../include -I../../module \
 	-Wall -Werror -gline-tables-only -fexceptions \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(packages))) $(sanitizers)

@@ -47,6 +47,33 @@ assert_grep 'cut off' notes
 edited 's/^\[stacks\]/[later]\n# comm count\nkstall-snapshot 5\n[12345.678901] 1\n&/' |
 	reads_the_same "names that look like a first line and a message"
 
+for packer in gzip xz zstd; do
+	$packer <"$PLANTED" | reads_the_same "a copy packed by $packer"
+	$packer <"$PLANTED" | head -c -30 >bad
+	assert_refused 1 "cannot unpack bad" kstall report bad
+done
+
+# The planted recording with checksums, worked out as the manual says.
+python3 - "$PLANTED" <<'EOT' | recount >summed
+import sys
+*lines, end = open(sys.argv[1], "rb").read().splitlines()
+sums = {}
+for line in lines[1:]:
+    if line.startswith(b"["):
+        name = line[1:-1]
+        sums[name] = 0x811C9DC5
+        continue
+    for byte in b"".join(line.split()) + b"\n":
+        sums[name] = (sums[name] ^ byte) * 0x01000193 % 2**32
+lines += [b"[checksums]", b"# section checksum"] + [b"%s %08x" % row for row in sums.items()]
+sys.stdout.buffer.write(b"\n".join(lines + [end, b""]))
+EOT
+reads_the_same "checksums" <summed
+sed "s/ /  /g; s/\$/ \r\n/; 1s/  / /; \$s/  / /; 14s/^1  10/&$MESSAGE\n/" summed | stamped '[05:41:%02d] ' |
+	reads_the_same "checksums on a console"
+{ cat summed && sed 's/^1 101 /1 107 /' summed; } | reads_the_same "one before a damaged copy" 2>notes
+assert_grep 'section .threads. is damaged' notes
+
 refused() {
 	cat >bad
 	assert_refused 1 "bad: .*$1" kstall report bad
@@ -71,9 +98,15 @@ edited 's/^(4 6 sleep 1) .*/\1 18446744073709551615/' | refused "limit of 64 bit
 edited 's/^(4 6 sleep 1 [0-9]*)0$/\1/' | refused "row 4 has [0-9]+ ns of sleep, but [0-9]+ in .threads."
 sed '14s/^1 10/&\x00/' "$PLANTED" | refused "lines, but its last line says"
 sed "13i $MESSAGE" <(edited 's/ cron$//') | refused "line 18: 19 fields under 20"
+sed 's/^1 101 /1 107 /' summed | refused "section .threads. is damaged"
+sed 's/^4 6 sleep 1 /4 6 sleep 7 /' summed | refused "section .waits. is damaged"
+sed '/^4 6 sleep/d' summed | refused "section .waits. is damaged"
+sed 's/^.waits.$/[wats]/' summed | refused "section .waits. is missing"
 
 assert_refused 1 "cannot open absent" kstall report absent
 assert_refused 1 "Is a directory" kstall report .
 assert_refused 1 "NUL bytes" kstall report /dev/zero
 truncate -s 513M huge
 assert_refused 1 "limit of 512 MiB" kstall report huge
+head -c 513M <(yes) | zstd -1 >packed
+assert_refused 1 "limit of 512 MiB" kstall report packed

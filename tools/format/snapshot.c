@@ -8,7 +8,6 @@
 
 #define MAX_LINES 10000000
 #define MAX_LINE_KIB 256
-#define MAX_SECTIONS 1000
 #define MAX_COPIES 1000
 
 /* One of the snapshots in a console's log. */
@@ -62,7 +61,7 @@ static void add_line(struct snapshot *snapshot, struct line line)
 	if (line.length > MAX_LINE_KIB << 10)
 		refuse("line %u is longer than the limit of %d KiB; " COPY_AGAIN, line.number,
 		       MAX_LINE_KIB);
-	if (*line.text != '[' || line.text[line.length - 1] != ']' || strchr(line.text, ' ')) {
+	if (!is_heading(line.text, line.length)) {
 		if (section)
 			g_array_append_val(section->lines, line);
 		return;
@@ -70,16 +69,17 @@ static void add_line(struct snapshot *snapshot, struct line line)
 	line.text[line.length - 1] = '\0';
 	if (snapshot_section(snapshot, ++line.text))
 		refuse("line %u: a second [%.40s]; " COPY_AGAIN, line.number, line.text);
-	if (sections->len == MAX_SECTIONS)
-		refuse("more than the limit of %d sections; " COPY_AGAIN, MAX_SECTIONS);
+	if (sections->len == SNAPSHOT_MAX_SECTIONS)
+		refuse("more than the limit of %d sections; " COPY_AGAIN, SNAPSHOT_MAX_SECTIONS);
 	section = arena_new(struct section, 1);
 	*section = (struct section){ line.text, arena_array(sizeof(line)) };
 	g_ptr_array_add(sections, section);
 }
 
-/* Returns what is wrong with its frame, or NULL. */
+/* Returns what is wrong with its frame or its checksums, or NULL. */
 static const char *check_frame(const char *text)
 {
+	const char *start = text, *fault;
 	u64 nr_lines = 0, expected;
 
 	for (;; nr_lines++) {
@@ -93,8 +93,9 @@ static const char *check_frame(const char *text)
 			refuse("more than the limit of %d lines; record fewer threads", MAX_LINES);
 	}
 	expected = g_ascii_strtoull(text + strlen(END), NULL, 10);
-	if (nr_lines == expected)
-		return NULL;
+	fault = checksums_find_fault(start);
+	if (fault || nr_lines == expected)
+		return fault;
 	return text_of("the snapshot has %llu lines, but its last line says %llu; %s", nr_lines,
 		       expected, COPY_AGAIN ", after 'dmesg -n 1' on a console");
 }
@@ -216,6 +217,7 @@ guint line_split(const struct line *line, char **fields)
 
 char *snapshot_frame(GString *sections)
 {
+	checksums_append(sections);
 	say(sections, END "%u\n", count_lines(sections->str, sections->str + sections->len));
 	g_string_prepend(sections, BEGIN G_STRINGIFY(KST_SNAPSHOT_VERSION) "\n");
 	return g_string_free(sections, false);

@@ -6,6 +6,7 @@
 #include "util/util.h"
 
 #define SNAPSHOT_MAX_COLUMNS 1000
+#define SNAPSHOT_MAX_SECTIONS 1000
 #define COPY_AGAIN "copy the snapshot again"
 
 /* The "key: value" lines of the module's status table, up to an empty entry. */
@@ -40,6 +41,11 @@ struct snapshot {
 	GPtrArray *remarks; /* on what was left out of the text, for the user */
 };
 
+static inline bool is_heading(const char *line, size_t length)
+{
+	return *line == '[' && line[length - 1] == ']' && !memchr(line, ' ', length);
+}
+
 /* Whether @text has a snapshot's first or last line. */
 bool snapshot_detect(const char *text);
 
@@ -50,6 +56,10 @@ bool snapshot_detect(const char *text);
 void console_drop_stamps(char *snapshot);
 guint console_drop_messages(char *snapshot, guint *first_line);
 
+/* checksums.c. What is wrong with a section of the snapshot @text, or NULL. */
+const char *checksums_find_fault(const char *text);
+void checksums_append(GString *sections);
+
 /* Takes the last whole snapshot in @text. It cuts that up, which must outlive the snapshot. */
 void snapshot_parse(struct snapshot *snapshot, char *text);
 
@@ -59,7 +69,7 @@ const struct section *snapshot_section(const struct snapshot *snapshot, const ch
 /* Counts the fields of @line, and gives up to SNAPSHOT_MAX_COLUMNS of them. It can be done again. */
 guint line_split(const struct line *line, char **fields);
 
-/* Puts a first and a last line around @sections, which it frees. */
+/* Puts a first line, checksums and a last line around @sections, which it frees. */
 char *snapshot_frame(GString *sections);
 
 #endif
