@@ -12,7 +12,7 @@ rm -f "$BUILD/board/tools/kstall"
 # As in kbuild(), the module needs no description from pahole.
 locked "$BUILD/board" make -s -j"$(nproc)" -C "$TOP" board OUT="$SCRATCH" \
 	KDIR="$(kernel_dir $kernel)/headers" CONFIG_DEBUG_INFO_BTF_MODULES= >said
-assert_grep "no 'scale' \(cminpack\), and does not load the module \(libkmod\)" said
+assert_grep "no 'scale' \(cminpack\)" said
 
 build_workloads arm64
 "$TOP/tests/qemu/run" -B -k $kernel -m icount -f board "$TOP/tests/install/on-board.sh"

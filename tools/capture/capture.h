@@ -16,15 +16,9 @@
 #define MODULE_DIR "/sys/module/" MODULE_NAME
 #define MISMATCH_FIX "install both from one release, then run 'rmmod kstall'"
 
-enum installation {
-	MODULE_ABSENT,
-	MODULE_INSTALLED,
-	MODULE_OUT_OF_REACH, /* this build can't look for it */
-};
-
-/* A static build has its own of these two. The second dies unless it succeeds. */
-enum installation loader_find(void);
-void loader_load(void);
+/* A static build has its own of these two. The second returns 0 or an errno. */
+bool loader_finds(void);
+int loader_load(void);
 
 bool module_is_loaded(void);
 

@@ -21,34 +21,19 @@ static struct kmod_module *find_installed(void)
 	return module;
 }
 
-enum installation loader_find(void)
+bool loader_finds(void)
 {
 	struct kmod_module *module = find_installed();
 
-	if (!module)
-		return MODULE_ABSENT;
 	kmod_module_unref(module);
-	return MODULE_INSTALLED;
+	return module;
 }
 
-static const char *fix_for(int error)
-{
-	if (error == EPERM || error == EKEYREJECTED || error == ENOKEY)
-		return "under Secure Boot or lockdown, sign it with a key that the kernel trusts";
-	return "dmesg has the kernel's reason";
-}
-
-void loader_load(void)
+int loader_load(void)
 {
 	struct kmod_module *module = find_installed();
-	int error;
+	int error = kmod_module_probe_insert_module(module, 0, NULL, NULL, NULL, NULL);
 
-	if (!module)
-		die("the kstall module is neither loaded nor installed; run 'insmod kstall.ko'");
-	error = kmod_module_probe_insert_module(module, 0, NULL, NULL, NULL, NULL);
-	if (error)
-		die("cannot load the kstall module: %s; %s", strerror(error < 0 ? -error : EINVAL),
-		    fix_for(-error));
 	kmod_module_unref(module);
-	note("loaded the kstall module; 'rmmod kstall' removes it");
+	return error > 0 ? EINVAL : -error;
 }

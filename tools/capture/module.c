@@ -34,11 +34,27 @@ static const char *loaded_release(void)
 	return intern_take(g_strstrip(input_read(MODULE_DIR "/version")));
 }
 
+static void load(void)
+{
+	int error;
+
+	if (!loader_finds())
+		die("the kstall module is neither loaded nor installed; run 'insmod kstall.ko'");
+	error = loader_load();
+	if (error == EPERM || error == EKEYREJECTED || error == ENOKEY)
+		die("cannot load the kstall module: %s; %s", strerror(error),
+		    "under Secure Boot or lockdown, sign it with a key that the kernel trusts");
+	if (error)
+		die("cannot load the kstall module: %s; dmesg has the kernel's reason",
+		    strerror(error));
+	note("loaded the kstall module; 'rmmod kstall' removes it");
+}
+
 void module_require(void)
 {
 	require_root();
 	if (!module_is_loaded())
-		loader_load();
+		load();
 	if (strcmp(loaded_release(), KST_VERSION) != 0)
 		die(MISMATCH, loaded_release());
 }

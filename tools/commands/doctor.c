@@ -53,17 +53,11 @@ static bool check_module(void)
 {
 	if (module_is_loaded())
 		return add("module", OK, "loaded", NULL);
-	switch (loader_find()) {
-	case MODULE_INSTALLED:
+	if (loader_finds())
 		return add("module", LIMITED, "installed, but not loaded",
 			   "run 'modprobe kstall' to check the rest; 'kstall why' loads it itself");
-	case MODULE_ABSENT:
-		return add("module", FAILED, "neither loaded nor installed",
-			   "build it with 'make module', then run 'insmod module/kstall.ko'");
-	default:
-		return add("module", FAILED, "not loaded, and a static build can't load it",
-			   "run 'insmod kstall.ko'");
-	}
+	return add("module", FAILED, "neither loaded nor installed",
+		   "build it with 'make module', then run 'insmod module/kstall.ko'");
 }
 
 /* Returns whether the module's tables can be reached. */
