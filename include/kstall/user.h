@@ -24,6 +24,15 @@ enum {
 
 #define KST_COPY_MAX_BYTES 65536
 #define KST_COPY_REGS 32
+/* A copy's bytes come from the first so many pages, of this size on any machine. */
+#define KST_COPY_PAGES 64
+#define KST_COPY_PAGE 4096ul
+#define KST_COPY_REACH (KST_COPY_PAGES * KST_COPY_PAGE)
+
+/* Go's own build id is a text, whose end is a hash of the program. That stands in for GNU's. */
+#define KST_GO_NOTE_TYPE 4
+#define KST_GO_NOTE_NAME "Go\0"
+#define KST_GO_ID_BYTES 20
 
 enum kst_share {
 	KST_SHARE_BLOCKED,
@@ -52,13 +61,42 @@ struct kst_claim {
 	__u32 paired;
 };
 
-/* What the session file yields: a thread's registers, and its stack from @base upwards. */
+/* A copy's words are those from @base to @end without the holes, and then the records. */
+struct kst_copy_map {
+	__u64 base;
+	__u64 end;
+	__u64 holes; /* a bit for each page that was not in memory, from that of @base on */
+	__u64 nr_records;
+};
+
+/* A frame record of a goroutine. */
+struct kst_copy_record {
+	__u64 address;
+	__u64 words[2]; /* the next record, and the return address */
+};
+
+/* The word of a copied stack that was at @address, or NULL. */
+static inline const __u64 *kst_copy_word(const struct kst_copy_map *map, const __u64 *words,
+					 __u64 address)
+{
+	__u64 page = address / KST_COPY_PAGE - map->base / KST_COPY_PAGE;
+	__u64 offset = address - map->base;
+
+	if (address < map->base || address >= map->end || address % sizeof(*words) ||
+	    map->holes >> page & 1)
+		return (void *)0;
+	for (__u64 below = map->holes & ((1ull << page) - 1); below; below &= below - 1)
+		offset -= KST_COPY_PAGE - (below & 1 ? map->base % KST_COPY_PAGE : 0);
+	return &words[offset / sizeof(*words)];
+}
+
+/* What the session file yields: a thread's registers and its stack. */
 struct kst_copy {
 	struct kst_claim claim;
 	__u64 time_ns;
 	__u64 uid; /* 0 for a thread that the end of the window found asleep */
 	__u64 pc;
-	__u64 base;
+	struct kst_copy_map map;
 	__u64 address_mask; /* the other bits of a return address are its signature */
 	__u64 regs[KST_COPY_REGS]; /* by their DWARF numbers */
 	__u64 nr_words;

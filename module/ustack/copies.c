@@ -130,33 +130,16 @@ static void lose(struct kst_stream *stream, const struct kst_claim *claim)
 	kst_count(KST_LOST_USER_COPIES);
 }
 
-/* Stops at the first word that is not in memory, and returns how many it has. */
-static size_t read_own(u64 *words, unsigned long address, size_t count)
-{
-	const u64 __user *from = (const u64 __user *)address;
-	size_t done = 0;
-
-	pagefault_disable();
-	if (user_access_begin(from, count * sizeof(u64))) {
-		for (; done < count; done++)
-			unsafe_get_user(words[done], from + done, fault);
-fault:
-		user_access_end();
-	}
-	pagefault_enable();
-	return done;
-}
-
 /* Takes the words from @image, or else from the current thread. Preemption is off. */
 static bool send(struct kst_stream *stream, const struct kst_claim *claim,
 		 const struct pt_regs *regs, const struct kst_image *image)
 {
-	size_t count = image ? image->nr_words : kst_stack_words(current, current->mm, regs);
+	size_t count = image ? image->nr_words :
+			       kst_gather_room(current, current->mm, regs, MAX_WORDS);
 	struct kst_copy *copy;
 
 	if (!kst_regs_are_native(regs))
 		return false;
-	count = min(count, MAX_WORDS);
 	copy = kst_ring_reserve(stream->ring, count);
 	if (!copy) {
 		lose(stream, claim);
@@ -168,15 +151,17 @@ static bool send(struct kst_stream *stream, const struct kst_claim *claim,
 		.time_ns = kst_now(),
 		.uid = image ? 0 : __kuid_val(current_euid()),
 		.pc = kst_regs_pc(regs),
-		.base = kst_stack_base(regs),
 		.address_mask = kst_strip_user_pac(ULONG_MAX),
 		.nr_words = count,
 	};
 	kst_regs_for_dwarf(copy->regs, regs);
-	if (image)
+	if (image) {
+		copy->map = image->map;
 		memcpy(copy->words, image->words, count * sizeof(u64));
-	else
-		copy->nr_words = read_own(copy->words, copy->base, count);
+	} else {
+		copy->nr_words =
+			kst_gather(&copy->map, copy->words, count, current, current->mm, regs);
+	}
 	kst_ring_commit(stream->ring, copy, count);
 	kst_count(KST_USER_COPIES);
 	return true;
@@ -357,7 +342,7 @@ void kst_stream_sleepers(void)
 {
 	patience_ends = jiffies + msecs_to_jiffies(PATIENCE_MS);
 	if (kst_stream && kst_active(KST_USER))
-		kst_visit_sleepers(send_sleeper);
+		kst_visit_sleepers(send_sleeper, MAX_WORDS);
 }
 
 /* From now on, windows that collect user stacks copy them to the ring. Under kst_mutex. */

@@ -5,6 +5,7 @@
  */
 #include <linux/elf.h>
 #include <linux/highmem.h>
+#include <linux/magic.h>
 #include <linux/pagemap.h>
 #include <linux/slab.h>
 
@@ -20,8 +21,7 @@ static void parse_first_page(const void *page, char *build_id)
 	struct elf64_hdr header = *(const struct elf64_hdr *)page;
 	struct elf64_phdr segment;
 
-	if (memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 ||
-	    header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_phoff > PAGE_SIZE)
+	if (header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_phoff > PAGE_SIZE)
 		return;
 	for (size_t at = header.e_phoff; header.e_phnum-- && at + sizeof(segment) <= PAGE_SIZE;
 	     at += sizeof(segment)) {
@@ -34,19 +34,33 @@ static void parse_first_page(const void *page, char *build_id)
 	}
 }
 
-static void read_build_id(struct file *file, char *build_id)
+/* Returns whether the file is known to be ELF. */
+static bool read_build_id(struct file *file, char *build_id)
 {
 	struct folio *folio = filemap_get_folio(file->f_mapping, 0);
+	bool is_elf = false;
 
 	if (IS_ERR_OR_NULL(folio))
-		return;
+		return false;
 	if (folio_test_uptodate(folio)) {
 		void *page = kmap_local_folio(folio, 0);
 
-		parse_first_page(page, build_id);
+		is_elf = !memcmp(page, ELFMAG, SELFMAG);
+		if (is_elf)
+			parse_first_page(page, build_id);
 		kunmap_local(page);
 	}
 	folio_put(folio);
+	return is_elf;
+}
+
+/* Huge pages, shared memory or a memfd, where a runtime may keep the code that it generates. */
+static bool is_memory(const struct vm_area_struct *vma)
+{
+	const struct inode *inode = file_inode(vma->vm_file);
+
+	return vma->vm_flags & (VM_MAYSHARE | VM_HUGETLB) ||
+	       (inode->i_sb->s_magic == TMPFS_MAGIC && !inode->i_nlink);
 }
 
 static struct kst_file *new_file(const struct kst_file *identity, struct file *file)
@@ -78,13 +92,15 @@ static struct kst_file *new_file(const struct kst_file *identity, struct file *f
 }
 
 /* KST_FILE_UNMAPPED if there is no room. */
-u16 kst_file_id(struct kst_user *user, struct file *file)
+u16 kst_file_id(struct kst_user *user, struct vm_area_struct *vma)
 {
+	struct file *file = vma->vm_file;
 	struct kst_file wanted = { file_inode(file)->i_ino, file_inode(file)->i_sb->s_dev, "-" };
 	u32 id;
 
 	/* A file that is written over keeps its inode. */
-	read_build_id(file, wanted.build_id);
+	if (!read_build_id(file, wanted.build_id) && is_memory(vma))
+		return KST_FILE_JIT;
 	for (id = KST_FIRST_FILE; id < user->nr_files; id++) {
 		const struct kst_file *known = user->files[id];
 

@@ -60,12 +60,12 @@ static struct kst_spot find_spot(struct kst_user *user, struct vm_area_struct *v
 	/* A 32-bit process has another image, which must not get the names of this one. */
 	if (vma->vm_start == (unsigned long)vma->vm_mm->context.vdso && address > U32_MAX)
 		return (struct kst_spot){ offset, KST_FILE_VDSO };
-	if (!vma->vm_file)
+	if (!vma->vm_file || vma_is_anonymous(vma))
 		return (struct kst_spot){ 0, KST_FILE_JIT };
 	offset += (u64)vma->vm_pgoff << PAGE_SHIFT;
 	if (offset > U32_MAX)
 		return (struct kst_spot){ 0, KST_FILE_UNMAPPED };
-	return (struct kst_spot){ offset, kst_file_id(user, vma->vm_file) };
+	return (struct kst_spot){ offset, kst_file_id(user, vma) };
 }
 
 /* False if it has to be tried again. */

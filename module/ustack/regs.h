@@ -4,10 +4,14 @@
 #define KSTALL_USTACK_REGS_H
 
 #include <linux/ptrace.h>
+#include <linux/sizes.h>
 #include <linux/uaccess.h>
 
 #include "threads/syscall.h"
 #include "user.h"
+
+/* How far above the stack pointer a stack may go on. */
+#define KST_STACK_REACH SZ_8M
 
 #ifdef CONFIG_X86
 
@@ -120,16 +124,6 @@ static inline bool kst_memory_is_own(const struct pt_regs *regs)
 static inline unsigned long kst_stack_base(const struct pt_regs *regs)
 {
 	return ALIGN_DOWN(regs->sp, sizeof(u64)) - KST_RED_ZONE; /* NOLINT(*.NullDereference) */
-}
-
-/* How much of it is worth copying. C libraries keep a thread's own data just above its stack. */
-static inline size_t kst_stack_words(const struct task_struct *task, const struct mm_struct *mm,
-				     const struct pt_regs *regs)
-{
-	unsigned long base = kst_stack_base(regs);
-	unsigned long size = min(mm->start_stack - base, kst_thread_pointer(task) - base);
-
-	return min_t(unsigned long, size, KST_COPY_MAX_BYTES) / sizeof(u64);
 }
 
 #endif

@@ -8,18 +8,6 @@
 #include "regs.h"
 #include "threads/table.h"
 
-static size_t read_words(struct mm_struct *mm, unsigned long address, u64 *words, size_t count)
-{
-	size_t done;
-
-	/* Its holder may be the very stall that is being looked for. */
-	if (!mmap_read_trylock(mm))
-		return 0;
-	done = kst_read_resident(mm, address, words, count * sizeof(u64));
-	mmap_read_unlock(mm);
-	return done / sizeof(u64);
-}
-
 static bool read_regs(struct kst_image *image, struct task_struct *task)
 {
 	struct pt_regs *regs;
@@ -36,7 +24,7 @@ static bool read_regs(struct kst_image *image, struct task_struct *task)
 }
 
 /* False if the task has no program, or ran meanwhile. */
-static bool take_image(struct kst_image *image, struct task_struct *task)
+static bool take_image(struct kst_image *image, struct task_struct *task, size_t max_words)
 {
 	const struct pt_regs *regs = &image->regs;
 	unsigned long before = kst_task_switches(task);
@@ -50,9 +38,14 @@ static bool take_image(struct kst_image *image, struct task_struct *task)
 		return false;
 	taken = kst_has_program(mm) && read_regs(image, task);
 	image->nr_words = 0;
-	if (taken && kst_regs_are_native(regs))
-		image->nr_words = read_words(mm, kst_stack_base(regs), image->words,
-					     kst_stack_words(task, mm, regs));
+	image->map = (struct kst_copy_map){};
+	/* The lock's holder may be the very stall that is being looked for. */
+	if (taken && kst_regs_are_native(regs) && mmap_read_trylock(mm)) {
+		image->nr_words = kst_gather(&image->map, image->words,
+					     kst_gather_room(task, mm, regs, max_words), task, mm,
+					     regs);
+		mmap_read_unlock(mm);
+	}
 	mmput_async(mm);
 	/* The reads come before the checks. */
 	smp_rmb();
@@ -61,6 +54,7 @@ static bool take_image(struct kst_image *image, struct task_struct *task)
 
 struct round {
 	kst_image_fn *visit;
+	size_t max_words;
 	struct kst_image image;
 };
 
@@ -69,12 +63,12 @@ static void visit_sleeper(struct kst_thread *thread, struct task_struct *task, v
 	struct round *round = data;
 
 	if (thread->row && READ_ONCE(thread->stack) != KST_STACK_NEW &&
-	    take_image(&round->image, task))
+	    take_image(&round->image, task, round->max_words))
 		round->visit(thread, &round->image);
 }
 
 /* Visits each thread of the window that is off its CPU. @visit may sleep. */
-void kst_visit_sleepers(kst_image_fn *visit)
+void kst_visit_sleepers(kst_image_fn *visit, size_t max_words)
 {
 	struct round *round = kst_alloc(1, sizeof(*round));
 
@@ -83,6 +77,7 @@ void kst_visit_sleepers(kst_image_fn *visit)
 		return;
 	}
 	round->visit = visit;
+	round->max_words = max_words;
 	kst_visit_tasks(visit_sleeper, round);
 	kst_free(round);
 }
@@ -96,5 +91,5 @@ static void settle(struct kst_thread *thread, const struct kst_image *image)
 /* Gives a user stack to each thread that was already waiting when the window opened. */
 void kst_user_settle(void)
 {
-	kst_visit_sleepers(settle);
+	kst_visit_sleepers(settle, KST_COPY_MAX_BYTES / sizeof(u64));
 }

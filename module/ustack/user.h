@@ -81,6 +81,7 @@ static inline bool kst_has_program(const struct mm_struct *mm)
 struct kst_image {
 	struct pt_regs regs;
 	unsigned long space;
+	struct kst_copy_map map;
 	size_t nr_words;
 	u64 words[KST_COPY_MAX_BYTES / sizeof(u64)];
 };
@@ -91,9 +92,15 @@ void kst_user_forget_guesses(void);
 u32 kst_user_sampled(struct pt_regs *regs);
 u32 kst_user_of_image(const struct kst_image *image);
 
+/* gather.c */
+size_t kst_gather_room(const struct task_struct *task, const struct mm_struct *mm,
+		       const struct pt_regs *regs, size_t limit);
+size_t kst_gather(struct kst_copy_map *map, u64 *words, size_t room, const struct task_struct *task,
+		  struct mm_struct *mm, const struct pt_regs *regs);
+
 /* sleepers.c */
 typedef void kst_image_fn(struct kst_thread *thread, const struct kst_image *image);
-void kst_visit_sleepers(kst_image_fn *visit);
+void kst_visit_sleepers(kst_image_fn *visit, size_t max_words);
 void kst_user_settle(void);
 
 /* mappings.c */
@@ -110,6 +117,6 @@ size_t kst_read_resident(struct mm_struct *mm, unsigned long address, void *to, 
 bool kst_is_root(struct mm_struct *mm, unsigned long address);
 
 /* files.c */
-u16 kst_file_id(struct kst_user *user, struct file *file);
+u16 kst_file_id(struct kst_user *user, struct vm_area_struct *vma);
 
 #endif

@@ -6,8 +6,6 @@
 #include "kstack/stacks.h"
 #include "regs.h"
 
-/* How far above the stack pointer a record may lie. */
-#define REACH SZ_8M
 #define RECORD_SIZE (2 * sizeof(long))
 
 /* The space and the frames, and then room for KST_FRAME_CUT. */
@@ -50,8 +48,13 @@ static __always_inline bool follow(struct trail *trail, const struct pt_regs *re
 		unsigned long next, caller;
 
 		if (image) {
-			next = image->words[(record - kst_stack_base(regs)) / sizeof(long)];
-			caller = image->words[(record - kst_stack_base(regs)) / sizeof(long) + 1];
+			const u64 *words = kst_copy_word(&image->map, image->words, record);
+
+			if (!words ||
+			    !kst_copy_word(&image->map, image->words, record + sizeof(long)))
+				break;
+			next = words[0];
+			caller = words[1];
 		} else {
 			unsafe_get_user(next, (unsigned long __user *)record, fault);
 			unsafe_get_user(caller, (unsigned long __user *)record + 1, fault);
@@ -73,7 +76,8 @@ fault:
 
 static __always_inline bool follow_own(struct trail *trail, const struct pt_regs *regs)
 {
-	unsigned long last = min_t(unsigned long, regs->sp + REACH, TASK_SIZE_MAX - RECORD_SIZE);
+	unsigned long last =
+		min_t(unsigned long, regs->sp + KST_STACK_REACH, TASK_SIZE_MAX - RECORD_SIZE);
 	bool whole = false;
 
 	pagefault_disable();
@@ -181,10 +185,9 @@ u32 kst_user_of_image(const struct kst_image *image)
 {
 	static unsigned long words[KST_MAX_FRAMES];
 	const struct pt_regs *regs = &image->regs;
-	unsigned long last = kst_stack_base(regs) + image->nr_words * sizeof(long) - RECORD_SIZE;
 	struct trail trail = { words, MAX_WORDS };
 
 	add(&trail, image->space);
 	add(&trail, kst_regs_pc(regs));
-	return store(&trail, image->nr_words >= 2 && follow(&trail, regs, last, image));
+	return store(&trail, image->nr_words && follow(&trail, regs, image->map.end, image));
 }

@@ -3,6 +3,7 @@
 
 O ?= .
 TRIPLET := $(shell $(CC) -dumpmachine)
+GO := /usr/lib/go-1.19/bin/go
 LLD := $(realpath $(shell command -v ld.lld))
 CFLAGS := -O2 -g -Wall -Werror -D_GNU_SOURCE -pthread -fomit-frame-pointer \
 	  -fno-optimize-sibling-calls -Wl,--build-id
@@ -15,7 +16,8 @@ flags-pac := -fno-omit-frame-pointer -mbranch-protection=standard
 flags-plugin := -shared -fPIC -DPLUGIN
 
 BUILT := pie fp static plugin $(if $(LLD),lld) $(if $(filter aarch64%,$(TRIPLET)),pac)
-DERIVED := stripped corrupt bare $(if $(filter x86%,$(TRIPLET)),compat thrower musl)
+DERIVED := stripped corrupt bare $(if $(filter x86%,$(TRIPLET)),compat thrower musl \
+	$(if $(wildcard $(GO)),gopher cgopher))
 
 all: $(addprefix $(O)/,$(BUILT) $(DERIVED))
 
@@ -51,5 +53,9 @@ $(O)/musl: $(addprefix ../workloads/,main.c util.c futexes.c workload.h)
 	@mkdir -p $(@D)
 	musl-gcc -O2 -static -D_GNU_SOURCE -idirafter /usr/include -idirafter /usr/include/$(TRIPLET) \
 		-o $@ $(filter %.c,$^)
+
+$(O)/gopher $(O)/cgopher: $(wildcard gopher/*.go)
+	cd gopher && GO111MODULE=off GOCACHE=$(abspath $(O))/../go-cache \
+		CGO_ENABLED=$(if $(filter c%,$(@F)),1,0) $(GO) build -buildvcs=false -o $(abspath $@)
 
 .PHONY: all

@@ -212,6 +212,24 @@ STEP void in_cxx(void)
 	in_rust();
 }
 
+/* In the kind of memory that the argument names. */
+static char *map_code(void)
+{
+	int flags = MAP_PRIVATE | MAP_ANONYMOUS, fd = -1;
+
+	if (argument && !strcmp(argument, "shared"))
+		flags = MAP_SHARED | MAP_ANONYMOUS;
+	if (argument && !strcmp(argument, "huge"))
+		flags |= MAP_HUGETLB;
+	if (argument && !strcmp(argument, "memfd")) {
+		flags = MAP_SHARED;
+		fd = memfd_create("code", 0);
+		if (ftruncate(fd, PAGE))
+			abort();
+	}
+	return mmap(NULL, PAGE, PROT_READ | PROT_WRITE | PROT_EXEC, flags, fd, 0);
+}
+
 STEP void jit(void)
 {
 	/* Makes a frame record, and calls its argument. */
@@ -221,8 +239,7 @@ STEP void jit(void)
 #else
 	static const unsigned char code[] = { 0x55, 0x48, 0x89, 0xe5, 0xff, 0xd7, 0x5d, 0xc3 };
 #endif
-	char *page = mmap(NULL, PAGE, PROT_READ | PROT_WRITE | PROT_EXEC,
-			  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	char *page = map_code();
 	void (*compiled)(void *callee);
 	char path[32];
 	FILE *map;
@@ -239,18 +256,67 @@ STEP void jit(void)
 
 STEP void evict(char *above)
 {
-	if (madvise((void *)((unsigned long)above & -PAGE), 2 * PAGE, MADV_PAGEOUT))
+	char pages[4 * PAGE];
+	unsigned long from = (unsigned long)(pages + 2 * PAGE) & -PAGE;
+
+	memset(pages, 1, sizeof(pages));
+	if (madvise((void *)from, ((unsigned long)above & -PAGE) - from, MADV_PAGEOUT))
 		abort();
 	outer();
 }
 
-/* Sleeps with two pages in the middle of its stack swapped out. */
+STEP void buried(char *above)
+{
+	evict(above);
+}
+
+/* Sleeps with a frame in the middle of its stack swapped out. */
 STEP void swapped(void)
 {
-	char pages[8 * PAGE];
+	char pages[4 * PAGE];
 
 	memset(pages, 1, sizeof(pages));
-	evict(pages + 4 * PAGE);
+	buried(pages + 2 * PAGE);
+}
+
+STEP void untouched(void)
+{
+	char buffer[20000];
+
+	__asm__ volatile("" : : "r"(buffer));
+	outer();
+}
+
+/* Its buffer lies deeper than the dynamic loader has been. */
+STEP void hollow(void)
+{
+	char buffer[80000];
+
+	__asm__ volatile("" : : "r"(buffer));
+	untouched();
+}
+
+STEP void *survive(void *unused)
+{
+	outer();
+	return NULL;
+}
+
+STEP void orphaned(void)
+{
+	pthread_t thread;
+
+	if (pthread_create(&thread, NULL, survive, NULL))
+		abort();
+	pthread_exit(NULL);
+}
+
+STEP void tell_time(void)
+{
+	struct timespec now;
+
+	for (int i = 0; i < 1000000; i++)
+		clock_getres(CLOCK_MONOTONIC, &now);
 }
 
 #ifdef PLUGIN
@@ -280,7 +346,8 @@ int main(int argc, char **argv)
 		{ "split", split },	 { "spin", spin },     { "woken", woken },
 		{ "mangled", in_cxx },	 { "jit", jit },       { "swapped", swapped },
 		{ "plugin", plugin },	 { "paired", paired }, { "cut", cut },
-		{ "vhost", add_worker },
+		{ "vhost", add_worker }, { "hollow", hollow }, { "orphaned", orphaned },
+		{ "clock", tell_time },
 	};
 
 	argument = argv[argc > 1 ? 2 : 1];

@@ -13,7 +13,7 @@ declare -A TRIPLET=([amd64]=x86_64-linux-gnu [arm64]=aarch64-linux-gnu)
 FOREIGN_PACKAGES=(
 	fio e2fsprogs linux-perf trace-cmd jq util-linux libc6-dev libglib2.0-dev libjson-c-dev
 	libtracefs-dev libtraceevent-dev libkmod-dev libelf-dev libdw-dev libiberty-dev libcminpack-dev
-	libncurses-dev libnanopb-dev
+	libncurses-dev libnanopb-dev libarchive-dev liblzma-dev libzstd-dev
 )
 
 is_native() {
@@ -31,6 +31,13 @@ programs_root() {
 		cached "$root" unpack_root bookworm "$1" "${FOREIGN_PACKAGES[@]}"
 		echo "$root"
 	fi
+}
+
+# A Python that can name its functions for a profiler.
+python_root() {
+	cached "$CACHE/roots/python" unpack_root trixie amd64 python3.13-minimal
+	mkdir -p "$CACHE/roots/python/tmp"
+	echo "$CACHE/roots/python"
 }
 
 # Kbuild writes beside the sources, so each kernel gets a tree of links to them.

@@ -84,6 +84,7 @@ prepare_guest() {
 	[[ $machine != isolated ]] || own+=" nohz_full=1 isolcpus=nohz,domain,1"
 	arch=$(kernel_arch "$kernel")
 	echo "MACHINE=$machine" >>"$dir/root/etc/guest"
+	[[ $needs != *python* ]] || echo "PYTHON_ROOT=/host$(python_root)" >>"$dir/root/etc/guest"
 	pack_root "$dir/root" >"$dir/initramfs"
 	rm -rf "${dir:?}/root"
 	: >"$dir/report"

@@ -9,7 +9,7 @@
 #define NO_PID 0x10000000
 #define PAGE 4096ULL
 
-static const char *jit_name(const char *path, u64 address)
+static const char *name_in_map(const char *path, u64 address)
 {
 	struct spot spot = { binary_new("[jit]", NULL), address };
 
@@ -22,11 +22,11 @@ static void check_jit_maps(void)
 	static const char *const ignored[] = { "/tmp/linked", "/tmp/symlink", "/tmp/huge",
 					       "/tmp/fifo", "/outside/good" };
 
-	g_assert_cmpstr(jit_name("/tmp/good", 0x2000), ==, "last");
-	g_assert_cmpstr(jit_name("/inside/good", 0x2000), ==, "last");
-	g_assert_cmpuint(strlen(jit_name("/tmp/good", 0x1000)), <, 4096);
+	g_assert_cmpstr(name_in_map("/tmp/good", 0x2000), ==, "last");
+	g_assert_cmpstr(name_in_map("/inside/good", 0x2000), ==, "last");
+	g_assert_cmpuint(strlen(name_in_map("/tmp/good", 0x1000)), <, 4096);
 	for (size_t i = 0; i < ARRAY_SIZE(ignored); i++)
-		g_assert_cmpstr(jit_name(ignored[i], 0x1000), ==, NULL);
+		g_assert_cmpstr(name_in_map(ignored[i], 0x1000), ==, NULL);
 }
 
 static void check_forged_line(void)
@@ -36,6 +36,7 @@ static void check_forged_line(void)
 	u64 address = (u64)mmap(NULL, PAGE, PROT_READ | PROT_EXEC, MAP_PRIVATE, fd, 0);
 	struct space *space;
 
+	g_assert_cmpint(write(fd, &(Elf64_Ehdr){ ELFMAG }, sizeof(Elf64_Ehdr)), >, 0);
 	spaces_follow(getpid());
 	space = space_of(getpid(), 0);
 	g_assert_null(space_locate(space, 0, 0x1000).binary);

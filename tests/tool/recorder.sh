@@ -13,7 +13,7 @@ gcc -std=gnu11 -D_GNU_SOURCE -Wall -Werror -fsanitize=address,undefined -fno-san
 	-o recorder "$HERE/recorder.c" "$TOOLS"/util/{arena,foreign,message,system,text,units,worker}.c \
 	"$TOOLS"/{elf,format}/*.c "$TOOLS"/symbols/*.c \
 	"$TOOLS"/recording/{causes,names,read,recording,sums,timeline}.c \
-	"$TOOLS"/ustack/{catalog,rewrite,shares,spaces,trace}.c "${libraries[@]}" -liberty
+	"$TOOLS"/ustack/{catalog,jit,rewrite,shares,spaces,trace}.c "${libraries[@]}" -liberty
 
 mkdir -p root/tmp root/run
 { printf '1000 10 %05000d\n' 0 && printf '2000 10 last'; } >root/tmp/good

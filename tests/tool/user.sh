@@ -112,6 +112,20 @@ assert_grep 'install app-dbgsym' caveats
 cp debug "$debug"
 assert_eq "with its debug file" "$(frames --sysroot root)" 'caller;hot'
 rm "$debug"
+
+mkdir -p served/buildid/$BUILD_ID
+cp debug served/buildid/$BUILD_ID/debuginfo
+timeout 100 python3 -u -m http.server -b 127.0.0.1 -d served 0 >server 2>requests &
+until grep -qs ' port ' server; do
+	kill -0 $!
+	sleep 0.1
+done
+assert_eq "with a debuginfod server" "$(no_proxy='*' DEBUGINFOD_CACHE_PATH=$PWD/cache \
+	DEBUGINFOD_URLS=http://127.0.0.1:$(sed -En 's/.* port ([0-9]+).*/\1/p' server) \
+	frames --sysroot root)" 'caller;hot'
+kill $!
+assert_grep "GET /buildid/$BUILD_ID/debuginfo.* 200" requests
+
 xz debug
 aarch64-linux-gnu-objcopy --add-section .gnu_debugdata=debug.xz 'root/opt/my app'
 assert_eq "with MiniDebugInfo" "$(frames --sysroot root)" 'caller;hot'

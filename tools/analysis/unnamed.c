@@ -10,8 +10,8 @@
 #define SEARCH_SECONDS 10
 
 /* @row is a wait or a sample. */
-static void count_row(struct groups *files, const void *row, const struct user_stack *stack,
-		      u64 leaf, u64 ns, bool on_cpu)
+static void count_row(struct groups *files, const void *row, const struct thread *thread,
+		      const struct user_stack *stack, u64 leaf, u64 ns, bool on_cpu)
 {
 	for (guint i = 0; stack && ns && i < stack->sound_depth; i++) {
 		struct user_frame frame = user_frame_at(stack, i, leaf);
@@ -21,9 +21,10 @@ static void count_row(struct groups *files, const void *row, const struct user_s
 			continue;
 		unnamed = groups_add(files, sizeof(*unnamed), format_count(frame.file->id).text, 0);
 		if (unnamed->counted != row)
-			*unnamed = (struct unnamed){ unnamed->key, unnamed->ns + ns,
-						     unnamed->cpu_ns + on_cpu * ns, frame.file,
-						     row };
+			*unnamed = (struct unnamed){
+				unnamed->key, unnamed->ns + ns, unnamed->cpu_ns + on_cpu * ns,
+				frame.file,   thread,		row
+			};
 	}
 }
 
@@ -33,7 +34,7 @@ GPtrArray *find_unnamed(const struct recording *recording)
 	u64 cpu_ns = 0, weight = 0;
 
 	for_each_row(const struct wait, wait, recording->waits)
-		count_row(&files, wait, wait->user, 0, wait->total_ns, false);
+		count_row(&files, wait, wait->thread, wait->user, 0, wait->total_ns, false);
 	for_each_row(const struct thread, thread, recording->threads)
 		cpu_ns += thread_cpu_ns(thread);
 	for_each_row(const struct sample, sample, recording->samples)
@@ -41,7 +42,7 @@ GPtrArray *find_unnamed(const struct recording *recording)
 			weight += sample->weight;
 	for_each_row(const struct sample, sample, recording->samples)
 		if (sample->event == *recording->events)
-			count_row(&files, sample, sample->user, sample_leaf(sample),
+			count_row(&files, sample, sample->thread, sample->user, sample_leaf(sample),
 				  saturated(sample->weight * fraction(cpu_ns, weight)), true);
 	return groups_rank(&files);
 }
@@ -75,12 +76,38 @@ static const char *package_of(const char *path)
 	return intern_take(g_strndup(answer, strcspn(answer, ":,")));
 }
 
-static const char *remedy_for(const struct user_file *file)
+/* How to get a map of its generated code from the runtime of @thread. */
+static const char *jit_remedy(const struct recording *recording, const struct thread *thread)
 {
+	static const char *const ways[][2] = {
+		{ "node.*|MainThread", "start node with --perf-basic-prof" },
+		{ "deno", "start deno with --v8-flags=--perf-basic-prof" },
+		{ "java",
+		  "start java with -XX:+PreserveFramePointer, and run 'jcmd PID Compiler.perfmap' before the recording ends" },
+		{ "dotnet", "start it with DOTNET_PerfMapEnabled=1" },
+		{ "python.*", "start python with -X perf" },
+		{ "ruby.*", "start ruby with --yjit-perf" },
+		{ "beam.*", "start erl with +JPperf true" },
+		{ "php.*", "start php with -d opcache.jit_debug=16" },
+		{ "wasmtime", "start wasmtime with --profile=perfmap" },
+	};
+
+	for_each_row(const struct thread, leader, recording->threads)
+		if (thread && thread->tgid && leader->pid == thread->tgid)
+			thread = leader;
+	for (size_t i = 0; thread && i < ARRAY_SIZE(ways); i++)
+		if (text_matches(thread->comm, ways[i][0]))
+			return ways[i][1];
+	return "have the runtime write /tmp/perf-PID.map while kstall records";
+}
+
+static const char *remedy_for(const struct recording *recording, const struct unnamed *unnamed)
+{
+	const struct user_file *file = unnamed->file;
 	const char *package;
 
 	if (g_str_has_prefix(file->path, "[jit"))
-		return "have the runtime write /tmp/perf-PID.map while kstall records";
+		return jit_remedy(recording, unnamed->thread);
 	if (!strcmp(file->path, VDSO_NAME))
 		return "record with the kernel's debug package installed";
 	if (!file->build_id)
@@ -115,7 +142,7 @@ GPtrArray *user_stack_caveats(const struct recording *recording)
 			break;
 		say(line, "%s, for %s off CPU and %s on: %s.", file->file->path,
 		    format_duration(file->ns - file->cpu_ns).text,
-		    format_duration(file->cpu_ns).text, remedy_for(file->file));
+		    format_duration(file->cpu_ns).text, remedy_for(recording, file));
 		g_ptr_array_add(lines, text_clean(line->str));
 	}
 	return lines;

@@ -157,6 +157,7 @@ struct unnamed {
 	u64 ns;
 	u64 cpu_ns; /* the part of that which is estimated from the first event's samples */
 	const struct user_file *file;
+	const struct thread *thread; /* one that ran it, or NULL */
 	const void *counted; /* the last row that it was counted for */
 };
 

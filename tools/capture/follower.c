@@ -29,6 +29,7 @@ static void *follow(void *unused)
 			continue;
 		if (spaces_close_unused())
 			unwinder_stop();
+		jit_read_exited();
 		sideband_wait(PAUSE_MS);
 	}
 	while (take_copies(buffer))

@@ -37,14 +37,15 @@ static void add_location(const struct elf_file *binary, GArray *locations, struc
 		g_array_append_val(locations, new);
 }
 
+/* A version, as in "malloc@@GLIBC_2.2.5", is not part of either: all of them are probed. */
 static bool is_named(const char *symbol, const char *name)
 {
-	size_t length = strlen(name) - 1;
+	size_t length = strcspn(name, "@");
 
 	/* What follows a dot is a piece of a function, such as its cold part. */
-	if (name[length] == '*')
-		return !strncmp(symbol, name, length) && !strchr(symbol, '.');
-	return !strcmp(symbol, name);
+	if (length && name[length - 1] == '*')
+		return !strncmp(symbol, name, length - 1) && !strchr(symbol, '.');
+	return strcspn(symbol, "@") == length && !strncmp(symbol, name, length);
 }
 
 GArray *binary_functions(const struct elf_file *binary, const char *name)

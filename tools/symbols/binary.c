@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <elfutils/libdwelf.h>
+#include <kstall/user.h>
 #include <sys/auxv.h>
 
 #include "symbols/symbols.h"
@@ -51,12 +52,24 @@ struct binary *binary_new(const char *path, const char *build_id)
 	return binary;
 }
 
+static char *go_build_id_of(Elf *elf)
+{
+	Elf_Data *data = elf_getdata(elf_section_named(elf, ".note.go.buildid"), NULL);
+	size_t name, text;
+	GElf_Nhdr header;
+
+	if (!data || !gelf_getnote(data, 0, &header, &name, &text) ||
+	    header.n_type != KST_GO_NOTE_TYPE || header.n_descsz < KST_GO_ID_BYTES)
+		return NULL;
+	return text_hex(data->d_buf + text + header.n_descsz - KST_GO_ID_BYTES, KST_GO_ID_BYTES);
+}
+
 char *build_id_of(Elf *elf)
 {
 	const void *bytes;
 	ssize_t size = dwelf_elf_gnu_build_id(elf, &bytes);
 
-	return size > 0 && size <= BUILD_ID_MAX_BYTES ? text_hex(bytes, size) : NULL;
+	return size > 0 && size <= BUILD_ID_MAX_BYTES ? text_hex(bytes, size) : go_build_id_of(elf);
 }
 
 static bool adopt(struct binary *binary, Elf *elf)

@@ -33,6 +33,7 @@ struct binary {
 	GArray *segments;
 	Dwfl_Module *module;
 	u64 bias;
+	GArray *go_landmarks; /* see ustack/golang.c */
 };
 
 /* One address of a program. Without a binary, the offset is the address. */

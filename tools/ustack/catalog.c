@@ -46,7 +46,7 @@ static guint file_id(struct binary *binary)
 	symbols_read(binary);
 	say(files, "%u %s ", id, binary->build_id ?: "-");
 	append_last_field(files, binary->path);
-	spaces_name_jit(binary);
+	jit_name(binary);
 	return id;
 }
 

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Rows keep the fields, and the snapshot the sections, that this has no business with. */
+#include <kstall/snapshot.h>
+
 #include "recording/recording.h"
 #include "ustack/ustack.h"
 
@@ -53,7 +55,7 @@ static struct spot spot_of(struct rewriter *rewriter, const struct user_stack *s
 	if (file->id == KST_FILE_UNMAPPED)
 		return space_locate(space_of(tgid, stack->seen_ns), stack->seen_ns, frame.offset);
 	if (file->id == KST_FILE_JIT)
-		return (struct spot){ spaces_jit(tgid), frame.offset };
+		return (struct spot){ jit_binary(tgid), frame.offset };
 	if (file->id == KST_FILE_VDSO)
 		return (struct spot){ binary_vdso(), frame.offset };
 	if (!g_hash_table_contains(rewriter->binaries, file))
@@ -348,7 +350,8 @@ char *rewrite_snapshot(char *snapshot, struct unwinding unwinding)
 		/* The waits are split after their wakes. */
 		if (wakes && !strcmp(section->name, "waits"))
 			put_section(rewriter, recording, wakes);
-		if (section != wakes && !text_matches(section->name, "user_(files|stacks|symbols)"))
+		if (section != wakes &&
+		    !text_matches(section->name, "user_(files|stacks|symbols)|" KST_CHECKSUMS))
 			put_section(rewriter, recording, section);
 		if (!strcmp(section->name, "status"))
 			say(rewriter->out, "user_unwinder: %s\nlost_mappings: %llu\n",

@@ -159,7 +159,8 @@ static void note_mapping(const struct record *record)
 				 record->mmap.offset,
 				 record->path,
 				 id,
-				 has_id ? 0 : record->mmap.inode };
+				 has_id ? 0 : record->mmap.inode,
+				 record->mmap.flags & (MAP_SHARED | MAP_HUGETLB) };
 
 	spaces_note_mapping((pid_t)record->mmap.tgid, time_of(record), &mapped);
 }

@@ -2,7 +2,6 @@
 #include "ustack/ustack.h"
 
 #define DELETED " (deleted)"
-#define JIT_PREFIX "[jit:"
 
 /*
  * The first are kept, since the module's table fills with the first stacks, and the latest. Those
@@ -112,7 +111,8 @@ static struct space *add_space(pid_t tgid, u64 born_ns, GArray *inherited)
 
 static char *mapping_path(const struct lead *lead)
 {
-	return g_strdup_printf("/proc/%d/map_files/%llx-%llx", lead->tgid, lead->start, lead->end);
+	return g_strdup_printf("/proc/%d/map_files/%llx-%llx", live_thread_of(lead->tgid),
+			       lead->start, lead->end);
 }
 
 static u64 mount_of(int fd, const char *path)
@@ -149,7 +149,7 @@ static void let_go(struct binary *binary, const struct lead *lead)
 static void open_through(struct binary *binary, const struct lead *lead)
 {
 	g_autofree char *mapping = mapping_path(lead);
-	g_autofree char *root = g_strdup_printf("/proc/%d/root", lead->tgid);
+	g_autofree char *root = g_strdup_printf("/proc/%d/root", live_thread_of(lead->tgid));
 
 	if (binary_try(binary, "", mapping, lead->inode, true) ||
 	    binary_try(binary, root, binary->path, lead->inode, false) ||
@@ -201,6 +201,28 @@ bool spaces_close_unused(void)
 	return closed;
 }
 
+/* Huge pages, shared memory and a memfd have files, but those may hold generated code. */
+static bool is_generated(pid_t tgid, const struct mapped *mapped)
+{
+	static const char *const memories[] = { "/memfd:", "/anon_hugepage", "/dev/zero" };
+	g_autofree char *path = NULL;
+	bool is_memory = mapped->is_shared, is_elf;
+	struct stat info;
+	int fd;
+
+	for (size_t i = 0; i < ARRAY_SIZE(memories); i++)
+		is_memory |= g_str_has_prefix(mapped->path, memories[i]);
+	if (!is_memory || mapped->build_id)
+		return false;
+	path = mapping_path(&(struct lead){ tgid, mapped->start, mapped->start + mapped->size });
+	fd = foreign_open("", path, 0, &info);
+	if (fd < 0)
+		return true;
+	is_elf = foreign_is_elf(fd);
+	close(fd);
+	return !is_elf;
+}
+
 static struct binary *binary_for(pid_t tgid, const struct mapped *mapped)
 {
 	g_autofree char *identity = NULL, *path = g_strdup(mapped->path);
@@ -208,7 +230,7 @@ static struct binary *binary_for(pid_t tgid, const struct mapped *mapped)
 
 	if (!strcmp(path, VDSO_NAME))
 		return mapped->start > G_MAXUINT32 ? binary_vdso() : NULL; /* not a 32-bit one */
-	if (*path != '/' || !strcmp(path, "//anon"))
+	if (*path != '/' || !strcmp(path, "//anon") || is_generated(tgid, mapped))
 		return NULL;
 	if (g_str_has_suffix(path, DELETED))
 		path[strlen(path) - strlen(DELETED)] = '\0';
@@ -262,8 +284,16 @@ static void note_owner(struct space *space)
 {
 	struct stat info;
 
-	if (!stat(format_label("/proc/%d", space->tgid).text, &info))
+	if (!stat(format_label("/proc/%d", live_thread_of(space->tgid)).text, &info))
 		space->owner = info.st_uid;
+}
+
+uid_t spaces_owner(pid_t tgid)
+{
+	struct space process = { .tgid = tgid, .owner = latest(tgid) ? latest(tgid)->owner : 0 };
+
+	note_owner(&process);
+	return process.owner;
 }
 
 void space_suggest_owner(struct space *space, uid_t owner)
@@ -290,8 +320,12 @@ void spaces_note_mapping(pid_t tgid, u64 time_ns, const struct mapped *mapped)
 			note_owner(space);
 	}
 	/* A new process may soon be gone, and its file or its mount namespace with it. */
-	if (time_ns && mapping.binary && (follows_all || space->followed))
+	if (!time_ns || !(follows_all || space->followed))
+		return;
+	if (mapping.binary)
 		open_file(mapping.binary);
+	else
+		jit_binary(tgid);
 }
 
 void spaces_note_fork(pid_t tgid, pid_t parent, u64 time_ns)
@@ -313,7 +347,8 @@ void spaces_note_exec(pid_t tgid, u64 time_ns)
 
 static void scan(pid_t tgid)
 {
-	g_autofree char *text = latest(tgid) ? NULL : file_text("/proc/%d/maps", tgid);
+	g_autofree char *text = latest(tgid) ? NULL :
+					       file_text("/proc/%d/maps", live_thread_of(tgid));
 	char *cursor = text;
 
 	/* A file's name can hold any other kind of line end. */
@@ -329,6 +364,7 @@ static void scan(pid_t tgid)
 		mapped.size = g_ascii_strtoull(range + 1, NULL, 16) - mapped.start;
 		mapped.offset = g_ascii_strtoull(offset, NULL, 16);
 		mapped.inode = g_ascii_strtoull(inode, NULL, 10);
+		mapped.is_shared = strchr(rights, 's');
 		mapped.path = line ? g_strchug(line) : "";
 		spaces_note_mapping(tgid, 0, &mapped);
 	}
@@ -398,7 +434,7 @@ struct spot space_locate(struct space *space, u64 time_ns, u64 address)
 	if (!mapping)
 		return (struct spot){ NULL, address };
 	if (!mapping->binary)
-		return (struct spot){ spaces_jit(space->tgid), address };
+		return (struct spot){ jit_binary(space->tgid), address };
 	open_file(mapping->binary);
 	return (struct spot){ mapping->binary, address - mapping->start + mapping->offset };
 }
@@ -439,39 +475,4 @@ struct binary *spaces_binary(const char *path, const char *build_id)
 	binary = binary_new(path, build_id);
 	binary_find(binary);
 	return binary;
-}
-
-struct binary *spaces_jit(pid_t tgid)
-{
-	g_autofree char *name = g_strdup_printf(JIT_PREFIX "%d]", tgid);
-	struct binary *binary;
-
-	binary = g_hash_table_lookup(by_identity, name);
-	if (!binary) {
-		binary = binary_new(name, NULL);
-		g_hash_table_insert(by_identity, binary->path, binary);
-	}
-	return binary;
-}
-
-void spaces_name_jit(struct binary *binary)
-{
-	g_autofree char *status = NULL;
-	struct space process = {};
-	char *pids;
-
-	if (!g_str_has_prefix(binary->path, JIT_PREFIX))
-		return;
-	process.tgid = atoi(binary->path + strlen(JIT_PREFIX));
-	process.owner = latest(process.tgid) ? latest(process.tgid)->owner : 0;
-	note_owner(&process);
-	/* A runtime in a container names the file by its pid there, which is the last in NSpid. */
-	status = file_text("/proc/%d/status", process.tgid);
-	pids = strstr(status ?: "", "\nNSpid:\t");
-	if (pids)
-		jitmap_read(binary, text_of("/proc/%d/root", process.tgid),
-			    text_of("/tmp/perf-%s.map",
-				    strrchr(text_next_line(&(char *){ pids + 1 }), '\t') + 1),
-			    process.owner);
-	jitmap_read(binary, "", text_of("/tmp/perf-%d.map", process.tgid), process.owner);
 }

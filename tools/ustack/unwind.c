@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * libdwfl has each binary at a made-up address (see binary.h). So every word that it is given,
+ * libdwfl has each binary at a made-up address (see symbols.h). So every word that it is given,
  * register or memory, is moved there if it points into the process's code.
  */
 #include "ustack/ustack.h"
 
 #define NR_REGS (NATIVE_MACHINE == EM_AARCH64 ? 32 : 16)
 #define SP_REG (NATIVE_MACHINE == EM_AARCH64 ? 31 : 7)
+#define FP_REG (NATIVE_MACHINE == EM_AARCH64 ? 29 : 6)
 #define ANY_THREAD 1
 /* The dynamic loader's first instructions have no unwind table, and no caller. */
 #define ENTRY_CODE_BYTES 64
@@ -28,7 +29,7 @@ struct memo {
 	const struct trace *trace;
 	u64 space_version;
 	u64 pc;
-	u64 base;
+	struct kst_copy_map map;
 	guint nr_clues;
 	struct clue clues[];
 };
@@ -37,8 +38,8 @@ struct walk {
 	const struct kst_copy *copy;
 	const struct layout *layout;
 	struct binary **suspect;
-	/* Where libdwfl starts, as the process had them. */
-	const __u64 *regs;
+	/* Where libdwfl starts. The registers have been handed over, and the address has not. */
+	Dwarf_Word regs[NR_REGS];
 	u64 pc;
 
 	struct spot spots[TRACE_MAX_DEPTH];
@@ -86,7 +87,7 @@ static u64 move_to_dwfl(struct walk *walk, const struct mapping *code, u64 addre
 static u64 hand_over(struct walk *walk, const __u64 *word)
 {
 	const struct kst_copy *copy = walk->copy;
-	bool in_stack = *word - copy->base <= KST_COPY_MAX_BYTES;
+	bool in_stack = *word - copy->map.base <= KST_COPY_REACH;
 	const struct mapping *code = in_stack ? NULL : locate(walk, *word - 1);
 	bool is_register = word >= copy->regs && word < copy->regs + KST_COPY_REGS;
 
@@ -100,11 +101,10 @@ static u64 hand_over(struct walk *walk, const __u64 *word)
 /* NULL unless the copy has @count words there. */
 static const __u64 *find_words(const struct kst_copy *copy, u64 address, u64 count)
 {
-	u64 index = (address - copy->base) / sizeof(u64);
+	const __u64 *first = kst_copy_word(&copy->map, copy->words, address);
+	const __u64 *last = kst_copy_word(&copy->map, copy->words, address + --count * sizeof(u64));
 
-	if (address % sizeof(u64) || index >= copy->nr_words || copy->nr_words - index < count)
-		return NULL;
-	return &copy->words[index];
+	return first && last == first + count ? first : NULL;
 }
 
 static bool read_memory(Dwfl *dwfl, Dwarf_Addr address, Dwarf_Word *result, void *data)
@@ -117,15 +117,19 @@ static bool read_memory(Dwfl *dwfl, Dwarf_Addr address, Dwarf_Word *result, void
 	return word;
 }
 
+static void start_from(struct walk *walk, const __u64 *regs, u64 pc)
+{
+	for (int i = 0; i < NR_REGS; i++)
+		walk->regs[i] = hand_over(walk, &regs[i]);
+	walk->pc = pc;
+}
+
 static bool set_registers(Dwfl_Thread *thread, void *data)
 {
 	struct walk *walk = data;
-	Dwarf_Word regs[NR_REGS];
 
-	for (int i = 0; i < NR_REGS; i++)
-		regs[i] = hand_over(walk, &walk->regs[i]);
 	dwfl_thread_state_register_pc(thread, move_to_dwfl(walk, locate(walk, walk->pc), walk->pc));
-	return dwfl_thread_state_registers(thread, 0, NR_REGS, regs);
+	return dwfl_thread_state_registers(thread, 0, NR_REGS, walk->regs);
 }
 
 static pid_t next_thread(Dwfl *dwfl, void *data, void **thread_data)
@@ -138,7 +142,7 @@ static pid_t next_thread(Dwfl *dwfl, void *data, void **thread_data)
 
 #ifdef __aarch64__
 /* The vDSO's way back from a signal handler has no unwind table. Its frame has the registers. */
-static bool restart_below_signal(struct walk *walk, Dwfl_Frame *frame, u64 pc)
+static bool restart_above(struct walk *walk, Dwfl_Frame *frame, u64 pc)
 {
 	static const guint32 sigreturn[] = { 0xd2801168, 0xd4000001 }; /* mov x8, #139; svc #0 */
 	struct spot spot = binary_spot(pc);
@@ -157,15 +161,36 @@ static bool restart_below_signal(struct walk *walk, Dwfl_Frame *frame, u64 pc)
 	    memcmp(code + spot.offset, sigreturn, sizeof(sigreturn)) != 0)
 		return false;
 	walk->spots[walk->depth - 1] = spot;
-	walk->regs = regs;
-	walk->pc = regs[NR_REGS];
+	start_from(walk, regs, regs[NR_REGS]);
 	hand_over(walk, &regs[NR_REGS]);
 	return true;
 }
 #else
-static bool restart_below_signal(struct walk *walk, Dwfl_Frame *frame, u64 pc)
+/*
+ * Python names its functions by calling its interpreter through copies of one stub, which has neither
+ * an unwind table nor a frame record. Its return address is the second word of its frame.
+ */
+static bool restart_above(struct walk *walk, Dwfl_Frame *frame, u64 pc)
 {
-	return false;
+	const struct binary *callee = walk->depth > 1 ? walk->spots[walk->depth - 2].binary : NULL;
+	const __u64 *word = find_words(walk->copy, walk->last_sp + sizeof(u64), 1);
+	const struct mapping *caller;
+	Dwarf_Word fp;
+
+	if (walk->spots[walk->depth - 1].binary || !word || !callee ||
+	    !strstr(callee->path, "python"))
+		return false;
+	caller = locate(walk, *word);
+	if (!caller || caller->binary != callee ||
+	    (!dwfl_frame_reg(frame, FP_REG, &fp) && fp == walk->last_sp))
+		return false;
+	for (int i = 0; i < NR_REGS; i++)
+		if (dwfl_frame_reg(frame, i, &walk->regs[i]))
+			walk->regs[i] = 0;
+	walk->regs[SP_REG] += 2 * sizeof(u64);
+	walk->pc = *word - 1;
+	hand_over(walk, word);
+	return true;
 }
 #endif
 
@@ -177,7 +202,12 @@ static Dwarf_Frame *rules_at(u64 address)
 	Dwarf_Addr bias;
 	Dwarf_CFI *table;
 
-	table = binary ? dwfl_module_eh_cfi(binary->module, &bias) : NULL;
+	if (!binary)
+		return NULL;
+	table = dwfl_module_eh_cfi(binary->module, &bias);
+	if (table && !dwarf_cfi_addrframe(table, address - bias, &rules))
+		return rules;
+	table = dwfl_module_dwarf_cfi(binary->module, &bias);
 	return table && !dwarf_cfi_addrframe(table, address - bias, &rules) ? rules : NULL;
 }
 
@@ -195,9 +225,48 @@ static bool is_echo(const struct walk *walk, u64 address)
 	return !has_rules;
 }
 
+static const __u64 *find_record(const struct kst_copy *copy, u64 address)
+{
+	const struct kst_copy_record *end = (void *)&copy->words[copy->nr_words];
+
+	for (const struct kst_copy_record *record = end - copy->map.nr_records; record < end;
+	     record++)
+		if (record->address == address)
+			return record->words;
+	return find_words(copy, address, 2);
+}
+
+/* Go's tables leave the frame pointer alone, so it may still be that of a frame already taken. */
+static void follow_goroutine(struct walk *walk, Dwfl_Frame *frame)
+{
+	const struct kst_copy *copy = walk->copy;
+	const __u64 *record;
+	Dwarf_Word fp;
+
+	/* What steers this is no clue. */
+	walk->nr_clues = MAX_CLUES + 1;
+	if (dwfl_frame_reg(frame, FP_REG, &fp))
+		return;
+	for (guint i = walk->depth; i < TRACE_MAX_DEPTH && (record = find_record(copy, fp)); i++) {
+		bool is_taken = fp >= copy->map.base && fp < walk->last_sp;
+		u64 caller = hand_over(walk, &record[1]) - 1;
+
+		fp = record[0];
+		if (is_taken)
+			continue;
+		if (!binary_spot(caller).binary)
+			return;
+		walk->spots[walk->depth++] = binary_spot(caller);
+		walk->last_address = caller;
+		if (go_role_at(caller) == GO_ROOT)
+			return;
+	}
+}
+
 static int take_frame(Dwfl_Frame *frame, void *data)
 {
 	struct walk *walk = data;
+	enum go_role role;
 	struct spot spot;
 	bool is_exact;
 	Dwarf_Addr pc;
@@ -215,7 +284,12 @@ static int take_frame(Dwfl_Frame *frame, void *data)
 		walk->last_sp = 0;
 	walk->spots[walk->depth++] = spot;
 	walk->last_address = pc - !is_exact;
-	walk->restarts = restart_below_signal(walk, frame, pc);
+	role = go_role_at(walk->last_address);
+	if (role == GO_SWITCH)
+		follow_goroutine(walk, frame);
+	if (role != GO_NONE)
+		return DWARF_CB_ABORT;
+	walk->restarts = restart_above(walk, frame, pc);
 	return walk->restarts ? DWARF_CB_ABORT : DWARF_CB_OK;
 }
 
@@ -235,8 +309,7 @@ static bool has_no_caller(u64 address)
 /* libdwfl ends without complaint also where it could not read a return address. */
 static bool is_outermost(const struct walk *walk)
 {
-	u64 address = walk->last_address,
-	    top = walk->copy->base + walk->copy->nr_words * sizeof(u64);
+	u64 address = walk->last_address, top = walk->copy->map.end;
 	struct binary *binary = binary_spot(address).binary;
 	GElf_Ehdr header;
 
@@ -247,13 +320,13 @@ static bool is_outermost(const struct walk *walk)
 	    address - binary->bias - header.e_entry < ENTRY_CODE_BYTES &&
 	    walk->last_sp + ENTRY_STACK_BYTES - top <= 2 * ENTRY_STACK_BYTES)
 		return true;
-	return has_no_caller(address);
+	return go_role_at(address) == GO_ROOT || has_no_caller(address);
 }
 
 static bool holds(const struct memo *memo, const struct kst_copy *copy, u64 space_version)
 {
 	if (!memo || memo->space_version != space_version || memo->pc != copy->pc ||
-	    memo->base != copy->base)
+	    memcmp(&memo->map, &copy->map, sizeof(copy->map)) != 0)
 		return false;
 	for (guint i = 0; i < memo->nr_clues; i++) {
 		const struct clue *clue = &memo->clues[i];
@@ -273,7 +346,7 @@ static struct memo *memo_of(const struct walk *walk, const struct trace *trace)
 	if (!trace->whole || walk->nr_clues > MAX_CLUES)
 		return NULL;
 	memo = g_malloc(sizeof(*memo) + size);
-	*memo = (struct memo){ trace, walk->layout->version, walk->copy->pc, walk->copy->base,
+	*memo = (struct memo){ trace, walk->layout->version, walk->copy->pc, walk->copy->map,
 			       walk->nr_clues };
 	memcpy(memo->clues, walk->clues, size);
 	return memo;
@@ -304,7 +377,7 @@ const struct trace *unwind(const struct kst_copy *copy, const struct layout *lay
 			   struct binary **suspect)
 {
 	static struct memo *memos[NR_MEMOS];
-	struct memo **memo = &memos[(copy->pc ^ copy->base << 8 ^ layout->version) % NR_MEMOS];
+	struct memo **memo = &memos[(copy->pc ^ copy->map.base << 8 ^ layout->version) % NR_MEMOS];
 	static struct walk walk;
 	const struct trace *trace;
 
@@ -316,11 +389,10 @@ const struct trace *unwind(const struct kst_copy *copy, const struct layout *lay
 	walk.copy = copy;
 	walk.layout = layout;
 	walk.suspect = suspect;
-	walk.regs = copy->regs;
-	walk.pc = copy->pc;
 	walk.depth = 0;
 	walk.nr_clues = 0;
 	walk.last_address = 0;
+	start_from(&walk, copy->regs, copy->pc);
 	do {
 		walk.restarts = false;
 		dwfl_getthread_frames(binaries_dwfl(), ANY_THREAD, take_frame, &walk);

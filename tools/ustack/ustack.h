@@ -17,6 +17,7 @@ struct mapped {
 	const char *path;
 	const char *build_id; /* or NULL, */
 	u64 inode; /* and then this identifies the file */
+	bool is_shared; /* or in huge pages */
 };
 
 struct mapping {
@@ -69,17 +70,22 @@ struct spot space_locate(struct space *space, u64 time_ns, u64 address);
 
 /* The same for a variable, which can only be in the file whose code lies next below it. */
 struct spot space_locate_data(struct space *space, u64 address);
-/* The binary that stands for the code of @tgid that is in no file. Offsets are addresses. */
-struct binary *spaces_jit(pid_t tgid);
 
 /* For a process that may have gone before /proc could say whose it is. @space may be NULL. */
 void space_suggest_owner(struct space *space, uid_t owner);
-
-/* Gives such a binary the names in its process's perf-PID.map. Others are left alone. */
-void spaces_name_jit(struct binary *binary);
+uid_t spaces_owner(pid_t tgid);
 
 /* The binary that the module knows by this path and build id, which may be NULL. */
 struct binary *spaces_binary(const char *path, const char *build_id);
+
+/* jit.c: the binary that stands for the generated code of @tgid. Its offsets are addresses. */
+struct binary *jit_binary(pid_t tgid);
+
+/* Gives such a binary the names in its process's perf-PID.map. Others are left alone. */
+void jit_name(struct binary *binary);
+
+/* Does so now for the processes in containers that have exited, whose files will soon be gone. */
+void jit_read_exited(void);
 
 /* sideband.c: follows every process's mappings, forks and execs through perf, and tells spaces.c. */
 
@@ -119,6 +125,15 @@ struct layout {
  */
 const struct trace *unwind(const struct kst_copy *copy, const struct layout *layout,
 			   struct binary **suspect);
+
+/* golang.c: what the function at @address in the Dwfl means for a stack. */
+enum go_role {
+	GO_NONE,
+	GO_ROOT, /* it has no caller */
+	GO_SWITCH, /* its callers are on the goroutine's stack, and its callees on another */
+};
+
+enum go_role go_role_at(u64 address);
 
 /* unwinder.c: has a worker unwind the module's copies of user stacks. One thread makes all calls. */
 /* Gives each copy in @copies to shares_add(), with an empty trace if the worker has failed. */

@@ -40,14 +40,18 @@ static bool is_plain(int place, struct stat *info)
 	       system.f_type != SYSFS_MAGIC;
 }
 
+int foreign_locate(const char *root, const char *path, int flags)
+{
+	flags |= O_PATH | O_CLOEXEC;
+	return *root ? locate_below(root, path, flags) : open(path, flags);
+}
+
 int foreign_open(const char *root, const char *path, int flags, struct stat *info)
 {
-	int place, fd = -1;
+	/* This only finds the file, which can then not be swapped between the look and the opening. */
+	int place = foreign_locate(root, path, flags), fd = -1;
 	char link[32];
 
-	/* This only finds the file, which can then not be swapped between the look and the opening. */
-	flags |= O_PATH | O_CLOEXEC;
-	place = *root ? locate_below(root, path, flags) : open(path, flags);
 	if (place < 0)
 		return -1;
 	g_snprintf(link, sizeof(link), "/proc/self/fd/%d", place);

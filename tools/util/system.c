@@ -31,6 +31,23 @@ bool add_threads_of(GHashTable *tids, pid_t pid, bool with_children)
 	return tasks;
 }
 
+static bool is_live(pid_t thread)
+{
+	return !access(format_label("/proc/%d/root", thread).text, F_OK);
+}
+
+pid_t live_thread_of(pid_t tgid)
+{
+	g_autoptr(GDir) threads =
+		is_live(tgid) ? NULL :
+				g_dir_open(format_label("/proc/%d/task", tgid).text, 0, NULL);
+
+	for (const char *name; threads && (name = g_dir_read_name(threads));)
+		if (is_live(atoi(name)))
+			return atoi(name);
+	return tgid;
+}
+
 bool sees_all_pids(void)
 {
 	struct stat info;

@@ -168,6 +168,9 @@ char *file_take(char *path);
 /* Adds the ids of a process's threads to a set. False if there is no such process. */
 bool add_threads_of(GHashTable *tids, pid_t pid, bool with_children);
 
+/* @tgid, or another of its threads once that has exited and /proc shows no memory under it. */
+pid_t live_thread_of(pid_t tgid);
+
 /* Outside the host's pid namespace, perf and /proc number processes differently from the module. */
 bool sees_all_pids(void);
 

@@ -18,6 +18,9 @@
 int foreign_open(const char *root, const char *path, int flags, struct stat *info);
 const char *foreign_error(void);
 
+/* The same, but only an O_PATH descriptor, for a file of any kind. */
+int foreign_locate(const char *root, const char *path, int flags);
+
 /* Whether only root and the user who runs the tool can have chosen the file's content. */
 bool foreign_is_trusted(const struct stat *info);
 

@@ -16,4 +16,6 @@ assert_near "their mean" "$(json .mean)" 20000 2
 hist func /bin/workload:job_begin,workload:job_end -- workload caller 3 2
 assert_eq "USDT pairs" "$(json .count)" 3
 assert_near "their mean" "$(json .mean)" 20000 2
+hist func /bin/workload:descend@@VERSION_1.0 -- workload caller 1 2
+assert_eq "the calls of a name with a version" "$(json .count)" 2
 assert_nothing_left

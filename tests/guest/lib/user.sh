@@ -8,6 +8,16 @@ fold() {
 	kstall flame run --folded --kind "$@" >folded 2>caveats
 }
 
+# assert_whole COMM PERCENT: that much of its weight in ./folded is in stacks that lack nothing.
+assert_whole() {
+	local all cut pattern="^$1;\[(truncated|unmapped|lost)"
+
+	all=$(folded_sum folded "^$1;")
+	cut=$(folded_sum folded "$pattern")
+	grep -E "$pattern" folded | awk '{ print $NF, substr($0, 1, 250) }' | sort -rn | head -n 20
+	assert_ge "whole stacks of $1, in thousandths" $((1000 * (all - cut) / all)) $((10 * $2))
+}
+
 # assert_nap COMM FRAMES: the 50 ms that it slept have these frames before libc's.
 assert_nap() {
 	local us

@@ -7,7 +7,7 @@
 
 builds="pie fp static stripped lld"
 [ "$(uname -m)" = x86_64 ] || builds="$builds pac"
-for mode in deep signal mangled jit plugin woken spin split; do
+for mode in deep signal mangled jit plugin woken spin split hollow clock; do
 	cp /programs/pie $mode
 done
 cp /programs/fp jit
@@ -21,7 +21,7 @@ wait_until is_asleep $! sleeper
 
 cat >script <<EOT
 for build in $builds; do /programs/\$build plain; done
-for mode in deep signal mangled jit woken spin split; do ./\$mode \$mode; done
+for mode in deep signal mangled jit woken spin split hollow clock; do ./\$mode \$mode; done
 ./plugin plugin /programs/plugin
 ./deleted plain & usleep 30000; mv other deleted; wait
 unshare -m sh -c 'mount -t tmpfs none /mnt/private; mv contained /mnt/private; /mnt/private/contained plain'
@@ -36,6 +36,8 @@ assert_nap signal "$ROOT;main;signalled;([^;]+;){2,4}handler;outer;inner;nap"
 [ "$(uname -m)" != x86_64 ] || assert_grep '^signal;.*;__restore_rt;handler;' folded
 assert_nap mangled "$ROOT;main;store::Table::lookup;mycrate::disk::flush;outer;inner;nap"
 assert_nap jit "$ROOT;main;jit;compiled method;outer;inner;nap"
+# A copy passes over only a few holes on PREEMPT_RT.
+is_realtime || assert_nap hollow "$ROOT;main;hollow;untouched;outer;inner;nap"
 assert_nap plugin "$ROOT;main;plugin;plugin_entry;outer;inner;nap"
 assert_grep 'split among user stacks is an estimate' caveats
 
@@ -53,6 +55,17 @@ fold oncpu
 allow_for_checkers 40
 assert_ge "the share of samples in burn" \
 	$((100 * $(folded_sum folded "^spin;$ROOT;main;spin;burn[ ;]") / $(folded_sum folded '^spin;'))) 80
+assert_ge "the share of samples in the vDSO" $((100 * $(folded_sum folded \
+	"^clock;$ROOT;main;tell_time;[^;]*clock_getres;([^;]*clock_getres|\[vdso)") / $(folded_sum folded '^clock;'))) 30
+assert_grep '^clock;.*;tell_time;[^;]*clock_getres;(__vdso_|__kernel_)?clock_getres[ ;]' folded
+
+cp /programs/pie orphaned
+./orphaned orphaned 900000000 &
+wait_until grep -q '^State:.Z' /proc/$!/status
+kstall record -o run -p $! -d 0.05
+fold offcpu
+assert_near "a thread that has outlived the main one" \
+	"$(folded_sum folded '^orphaned;[^;[]+;[^;]+;survive;outer;inner;nap;')" "$(value window_us run)" 1
 
 # It sleeps through the whole window.
 kstall record -o run -p "$(pidof sleeper)" -d 0.05

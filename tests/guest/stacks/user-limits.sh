@@ -14,7 +14,7 @@ kstall record -o run --collect offcpu --unwind dwarf -- \
 swapoff /dev/zram0
 echo 1 >/sys/block/zram0/reset
 fold offcpu
-assert_nap pie '\[truncated\];(main;)?(swapped;)?evict;outer;inner;nap'
+assert_nap pie '\[truncated\];(buried;)?evict;outer;inner;nap'
 assert_nap corrupt '\[truncated\](;corrupt\+0x[0-9a-f]+)+'
 assert_grep 'Names missing in /programs/corrupt, for 5[0-9.]+ ms off CPU' caveats
 if [ "$(uname -m)" = x86_64 ]; then
