@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The causes that split a bucket, shared by the module and the tool. See Documentation/causes.md. */
+/* The causes that split a bucket, shared by the module and the tool. See Documentation/concepts.md. */
 #ifndef KSTALL_CAUSES_H
 #define KSTALL_CAUSES_H
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The columns of a snapshot's sections, in their order. See Documentation/snapshot.md. Each is
+ * The columns of a snapshot's sections, in their order. See Documentation/formats.md. Each is
  *
  *	C(its name, how the tool reads it, the member that the tool keeps it in)
  *

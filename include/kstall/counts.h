@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The counts in the module's status, in their order. See Documentation/tables.md. Each is
+ * The counts in the module's status, in their order. See Documentation/module.md. Each is
  *
  *	C(its id, its key, what was lost or NULL, the setting to raise or NULL)
  *

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Constants of the recording format; see Documentation/snapshot.md. */
+/* Constants of the recording format; see Documentation/formats.md. */
 #ifndef KSTALL_SNAPSHOT_H
 #define KSTALL_SNAPSHOT_H
 

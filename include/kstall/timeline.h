@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* How a wait ended, shared by the module and the tool. See Documentation/snapshot.md. */
+/* How a wait ended, shared by the module and the tool. See Documentation/formats.md. */
 #ifndef KSTALL_TIMELINE_H
 #define KSTALL_TIMELINE_H
 

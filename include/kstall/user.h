@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* User stacks: what the module and the tool agree on. See Documentation/user-stacks.md. */
+/* User stacks: what the module and the tool agree on. See Documentation/design.md. */
 #ifndef KSTALL_USER_H
 #define KSTALL_USER_H
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The path of a thread over a span says what each nanosecond of the span was really spent on.
- * Documentation/path.md defines it. The module and the tool share this code. Process context.
+ * Documentation/concepts.md defines it. The module and the tool share this code. Process context.
  */
 #ifndef KSTALL_CORE_PATH_H
 #define KSTALL_CORE_PATH_H

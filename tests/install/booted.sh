@@ -22,6 +22,13 @@ mount -t tmpfs tmpfs /tmp
 	assert_grep '^  timer +2\.0. s ' screen
 	kstall flame run --folded >folded
 	assert_near sleep "$(folded_sum folded '^sleep;.*;do_nanosleep;.*\[sleep\] ')" 2000000 1
+
+	# shellcheck disable=SC2016 # the inner shell expands it
+	stall='sleep 1 & sleep 0.3; kill -STOP $!; sleep 0.5; kill -CONT $!; wait'
+	kstall watch --over 300ms --cause stopped -- sh -c "$stall" >screen
+	assert_grep 'sleep .*stopped' screen
+	kstall top -b -i 100 -- sh -c "$stall" >screen
+	assert_grep ' sleep .*stopped' screen
 )
 echo "@@ end booted $?"
 echo o >/proc/sysrq-trigger

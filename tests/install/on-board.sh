@@ -27,6 +27,9 @@ kstall doctor
 cat screen
 assert_grep '^  timer +30. ms +sleeper' screen
 
+kstall watch --over 100ms -- workload scene mutex,pipe_write stop 200 command >screen
+assert_grep 'victim waited 20. ms for a mutex' screen
+
 # The frames from main on are the work of libdw and libelf.
 kstall record -o run --unwind dwarf -- workload sleeper 10 30000
 gzip run

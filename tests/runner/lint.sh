@@ -129,7 +129,12 @@ lint_layers() {
 		hist+scale+stat+annotate+export live commands static
 }
 
+lint_links() {
+	project_files -name '*.md' | xargs tests/runner/links
+}
+
 queue_lint() {
+	queue_test lint-links lint_links
 	queue_test lint-layers lint_layers
 	queue_test lint-checkpatch lint_checkpatch
 	queue_test lint-tidy-module lint_tidy_module

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the timeline says: paths, outliers, and the verdict. See Documentation/path.md. */
+/* What the timeline says: paths, outliers, and the verdict. See Documentation/concepts.md. */
 #ifndef KSTALL_ANALYSIS_PATH_H
 #define KSTALL_ANALYSIS_PATH_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* How long a command would have taken without some of its time. See Documentation/whatif.md. */
+/* How long a command would have taken without some of its time. See Documentation/design.md. */
 #ifndef KSTALL_ANALYSIS_WHATIF_H
 #define KSTALL_ANALYSIS_WHATIF_H
 

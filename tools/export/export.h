@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A recording in the formats of other viewers. See Documentation/export.md. */
+/* A recording in the formats of other viewers. See Documentation/commands.md. */
 #ifndef KSTALL_EXPORT_EXPORT_H
 #define KSTALL_EXPORT_EXPORT_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The framing of a snapshot, whatever it holds, and the status. See Documentation/snapshot.md. */
+/* The framing of a snapshot, whatever it holds, and the status. See Documentation/formats.md. */
 #ifndef KSTALL_FORMAT_SNAPSHOT_H
 #define KSTALL_FORMAT_SNAPSHOT_H
 

@@ -25,7 +25,7 @@ static inline double count_of(const GArray *counts, const char *event)
 	return NAN;
 }
 
-/* topdown.c: top-down analysis: where a core's issue slots went. Documentation/stat.md has the sources. */
+/* topdown.c: top-down analysis: where a core's issue slots went. Documentation/scale.md has the sources. */
 /* Each class of level 1, followed by its two parts. */
 enum topdown_class {
 	TD_RETIRING,

@@ -5,6 +5,6 @@
 
 . /tests/lib/pages.sh
 
-follow guide.md "A spike in cyclictest"
+follow guide.md "cyclictest spikes"
 assert_grep 'cyclictest spent .* ms held up by writer, which had interrupts off in burn_locked' transcript
 assert_grep 'Max: +[23][0-9]{3}$' transcript
