@@ -282,8 +282,7 @@ static int fit_defaults(void)
 
 	return fit_default(KST_SET_MAX_THREADS, KST_DEFAULT_THREADS)	   ?:
 		       fit_default(KST_SET_MAX_STACKS, KST_DEFAULT_STACKS) ?:
-		       fit_default(KST_SET_TIMELINE_KB,
-				   min_t(unsigned long, timeline_kb, KST_DEFAULT_TIMELINE_KB));
+		       fit_default(KST_SET_TIMELINE_KB, timeline_kb);
 }
 
 /* Opens the window that insmod asked for, now that all the other settings are in. */

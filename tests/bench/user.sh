@@ -3,7 +3,8 @@
 . /root/lib/compare.sh
 
 POSTGRES=/usr/lib/postgresql/15/bin
-ROOT_FRAME=';(start_thread|_*clone3?|__libc_start_main[^;]*);'
+# Before exec has finished, and once exit has let go of its memory, a process has no user stack.
+NO_PROGRAM='(entry_SYSCALL|asm_|ret_from_fork)'
 FIO="fio --name=bench --filename=/dev/nullb0 --direct=1 --rw=randread --thread --numjobs=4"
 
 # What all tasks have run, the tracer and kernel workers included.
@@ -22,8 +23,13 @@ spent() {
 
 # reach KIND COMM
 reach() {
+	local all bare cut
+
 	kstall flame run.kstall --kind "$1" --folded >folded 2>log
-	percent "$(folded_sum folded "^$2(;.*)?$ROOT_FRAME")" "$(folded_sum folded "^$2;")"
+	all=$(folded_sum folded "^$2;")
+	bare=$(folded_sum folded "^$2;$NO_PROGRAM")
+	cut=$(folded_sum folded "^$2;\[(truncated|unmapped|lost)")
+	echo "$(percent $((all - bare - cut)) $((all - bare))) ($(percent "$bare" "$all") has no program)"
 }
 
 # print_reach COMM WHEN
