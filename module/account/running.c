@@ -72,7 +72,7 @@ void kst_rt_lock_begins(const void *lock, bool reads, bool writes, const unsigne
 	if (kst_active(KST_LOCKS) || kst_active(KST_REASONS))
 		type = kst_lock_type_in(kst_walk_here(here));
 	if (type == KST_RWSEM || type == KST_RT_RWLOCK)
-		lock -= two_sided ? 0 : KST_INNER_MUTEX;
+		lock -= !two_sided * KST_INNER_MUTEX;
 	else if (READ_ONCE(current->__state) == TASK_RTLOCK_WAIT)
 		type = two_sided ? KST_RT_RWLOCK : KST_RT_SPINLOCK;
 	else

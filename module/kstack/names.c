@@ -48,19 +48,19 @@ static char *name_in(const struct index *index, size_t distance)
 static noinline struct kst_span ask_kallsyms(unsigned long address, char *name, size_t size,
 					     char *module)
 {
-	char text[KSYM_SYMBOL_LEN], *numbers;
+	char text[KSYM_SYMBOL_LEN], *numbers, *owner;
+	unsigned long offset, bytes;
 	struct kst_span span = { address };
 
 	/* It is "name+0xOFFSET/0xSIZE", perhaps with " [module]", or a bare address. */
 	sprint_symbol(text, address);
 	numbers = strchr(text, '+');
+	owner = numbers ? strchr(numbers, '[') : NULL;
+	if (numbers && sscanf(numbers, "+%lx/%lx", &offset, &bytes) == 2)
+		span = (struct kst_span){ address - offset, bytes };
 	*(numbers ?: text) = '\0';
-	if (numbers) {
-		span.start -= simple_strtoul(numbers + 1, &numbers, 16);
-		span.size = simple_strtoul(numbers + 1, &numbers, 16);
-	}
 	if (module) {
-		strscpy(module, numbers && *numbers ? numbers + 2 : "", KST_SYMBOL_LEN);
+		strscpy(module, owner ? owner + 1 : "", KST_SYMBOL_LEN);
 		*strchrnul(module, ']') = '\0';
 	}
 	if (name)
@@ -158,10 +158,12 @@ static void add_modules(struct index *index)
 		if (!each->mod || READ_ONCE(each->mod->state) != MODULE_STATE_LIVE)
 			continue;
 		table = &each->mod->core_kallsyms;
-		for (const Elf_Sym *sym = table->symtab; sym < table->symtab + table->num_symtab;
-		     sym++)
+		for (unsigned int i = 0; i < table->num_symtab; i++) {
+			const Elf_Sym *sym = &table->symtab[i];
+
 			add(index, (struct kst_span){ sym->st_value, sym->st_size },
 			    table->strtab + sym->st_name, each->mod->name);
+		}
 	}
 	spin_unlock(&all->list_lock);
 	sort(index->symbols, index->count, sizeof(struct symbol), compare_symbols, NULL);

@@ -19,7 +19,7 @@
 
 static inline bool kst_regs_are_native(const struct pt_regs *regs)
 {
-	return regs->cs == __USER_CS;
+	return regs->cs == __USER_CS; /* NOLINT(*.NullDereference) */
 }
 
 static inline unsigned long kst_regs_pc(const struct pt_regs *regs)

@@ -34,9 +34,10 @@ static void check_forged_line(void)
 	const char *name = "a\r1000-2000 r-xp 0 0:0 0 forged";
 	int fd = memfd_create(name, 0);
 	u64 address = (u64)mmap(NULL, PAGE, PROT_READ | PROT_EXEC, MAP_PRIVATE, fd, 0);
+	Elf64_Ehdr header = { ELFMAG };
 	struct space *space;
 
-	g_assert_cmpint(write(fd, &(Elf64_Ehdr){ ELFMAG }, sizeof(Elf64_Ehdr)), >, 0);
+	g_assert_cmpint(write(fd, &header, sizeof(header)), >, 0);
 	spaces_follow(getpid());
 	space = space_of(getpid(), 0);
 	g_assert_null(space_locate(space, 0, 0x1000).binary);

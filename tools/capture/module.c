@@ -34,7 +34,7 @@ static const char *loaded_release(void)
 	return intern_take(g_strstrip(input_read(MODULE_DIR "/version")));
 }
 
-static void load(void)
+static void load_module(void)
 {
 	int error;
 
@@ -54,7 +54,7 @@ void module_require(void)
 {
 	require_root();
 	if (!module_is_loaded())
-		load();
+		load_module();
 	if (strcmp(loaded_release(), KST_VERSION) != 0)
 		die(MISMATCH, loaded_release());
 }

@@ -10,11 +10,12 @@
 static int open_module(void)
 {
 	g_autofree char *tool = g_file_read_link("/proc/self/exe", NULL);
-	const char *places[] = { intern_take(g_path_get_dirname(tool ?: "/")), NULL };
+	const char *places[2];
 	struct utsname system;
 	struct stat info;
 
 	uname(&system);
+	places[0] = intern_take(g_path_get_dirname(tool ?: "/"));
 	places[1] = text_of("/lib/modules/%s/updates", system.release);
 	for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
 		int fd = foreign_open("", text_of("%s/" MODULE_NAME ".ko", places[i]), O_NOFOLLOW,

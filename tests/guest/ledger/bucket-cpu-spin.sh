@@ -5,7 +5,7 @@
 # On PREEMPT_RT only the first waiter for an rwlock spins, and the others sleep.
 is_realtime && waits=cpu_spin+lock+runq || waits=cpu_spin
 record threads contend rwlock 300 3
-assert_near "cpu_spin for an rwlock" "$(threads $waits comm contender)" \
+assert_near "cpu_spin for an rwlock" "$(threads "$waits" comm contender)" \
 	"$(truth total_wait_us)" 10
 assert_ge cpu "$(threads cpu comm contender)" 850000
 

@@ -10,14 +10,15 @@ trap 'echo 0 >/sys/kernel/rcu_expedited' EXIT
 is_realtime && near=12 || near=2
 
 record threads duel percpu-rwsem-read:idle 200 percpu-rwsem
-assert_near lock "$(threads lock comm waiter)" 200000 $near
+assert_near lock "$(threads lock comm waiter)" 200000 "$near"
 
 echo 'hist:keys=comm,type,caller_name:vals=us' >"$EVENTS/lock/trigger"
 record locks duel percpu-rwsem-read:idle 200 percpu-rwsem
-assert_near lock "$(threads lock comm waiter)" 200000 $near
-assert_near "the table" "$(total locks total_us type percpu-rwsem caller plant_percpu_rwsem)" 200000 $near
+assert_near lock "$(threads lock comm waiter)" 200000 "$near"
+assert_near "the table" "$(total locks total_us type percpu-rwsem caller plant_percpu_rwsem)" \
+	200000 "$near"
 assert_near "the event" "$(hist_sum "$EVENTS/lock/hist" us 'waiter.*percpu-rwsem.*plant_percpu')" \
-	200000 $near
+	200000 "$near"
 assert_consistent
 : >"$EVENTS/lock/trigger"
 

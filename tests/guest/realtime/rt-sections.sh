@@ -71,9 +71,7 @@ reload max_threads=64 max_stacks=64
 setting collect all,timeline,-oncpu
 load
 set -- snapshot offcpu offwake locks holders causes threads worst
-cd "$KSTALL"
-tables=$(realpath "$@")
-cd /tmp
+tables=$(cd "$KSTALL" && realpath "$@")
 # shellcheck disable=SC2086 # a list
 for _ in "meets the new stacks" counts; do
 	latency_beside /proc/version /proc/uptime /proc/loadavg /proc/cmdline
