@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/hrtimer.h>
-
 #include <asm/irq_regs.h>
 
 #include "base/clock.h"
 #include "causes/clues.h"
 #include "causes/objects.h"
 #include "compat/sched.h"
+#include "compat/timers.h"
 #include "interrupts.h"
 #include "kstack/stacks.h"
 #include "kstack/text.h"
