@@ -533,37 +533,40 @@ struct recording *recording_parse(char *text, const char *name)
  * A digit that a serial line has lost leaves a good number. The sums of a window that was open, or
  * that lost threads or moves, can differ by themselves.
  */
-static void check_waits(const struct recording *recording)
+static const char *find_wrong_sum(const struct recording *recording)
 {
 	const struct thread *threads = (void *)recording->threads->data;
-	struct sums {
-		u64 ns[KST_NR_BUCKETS];
-	} *sums = arena_new(struct sums, recording->threads->len);
+	g_autofree u64 *sums = g_new0(u64, (size_t)recording->threads->len * KST_NR_BUCKETS);
 
 	for (const struct status *entry = recording->status; entry->key; entry++)
 		if (!strcmp(entry->key, "window") ? !strcmp(entry->value, "open") :
 						    g_str_has_prefix(entry->key, "lost_") &&
 							    status_get_u64(entry, entry->key))
-			return;
+			return NULL;
 	for_each_row(const struct wait, wait, recording->waits)
-		sums[wait->thread - threads].ns[wait->reason] += wait->total_ns;
+		sums[(wait->thread - threads) * KST_NR_BUCKETS + wait->reason] += wait->total_ns;
 	for_each_row(const struct thread, thread, recording->threads) {
 		for (int i = KST_FIRST_REASON; i < KST_NR_BUCKETS; i++) {
-			u64 sum = sums[thread_nr].ns[i], ns = thread->bucket_ns[i];
+			u64 sum = sums[(size_t)thread_nr * KST_NR_BUCKETS + i],
+			    ns = thread->bucket_ns[i];
 
 			if (sum && MAX(sum, ns) - MIN(sum, ns) > MAX(ns / 100, NSEC_PER_MSEC))
-				refuse("in [waits], row %llu has %llu ns of %s, but %llu in [threads]" DAMAGED,
-				       thread->row, sum, kst_bucket_name(i), ns);
+				return text_of("row %llu has %llu ns of %s, but %llu in [threads]",
+					       thread->row, sum, kst_bucket_name(i), ns);
 		}
 	}
+	return NULL;
 }
 
 struct recording *recording_parse_file(char *text, const char *name)
 {
 	struct recording *recording = recording_parse(text, name);
+	const char *fault = NULL;
 
 	if (recording->has_waits && snapshot_section(&recording->snapshot, "threads"))
-		check_waits(recording);
+		fault = find_wrong_sum(recording);
+	if (fault)
+		refuse("in [waits], %s" DAMAGED, fault);
 	for_each_entry(const char, remark, recording->snapshot.remarks)
 		note("%s: %s", name, remark);
 	return recording;
