@@ -50,3 +50,8 @@ kstall report "$PLANTED" --view threads >table
 assert_grep '^pid +tgid +total +stalled +cpu +cpu_fault +preempted +fault +futex +io +sleep +comm' \
 	table
 assert_grep '^101 +100 +10.0 s +7.00 s +1.00 s( +-){4} +7.00 s +2.00 s +db$' table
+
+edited 's/^5 900 hog 3000000000 0$/5 900 hog 0 0/' "$HERE/culprits.kstall" >no-time
+kstall report no-time --json >why.json
+assert_eq "the verdict beside a preemptor without any time" "$(jq -c .verdict why.json)" \
+	"$(kstall report "$HERE/culprits.kstall" --json | jq -c .verdict)"

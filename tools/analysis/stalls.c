@@ -72,7 +72,7 @@ static struct suspect *add_suspect(struct groups *suspects, struct portion porti
 	if (!g_hash_table_contains(suspect->threads, portion.thread))
 		suspect->nr_threads += portion.thread->nr_threads;
 	g_hash_table_add(suspect->threads, portion.thread);
-	if (portion.total_ns > suspect->largest.total_ns)
+	if (!suspect->largest.thread || portion.total_ns > suspect->largest.total_ns)
 		suspect->largest = portion;
 	return suspect;
 }
