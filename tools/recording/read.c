@@ -536,7 +536,8 @@ struct recording *recording_parse(char *text, const char *name)
 static const char *find_wrong_sum(const struct recording *recording)
 {
 	const struct thread *threads = (void *)recording->threads->data;
-	g_autofree u64 *sums = g_new0(u64, (size_t)recording->threads->len * KST_NR_BUCKETS);
+	g_autoptr(GArray) rows = g_array_new(false, true, KST_NR_BUCKETS * sizeof(u64));
+	u64 *sums = (void *)g_array_set_size(rows, recording->threads->len)->data;
 
 	for (const struct status *entry = recording->status; entry->key; entry++)
 		if (!strcmp(entry->key, "window") ? !strcmp(entry->value, "open") :
