@@ -529,6 +529,10 @@ struct recording *recording_parse(char *text, const char *name)
 	return recording;
 }
 
+struct sums {
+	u64 ns[KST_NR_BUCKETS];
+};
+
 /*
  * A digit that a serial line has lost leaves a good number. The sums of a window that was open, or
  * that lost threads or moves, can differ by themselves.
@@ -536,20 +540,20 @@ struct recording *recording_parse(char *text, const char *name)
 static const char *find_wrong_sum(const struct recording *recording)
 {
 	const struct thread *threads = (void *)recording->threads->data;
-	g_autoptr(GArray) rows = g_array_new(false, true, KST_NR_BUCKETS * sizeof(u64));
-	u64 *sums = (void *)g_array_set_size(rows, recording->threads->len)->data;
+	g_autoptr(GArray) rows = g_array_new(false, true, sizeof(struct sums));
+	struct sums *sums;
 
 	for (const struct status *entry = recording->status; entry->key; entry++)
 		if (!strcmp(entry->key, "window") ? !strcmp(entry->value, "open") :
 						    g_str_has_prefix(entry->key, "lost_") &&
 							    status_get_u64(entry, entry->key))
 			return NULL;
+	sums = (void *)g_array_set_size(rows, recording->threads->len)->data;
 	for_each_row(const struct wait, wait, recording->waits)
-		sums[(wait->thread - threads) * KST_NR_BUCKETS + wait->reason] += wait->total_ns;
+		sums[wait->thread - threads].ns[wait->reason] += wait->total_ns;
 	for_each_row(const struct thread, thread, recording->threads) {
 		for (int i = KST_FIRST_REASON; i < KST_NR_BUCKETS; i++) {
-			u64 sum = sums[(size_t)thread_nr * KST_NR_BUCKETS + i],
-			    ns = thread->bucket_ns[i];
+			u64 sum = sums[thread_nr].ns[i], ns = thread->bucket_ns[i];
 
 			if (sum && MAX(sum, ns) - MIN(sum, ns) > MAX(ns / 100, NSEC_PER_MSEC))
 				return text_of("row %llu has %llu ns of %s, but %llu in [threads]",
