@@ -33,11 +33,14 @@ assert_near "the event's softirq" "$(counted irq ns 'writer .*kind: softirq .*na
 assert_near "and its hardirq" "$(counted irq ns "writer .*kind: hardirq .*name: $work ")" 40000000 2
 assert_consistent
 
+# The kernel's own count is read on both sides of the trigger's start, and of the histogram.
+earliest=$(interrupts $line)
 trigger irq keys=name
 before=$(interrupts $line)
 workload spinner 400 >truth
-assert_near "timer interrupts" "$(counted irq hitcount "name: $timer ")" \
-	$(($(interrupts $line) - before)) 5
+after=$(interrupts $line)
+count=$(counted irq hitcount "name: $timer ")
+assert_between "timer interrupts" "$count" $((after - before)) $(($(interrupts $line) - earliest))
 : >"$EVENTS/irq/trigger"
 
 record causes plant steal 100

@@ -12,7 +12,7 @@ expect_contenders() {
 
 # enter COMM PLANT ARGUMENT: in the background, until it has come to its lock.  Sets PID.
 enter() {
-	local before now
+	local before now state
 
 	read -r before <"$PLANTS/contenders"
 	{
@@ -24,6 +24,8 @@ enter() {
 	while read -r now <"$PLANTS/contenders" && [ "$now" = "$before" ]; do
 		usleep 100
 	done
+	# This shell may have preempted it a few instructions short of the lock.
+	! read -r _ _ state _ <"/proc/$PID/stat" || [ "$state" != R ] || usleep 100
 }
 
 await_actors() {

@@ -9,10 +9,16 @@ SPIKE_US=3000
 # spike KIND: in a process named "culprit".
 spike() {
 	usleep 20000
-	case $1 in
-	thread) chrt -f 95 sh -c "printf culprit >/proc/self/comm; echo softirqs-off $SPIKE_US >$PLANTS/plant" ;;
-	*) (printf culprit >/proc/self/comm && echo "$1 $SPIKE_US" >"$PLANTS/plant") ;;
-	esac
+	(
+		printf culprit >/proc/self/comm
+		if [ "$1" = thread ]; then
+			# Loading a program at this priority could preempt the measurer after its wakeup.
+			read -r pid _ </proc/self/stat
+			chrt -f -p 95 "$pid"
+			set -- softirqs-off
+		fi
+		echo "$1 $SPIKE_US" >"$PLANTS/plant"
+	)
 	usleep 20000
 }
 

@@ -19,6 +19,7 @@ explains() {
 	setting freeze 0
 	spike "$kind"
 	stop_cyclictest
+	assert_eq freeze "$(cat "$KSTALL/freeze")" 1
 	cat "$KSTALL/frozen" "$KSTALL/path"
 	assert_spike "$(cells frozen us cause late_timer)"
 	assert_eq "its cause" "$(first_step)" "$step"
