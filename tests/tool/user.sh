@@ -113,6 +113,9 @@ cp debug "$debug"
 assert_eq "with its debug file" "$(frames --sysroot root)" 'caller;hot'
 rm "$debug"
 
+# Root's parser runs as nobody.
+chmod o+x .
+mkdir -m 777 cache
 mkdir -p served/buildid/$BUILD_ID
 cp debug served/buildid/$BUILD_ID/debuginfo
 timeout 100 python3 -u -m http.server -b 127.0.0.1 -d served 0 >server 2>requests &

@@ -150,8 +150,8 @@ static void drop_privileges(void)
 	struct __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = {};
 
 	/* Root's own cache of downloads would be out of reach. */
-	if (!geteuid() && getenv("DEBUGINFOD_URLS") && (!mkdir(CACHE, 0700) || errno == EEXIST) &&
-	    !lchown(CACHE, NOBODY, NOBODY))
+	if (!geteuid() && getenv("DEBUGINFOD_URLS") && !getenv("DEBUGINFOD_CACHE_PATH") &&
+	    (!mkdir(CACHE, 0700) || errno == EEXIST) && !lchown(CACHE, NOBODY, NOBODY))
 		setenv("DEBUGINFOD_CACHE_PATH", CACHE, true);
 	/* A user namespace may have no other user, and a kernel may have no users or groups at all. */
 	if (!geteuid() &&
