@@ -5,7 +5,6 @@
 #include "base/config.h"
 #include "base/context.h"
 #include "base/error.h"
-#include "base/memory.h"
 #include "table.h"
 
 /* The index can't grow. This many homes take about 140,000 threads. */

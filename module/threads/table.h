@@ -6,13 +6,14 @@
 #include <linux/sched.h>
 
 #include "base/context.h"
+#include "base/memory.h"
 #include "core/slots.h"
 
 /* Valid while KST_LEDGER is active. */
 extern struct kst_threads kst_threads;
 
 /* Enough for the forks that come while the janitor gets going. */
-#define KST_SPARE_SLOTS KST_CHUNK_SLOTS
+#define KST_SPARE_SLOTS (KST_CHUNK_SLOTS / kst_shrinkage())
 
 static inline bool kst_threads_run_short(void)
 {
