@@ -9,10 +9,10 @@
 #include "threads/syscall.h"
 #include "timeline.h"
 
-static void book_waker(struct kst_ledger *ledger, const struct kst_thread *thread, u64 place,
-		       u64 ns)
+static __always_inline struct kst_wake_entry wake_of(const struct kst_thread *thread, u64 place,
+						     u64 ns)
 {
-	struct kst_wake_entry entry = {
+	return (struct kst_wake_entry){
 		.place = place,
 		.detail = kst_detail(kst_thread_name(thread), 0),
 		.waker = kst_party(&thread->waker),
@@ -21,8 +21,36 @@ static void book_waker(struct kst_ledger *ledger, const struct kst_thread *threa
 		.ns = ns,
 		.count = 1,
 	};
+}
+
+static noinline void add_wake(struct kst_ledger *ledger, const struct kst_thread *thread, u64 place,
+			      u64 ns)
+{
+	struct kst_wake_entry entry = wake_of(thread, place, ns);
 
 	kst_ledger_add(ledger, KST_WAKES, KST_WAKE_SHAPE, &entry);
+}
+
+/* For a wait that has been ended. */
+static __always_inline void book_waker(struct kst_ledger *ledger, const struct kst_thread *thread,
+				       u64 place, u64 ns)
+{
+	struct kst_wake_entry entry = wake_of(thread, place, ns);
+	atomic64_t *sums;
+
+	if (!ledger->tallies[KST_WAKES].entries || READ_ONCE(thread->stack) == KST_STACK_NEW ||
+	    kst_name_equal(&entry.waker.comm, &KST_NOBODY.comm))
+		return;
+	sums = kst_tally_at_home(&ledger->tallies[KST_WAKES], KST_WAKE_SHAPE,
+				 (u64[]){ place, entry.detail, entry.waker.pid,
+					  entry.waker.comm.words[0], entry.waker.comm.words[1],
+					  entry.waker_place });
+	if (unlikely(!sums)) {
+		add_wake(ledger, thread, place, ns);
+		return;
+	}
+	atomic64_add(ns, &sums[0]);
+	atomic64_inc(&sums[1]);
 }
 
 static noinline void book_futex(struct kst_ledger *ledger, struct task_struct *task, u32 row,
@@ -97,12 +125,12 @@ static noinline void book_worst(struct kst_ledger *ledger, struct kst_thread *th
 }
 
 /* The wait lasted for @length until @now. If it is @unfinished, the walker is calling. */
-void kst_blame_wait(struct kst_ledger *ledger, struct kst_thread *thread, struct task_struct *task,
-		    enum kst_bucket reason, u32 why, u64 length, u64 now, bool unfinished)
+noinline void kst_blame_wait(struct kst_ledger *ledger, struct kst_thread *thread,
+			     struct task_struct *task, enum kst_bucket reason, u32 why, u64 length,
+			     u64 now, bool unfinished)
 {
 	static const struct kst_who nobody = { .comm.text = "[none]" };
 	u32 row = READ_ONCE(thread->row);
-	u32 stack = READ_ONCE(thread->stack);
 	u64 place = kst_wait_place(ledger, thread, row, reason, length);
 	u64 from = kst_booked_from(ledger, thread, now - length);
 	u64 ns = kst_ledger_clip(ledger, from, now);
@@ -113,8 +141,7 @@ void kst_blame_wait(struct kst_ledger *ledger, struct kst_thread *thread, struct
 	if (!row || !ns)
 		return;
 
-	if (ledger->tallies[KST_WAKES].entries && stack != KST_STACK_NEW &&
-	    !kst_name_equal(&waker->comm, &nobody.comm))
+	if (woken)
 		book_waker(ledger, thread, place, ns);
 	if (ledger->tallies[KST_PREEMPTORS].entries && kst_is_queued(reason))
 		kst_preemptors_book(ledger, thread, task, now - length, now, !unfinished);
@@ -127,4 +154,30 @@ void kst_blame_wait(struct kst_ledger *ledger, struct kst_thread *thread, struct
 	if (ns >= KST_OUTLIER_MIN_NS && ledger->outliers && now - length >= ledger->start &&
 	    may_be_outlier(thread, reason, why, over))
 		book_outlier(ledger, stall_of(ledger, thread, place, why, waker, from, now, !over));
+}
+
+/*
+ * The same for a wait of @ns that its owner has just ended. Nearly every one lies inside the window,
+ * and is too short for any table of long waits.
+ */
+void kst_blame_ended(struct kst_ledger *ledger, struct kst_thread *thread, struct task_struct *task,
+		     enum kst_bucket reason, u32 why, u64 ns)
+{
+	u64 now = thread->since, from = now - ns;
+	u32 row = READ_ONCE(thread->row);
+
+	if (!row || unlikely(!ns))
+		return;
+	if (unlikely(ns >= KST_OUTLIER_MIN_NS || reason == KST_FUTEX) ||
+	    unlikely(ns > READ_ONCE(ledger->worst_floor) && kst_is_stall(reason, why)) ||
+	    unlikely(from < READ_ONCE(ledger->start) || now > READ_ONCE(ledger->end)) ||
+	    unlikely(from < ledger->rows.row[row].joined)) {
+		kst_blame_wait(ledger, thread, task, reason, why, ns, now, false);
+		return;
+	}
+	if (reason != KST_PREEMPTED)
+		book_waker(ledger, thread, kst_wait_place(ledger, thread, row, reason, ns), ns);
+	if (kst_is_queued(reason) && ledger->tallies[KST_PREEMPTORS].entries &&
+	    unlikely(!kst_preemptors_book_last(ledger, thread, task, row, from, now)))
+		kst_preemptors_book(ledger, thread, task, from, now, true);
 }

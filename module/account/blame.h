@@ -7,5 +7,7 @@
 
 void kst_blame_wait(struct kst_ledger *ledger, struct kst_thread *thread, struct task_struct *task,
 		    enum kst_bucket reason, u32 why, u64 length, u64 now, bool unfinished);
+void kst_blame_ended(struct kst_ledger *ledger, struct kst_thread *thread, struct task_struct *task,
+		     enum kst_bucket reason, u32 why, u64 ns);
 
 #endif

@@ -2,12 +2,10 @@
 /* Keeps each CPU's log of who ran, and books it to the threads that waited meanwhile. */
 #include "base/error.h"
 #include "base/memory.h"
-#include "causes/limits.h"
-#include "core/runlog.h"
 #include "preemptors.h"
 #include "wakers.h"
 
-static DEFINE_PER_CPU(struct kst_runlog *, logs);
+DEFINE_PER_CPU(struct kst_runlog *, kst_runlogs);
 
 /* Those who ran while a limit held the thread took nothing from it. Returns the end of that time. */
 static noinline u64 book_hold(struct kst_ledger *ledger, u32 row, int cpu, struct kst_hold hold,
@@ -22,7 +20,7 @@ static noinline u64 book_hold(struct kst_ledger *ledger, u32 row, int cpu, struc
 		return from;
 	/* Where between several pieces the rest lay is not known. */
 	if (hold.in_one_piece)
-		kst_runlog_book(ledger, per_cpu(logs, cpu), row, from,
+		kst_runlog_book(ledger, per_cpu(kst_runlogs, cpu), row, from,
 				min(READ_ONCE(ledger->end), hold.until - hold.ns), metered);
 	snprintf(entry.by.comm.text, KST_NAME_LEN, "[%s]", kst_cause_name(kst_why_cause(hold.why)));
 	if (entry.ns)
@@ -43,27 +41,14 @@ void kst_preemptors_book(struct kst_ledger *ledger, const struct kst_thread *thr
 	if (kst_may_be_limited(task))
 		from = book_hold(ledger, row, task_cpu(task),
 				 kst_limits_held(thread, task, since, to), from, metered);
-	kst_runlog_book(ledger, per_cpu(logs, task_cpu(task)), row, from,
+	kst_runlog_book(ledger, per_cpu(kst_runlogs, task_cpu(task)), row, from,
 			min(to, READ_ONCE(ledger->end)), metered);
-}
-
-/* Under this CPU's run-queue lock. @in is @next's thread; both threads may be NULL. */
-void kst_preemptors_switch(const struct kst_thread *out, const struct kst_thread *in,
-			   const struct task_struct *next, u64 now)
-{
-	struct kst_runlog *log = __this_cpu_read(logs);
-	struct kst_who who = kst_who_is(in, next);
-
-	/* An exec may have renamed it since it came. */
-	if (out)
-		kst_runlog_run(log, log->count - 1)->who = out->who;
-	kst_runlog_push(log, now, &who);
 }
 
 /* Nothing runs on @cpu, and nothing writes its log, until it is back. */
 void kst_preemptors_offline(unsigned int cpu, u64 now)
 {
-	kst_runlog_push(per_cpu(logs, cpu), now, &KST_IDLE);
+	kst_runlog_push(per_cpu(kst_runlogs, cpu), now, &KST_IDLE);
 }
 
 /* For a queued task, this holds the run-queue lock of the CPU that it leaves. */
@@ -86,7 +71,7 @@ static void free_logs(void)
 	int cpu;
 
 	for_each_possible_cpu(cpu)
-		kst_free(xchg(&per_cpu(logs, cpu), NULL));
+		kst_free(xchg(&per_cpu(kst_runlogs, cpu), NULL));
 }
 
 int kst_preemptors_start(void)
@@ -94,8 +79,8 @@ int kst_preemptors_start(void)
 	int cpu;
 
 	for_each_possible_cpu(cpu) {
-		per_cpu(logs, cpu) = kst_alloc_near(cpu, sizeof(struct kst_runlog));
-		if (!per_cpu(logs, cpu)) {
+		per_cpu(kst_runlogs, cpu) = kst_alloc_near(cpu, sizeof(struct kst_runlog));
+		if (!per_cpu(kst_runlogs, cpu)) {
 			free_logs();
 			return kst_fail(-ENOMEM, "no memory for the logs of who ran");
 		}

@@ -3,10 +3,12 @@
 #ifndef KSTALL_ACCOUNT_PREEMPTORS_H
 #define KSTALL_ACCOUNT_PREEMPTORS_H
 
-#include "core/ledger.h"
+#include "causes/limits.h"
+#include "core/runlog.h"
+#include "threads/table.h"
 
-void kst_preemptors_switch(const struct kst_thread *out, const struct kst_thread *in,
-			   const struct task_struct *next, u64 now);
+DECLARE_PER_CPU(struct kst_runlog *, kst_runlogs);
+
 void kst_preemptors_book(struct kst_ledger *ledger, const struct kst_thread *thread,
 			 struct task_struct *task, u64 since, u64 to, bool metered);
 void kst_preemptors_migrate(struct task_struct *task);
@@ -15,5 +17,42 @@ void kst_preemptors_offline(unsigned int cpu, u64 now);
 int kst_preemptors_start(void);
 void kst_preemptors_started(void);
 void kst_preemptors_stop(void);
+
+/* Under this CPU's run-queue lock. @in is @next's thread; both threads may be NULL. */
+static __always_inline void kst_preemptors_switch(const struct kst_thread *out,
+						  const struct kst_thread *in,
+						  const struct task_struct *next, u64 now)
+{
+	struct kst_runlog *log = __this_cpu_read(kst_runlogs);
+
+	/* An exec may have renamed it since it came. */
+	if (out)
+		kst_runlog_run(log, log->count - 1)->who = out->who;
+	if (likely(in)) {
+		kst_runlog_push(log, now, &in->who);
+	} else {
+		struct kst_who who = kst_who_is(NULL, next);
+
+		kst_runlog_push(log, now, &who);
+	}
+}
+
+/*
+ * Books a wait inside the window, at the switch that ends it, if the thread that has just left had
+ * the CPU for all of it, and has an entry. Else it does nothing, and returns false.
+ */
+static __always_inline bool kst_preemptors_book_last(struct kst_ledger *ledger,
+						     const struct kst_thread *thread,
+						     const struct task_struct *task, u32 row,
+						     u64 from, u64 to)
+{
+	struct kst_runlog *log = __this_cpu_read(kst_runlogs);
+	const struct kst_run *run = kst_runlog_run(log, log->count - 2);
+
+	return !kst_may_be_limited(task) && READ_ONCE(thread->queued) <= from && log->count >= 2 &&
+	       run->start <= from && kst_runlog_run(log, log->count - 1)->start == to &&
+	       task_cpu(task) == smp_processor_id() &&
+	       kst_runlog_book_quickly(ledger, row, run, to - from, true);
+}
 
 #endif

@@ -16,6 +16,7 @@
 #include "contention.h"
 #include "episodes.h"
 #include "events/events.h"
+#include "hindsight.h"
 #include "kstack/memo.h"
 #include "latency.h"
 #include "preemptors.h"
@@ -60,7 +61,7 @@ static __always_inline void switch_out(struct kst_thread *thread, struct task_st
 
 	/* Its stack is walked now, while return hooks can be seen through, not at the wakeup. */
 	if (kst_wants_stack(thread) && !dead) {
-		struct kst_stack_ref ref = kst_stack_at_switch(here, thread->stack);
+		struct kst_stack_ref ref = kst_stack_here(here, thread->stack);
 
 		WRITE_ONCE(thread->stack, ref.id);
 		WRITE_ONCE(thread->wchan, ref.caller);
@@ -144,8 +145,7 @@ static __always_inline struct kst_interval end_wait(struct kst_thread *thread,
 	    (ledger->blames & BIT(wait.bucket) ||
 	     (wait.ns > READ_ONCE(ledger->worst_floor) && kst_is_stall(wait.bucket, why))) &&
 	    kst_mark_time(wait.mark) < READ_ONCE(ledger->end) && kst_is_waiting(wait.bucket))
-		kst_blame_wait(ledger, thread, task, wait.bucket, why, wait.ns, thread->since,
-			       false);
+		kst_blame_ended(ledger, thread, task, wait.bucket, why, wait.ns);
 	if (causes && unlikely((unlikely(due) ? now - due : wait.ns) >= READ_ONCE(kst_alarm_ns)) &&
 	    kst_is_waiting(wait.bucket))
 		kst_alarm_ended(thread,
@@ -211,7 +211,7 @@ static __always_inline void kst_switch(struct task_struct *prev, struct task_str
 /* @task has been put on a run queue, whose lock is held. */
 static __always_inline void kst_wake(struct task_struct *task, bool causes)
 {
-	struct kst_thread *thread = kst_thread_of(task);
+	struct kst_thread *thread = kst_threads_find(&kst_threads, task);
 	enum kst_bucket bucket;
 	u64 now;
 

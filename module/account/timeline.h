@@ -7,7 +7,7 @@
 
 #include "base/active.h"
 #include "core/ledger.h"
-#include "core/timeline.h"
+#include "core/records.h"
 #include "events/fields.h"
 
 /* A shorter interrupt stays part of the stretch that it struck. */
@@ -25,8 +25,8 @@ struct kst_kept {
 struct kst_timeline {
 	/* By the clock. It takes what lies between the edges, each KST_NEVER until it is reached. */
 	u64 origin, start, end;
-	/* The keeper is called whenever a ring's count has none of these bits. */
-	u32 lap_mask;
+	/* The keeper is called whenever a ring's count changes in these bits. */
+	u64 lap_mask;
 	/* A wait has come since the keeper last looked, whose path may be worth keeping. */
 	bool has_news;
 	/* And a ring has called for it since. */
@@ -39,7 +39,7 @@ struct kst_timeline {
 	bool is_finished;
 	struct kst_kept kept[KST_KEPT_PATHS];
 	struct kst_excerpt last; /* what each thread was in at the end */
-	struct kst_ring *rings[]; /* by CPU; each is followed by its records */
+	struct kst_ring *rings[]; /* by CPU; each is followed by its slots */
 };
 
 enum kst_timeline_id {

@@ -126,6 +126,7 @@ void kst_park_stopper(unsigned int cpu)
 	struct task_struct *task = thread ? kst_thread_task(thread) : NULL;
 	struct kst_stack_ref ref = { .id = KST_STACK_LOST };
 	u64 now = kst_now();
+	unsigned long flags;
 
 	per_cpu(kst_running, cpu) = NULL;
 	if (kst_active(KST_BLAME))
@@ -139,5 +140,7 @@ void kst_park_stopper(unsigned int cpu)
 	}
 	WRITE_ONCE(thread->stack, ref.id);
 	WRITE_ONCE(thread->wchan, ref.caller);
+	local_irq_save(flags);
 	kst_ledger_turn(kst_open_ledger(), thread, now, KST_SLEEP, KST_CPU, 0);
+	local_irq_restore(flags);
 }

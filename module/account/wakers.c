@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The parts of noting a waker that most wakeups do without. */
+#include <linux/sched/signal.h>
+
 #include "compat/sched.h"
 #include "contention.h"
-#include "kstack/stacks.h"
+#include "hindsight.h"
+#include "kstack/memo.h"
+#include "senders.h"
 #include "ustack/stream.h"
 #include "ustack/user.h"
 #include "wakers.h"
@@ -53,7 +56,7 @@ static enum kst_ending ending_of(const struct kst_thread *thread, struct task_st
 }
 
 /* For any wakeup but a plain one by a thread of a program. Waker. */
-void kst_note_odd_ender(struct kst_thread *thread, struct task_struct *task)
+static noinline void note_odd_ender(struct kst_thread *thread, struct task_struct *task)
 {
 	enum kst_ending ending = ending_of(thread, task);
 	bool was_sent = ending == KST_ENDED_BY_THREAD && !in_task() && !READ_ONCE(thread->lock);
@@ -73,14 +76,20 @@ static void forget_stacks(struct kst_thread *thread, struct task_struct *task, v
 	thread->waker_user = KST_USER_NONE;
 }
 
-void kst_note_culprit(struct kst_thread *thread, struct task_struct *task, bool by_interrupt,
-		      const unsigned long *here)
+static u32 id_of(const struct kst_walk *walk)
+{
+	return walk->depth ? kst_walk_store(walk).id : KST_STACK_LOST;
+}
+
+static __always_inline void note_culprit(struct kst_thread *thread, struct task_struct *task,
+					 bool by_interrupt, const unsigned long *here)
 {
 	if (kst_active(KST_BLAME) && READ_ONCE(thread->row)) {
-		const struct kst_walk *walk = by_interrupt ? kst_walk_handler(here) :
-							     kst_walk_here(here);
-
-		thread->waker_stack = walk->depth ? kst_walk_store(walk).id : KST_STACK_LOST;
+		if (likely(!by_interrupt && in_task()))
+			thread->waker_stack = kst_stack_here(here, thread->waker_stack).id;
+		else
+			thread->waker_stack =
+				id_of(by_interrupt ? kst_walk_handler(here) : kst_walk_here(here));
 		thread->waker_user = kst_active(KST_USER) && !by_interrupt ? kst_user_here() :
 									     KST_USER_NONE;
 		if (kst_streaming())
@@ -90,6 +99,47 @@ void kst_note_culprit(struct kst_thread *thread, struct task_struct *task, bool 
 	}
 	if (READ_ONCE(thread->lock) && kst_active(KST_LOCKS))
 		kst_contention_woken(thread, task);
+}
+
+static __always_inline void note_waker(struct kst_thread *thread, struct task_struct *task,
+				       const unsigned long *here)
+{
+	const struct kst_thread *waker = __this_cpu_read(kst_running);
+	const struct kst_who *irq = NULL;
+
+	if (likely(in_task() && waker && !(task->flags & PF_KTHREAD))) {
+		thread->waker = waker->who;
+	} else {
+		irq = kst_interrupt_waking(task);
+		thread->waker = irq ? *irq : kst_who_is(kst_current(), current);
+	}
+	if (unlikely(READ_ONCE(kst_features) & (BIT(KST_BLAME) | BIT(KST_LOCKS))))
+		note_culprit(thread, task, irq, here);
+}
+
+static __always_inline void note_ender(struct kst_thread *thread, struct task_struct *task)
+{
+	if (unlikely(!in_task()) || unlikely(current->flags & (PF_KTHREAD | PF_EXITING)) ||
+	    unlikely(task_sigpending(task))) {
+		note_odd_ender(thread, task);
+		return;
+	}
+	WRITE_ONCE(thread->ender, current->pid);
+	WRITE_ONCE(thread->ending, KST_ENDED_BY_THREAD);
+	WRITE_ONCE(thread->by_thread, true);
+	if (unlikely(READ_ONCE(thread->watched)))
+		kst_hindsight_waking(thread, task);
+}
+
+/* See kst_waking(). */
+void kst_note_wakeup(struct kst_thread *thread, struct task_struct *task, const unsigned long *here)
+{
+	unsigned long features = smp_load_acquire(&kst_features); /* as in kst_active() */
+
+	if (features & BIT(KST_WAKERS))
+		note_waker(thread, task, here);
+	if (features & BIT(KST_REASONS))
+		note_ender(thread, task);
 }
 
 /* For a wakeup that was not seen, such as one from a CPU on its way offline. Owner. */

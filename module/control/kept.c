@@ -6,6 +6,7 @@
 #define MIN_WAIT_NS (5 * NSEC_PER_MSEC)
 /* Past this, the shortest stretches are left out. */
 #define MAX_KEPT 4096
+#define FIRST_CUT_NS 1024ull
 
 struct marker {
 	struct kst_path_visitor visitor;
@@ -68,10 +69,11 @@ static size_t pick(const struct marker *marker, u64 min_ns, union kst_record *in
 static int save(const struct marker *marker, struct kst_excerpt *kept)
 {
 	u64 min_ns = 1;
+	size_t count;
 
-	while (pick(marker, min_ns, NULL) > MAX_KEPT)
-		min_ns *= 4;
-	kept->records = kst_alloc(pick(marker, min_ns, NULL), sizeof(*kept->records));
+	while ((count = pick(marker, min_ns, NULL)) > MAX_KEPT)
+		min_ns = max(min_ns * 4, FIRST_CUT_NS);
+	kept->records = kst_alloc(count, sizeof(*kept->records));
 	if (!kept->records)
 		return -ENOMEM;
 	kept->count = pick(marker, min_ns, kept->records);

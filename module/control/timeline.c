@@ -22,7 +22,7 @@ struct copy {
 	u64 now;
 };
 
-static void add(struct copy *copy, const union kst_record *record)
+static __always_inline void add(struct copy *copy, const union kst_record *record)
 {
 	const struct kst_stretch *stretch = &record->stretch;
 	struct kst_excerpt *excerpt = &copy->excerpt;
@@ -67,13 +67,17 @@ static void add_ring(struct copy *copy, const struct kst_ring *ring)
 	unsigned int nr_earlier = 0;
 	union kst_record record;
 
-	for (u64 nth = kst_ring_written(ring); nth-- && kst_ring_get(ring, nth, &record);) {
-		kst_relax(nth);
+	kst_for_each_record(ring, end, &record) {
 		/* A run is written as it ends, but for the two records before a long interrupt. */
 		if (kst_to(&record.stretch) < copy->sieve.from && !record.stretch.is_naming &&
 		    kst_is_running(record.stretch.bucket) && ++nr_earlier > 2)
 			break;
 		add(copy, &record);
+		if (kst_from(&record.stretch) >= copy->sieve.to) {
+			kst_ring_skip(ring, &end, copy->sieve.to);
+			if (need_resched())
+				cond_resched();
+		}
 	}
 }
 
@@ -145,8 +149,14 @@ int kst_excerpt_take_latest(struct kst_excerpt *excerpt, const struct kst_timeli
 		const struct kst_ring *ring = timeline->rings[cpu];
 		u64 written = kst_ring_written(ring), held = ring->size / 8 * 7;
 
-		if (written > held && kst_ring_get(ring, written - held, &oldest))
+		if (written <= held)
+			continue;
+		kst_for_each_record(ring, end, &oldest) {
+			if (end > written - held)
+				continue;
 			sieve.from = max(sieve.from, min(kst_to(&oldest.stretch), to - 1));
+			break;
+		}
 	}
 	while ((err = kst_excerpt_take(excerpt, timeline, sieve)) == -E2BIG) {
 		if (to - sieve.from < 20 * NSEC_PER_MSEC)
@@ -221,14 +231,9 @@ void kst_timeline_pardon(const struct kst_timeline *timeline, struct kst_sweep *
 	union kst_record record;
 	int cpu;
 
-	for_each_possible_cpu(cpu) {
-		const struct kst_ring *ring = timeline->rings[cpu];
-
-		for (u64 nth = kst_ring_written(ring); nth-- && kst_ring_get(ring, nth, &record);) {
-			kst_relax(nth);
+	for_each_possible_cpu(cpu)
+		kst_for_each_record(timeline->rings[cpu], end, &record)
 			pardon(sweep, &record);
-		}
-	}
 	for (int i = 0; i < KST_KEPT_PATHS; i++)
 		pardon_excerpt(sweep, &timeline->kept[i].excerpt);
 	pardon_excerpt(sweep, &timeline->last);
@@ -236,19 +241,27 @@ void kst_timeline_pardon(const struct kst_timeline *timeline, struct kst_sweep *
 
 u64 kst_timeline_overwritten(const struct kst_timeline *timeline)
 {
+	union kst_record record;
 	u64 count = 0;
 	int cpu;
 
-	for_each_possible_cpu(cpu)
-		count += max_t(
-			s64,
-			kst_ring_written(timeline->rings[cpu]) + 1 - timeline->rings[cpu]->size, 0);
+	for_each_possible_cpu(cpu) {
+		const struct kst_ring *ring = timeline->rings[cpu];
+		u64 written = kst_ring_written(ring);
+		s64 gone = written - READ_ONCE(ring->nr_long);
+
+		if (written < ring->size - 1)
+			continue;
+		kst_for_each_record(ring, end, &record)
+			gone--;
+		count += max(gone, 1ll);
+	}
 	return count;
 }
 
 struct kst_timeline *kst_timeline_new(void)
 {
-	u32 size = kst_config.timeline_kb * SZ_1K / sizeof(union kst_record);
+	u32 size = kst_config.timeline_kb * SZ_1K / sizeof(struct kst_slot);
 	struct kst_timeline *timeline;
 	int cpu;
 
@@ -264,16 +277,16 @@ struct kst_timeline *kst_timeline_new(void)
 	timeline->origin = KST_NEVER;
 	timeline->start = KST_NEVER;
 	timeline->end = KST_NEVER;
-	timeline->lap_mask = rounddown_pow_of_two(size / 4) - 1;
+	timeline->lap_mask = -(u64)rounddown_pow_of_two(size / 4);
 	for_each_possible_cpu(cpu) {
 		struct kst_ring *ring =
-			kst_alloc_near(cpu, sizeof(*ring) + size * sizeof(union kst_record));
+			kst_alloc_near(cpu, sizeof(*ring) + size * sizeof(struct kst_slot));
 
 		if (!ring) {
 			kst_timeline_free(timeline);
 			return NULL;
 		}
-		*ring = (struct kst_ring){ (void *)(ring + 1), .size = size };
+		*ring = (struct kst_ring){ (void *)(ring + 1), .size = size, .cpu = cpu };
 		timeline->rings[cpu] = ring;
 	}
 	return timeline;

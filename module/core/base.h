@@ -59,9 +59,11 @@ static inline void kst_relax(u32 i)
 		cond_resched();
 }
 
+#define KST_GOLDEN 0x9e3779b97f4a7c15ull
+
 static inline u64 kst_hash_add(u64 hash, u64 word)
 {
-	return (hash ^ (hash >> 29) ^ word) * 0x9e3779b97f4a7c15ull;
+	return (hash ^ (hash >> 29) ^ word) * KST_GOLDEN;
 }
 
 /* A hash's upper half is the well-mixed one. */

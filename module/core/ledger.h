@@ -128,6 +128,8 @@ static inline u32 kst_mark_why(const struct kst_thread *thread, u64 mark)
 
 static inline u64 kst_mark_what(const struct kst_thread *thread, u64 mark)
 {
+	if (!kst_mark_side(mark))
+		return 0;
 	return kst_what(kst_mark_why(thread, mark), READ_ONCE(thread->futex));
 }
 
@@ -281,6 +283,7 @@ struct kst_step {
 	struct kst_history *history; /* the owner passes the thread's */
 	bool by_walker;
 	bool ends_wait;
+	bool is_turn; /* see kst_ledger_turn() */
 };
 
 static __always_inline u64 kst_next_mark(struct kst_thread *thread, u64 mark, struct kst_step step)
@@ -319,6 +322,7 @@ static __always_inline void kst_step_cause(struct kst_ledger *ledger, struct kst
 /* The core's surroundings define these: whether any timeline is running, and what writes to it. */
 extern bool kst_tracing;
 void kst_trace_step(struct kst_thread *thread, u64 mark, u64 next_mark, u64 what);
+bool kst_trace_quickly(struct kst_thread *thread, enum kst_bucket bucket, u64 to, u64 what);
 
 /*
  * Every transition of every thread comes here, whoever makes it. It swaps @mark for the one that
@@ -356,10 +360,16 @@ static __always_inline bool kst_ledger_step(struct kst_ledger *ledger, struct ks
 	if (history)
 		kst_history_end(history, step.now, bucket, READ_ONCE(thread->stack));
 	/* A step of the walker's that names no cause changes nothing. */
-	if (step.why != KST_BARE && READ_ONCE(kst_tracing) && (!step.by_walker || step.why))
-		kst_trace_step(thread, kst_mark(kst_mark_time(mark), bucket), next_mark,
-			       step.by_walker ? what : kst_mark_what(thread, mark));
-	if (unlikely(!ledger) || unlikely(bucket == KST_UNKNOWN) || unlikely(!row))
+	if (step.why != KST_BARE && READ_ONCE(kst_tracing) && (!step.by_walker || step.why)) {
+		what = step.by_walker ? what : kst_mark_what(thread, mark);
+		if (!step.is_turn || unlikely(!kst_trace_quickly(thread, bucket, step.now, what)))
+			kst_trace_step(thread, kst_mark(kst_mark_time(mark), bucket), next_mark,
+				       what);
+	}
+	if (unlikely(!ledger) || unlikely(bucket == KST_UNKNOWN))
+		return true;
+	barrier(); /* or the compiler makes one slower test of the two */
+	if (unlikely(!row))
 		return true;
 
 	ns = kst_ledger_clip(ledger, kst_mark_time(mark), step.now);
@@ -369,7 +379,10 @@ static __always_inline bool kst_ledger_step(struct kst_ledger *ledger, struct ks
 				      step.ends_wait || step.why);
 	else if (step.why != KST_BARE && ledger->plain)
 		kst_step_cause(ledger, thread, mark, row, bucket, step.now, ns);
-	if (kst_is_running(bucket) || !ledger->tallies[KST_WAITS].entries || !ns)
+	if (kst_is_running(bucket) || !READ_ONCE(ledger->tallies[KST_WAITS].entries))
+		return true;
+	barrier(); /* likewise */
+	if (!ns)
 		return true;
 	if (step.by_walker) {
 		kst_ledger_add_wait(ledger, place, detail, ns, step.ends_wait);
@@ -389,10 +402,11 @@ u64 kst_ledger_move_again(struct kst_ledger *ledger, struct kst_thread *thread, 
  */
 static __always_inline u64 kst_ledger_move(struct kst_ledger *ledger, struct kst_thread *thread,
 					   u64 now, enum kst_bucket next, enum kst_bucket cpu_as,
-					   u32 why)
+					   u32 why, bool is_turn)
 {
 	u64 mark = smp_load_acquire(&thread->mark); /* before the row */
-	struct kst_step step = { max(now, kst_mark_time(mark)), next, cpu_as, .why = why };
+	struct kst_step step = { max(now, kst_mark_time(mark)), next, cpu_as, .why = why,
+				 .is_turn = is_turn };
 	struct kst_history *history = READ_ONCE(thread->history);
 
 	/* Two copies of the step, so that the common one asks for a history only here. */
@@ -406,13 +420,13 @@ static __always_inline u64 kst_ledger_move(struct kst_ledger *ledger, struct kst
 	return kst_ledger_move_again(ledger, thread, now, next, cpu_as, why);
 }
 
-/* Ends the present wait or stay on a CPU, and begins the next in @next. Owner only. */
+/* Ends the present wait or stay on a CPU, and begins the next in @next. Owner, with interrupts off. */
 static __always_inline struct kst_interval kst_ledger_turn(struct kst_ledger *ledger,
 							   struct kst_thread *thread, u64 now,
 							   enum kst_bucket next,
 							   enum kst_bucket cpu_as, u32 why)
 {
-	u64 mark = kst_ledger_move(ledger, thread, now, next, cpu_as, why);
+	u64 mark = kst_ledger_move(ledger, thread, now, next, cpu_as, why, true);
 	u64 end = max(now, kst_mark_time(mark));
 	struct kst_interval ended = {
 		.ns = end - thread->since,
@@ -471,9 +485,10 @@ static inline void kst_ledger_update(struct kst_ledger *ledger, struct kst_threa
 		return;
 	if ((ledger && ledger->plain) || READ_ONCE(kst_tracing))
 		kst_ledger_move(ledger, thread, now, kst_running_bucket(thread), cpu_as,
-				kst_running_why(thread));
+				kst_running_why(thread), false);
 	else
-		kst_ledger_move(ledger, thread, now, kst_running_bucket(thread), cpu_as, KST_BARE);
+		kst_ledger_move(ledger, thread, now, kst_running_bucket(thread), cpu_as, KST_BARE,
+				false);
 }
 
 #endif

@@ -3,6 +3,7 @@
  * The walk goes back in time and never forward, with a stack of the threads that are waiting for the
  * one at hand. Each turn of it gives a step, or pushes or pops a thread.
  */
+#include "order.h"
 #include "path.h"
 
 /* The stretches of one thread: a pid can have several. */
@@ -292,14 +293,26 @@ void kst_path_walk(struct kst_graph *graph, u32 pid, u64 from, u64 to,
 	}
 }
 
-static int compare_runs(const void *left, const void *right)
+static u64 by_cpu(const void *run)
 {
-	const struct kst_stretch *a = *(void *const *)left, *b = *(void *const *)right;
+	return (*(const struct kst_stretch *const *)run)->cpu;
+}
 
-	cond_resched();
-	if (a->cpu != b->cpu)
-		return a->cpu < b->cpu ? -1 : 1;
-	return (kst_from(a) > kst_from(b)) - (kst_from(a) < kst_from(b));
+static u64 by_start(const void *run)
+{
+	return kst_from(*(const struct kst_stretch *const *)run);
+}
+
+static int order_runs(struct kst_graph *graph)
+{
+	void *scratch = kst_order_scratch(graph->nr_runs, sizeof(void *));
+
+	if (!scratch)
+		return -ENOMEM;
+	kst_order_by(graph->runs, graph->nr_runs, sizeof(void *), by_start, scratch);
+	kst_order_by(graph->runs, graph->nr_runs, sizeof(void *), by_cpu, scratch);
+	kst_free(scratch);
+	return 0;
 }
 
 static bool starts_life(const struct kst_stretch *stretches, size_t i)
@@ -338,8 +351,7 @@ int kst_graph_init(struct kst_graph *graph, const struct kst_stretch *stretches,
 	for (life = graph->lives; life < graph->lives + nr_lives; life++)
 		if (is_birth(life->first))
 			life->parent = life_at(graph, life->first->by, kst_from(life->first));
-	sort(graph->runs, nr_runs, sizeof(void *), compare_runs, NULL);
-	return 0;
+	return order_runs(graph);
 }
 
 void kst_graph_destroy(struct kst_graph *graph)

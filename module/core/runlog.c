@@ -12,7 +12,7 @@
 /* Runs that may be overwritten while the walker reads. */
 #define MARGIN 64
 
-static void book(struct kst_ledger *ledger, u32 row, const struct kst_run *run, u64 ns, bool exact)
+static void add(struct kst_ledger *ledger, u32 row, const struct kst_run *run, u64 ns, bool exact)
 {
 	struct kst_preemptor_entry entry = {
 		.place = kst_place(row, KST_RUNQ, 0),
@@ -22,6 +22,13 @@ static void book(struct kst_ledger *ledger, u32 row, const struct kst_run *run, 
 	};
 
 	kst_ledger_add(ledger, KST_PREEMPTORS, KST_PREEMPTOR_SHAPE, &entry);
+}
+
+static __always_inline void book(struct kst_ledger *ledger, u32 row, const struct kst_run *run,
+				 u64 ns, bool exact)
+{
+	if (unlikely(!kst_runlog_book_quickly(ledger, row, run, ns, exact)))
+		add(ledger, row, run, ns, exact);
 }
 
 /* Books [@from, @to], which the runs from @low to @high cover. */

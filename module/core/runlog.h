@@ -34,6 +34,23 @@ static inline void kst_runlog_push(struct kst_runlog *log, u64 now, const struct
 	smp_store_release(&log->count, log->count + 1);
 }
 
+/* Books @ns of @run to @row, or returns false if their entry is not found at once. */
+static __always_inline bool kst_runlog_book_quickly(struct kst_ledger *ledger, u32 row,
+						    const struct kst_run *run, u64 ns, bool exact)
+{
+	atomic64_t *sums =
+		kst_tally_at_home(&ledger->tallies[KST_PREEMPTORS], KST_PREEMPTOR_SHAPE,
+				  (u64[]){ kst_place(row, KST_RUNQ, 0), run->who.pid,
+					   run->who.comm.words[0], run->who.comm.words[1] });
+
+	if (!sums)
+		return false;
+	atomic64_add(ns, &sums[0]);
+	if (!exact)
+		atomic64_add(ns, &sums[1]);
+	return true;
+}
+
 void kst_runlog_book(struct kst_ledger *ledger, struct kst_runlog *log, u32 row, u64 from, u64 to,
 		     bool metered);
 

@@ -70,9 +70,28 @@ static __always_inline u32 kst_tally_home(const struct kst_tally *tally, struct 
 	u64 hash = 0;
 
 	/* The analyzer can't see a structure's fields as words. */
-	for (int i = 0; i < shape.keys; i++)
-		hash = kst_hash_add(hash, key[i]); /* NOLINT(*.CallAndMessage) */
-	return hash >> tally->shift;
+#pragma GCC unroll 8
+	for (int i = 0; i < shape.keys - 1; i++)
+		hash = (hash + key[i]) * KST_GOLDEN; /* NOLINT(*.UndefinedBinary*) */
+	return kst_hash_add(hash, key[shape.keys - 1]) >>
+	       tally->shift; /* NOLINT(*.CallAndMessage) */
+}
+
+/* The sums of @key's entry if that is the first that a search would try, as most are. Any context. */
+static __always_inline atomic64_t *kst_tally_at_home(const struct kst_tally *tally,
+						     struct kst_shape shape, const u64 *key)
+{
+	u64 *entry =
+		tally->entries + (size_t)kst_tally_home(tally, shape, key) * kst_shape_words(shape);
+
+	/* Pairs with the release in kst_tally_claim(). */
+	if (unlikely(smp_load_acquire(&entry[0]) != key[0]))
+		return NULL;
+#pragma GCC unroll 8
+	for (int i = 1; i < shape.keys; i++)
+		if (unlikely(READ_ONCE(entry[i]) != key[i]))
+			return NULL;
+	return (atomic64_t *)(entry + shape.keys);
 }
 
 /*

@@ -1,18 +1,54 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Process context. */
+#include "order.h"
 #include "timeline.h"
 
-#define ORDER(a, b) (((u64)(a) > (u64)(b)) - ((u64)(a) < (u64)(b)))
-
-static int compare(const void *left, const void *right)
+static u64 by_thread(const void *record)
 {
-	const struct kst_stretch *a = left, *b = right;
-	int order = ORDER(a->is_naming, b->is_naming) ?: ORDER(a->pid, b->pid);
+	const struct kst_stretch *stretch = record;
 
+	return (u64)stretch->is_naming << KST_PID_BITS | stretch->pid;
+}
+
+static u64 by_time(const void *record)
+{
+	const struct kst_stretch *stretch = record;
+
+	return (stretch->is_naming ? kst_to(stretch) : kst_from(stretch)) << 1 |
+	       stretch->is_glimpse;
+}
+
+static u64 longest_first(const void *record)
+{
+	const struct kst_stretch *stretch = record;
+
+	return stretch->is_naming ? U64_MAX : ~kst_length(stretch);
+}
+
+static int order(u64 (*key)(const void *record), const void *a, const void *b)
+{
+	return (key(a) > key(b)) - (key(a) < key(b));
+}
+
+static int compare(const void *a, const void *b)
+{
 	cond_resched();
-	if (!order)
-		order = a->is_naming ? ORDER(a->to, b->to) : ORDER(kst_from(a), kst_from(b));
-	return order ?: ORDER(a->is_glimpse, b->is_glimpse) ?: ORDER(b->to, a->to);
+	return order(by_thread, a, b) ?: order(by_time, a, b) ?: order(longest_first, a, b);
+}
+
+static void put_in_order(union kst_record *records, size_t count)
+{
+	void *scratch = kst_order_scratch(count, sizeof(*records));
+
+	/* A machine that is out of memory is what many have come to look at. */
+	if (!scratch) {
+		sort(records, count, sizeof(*records), compare, NULL);
+		return;
+	}
+	kst_order_by(records, count, sizeof(*records), longest_first, scratch);
+	kst_order_by(records, count, sizeof(*records), by_time, scratch);
+	kst_order_by(records, count, sizeof(*records), by_thread, scratch);
+	kst_free(scratch);
 }
 
 /* Cuts off what @before has covered. False if nothing is left. */
@@ -61,7 +97,7 @@ void kst_excerpt_tidy(struct kst_excerpt *excerpt)
 	union kst_record *records = excerpt->records;
 	size_t kept = 0;
 
-	sort(records, excerpt->count, sizeof(*records), compare, NULL);
+	put_in_order(records, excerpt->count);
 	excerpt->nr_stretches = 0;
 	for (size_t i = 0; i < excerpt->count; i++) {
 		kst_relax(i);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The timeline's records, and the rings that keep the newest.
+ * The timeline's records.
  *
  * A record is written when what it describes is over, and has both ends of it. So it needs no other
  * record to be understood, and whatever has been overwritten shows as a gap.
@@ -68,38 +68,6 @@ static inline enum kst_cause kst_stretch_cause(const struct kst_stretch *stretch
 static inline enum kst_class kst_stretch_class(const struct kst_stretch *stretch)
 {
 	return kst_class_of(kst_stretch_cause(stretch), stretch->bucket);
-}
-
-/* One writer, with interrupts off. Readers never hold it up. */
-struct kst_ring {
-	union kst_record *records;
-	u64 written;
-	u32 size;
-	u32 next;
-} ____cacheline_aligned;
-
-static inline void kst_ring_put(struct kst_ring *ring, const union kst_record *record)
-{
-	/* A reader that sees part of this record sees the count that makes its slot stale. */
-	smp_wmb();
-	ring->records[ring->next] = *record;
-	if (++ring->next == ring->size)
-		ring->next = 0;
-	/* Pairs with the acquire in kst_ring_written(). */
-	smp_store_release(&ring->written, ring->written + 1);
-}
-
-static inline u64 kst_ring_written(const struct kst_ring *ring)
-{
-	return smp_load_acquire(&ring->written); /* see kst_ring_put() */
-}
-
-/* Copies the @nth record that was ever written, unless the writer has come round to its slot. */
-static inline bool kst_ring_get(const struct kst_ring *ring, u64 nth, union kst_record *copy)
-{
-	*copy = ring->records[nth % ring->size];
-	smp_rmb(); /* see kst_ring_put() */
-	return READ_ONCE(ring->written) - nth < ring->size;
 }
 
 /* Copied records. Once tidy, the stretches come first; both kinds are by pid, and then by time. */

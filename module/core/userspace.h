@@ -32,6 +32,7 @@ typedef struct {
 #define BITS_PER_LONG 64
 #define BITS_TO_LONGS(n) (((n) + 63) / 64)
 #define ____cacheline_aligned __attribute__((__aligned__(64)))
+#define barrier() ((void)0)
 #define cond_resched() ((void)0)
 #define sort(base, count, size, compare, ...) qsort(base, count, size, compare)
 #define likely(x) (x)

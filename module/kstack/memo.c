@@ -41,7 +41,7 @@ struct memo {
 };
 
 struct memos {
-	/* The memos of the stacks that came after each stack, the last two times that it changed. */
+	/* By the last stack and the present system call: the last two memos that followed them. */
 	u8 guesses[NR_GUESSES][2];
 	struct memo memo[NR_MEMOS];
 };
@@ -160,10 +160,10 @@ static noinline struct kst_stack_ref guess_again(struct memos *own, u8 *guesses,
 	return ref;
 }
 
-struct kst_stack_ref kst_stack_at_switch(const unsigned long *here, u32 last)
+struct kst_stack_ref kst_stack_here(const unsigned long *here, u32 last)
 {
 	struct memos *own = this_cpu_ptr(memos);
-	u8 *guesses = own->guesses[last % NR_GUESSES];
+	u8 *guesses = own->guesses[(last + task_pt_regs(current)->orig_ax * 37) % NR_GUESSES];
 	const struct memo *memo = &own->memo[guesses[0]];
 
 	return likely(matches(memo, here)) ? reuse(memo, here) : guess_again(own, guesses, here);

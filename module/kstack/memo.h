@@ -1,18 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The stack of a thread that is leaving its CPU, which is usually one that has been seen before. */
+/* The stack of a thread that leaves its CPU or wakes another. It has usually been seen before. */
 #ifndef KSTALL_KSTACK_MEMO_H
 #define KSTALL_KSTACK_MEMO_H
 
 #include "stacks.h"
 
 #ifdef CONFIG_UNWINDER_ORC
-/* Only from sched_switch. @last is the thread's previous stack. */
-struct kst_stack_ref kst_stack_at_switch(const unsigned long *here, u32 last);
+/* In a thread, with interrupts off. @last is the stack that the same question gave last time. */
+struct kst_stack_ref kst_stack_here(const unsigned long *here, u32 last);
 int kst_memos_start(void);
 void kst_memos_stop(void);
 void kst_memos_forget(void);
 #else
-static inline struct kst_stack_ref kst_stack_at_switch(const unsigned long *here, u32 last)
+static inline struct kst_stack_ref kst_stack_here(const unsigned long *here, u32 last)
 {
 	return kst_walk_store(kst_walk_here(here));
 }

@@ -24,18 +24,21 @@
 #define KST_NO_SYSCALL (-1)
 #define KST_OTHER_SYSCALL INT_MAX
 
+static __always_inline struct pt_regs *kst_regs_on(void *stack)
+{
+#ifdef CONFIG_X86
+	stack -= TOP_OF_KERNEL_STACK_PADDING;
+#endif
+	return (struct pt_regs *)(stack + THREAD_SIZE) - 1;
+}
+
 /* NULL for a kernel thread, and for a worker such as io_uring's, whose registers are its creator's. */
 static inline struct pt_regs *kst_user_regs(struct task_struct *task)
 {
 	/* Read once: a task other than the current one can exit and drop its stack. */
 	void *stack = READ_ONCE(task->stack);
 
-	if (task->flags & (PF_KTHREAD | KST_PF_WORKER) || !stack)
-		return NULL;
-#ifdef CONFIG_X86
-	stack -= TOP_OF_KERNEL_STACK_PADDING;
-#endif
-	return (struct pt_regs *)(stack + THREAD_SIZE) - 1;
+	return task->flags & (PF_KTHREAD | KST_PF_WORKER) || !stack ? NULL : kst_regs_on(stack);
 }
 
 static inline bool kst_in_compat_syscall(struct task_struct *task)
@@ -70,10 +73,12 @@ static inline int kst_native_syscall(int compat_nr)
 /* The native number of the call, or KST_NO_SYSCALL in a fault, interrupt or kernel thread. */
 static inline int kst_syscall(struct task_struct *task)
 {
-	struct pt_regs *regs = kst_user_regs(task);
+	/* As in kst_user_regs(), whose result the compiler would test again. */
+	void *stack = READ_ONCE(task->stack);
+	struct pt_regs *regs = kst_regs_on(stack);
 	int nr;
 
-	if (!regs)
+	if (task->flags & (PF_KTHREAD | KST_PF_WORKER) || !stack)
 		return KST_NO_SYSCALL;
 #ifdef CONFIG_X86
 	nr = regs->orig_ax;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The path against its definition on random schedules, and the rings and excerpts that feed it. */
 #include "core/path.h"
+#include "core/records.h"
 #include "unit.h"
 
 #define THREADS 12
@@ -275,17 +276,73 @@ static void test_deep_chain(void)
 	CHECK_EQ(found.depth, depth);
 }
 
+static u32 nr_skipped;
+
+/* Runs and short waits of any length and stack, and now and then something that is not brief. */
+static union kst_record any_record(u32 nth)
+{
+	union kst_record record = {
+		{ .to = BIT(KST_LENGTH_BITS) + nth, .bucket = below(KST_NR_BUCKETS), .cpu = 3 }
+	};
+	struct kst_stretch *stretch = &record.stretch;
+
+	stretch->ns = BIT(below(KST_LENGTH_BITS)) - below(2);
+	stretch->pid = below(BIT(KST_PID_BITS));
+	stretch->stack = stretch->bucket < KST_FIRST_REASON ? 0 : below(BIT(KST_STACK_BITS));
+	stretch->what = !below(8);
+	stretch->cpu += !below(8);
+	stretch->ending = below(8) ? 0 : KST_BOOSTED;
+	stretch->by = stretch->ending ? below(BIT(KST_PID_BITS)) : 0;
+	stretch->unfinished = !below(8);
+	CHECK(stretch->unfinished ||
+	      !memcmp(&record,
+		      (struct kst_slot[]){
+			      kst_head(stretch->to, stretch->bucket, stretch->ns, stretch->pid),
+			      kst_tail(stretch->what, stretch->by, stretch->stack, stretch->cpu,
+				       stretch->ending) },
+		      sizeof(record)));
+	stretch->is_naming = !below(8);
+	return record;
+}
+
+/* It passes only over records that begin late enough, and stops between two. */
+static void check_skip(const struct kst_ring *ring, const union kst_record *records, u32 count)
+{
+	u64 end = ring->written, time = BIT(KST_LENGTH_BITS) - BIT(below(KST_LENGTH_BITS));
+	union kst_record copy;
+
+	kst_ring_skip(ring, &end, time);
+	if (!kst_ring_get(ring, &end, &copy))
+		return;
+	for (; kst_to(&records[--count].stretch) != kst_to(&copy.stretch); nr_skipped++)
+		CHECK(!records[count].stretch.is_naming &&
+		      kst_from(&records[count].stretch) >= time);
+	CHECK(!memcmp(&copy, &records[count], sizeof(copy)));
+}
+
 static void test_ring(void)
 {
-	union kst_record records[10], copy;
-	struct kst_ring ring = { records, .size = ARRAY_SIZE(records) };
-	u64 nth;
+	union kst_record records[2000], copy;
+	struct kst_slot slots[15];
+	struct kst_ring ring = { slots, .size = ARRAY_SIZE(slots), .cpu = 3 };
 
-	for (u32 i = 0; i < 25; i++)
-		kst_ring_put(&ring, &(union kst_record){ .stretch.to = i });
-	for (nth = kst_ring_written(&ring); kst_ring_get(&ring, nth - 1, &copy); nth--)
-		CHECK_EQ(kst_to(&copy.stretch), nth - 1);
-	CHECK_EQ(nth, 25 - 9);
+	for (u32 count = 0; count < ARRAY_SIZE(records);) {
+		u64 oldest = 0;
+		u32 nth;
+
+		records[count] = any_record(count);
+		kst_ring_put(&ring, &records[count]);
+		nth = ++count;
+		kst_for_each_record(&ring, end, &copy) {
+			CHECK(!memcmp(&copy, &records[--nth], sizeof(copy)));
+			oldest = end;
+		}
+		check_skip(&ring, records, count);
+		CHECK(!nth || ring.written - oldest >= ARRAY_SIZE(slots) - 3);
+		CHECK_EQ(ring.written - ring.nr_long, count);
+	}
+	CHECK(nr_skipped > 100);
+	CHECK(ring.nr_long < ARRAY_SIZE(records) * 9 / 10);
 }
 
 /* A thread's own record goes before a glimpse of it, and no moment is there twice. */

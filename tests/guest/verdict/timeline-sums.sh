@@ -60,3 +60,8 @@ record timeline sh -c 'workload pipes 500; workload named last 20000'
 take
 assert_ge overwritten_records "$(status overwritten_records)" 1000
 assert_near "the newest" "$(traced_us 'comm == "last" && cause == "timer"')" 20000 1
+
+setting timeline_kb 64
+record timeline workload pipes 3000
+assert_between "bytes for each record" \
+	$((64 * 1024 / $(grep -c "^[0-9]* [0-9]* [0-9]* 0 [a-z_]* [a-z_]* [^ ]* [^ ]* [0-9]* 0 " "$KSTALL/snapshot"))) 16 24
