@@ -2,40 +2,88 @@
 #include "capture/recorder.h"
 
 #define PAUSE_MS 20
-#define BUFFER_BYTES ((size_t)1 << 20)
+#define BATCH_BYTES ((size_t)1 << 20)
+/*
+ * Unwinding would take CPU time from the work that is being measured. So copies wait for the end of
+ * the run, in so many batches, or that part of the memory.
+ */
+#define MAX_BATCHES 64
+#define MEMORY_PART 32
+
+struct batch {
+	size_t size;
+	char copies[BATCH_BYTES];
+};
 
 static enum unwinder unwinder;
+static GQueue batches = G_QUEUE_INIT;
 static GThread *thread;
 static int stops;
 
-/* Returns how many bytes the module had. */
-static size_t take_copies(char *buffer)
+static bool has_room(const struct batch *batch)
 {
-	size_t size = unwinder == UNWIND_FP ? 0 : module_read_copies(buffer, BUFFER_BYTES);
+	return batch && batch->size + sizeof(struct kst_copy) + KST_COPY_MAX_BYTES <= BATCH_BYTES;
+}
 
+/* Returns how many bytes the module had. */
+static size_t take_copies(void)
+{
+	struct batch *batch = g_queue_peek_tail(&batches);
+	size_t size = 0;
+
+	if (!has_room(batch)) {
+		batch = g_new(struct batch, 1);
+		batch->size = 0;
+		g_queue_push_tail(&batches, batch);
+	}
+	if (unwinder != UNWIND_FP)
+		size = module_read_copies(batch->copies + batch->size, BATCH_BYTES - batch->size);
 	/* In this order, every mapping that a copy needs is known. */
 	sideband_drain();
-	unwinder_run(buffer, size);
+	unwinder_prepare(batch->copies + batch->size, size);
+	batch->size += size;
 	return size;
+}
+
+static void unwind_oldest(void)
+{
+	g_autofree struct batch *batch = g_queue_pop_head(&batches);
+
+	unwinder_run(batch->copies, batch->size);
+}
+
+static void unwind_all(void)
+{
+	while (batches.length)
+		unwind_oldest();
 }
 
 static void *follow(void *unused)
 {
-	char *buffer = g_malloc(BUFFER_BYTES);
+	u64 memory = (u64)sysconf(_SC_PHYS_PAGES) * getpagesize();
+	guint limit = CLAMP(memory / MEMORY_PART / BATCH_BYTES, 1, MAX_BATCHES);
 
 	spaces_scan_all();
 	while (!g_atomic_int_get(&stops)) {
-		if (take_copies(buffer) >= BUFFER_BYTES / 2)
+		bool is_behind;
+
+		take_copies();
+		is_behind = !has_room(g_queue_peek_tail(&batches));
+		if (batches.length > limit)
+			unwind_oldest();
+		if (spaces_will_forget())
+			unwind_all();
+		if (is_behind)
 			continue;
 		if (spaces_close_unused())
 			unwinder_stop();
 		jit_read_exited();
 		sideband_wait(PAUSE_MS);
 	}
-	while (take_copies(buffer))
+	while (take_copies())
 		;
+	unwind_all();
 	unwinder_stop();
-	g_free(buffer);
 	return NULL;
 }
 
@@ -52,7 +100,7 @@ void follower_start(const struct run *run, enum unwinder wanted)
 	/* A mapped file is held open, in case it is deleted. */
 	raise_file_limit();
 	if (unwinder != UNWIND_FP)
-		module_read_copies(NULL, 0);
+		module_ask_for_copies();
 	sideband_open();
 	if (run->child)
 		spaces_follow(run->child);

@@ -25,9 +25,11 @@ struct space {
 	u64 born_ns;
 	GArray *mappings; /* oldest first */
 	struct space *earlier; /* with the same id */
-	u64 version;
+	u64 serial;
 	uid_t owner; /* when it last mapped code that is in no file */
 	bool followed;
+	/* As they were when its files were last opened. */
+	guint nr_opened, nr_closes;
 };
 
 /* The latest process to map a binary, through which its file can be reached. */
@@ -53,7 +55,8 @@ static GQueue recent = G_QUEUE_INIT;
 static GQueue holds = G_QUEUE_INIT;
 static bool follows_all = true;
 static guint nr_spaces;
-static u64 last_version;
+static guint nr_unused, nr_closes; /* of holds */
+static u64 last_serial;
 static u64 nr_mappings, nr_lost;
 
 static __attribute__((constructor)) void init(void)
@@ -94,7 +97,7 @@ static struct space *add_space(pid_t tgid, u64 born_ns, GArray *inherited)
 		nr_lost += inherited->len;
 		inherited = NULL;
 	}
-	*space = (struct space){ tgid, born_ns, NULL, NULL, ++last_version, 0, false };
+	*space = (struct space){ tgid, born_ns, NULL, NULL, ++last_serial, 0, false };
 	space->mappings = inherited ? g_array_copy(inherited) :
 				      g_array_new(false, false, sizeof(struct mapping));
 	nr_mappings += space->mappings->len;
@@ -175,6 +178,16 @@ static bool still_maps(const struct lead *lead)
 	return readlink(path, &first, 1) > 0;
 }
 
+bool spaces_will_forget(void)
+{
+	static u64 last_time;
+
+	if (!nr_unused && last_serial - last_time < SPACES_KEPT / 2)
+		return false;
+	last_time = last_serial;
+	return true;
+}
+
 bool spaces_close_unused(void)
 {
 	bool closed = false;
@@ -189,12 +202,15 @@ bool spaces_close_unused(void)
 			hold->binary->fd = -1;
 			hold->binary->nr_closes++;
 			g_free(hold);
+			nr_unused--;
+			nr_closes++;
 			closed = true;
 			continue;
 		}
 		if (!still_maps(&hold->lead)) {
 			hold->lead = *(struct lead *)g_hash_table_lookup(leads, hold->binary);
 			hold->is_unused = !still_maps(&hold->lead);
+			nr_unused += hold->is_unused;
 		}
 		g_queue_push_tail(&holds, hold);
 	}
@@ -315,7 +331,6 @@ void spaces_note_mapping(pid_t tgid, u64 time_ns, const struct mapped *mapped)
 	if (!is_known(space, &mapping)) {
 		g_array_append_val(space->mappings, mapping);
 		nr_mappings++;
-		space->version = ++last_version;
 		if (!mapping.binary)
 			note_owner(space);
 	}
@@ -402,17 +417,30 @@ struct space *space_of(pid_t tgid, u64 time_ns)
 	return space;
 }
 
-u64 space_version(const struct space *space)
+const struct mapping *space_layout(const struct space *space, u64 time_ns, struct layout *layout)
 {
-	return space ? space->version : 0;
+	const struct mapping *all = space ? (void *)space->mappings->data : NULL;
+	guint count = space ? space->mappings->len : 0;
+
+	while (count && all[count - 1].time_ns > time_ns)
+		count--;
+	*layout = (struct layout){ count ? space->serial * (MAX_SPACE_MAPPINGS + 1) + count : 0,
+				   count };
+	return all;
 }
 
-const GArray *space_mappings(struct space *space)
+void space_open(struct space *space)
 {
+	if (!space || (space->nr_opened == space->mappings->len && space->nr_closes == nr_closes))
+		return;
+	space->nr_opened = space->mappings->len;
+	space->nr_closes = nr_closes;
 	for_each_row(struct mapping, mapping, space->mappings) {
 		struct binary *binary = mapping->binary;
 		const struct lead *lead = g_hash_table_lookup(leads, binary);
 
+		if (!binary && mapping->start <= G_MAXINT64) /* not [vsyscall] */
+			jit_binary(space->tgid);
 		if (!lead || binary->fd >= 0 || mapping->tries > binary->nr_closes)
 			continue;
 		mapping->tries = binary->nr_closes + 1;
@@ -421,7 +449,6 @@ const GArray *space_mappings(struct space *space)
 					     mapping->start + mapping->size, lead->inode, false });
 		open_file(binary);
 	}
-	return space->mappings;
 }
 
 struct spot space_locate(struct space *space, u64 time_ns, u64 address)

@@ -40,17 +40,26 @@ static struct space *space_for(const struct kst_copy *copy)
 	return space_of((pid_t)copy->claim.tgid, copy->time_ns);
 }
 
+void unwinder_prepare(const char *copies, size_t size)
+{
+	for (const char *at = copies; at < copies + size; at += copy_bytes((void *)at)) {
+		const struct kst_copy *copy = (void *)at;
+		struct space *space = space_for(copy);
+
+		space_open(space);
+		space_suggest_owner(space, (uid_t)copy->uid);
+	}
+}
+
 static void add_copy(GString *request, const struct kst_copy *copy)
 {
-	struct space *space = space_for(copy);
-	const GArray *mappings = space ? space_mappings(space) : NULL;
-	struct layout layout = { space_version(space), space ? mappings->len : 0 };
+	struct layout layout;
+	const struct mapping *mappings = space_layout(space_for(copy), copy->time_ns, &layout);
 
-	space_suggest_owner(space, (uid_t)copy->uid);
 	g_string_append_len(request, (void *)copy, (gssize)copy_bytes(copy));
 	g_string_append_len(request, (void *)&layout, sizeof(layout));
 	for (guint i = 0; i < layout.nr_mappings; i++) {
-		struct mapping mapping = g_array_index(mappings, struct mapping, i);
+		struct mapping mapping = mappings[i];
 		struct binary *binary = mapping.binary;
 
 		if (!binary || !binary_is_readable(binary) || binary->has_bad_tables)

@@ -40,9 +40,12 @@ void spaces_scan_all(void);
  */
 void spaces_follow(pid_t tgid);
 
+/* Whether to unwind all copies so far now, since their files or their spaces are about to go. */
+bool spaces_will_forget(void);
+
 /*
  * Closes files that would keep a file system busy, once nothing maps them, and keeps their symbols.
- * Call it whenever all copies so far have been unwound. Returns whether it closed any.
+ * Returns whether it closed any.
  */
 bool spaces_close_unused(void);
 
@@ -57,11 +60,18 @@ u64 spaces_nr_lost(void);
 /* NULL if the process is not known. */
 struct space *space_of(pid_t tgid, u64 time_ns);
 
-/* Differs between spaces, and changes with each new mapping. 0 for NULL. */
-u64 space_version(const struct space *space);
+/* Opens its files, as far as they can be, and the folder of its JIT map. @space may be NULL. */
+void space_open(struct space *space);
 
-/* An array of struct mapping, oldest first. Their files are opened, as far as they can be. */
-const GArray *space_mappings(struct space *space);
+/* What a process had mapped, oldest first. */
+struct layout {
+	u64 version; /* differs between spaces, and changes with each new mapping */
+	u64 nr_mappings;
+	struct mapping mappings[];
+};
+
+/* Fills in the head of @layout as of that time, and returns its mappings. @space may be NULL. */
+const struct mapping *space_layout(const struct space *space, u64 time_ns, struct layout *layout);
 const struct mapping *mapping_find(const struct mapping *all, guint count, u64 time_ns,
 				   u64 address);
 
@@ -112,16 +122,9 @@ struct trace {
 const struct trace *trace_intern(const struct spot *spots, guint depth, bool whole);
 
 /* unwind.c: unwinds the module's copies of user stacks with libdwfl. For workers. */
-/* What a process had mapped. Only a binary whose file the worker has is named. */
-struct layout {
-	u64 version; /* see space_version() */
-	u64 nr_mappings;
-	struct mapping mappings[];
-};
-
 /*
- * A spot in code without such a binary has only its address. *@suspect is kept pointing at the
- * binary that is being parsed.
+ * @layout names only the binaries whose files the worker has, and a spot in other code has only its
+ * address. *@suspect is kept pointing at the binary that is being parsed.
  */
 const struct trace *unwind(const struct kst_copy *copy, const struct layout *layout,
 			   struct binary **suspect);
@@ -136,6 +139,9 @@ enum go_role {
 enum go_role go_role_at(u64 address);
 
 /* unwinder.c: has a worker unwind the module's copies of user stacks. One thread makes all calls. */
+/* Secures what it takes to unwind @copies later, when their processes may have gone. */
+void unwinder_prepare(const char *copies, size_t size);
+
 /* Gives each copy in @copies to shares_add(), with an empty trace if the worker has failed. */
 void unwinder_run(const char *copies, size_t size);
 

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # The unwinder has no privileges, its crash costs no recording, and it dies with the tool.
-# machine: icount
+# machine: tight
 # needs: tool
 
 . /tests/lib/user.sh
@@ -11,6 +11,15 @@ parser() {
 
 no_parser() {
 	! grep -qs '(kstall-parser) [^Z]' /proc/[0-9]*/stat
+}
+
+# shellcheck disable=SC2016 # the target's
+WORK='for i in $(seq 50); do /bin/usleep 1000; done'
+
+work() {
+	echo "$WORK; : >worked" >&3
+	wait_until test -e worked
+	rm worked
 }
 
 # Only root can reach the program and its debug file.
@@ -25,27 +34,35 @@ sh <orders >/dev/null &
 exec 3>orders
 kstall record -o run --collect offcpu,user -p $! 2>notes 3>&- &
 wait_until grep -q tracing notes
-echo 'usleep 1000; private/stripped plain; : >napped' >&3
-wait_until test -e napped
+echo 'usleep 1000; private/stripped plain' >&3
+work
 usleep 500000
-wait_until parser
+no_parser || fail "it unwinds during the run, though there is room for the copies"
+until parser; do
+	work
+done
 assert_grep '^Uid:(.65534){4}$' "/proc/$(parser)/status"
 assert_grep '^CapPrm:.0+$' "/proc/$(parser)/status"
 find "/proc/$(parser)/fd" -type l -exec readlink {} \; >open
 assert_grep '^pipe:' open
 assert_no_grep 'session|perf_event|/notes|/dev/(tty|console|vport|hvc)' open
 kill -SEGV "$(parser)"
-echo 'usleep 1000; usleep 500000; ./later plain' >&3
+until grep -q 'its parser crashed' notes; do
+	work
+done
+echo './later plain' >&3
 exec 3>&-
 wait $!
-assert_grep 'its parser crashed' notes
+assert_eq lost_user_copies "$(value lost_user_copies run)" 0
 rm -r private
 fold offcpu
 assert_nap stripped "$ROOT;main;outer;inner;nap"
 assert_nap later "$ROOT;main;outer;inner;nap"
 
 kstall record -o run --collect offcpu,user 2>notes &
-wait_until parser
+until parser; do
+	sh -c "$WORK"
+done
 kill -STOP "$(parser)"
 kill -KILL $!
 wait_until no_parser
