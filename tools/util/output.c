@@ -1,4 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <archive.h>
+#include <archive_entry.h>
+
 #include "util/output.h"
 
 struct output {
@@ -180,11 +183,38 @@ void output_commit(struct output *output)
 		die_unwritable(output);
 }
 
+static bool put_packed(FILE *stream, int (*add_filter)(struct archive *), const char *text)
+{
+	struct archive_entry *entry = archive_entry_new();
+	struct archive *writer = archive_write_new();
+	bool whole;
+
+	archive_entry_set_filetype(entry, AE_IFREG);
+	whole = !add_filter(writer) && !archive_write_set_format_raw(writer) &&
+		!archive_write_set_bytes_in_last_block(writer, 1) &&
+		!archive_write_open_FILE(writer, stream) && !archive_write_header(writer, entry) &&
+		archive_write_data(writer, text, strlen(text)) >= 0 && !archive_write_close(writer);
+	archive_write_free(writer);
+	archive_entry_free(entry);
+	return whole;
+}
+
+static bool put(const struct output *output, const char *text)
+{
+	if (g_str_has_suffix(output->name, ".gz"))
+		return put_packed(output->stream, archive_write_add_filter_gzip, text);
+	if (g_str_has_suffix(output->name, ".xz"))
+		return put_packed(output->stream, archive_write_add_filter_xz, text);
+	if (g_str_has_suffix(output->name, ".zst"))
+		return put_packed(output->stream, archive_write_add_filter_zstd, text);
+	return fputs(text, output->stream) >= 0;
+}
+
 bool output_save(struct output *output, const char *text)
 {
 	int error;
 
-	if (begin(output) && fputs(text, output->stream) >= 0 && commit(output))
+	if (begin(output) && put(output, text) && commit(output))
 		return true;
 	error = errno;
 	remove_draft(output);

@@ -26,7 +26,7 @@ FILE *output_begin(struct output *output);
 /* Puts the file in place, or dies. */
 void output_commit(struct output *output);
 
-/* Writes and commits @text, or says why not. */
+/* Writes and commits @text, packed if the name ends in .gz, .xz or .zst, or says why not. */
 bool output_save(struct output *output, const char *text);
 
 /* Puts @text in a private file wherever there is room. Returns its name, to be freed, or NULL. */

@@ -16,3 +16,12 @@ for name in /proc/self/fd/1 -; do
 	assert_refused 2 "share standard output" kstall why --json -o $name -- touch ran
 done
 [ ! -e ran ] || fail "the command of a refused run was started"
+
+for packer in gz:gzip xz:xz zst:zstd; do
+	kstall record -o "run.${packer%:*}" -- workload sleeper 1 200000 2>notes
+	"/usr/bin/${packer#*:}" -dc "run.${packer%:*}" >run
+	assert_le "the packed size" "$(wc -c <"run.${packer%:*}")" $(($(wc -c <run) / 3))
+	kstall report run >answer
+	assert_grep '^  timer +20[01] ms' answer
+	kstall report "run.${packer%:*}" | cmp - answer
+done
