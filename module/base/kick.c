@@ -9,11 +9,13 @@
 
 static void (*janitor_round)(void);
 static void (*later_job)(void);
-static bool later_is_due;
+static bool is_due, later_is_due;
 
 static void work_fn(struct work_struct *work)
 {
 	mutex_lock(&kst_mutex);
+	/* What comes from here on asks again. */
+	smp_store_mb(is_due, false);
 	if (kst_active(KST_LEDGER))
 		janitor_round();
 	mutex_unlock(&kst_mutex);
@@ -29,9 +31,14 @@ static void kick_fn(struct irq_work *kick)
 
 static DEFINE_IRQ_WORK(kick, kick_fn);
 
+/*
+ * Only once for each round. On PREEMPT_RT a real-time thread runs the kick, and if its own switch
+ * could ask for another, the worker would never get the CPU.
+ */
 void kst_kick_janitor(void)
 {
-	irq_work_queue(&kick);
+	if (!READ_ONCE(is_due) && !xchg(&is_due, true))
+		irq_work_queue(&kick);
 }
 
 static void later_fn(struct work_struct *work)
