@@ -18,7 +18,7 @@
 /* The records on the path of a long wait, which the keeper has saved from the rings. */
 struct kst_kept {
 	struct kst_excerpt excerpt;
-	u64 start;
+	u64 start, end;
 	u32 pid;
 };
 

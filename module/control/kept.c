@@ -7,10 +7,13 @@
 /* Past this, the shortest stretches are left out. */
 #define MAX_KEPT 4096
 #define FIRST_CUT_NS 1024ull
+/* The records of a copy that serves several paths. */
+#define MAX_SHARED 131072
 
 struct marker {
 	struct kst_path_visitor visitor;
 	struct kst_excerpt excerpt;
+	struct kst_graph graph;
 	bool *wanted; /* for each record */
 };
 
@@ -80,32 +83,62 @@ static int save(const struct marker *marker, struct kst_excerpt *kept)
 	return 0;
 }
 
-static void keep(const struct kst_ledger *ledger, const struct kst_stall *stall,
-		 struct kst_kept *kept)
+/* Makes @marker ready for paths that lie in its excerpt, unless taking that ended in @err. */
+static int prepare(struct marker *marker, int err)
 {
-	u64 from = stall->start, to = stall->start + stall->ns;
-	struct marker marker = { { mark_wait, mark_step } };
-	struct kst_graph graph = {};
-	int err;
-
-	*kept = (struct kst_kept){ .start = stall->start, .pid = stall->who.pid };
-	err = kst_excerpt_take_longest(&marker.excerpt, ledger->timeline, from, to);
-	if (!err) {
-		kst_excerpt_tidy(&marker.excerpt);
-		marker.wanted = kst_alloc(marker.excerpt.nr_stretches, sizeof(bool));
-		err = marker.wanted ? kst_graph_init(&graph, &marker.excerpt.records->stretch,
-						     marker.excerpt.nr_stretches) :
-				      -ENOMEM;
-	}
-	if (!err) {
-		kst_path_walk(&graph, kept->pid, from, to, &marker.visitor);
-		err = save(&marker, &kept->excerpt);
-	}
 	if (err)
+		return err;
+	kst_excerpt_tidy(&marker->excerpt);
+	marker->wanted = kst_alloc(marker->excerpt.nr_stretches, sizeof(bool));
+	if (!marker->wanted)
+		return -ENOMEM;
+	return kst_graph_init(&marker->graph, &marker->excerpt.records->stretch,
+			      marker->excerpt.nr_stretches);
+}
+
+static void release(struct marker *marker)
+{
+	kst_graph_destroy(&marker->graph);
+	kst_free(marker->wanted);
+	kst_free(marker->excerpt.records);
+}
+
+static int keep_from(struct marker *marker, struct kst_kept *kept)
+{
+	memset(marker->wanted, 0, marker->excerpt.nr_stretches * sizeof(bool));
+	kst_path_walk(&marker->graph, kept->pid, kept->start, kept->end, &marker->visitor);
+	return save(marker, &kept->excerpt);
+}
+
+static void keep_alone(const struct kst_timeline *timeline, struct kst_kept *kept)
+{
+	struct marker marker = { { mark_wait, mark_step } };
+	int err = kst_excerpt_take_longest(&marker.excerpt, timeline, kept->start, kept->end);
+
+	if (prepare(&marker, err) || keep_from(&marker, kept))
 		kst_count(KST_LOST_RECORDS);
-	kst_graph_destroy(&graph);
-	kst_free(marker.wanted);
-	kst_free(marker.excerpt.records);
+	release(&marker);
+}
+
+/* Where many threads wait at once, one copy of the rings serves all of their paths. */
+static void keep(struct kst_timeline *timeline, unsigned long fresh)
+{
+	struct kst_sieve all = { KST_NEVER, 0, 0, MAX_SHARED };
+	struct marker marker = { { mark_wait, mark_step } };
+	int i, err = -E2BIG;
+	u64 sum = 0;
+
+	for_each_set_bit(i, &fresh, KST_KEPT_PATHS) {
+		all.from = min(all.from, timeline->kept[i].start);
+		all.to = max(all.to, timeline->kept[i].end);
+		sum += timeline->kept[i].end - timeline->kept[i].start;
+	}
+	if (fresh && sum > all.to - all.from)
+		err = prepare(&marker, kst_excerpt_take(&marker.excerpt, timeline, all));
+	for_each_set_bit(i, &fresh, KST_KEPT_PATHS)
+		if (err || keep_from(&marker, &timeline->kept[i]))
+			keep_alone(timeline, &timeline->kept[i]);
+	release(&marker);
 }
 
 /* False unless @stall is worth it, and among the @count longest in @pool. */
@@ -129,8 +162,8 @@ static struct kst_kept *find_kept(struct kst_timeline *timeline, const struct ks
 	return NULL;
 }
 
-/* Adds a bit to @taken for each chosen wait that has its path. With @adds, it gives the others one. */
-static void go_through(const struct kst_ledger *ledger, unsigned long *taken, bool adds)
+/* Adds a bit to @taken for each chosen wait that has a place. With @fresh, it gives the others one. */
+static void go_through(const struct kst_ledger *ledger, unsigned long *taken, unsigned long *fresh)
 {
 	const struct {
 		const struct kst_worst *pool;
@@ -148,10 +181,13 @@ static void go_through(const struct kst_ledger *ledger, unsigned long *taken, bo
 			if (!is_chosen(shares[i].pool, slot, shares[i].count, &stall))
 				continue;
 			kept = find_kept(timeline, &stall);
-			if (!kept && adds && ffz(*taken) < KST_KEPT_PATHS) {
+			if (!kept && fresh && ffz(*taken) < KST_KEPT_PATHS) {
 				kept = &timeline->kept[ffz(*taken)];
 				kst_free(kept->excerpt.records);
-				keep(ledger, &stall, kept);
+				*kept = (struct kst_kept){ .start = stall.start,
+							   .end = stall.start + stall.ns,
+							   .pid = stall.who.pid };
+				__set_bit(kept - timeline->kept, fresh);
 			}
 			if (kept)
 				__set_bit(kept - timeline->kept, taken);
@@ -161,10 +197,11 @@ static void go_through(const struct kst_ledger *ledger, unsigned long *taken, bo
 
 void kst_keep_paths(const struct kst_ledger *ledger)
 {
-	unsigned long taken = 0;
+	unsigned long taken = 0, fresh = 0;
 
 	/* A wait that comes from here on calls again. */
 	smp_store_mb(ledger->timeline->has_news, false);
-	go_through(ledger, &taken, false);
-	go_through(ledger, &taken, true);
+	go_through(ledger, &taken, NULL);
+	go_through(ledger, &taken, &fresh);
+	keep(ledger->timeline, fresh);
 }
