@@ -51,11 +51,10 @@ int module_open(const char *table);
 struct status *module_status(void);
 
 /*
- * Fills @buffer with whole struct kst_copy, and returns their size, without waiting. Both need the
- * lease.
+ * Fills @buffer with whole struct kst_copy, and returns their size, without waiting. The first call
+ * only asks the module to make them. It needs the lease.
  */
 size_t module_read_copies(void *buffer, size_t size);
-void module_ask_for_copies(void); /* first */
 
 /*
  * target.c: what a run watches, and for how long. A run goes:

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <sys/mman.h>
+
 #include "capture/recorder.h"
 
 #define PAUSE_MS 20
@@ -32,8 +34,12 @@ static size_t take_copies(void)
 	size_t size = 0;
 
 	if (!has_room(batch)) {
-		batch = g_new(struct batch, 1);
-		batch->size = 0;
+		batch = mmap(NULL, sizeof(*batch), PROT_READ | PROT_WRITE,
+			     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+		if (batch == MAP_FAILED)
+			die("no memory for copies of user stacks; record with --unwind fp");
+		/* Each parser is a fork. */
+		madvise(batch, sizeof(*batch), MADV_DONTFORK);
 		g_queue_push_tail(&batches, batch);
 	}
 	if (unwinder != UNWIND_FP)
@@ -47,9 +53,10 @@ static size_t take_copies(void)
 
 static void unwind_oldest(void)
 {
-	g_autofree struct batch *batch = g_queue_pop_head(&batches);
+	struct batch *batch = g_queue_pop_head(&batches);
 
 	unwinder_run(batch->copies, batch->size);
+	munmap(batch, sizeof(*batch));
 }
 
 static void unwind_all(void)
@@ -62,12 +69,15 @@ static void *follow(void *unused)
 {
 	u64 memory = (u64)sysconf(_SC_PHYS_PAGES) * getpagesize();
 	guint limit = CLAMP(memory / MEMORY_PART / BATCH_BYTES, 1, MAX_BATCHES);
+	bool is_behind = false;
 
 	spaces_scan_all();
 	while (!g_atomic_int_get(&stops)) {
-		bool is_behind;
-
+		hurry(true);
+		if (!is_behind)
+			sideband_wait(PAUSE_MS);
 		take_copies();
+		hurry(false);
 		is_behind = !has_room(g_queue_peek_tail(&batches));
 		if (batches.length > limit)
 			unwind_oldest();
@@ -78,7 +88,6 @@ static void *follow(void *unused)
 		if (spaces_close_unused())
 			unwinder_stop();
 		jit_read_exited();
-		sideband_wait(PAUSE_MS);
 	}
 	while (take_copies())
 		;
@@ -99,9 +108,11 @@ void follower_start(const struct run *run, enum unwinder wanted)
 
 	/* A mapped file is held open, in case it is deleted. */
 	raise_file_limit();
+	hurry(true);
 	if (unwinder != UNWIND_FP)
-		module_ask_for_copies();
+		module_read_copies(NULL, 0);
 	sideband_open();
+	hurry(false);
 	if (run->child)
 		spaces_follow(run->child);
 	for_each_row(pid_t, pid, run->target->pids)

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <kstall/snapshot.h>
 #include <stdatomic.h>
-#include <sys/resource.h>
 #include <tracefs.h>
 
 #include "capture/capture.h"
@@ -106,18 +105,6 @@ int module_open(const char *table)
 	return fd;
 }
 
-/* The module makes its tables in the caller, who may have to free memory first, on a busy CPU. */
-static void hurry(bool begins)
-{
-	int error = errno;
-	static int usual;
-
-	if (begins)
-		usual = getpriority(PRIO_PROCESS, 0);
-	setpriority(PRIO_PROCESS, 0, begins ? PRIO_MIN : usual);
-	errno = error;
-}
-
 static void write_parameter(const char *setting, const char *value, const char *fix)
 {
 	const char *path = text_of(MODULE_DIR "/parameters/%s", setting);
@@ -130,6 +117,7 @@ static void write_parameter(const char *setting, const char *value, const char *
 	fd = open(path, O_WRONLY | O_CLOEXEC);
 	if (fd < 0)
 		die("cannot open %s: %s; check that /sys is writable", path, strerror(errno));
+	/* The module makes its tables in the caller, who may have to free memory first. */
 	hurry(true);
 	written = write(fd, line, strlen(line));
 	hurry(false);
@@ -165,13 +153,6 @@ size_t module_read_copies(void *buffer, size_t size)
 		die("the module gives no copies of user stacks: %s; record with --unwind fp",
 		    strerror(errno));
 	return MAX(got, 0);
-}
-
-void module_ask_for_copies(void)
-{
-	hurry(true);
-	module_read_copies(NULL, 0);
-	hurry(false);
 }
 
 bool module_is_leased(void)

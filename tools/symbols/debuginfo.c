@@ -52,7 +52,8 @@ static int first_match(struct binary *binary, const GPtrArray *paths, GElf_Word 
 		if (match >= 0)
 			return match;
 	}
-	return debuginfo_for_unwinding ? -1 : offer(binary, -1, crc);
+	/* Even with no server to ask, libdwfl would load its client, which takes longer than all this. */
+	return debuginfo_for_unwinding || !getenv("DEBUGINFOD_URLS") ? -1 : offer(binary, -1, crc);
 }
 
 static GPtrArray *paths_by_id(const char *build_id)

@@ -62,6 +62,17 @@ int perf_open(struct perf_event_attr *attr, pid_t pid, int cpu, int leader, unsi
 			    flags | PERF_FLAG_FD_CLOEXEC);
 }
 
+void hurry(bool begins)
+{
+	static _Thread_local int usual;
+	int error = errno;
+
+	if (begins)
+		usual = getpriority(PRIO_PROCESS, 0);
+	setpriority(PRIO_PROCESS, 0, begins ? PRIO_MIN : usual);
+	errno = error;
+}
+
 void raise_file_limit(void)
 {
 	struct rlimit limit;
