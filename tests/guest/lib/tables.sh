@@ -97,6 +97,9 @@ verify_stacks() {
 # assert_stacks_exact AT-LEAST
 assert_stacks_exact() {
 	assert_eq wrong_unwinds "$(status wrong_unwinds)" 0
+	# With frame pointers, x86 leaves every walk to the kernel.
+	[ "$(uname -m)/$(status kernel_unwinder)" != x86_64/fp ] ||
+		{ assert_eq full_unwinds "$(status full_unwinds)" "$(status unwinds)" && return; }
 	assert_ge "stacks verified" \
 		$(($(status reused_stacks) + $(status unwinds) - $(status full_unwinds))) "$1"
 }

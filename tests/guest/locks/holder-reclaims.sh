@@ -3,6 +3,8 @@
 
 . /tests/lib/locks.sh
 
+# There the threads of interrupts preempt the holder for longer.
+allow_for_checkers 10
 hoard_over_slow_swap
 record locks duel mutex:reclaim 8 mutex
 cat "$KSTALL/holders"

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Four fio writers on one ext4 file: count and total agree with perf's, on the same run.
 # needs: tool
-# kernels: 6.12-amd64 6.1-amd64
+# kernels: 6.12-amd64 6.1-amd64 !rt-amd64 !rtdebug-amd64
 
 . /tests/lib/locks.sh
 

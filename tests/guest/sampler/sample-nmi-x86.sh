@@ -7,7 +7,9 @@ for us in 5 2000; do
 	profile locked $us
 	assert_share ';take_turns;burn_locked ' 25 5
 	assert_no_grep 'irqs-off' profile
-	assert_near "marked weight" "$(samples weight irqs off)" "$(folded_sum profile burn_locked)" 15
+	# Lockdep masks interrupts for its own work.
+	assert_near "marked weight" "$(samples weight irqs off)" "$(folded_sum profile burn_locked)" \
+		"$(has_checkers && echo 35 || echo 15)"
 done
 assert_eq sampler "$(status sampler)" nmi
 

@@ -13,6 +13,7 @@ assert_no_grep 'schedule;.*(traceiter|tracepoint|unwind|stack_trace)|[^ ] .* |;0
 assert_no_grep 'traceiter|tracepoint|unwind|stack_trace' folded
 
 case $KERNEL in
+rtdebug-amd64) assert_eq kernel_unwinder "$(status kernel_unwinder)" fp ;;
 *-amd64) assert_eq kernel_unwinder "$(status kernel_unwinder)" orc ;;
 *) assert_eq kernel_unwinder "$(status kernel_unwinder)" fp ;;
 esac

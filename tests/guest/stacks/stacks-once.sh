@@ -3,8 +3,11 @@
 
 setting pids $$
 record offcpu workload sleeper 200 1000
-assert_eq "stacks through do_nanosleep" "$(grep -c do_nanosleep "$KSTALL/stacks")" 1
+# It may also have been preempted on its way there.
+grep do_nanosleep "$KSTALL/stacks" | tee through
+grep -v 'preempt\|cond_resched' through >asleep
+assert_eq "stacks of the sleep" "$(wc -l <asleep)" 1
 sed -n '/^\[waits\]/,$p' "$KSTALL/snapshot" | grep -E '^# | sleep ' >waits
-id=$(awk '/do_nanosleep/ { print $1 }' "$KSTALL/stacks")
+id=$(cut -d' ' -f1 asleep)
 assert_eq rows "$(column_sum waits rows stack_id "$id")" 1
 assert_eq count "$(column_sum waits count stack_id "$id")" 200

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # The search for leaks, on which the other cases rely, finds a planted one.
 # machine: icount2
-# kernels: debug-amd64
+# kernels: debug-amd64 !rtdebug-amd64
 
 plant leak 5
 ! sh /tests/lib/leaks.sh >found || fail "no leak was found"
