@@ -22,18 +22,20 @@ static GQueue batches = G_QUEUE_INIT;
 static GThread *thread;
 static int stops;
 
-static bool has_room(const struct batch *batch)
+static bool has_room(size_t used)
 {
-	return batch && batch->size + sizeof(struct kst_copy) + KST_COPY_MAX_BYTES <= BATCH_BYTES;
+	return used + sizeof(struct kst_copy) + KST_COPY_MAX_BYTES <= BATCH_BYTES;
 }
 
-/* Returns how many bytes the module had. */
-static size_t take_copies(void)
+/* Returns whether the module may have more. */
+static bool take_copies(void)
 {
 	struct batch *batch = g_queue_peek_tail(&batches);
 	size_t size = 0;
+	bool is_full;
 
-	if (!has_room(batch)) {
+	/* A read that is left too little would have to be repeated over and over. */
+	if (!batch || !has_room(batch->size + BATCH_BYTES / 16)) {
 		batch = mmap(NULL, sizeof(*batch), PROT_READ | PROT_WRITE,
 			     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 		if (batch == MAP_FAILED)
@@ -46,9 +48,9 @@ static size_t take_copies(void)
 		size = module_read_copies(batch->copies + batch->size, BATCH_BYTES - batch->size);
 	/* In this order, every mapping that a copy needs is known. */
 	sideband_drain();
-	unwinder_prepare(batch->copies + batch->size, size);
-	batch->size += size;
-	return size;
+	is_full = !has_room(batch->size + size);
+	batch->size += unwinder_prepare(batch->copies + batch->size, size);
+	return is_full;
 }
 
 static void unwind_oldest(void)
@@ -76,9 +78,8 @@ static void *follow(void *unused)
 		hurry(true);
 		if (!is_behind)
 			sideband_wait(PAUSE_MS);
-		take_copies();
+		is_behind = take_copies();
 		hurry(false);
-		is_behind = !has_room(g_queue_peek_tail(&batches));
 		if (batches.length > limit)
 			unwind_oldest();
 		if (spaces_will_forget())

@@ -12,27 +12,6 @@
 /* The dynamic loader's first instructions have no unwind table, and no caller. */
 #define ENTRY_CODE_BYTES 64
 #define ENTRY_STACK_BYTES 64
-#define MAX_CLUES 512
-#define NR_MEMOS 8191
-
-/* A register, or a word of the stack counted on from the registers. */
-struct clue {
-	u64 index;
-	u64 value;
-};
-
-/*
- * Only words that point into code or into the stack can steer an unwinding. While those that it
- * read are the same, so is its result.
- */
-struct memo {
-	const struct trace *trace;
-	u64 space_version;
-	u64 pc;
-	struct kst_copy_map map;
-	guint nr_clues;
-	struct clue clues[];
-};
 
 struct walk {
 	const struct kst_copy *copy;
@@ -46,15 +25,9 @@ struct walk {
 	guint depth;
 	u64 last_address;
 	Dwarf_Word last_sp;
-	struct clue clues[MAX_CLUES];
-	guint nr_clues; /* may be more than there is room for */
+	struct clues *clues;
 	bool restarts;
 };
-
-static u64 word_at(const struct kst_copy *copy, u64 index)
-{
-	return index < KST_COPY_REGS ? copy->regs[index] : copy->words[index - KST_COPY_REGS];
-}
 
 /* Without a return address's signature. */
 static u64 bare(const struct walk *walk, u64 address)
@@ -91,8 +64,8 @@ static u64 hand_over(struct walk *walk, const __u64 *word)
 	const struct mapping *code = in_stack ? NULL : locate(walk, *word - 1);
 	bool is_register = word >= copy->regs && word < copy->regs + KST_COPY_REGS;
 
-	if ((in_stack || code) && walk->nr_clues++ < MAX_CLUES)
-		walk->clues[walk->nr_clues - 1] = (struct clue){
+	if ((in_stack || code) && walk->clues->count++ < MAX_CLUES)
+		walk->clues->all[walk->clues->count - 1] = (struct clue){
 			is_register ? word - copy->regs : word - copy->words + KST_COPY_REGS, *word
 		};
 	return code ? move_to_dwfl(walk, code, *word - 1) + 1 : *word;
@@ -244,7 +217,7 @@ static void follow_goroutine(struct walk *walk, Dwfl_Frame *frame)
 	Dwarf_Word fp;
 
 	/* What steers this is no clue. */
-	walk->nr_clues = MAX_CLUES + 1;
+	walk->clues->count = MAX_CLUES + 1;
 	if (dwfl_frame_reg(frame, FP_REG, &fp))
 		return;
 	for (guint i = walk->depth; i < TRACE_MAX_DEPTH && (record = find_record(copy, fp)); i++) {
@@ -323,35 +296,6 @@ static bool is_outermost(const struct walk *walk)
 	return go_role_at(address) == GO_ROOT || has_no_caller(address);
 }
 
-static bool holds(const struct memo *memo, const struct kst_copy *copy, u64 space_version)
-{
-	if (!memo || memo->space_version != space_version || memo->pc != copy->pc ||
-	    memcmp(&memo->map, &copy->map, sizeof(copy->map)) != 0)
-		return false;
-	for (guint i = 0; i < memo->nr_clues; i++) {
-		const struct clue *clue = &memo->clues[i];
-
-		if (clue->index >= KST_COPY_REGS + copy->nr_words ||
-		    word_at(copy, clue->index) != clue->value)
-			return false;
-	}
-	return true;
-}
-
-static struct memo *memo_of(const struct walk *walk, const struct trace *trace)
-{
-	size_t size = walk->nr_clues * sizeof(struct clue);
-	struct memo *memo;
-
-	if (!trace->whole || walk->nr_clues > MAX_CLUES)
-		return NULL;
-	memo = g_malloc(sizeof(*memo) + size);
-	*memo = (struct memo){ trace, walk->layout->version, walk->copy->pc, walk->copy->map,
-			       walk->nr_clues };
-	memcpy(memo->clues, walk->clues, size);
-	return memo;
-}
-
 static void attach(struct walk *walk)
 {
 	static const Dwfl_Thread_Callbacks callbacks = {
@@ -374,15 +318,11 @@ static void attach(struct walk *walk)
 }
 
 const struct trace *unwind(const struct kst_copy *copy, const struct layout *layout,
-			   struct binary **suspect)
+			   struct binary **suspect, struct clues *clues)
 {
-	static struct memo *memos[NR_MEMOS];
-	struct memo **memo = &memos[(copy->pc ^ copy->map.base << 8 ^ layout->version) % NR_MEMOS];
 	static struct walk walk;
 	const struct trace *trace;
 
-	if (holds(*memo, copy, layout->version))
-		return (*memo)->trace;
 	if (!walk.copy)
 		attach(&walk);
 
@@ -390,7 +330,8 @@ const struct trace *unwind(const struct kst_copy *copy, const struct layout *lay
 	walk.layout = layout;
 	walk.suspect = suspect;
 	walk.depth = 0;
-	walk.nr_clues = 0;
+	walk.clues = clues;
+	clues->count = 0;
 	walk.last_address = 0;
 	start_from(&walk, copy->regs, copy->pc);
 	do {
@@ -400,7 +341,5 @@ const struct trace *unwind(const struct kst_copy *copy, const struct layout *lay
 
 	trace = trace_intern(walk.spots, walk.depth, is_outermost(&walk));
 	*suspect = NULL;
-	g_free(*memo);
-	*memo = memo_of(&walk, trace);
 	return trace;
 }

@@ -4,7 +4,8 @@
 #include "ustack/ustack.h"
 
 #define REQUEST_SECONDS 10
-#define REQUEST_BYTES (4 << 20)
+/* What a request teaches the memos serves only the next. */
+#define REQUEST_BYTES (256 << 10)
 #define MAX_FAILURES 8
 
 static struct worker *worker;
@@ -22,15 +23,22 @@ static size_t trace_bytes(guint depth)
 	return sizeof(struct trace) + depth * sizeof(struct spot);
 }
 
-/* The request has a layout after each copy, and the reply a trace for each. */
+static size_t clues_bytes(u64 count)
+{
+	return sizeof(u64) + (count <= MAX_CLUES ? count * sizeof(struct clue) : 0);
+}
+
+/* The request has a layout after each copy, and the reply a trace and its clues for each. */
 static void unwind_all(void *unused, const GString *request, GString *reply)
 {
 	for (const char *at = request->str; at < request->str + request->len;) {
 		const struct kst_copy *copy = (void *)at;
 		const struct layout *layout = (void *)(at + copy_bytes(copy));
-		const struct trace *trace = unwind(copy, layout, suspect);
+		static struct clues clues;
+		const struct trace *trace = unwind(copy, layout, suspect, &clues);
 
 		g_string_append_len(reply, (void *)trace, (gssize)trace_bytes(trace->depth));
+		g_string_append_len(reply, (void *)&clues, (gssize)clues_bytes(clues.count));
 		at = (void *)&layout->mappings[layout->nr_mappings];
 	}
 }
@@ -40,15 +48,45 @@ static struct space *space_for(const struct kst_copy *copy)
 	return space_of((pid_t)copy->claim.tgid, copy->time_ns);
 }
 
-void unwinder_prepare(const char *copies, size_t size)
+static u64 version_for(const struct kst_copy *copy)
 {
-	for (const char *at = copies; at < copies + size; at += copy_bytes((void *)at)) {
-		const struct kst_copy *copy = (void *)at;
-		struct space *space = space_for(copy);
+	struct layout layout;
 
-		space_open(space);
-		space_suggest_owner(space, (uid_t)copy->uid);
+	space_layout(space_for(copy), copy->time_ns, &layout);
+	return layout.version;
+}
+
+/* A prepared copy has its trace, or NULL, in place of its uid. */
+static const struct trace *trace_in(const struct kst_copy *copy)
+{
+	return GSIZE_TO_POINTER(copy->uid);
+}
+
+static void set_trace(struct kst_copy *copy, const struct trace *trace)
+{
+	copy->uid = GPOINTER_TO_SIZE(trace);
+}
+
+size_t unwinder_prepare(char *copies, size_t size)
+{
+	size_t kept = 0;
+
+	for (size_t done = 0; done < size;) {
+		struct kst_copy *copy = (void *)(copies + done);
+		const struct trace *trace = memo_find(copy, version_for(copy));
+		size_t bytes;
+
+		done += copy_bytes(copy);
+		space_open(space_for(copy));
+		space_suggest_owner(space_for(copy), (uid_t)copy->uid);
+		set_trace(copy, trace);
+		copy->nr_words = trace ? 0 : copy->nr_words;
+		bytes = copy_bytes(copy);
+		if ((char *)copy != copies + kept)
+			memmove(copies + kept, copy, bytes);
+		kept += bytes;
 	}
+	return kept;
 }
 
 static void add_copy(GString *request, const struct kst_copy *copy)
@@ -74,6 +112,8 @@ static void add_copy(GString *request, const struct kst_copy *copy)
 static const struct trace *take_trace(const struct kst_copy *copy, char **at, const char *end)
 {
 	struct trace *sent = (void *)*at;
+	const struct trace *trace;
+	const struct clues *clues;
 	guint depth;
 
 	if (end - *at < (long)sizeof(*sent) || sent->depth > TRACE_MAX_DEPTH ||
@@ -88,7 +128,15 @@ static const struct trace *take_trace(const struct kst_copy *copy, char **at, co
 		if (!spot->binary)
 			break;
 	}
-	return trace_intern(sent->spots, depth, *(char *)&sent->whole && depth == sent->depth);
+	trace = trace_intern(sent->spots, depth, *(char *)&sent->whole && depth == sent->depth);
+
+	clues = (void *)*at;
+	if (end - *at < (long)clues_bytes(0) || end - *at < (long)clues_bytes(clues->count))
+		return trace;
+	*at += clues_bytes(clues->count);
+	if (trace->whole && clues->count <= MAX_CLUES)
+		memo_keep(copy, version_for(copy), trace, clues->all, clues->count);
+	return trace;
 }
 
 static void start(void)
@@ -129,7 +177,7 @@ static void blame(void)
 }
 
 /* Returns how many bytes of @copies it has dealt with, which is none after a failure. */
-static size_t run_some(const char *copies, size_t size)
+static size_t run_some(char *copies, size_t size)
 {
 	g_autoptr(GString) request = g_string_new(NULL);
 	g_autoptr(GString) reply = NULL;
@@ -139,22 +187,32 @@ static size_t run_some(const char *copies, size_t size)
 	if (!worker)
 		start();
 	for (; done < size && request->len < REQUEST_BYTES;
-	     done += copy_bytes((void *)(copies + done)))
-		add_copy(request, (void *)(copies + done));
-	reply = nr_failures < MAX_FAILURES ? worker_ask(worker, request->str, request->len) :
-					     g_string_new(NULL);
+	     done += copy_bytes((void *)(copies + done))) {
+		struct kst_copy *copy = (void *)(copies + done);
+
+		if (!trace_in(copy))
+			set_trace(copy, memo_find(copy, version_for(copy)));
+		if (!trace_in(copy))
+			add_copy(request, copy);
+	}
+	reply = request->len && nr_failures < MAX_FAILURES ?
+			worker_ask(worker, request->str, request->len) :
+			g_string_new(NULL);
 	if (!reply) {
 		blame();
 		return 0;
 	}
 	at = reply->str;
-	for (const char *copy = copies; copy < copies + done; copy += copy_bytes((void *)copy))
-		shares_add(&((struct kst_copy *)copy)->claim,
-			   take_trace((void *)copy, &at, reply->str + reply->len));
+	for (const char *next = copies; next < copies + done; next += copy_bytes((void *)next)) {
+		const struct kst_copy *copy = (void *)next;
+
+		shares_add(&copy->claim,
+			   trace_in(copy) ?: take_trace(copy, &at, reply->str + reply->len));
+	}
 	return done;
 }
 
-void unwinder_run(const char *copies, size_t size)
+void unwinder_run(char *copies, size_t size)
 {
 	for (size_t done = 0; done < size;)
 		done += run_some(copies + done, size - done);

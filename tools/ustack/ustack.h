@@ -121,13 +121,35 @@ struct trace {
 /* It lasts until the tool exits. */
 const struct trace *trace_intern(const struct spot *spots, guint depth, bool whole);
 
+/*
+ * memo.c: only words that point into code or into the stack can steer an unwinding. While those that
+ * it read are the same, so is its result.
+ */
+#define MAX_CLUES 512
+
+/* A register, or a word of the stack counted on from the registers. */
+struct clue {
+	u64 index;
+	u64 value;
+};
+
+struct clues {
+	u64 count; /* may be more than there is room for */
+	struct clue all[MAX_CLUES];
+};
+
+/* @version is that of the copy's layout. The first gives NULL if it has to be unwound. */
+const struct trace *memo_find(const struct kst_copy *copy, u64 version);
+void memo_keep(const struct kst_copy *copy, u64 version, const struct trace *trace,
+	       const struct clue *clues, u64 nr_clues);
+
 /* unwind.c: unwinds the module's copies of user stacks with libdwfl. For workers. */
 /*
  * @layout names only the binaries whose files the worker has, and a spot in other code has only its
  * address. *@suspect is kept pointing at the binary that is being parsed.
  */
 const struct trace *unwind(const struct kst_copy *copy, const struct layout *layout,
-			   struct binary **suspect);
+			   struct binary **suspect, struct clues *clues);
 
 /* golang.c: what the function at @address in the Dwfl means for a stack. */
 enum go_role {
@@ -139,11 +161,14 @@ enum go_role {
 enum go_role go_role_at(u64 address);
 
 /* unwinder.c: has a worker unwind the module's copies of user stacks. One thread makes all calls. */
-/* Secures what it takes to unwind @copies later, when their processes may have gone. */
-void unwinder_prepare(const char *copies, size_t size);
+/*
+ * Secures what it takes to unwind @copies later, when their processes may have gone. Those whose
+ * traces are known already lose their stacks. Returns the size that is left.
+ */
+size_t unwinder_prepare(char *copies, size_t size);
 
-/* Gives each copy in @copies to shares_add(), with an empty trace if the worker has failed. */
-void unwinder_run(const char *copies, size_t size);
+/* Gives each of the prepared @copies to shares_add(), with an empty trace if the worker has failed. */
+void unwinder_run(char *copies, size_t size);
 
 /* Ends the worker, and with it its hold on any file. The next copy starts another. */
 void unwinder_stop(void);
