@@ -21,30 +21,5 @@ run_messaging() {
 	perf bench sched messaging -g 2 -l 60
 }
 
-# metered WORKLOAD TRACER
-metered() {
-	{
-		"start_$2"
-		start_meter
-		"run_$1"
-		read_meter
-		# All that the meter saw, less those of the idle task.
-		echo "switches: $(($(value switches meter) / 2))" >truth
-		"stop_$2"
-	} >log
-}
-
 make_disk 100
-calibrate_meter
-for workload in pipes storm fio messaging; do
-	metered $workload offcputime
-	peer=$COST
-	heading "$workload: instructions in probes for each of $(value switches meter) switches"
-	for tracer in user culprits; do
-		metered $workload $tracer
-		print_ratio $tracer "$COST" offcputime "$peer"
-		[ $tracer = user ] || continue
-		reused=$(percent "$(status reused_stacks)" $(($(status reused_stacks) + $(status unwinds))))
-	done
-	echo "stacks reused without a walk: $reused"
-done
+compare_metered pipes storm fio messaging

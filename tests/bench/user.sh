@@ -1,16 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
 # Whole user stacks for Debian's own programs: how many, and what they cost beside perf's.
 . /root/lib/compare.sh
+. /root/lib/work.sh
 
-POSTGRES=/usr/lib/postgresql/15/bin
 # Before exec has finished, and once exit has let go of its memory, a process has no user stack.
 NO_PROGRAM='(entry_SYSCALL|asm_|ret_from_fork)'
 FIO="fio --name=bench --filename=/dev/nullb0 --direct=1 --rw=randread --thread --numjobs=4"
-
-# What all tasks have run, the tracer and kernel workers included.
-instructions() {
-	awk '$1 == "cpu0" { print $8 }' /proc/schedstat
-}
 
 # spent COMMAND...: in millions of instructions.
 spent() {
@@ -75,25 +70,8 @@ compare_on_fio() {
 	rmmod null_blk
 }
 
-# serve PGBENCH-OPTION...: write a script that starts the server, loads it and stops it.
-serve() {
-	cat >serve <<-EOT
-		set -e
-		cd /tmp/db
-		export PGHOST=/tmp/db PGDATABASE=postgres PGUSER=bench
-		$POSTGRES/pg_ctl -s -D data -l log start \\
-			-o "-k /tmp/db -h '' -c shared_buffers=4MB -c timezone=UTC0 -c log_timezone=UTC0"
-		$POSTGRES/pgbench -n -f work.sql -c 4 $* || [ -e /tmp/enough ]
-		$POSTGRES/pg_ctl -s -D data stop
-	EOT
-}
-
 compare_on_postgres() {
-	mkdir -p /dev/shm db
-	chmod 1777 /dev/shm db
-	mv /root/data db
-	chown -R nobody db
-	echo 'update t set n = n + 1 where id = 1 + :client_id % 2; select sum(n) from t;' >db/work.sql
+	prepare_postgres
 	serve -t 10
 	spent kstall record -o run.kstall -- su nobody -c "sh /tmp/serve" >/dev/null
 

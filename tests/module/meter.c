@@ -65,7 +65,18 @@ static void plant_meter(unsigned int on)
 	local_irq_enable();
 }
 
+/* An instruction that does nothing, and that tests/qemu/plugin.c looks for. */
+static noinline void plant_mark(unsigned int unused)
+{
+#ifdef CONFIG_ARM64
+	asm volatile("movz xzr, #0x6b73");
+#else
+	asm volatile("nopl 0x2174736b(%rax)");
+#endif
+}
+
 const struct plant meter_plants[] = {
+	{ "mark", plant_mark },
 	{ "meter", plant_meter },
 	{},
 };

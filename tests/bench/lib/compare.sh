@@ -25,6 +25,11 @@ print_ratio() {
 	print_row "$@" "$(percent "$2" "$4")"
 }
 
+# What all tasks have run, the tracer and kernel workers included.
+instructions() {
+	awk '$1 == "cpu0" { print $8 }' /proc/schedstat
+}
+
 # cost WORKLOAD TRACER: set COST to the instructions for each of the workload's
 # UNITS.  run_WORKLOAD prints "elapsed_us:" and a line that counts the units.
 cost() {
@@ -69,4 +74,35 @@ calibrate_meter() {
 	workload pipes 1000 >truth
 	read_meter
 	OWN=$(($(value ns meter) / $(value calls meter)))
+}
+
+# metered WORKLOAD TRACER
+metered() {
+	{
+		"start_$2"
+		start_meter
+		"run_$1"
+		read_meter
+		# All that the meter saw, less those of the idle task.
+		echo "switches: $(($(value switches meter) / 2))" >truth
+		"stop_$2"
+	} >log
+}
+
+# compare_metered WORKLOAD...
+compare_metered() {
+	local workload tracer peer
+
+	calibrate_meter
+	for workload; do
+		metered "$workload" offcputime
+		peer=$COST
+		heading "$workload: instructions in probes for each of $(value switches meter) switches"
+		for tracer in user everything; do
+			metered "$workload" $tracer
+			print_ratio $tracer "$COST" offcputime "$peer"
+		done
+		echo "stacks reused without a walk:" \
+			"$(percent "$(status reused_stacks)" $(($(status reused_stacks) + $(status unwinds))))"
+	done
 }

@@ -101,12 +101,12 @@ stop_watch() {
 }
 
 start_everything() {
-	setting collect all,timeline,-oncpu
+	setting collect all,timeline
 }
 
 stop_everything() {
 	stop_culprits
-	stop_timeline
+	assert_grep '^[0-9]* [0-9]* [0-9]* 0 cpu work ' "$KSTALL/snapshot"
 }
 
 start_causes() {
@@ -145,6 +145,27 @@ start_runq_hist() {
 stop_runq_hist() {
 	assert_saw_switches "$(hist_sum "$EVENTS/runq/hist" hitcount .)"
 	echo '!hist:keys=us.log2' >>"$EVENTS/runq/trigger"
+}
+
+start_offcpu_hist() {
+	echo hist:keys=us.log2 >"$EVENTS/offcpu/trigger"
+}
+
+stop_offcpu_hist() {
+	assert_saw_switches "$(hist_sum "$EVENTS/offcpu/hist" hitcount .)"
+	echo '!hist:keys=us.log2' >>"$EVENTS/offcpu/trigger"
+}
+
+start_ftrace() {
+	mkdir "$TRACING/instances/peer"
+	echo sched:sched_switch sched:sched_waking >"$TRACING/instances/peer/set_event"
+}
+
+stop_ftrace() {
+	echo 0 >"$TRACING/instances/peer/tracing_on"
+	assert_saw_switches "$(awk '/^(entries|overrun):/ { sum += $2 } END { print sum }' \
+		"$TRACING/instances/peer/per_cpu/cpu0/stats")"
+	rmdir "$TRACING/instances/peer"
 }
 
 start_runqlat() {
