@@ -3,9 +3,9 @@
 
 setting pids $$
 record offcpu workload sleeper 200 1000
-# It may also have been preempted on its way there.
+# On its way there it may also have been preempted, or have waited for a lock.
 grep do_nanosleep "$KSTALL/stacks" | tee through
-grep -v 'preempt\|cond_resched' through >asleep
+grep 'do_nanosleep;schedule;' through | grep -v preempt >asleep
 assert_eq "stacks of the sleep" "$(wc -l <asleep)" 1
 sed -n '/^\[waits\]/,$p' "$KSTALL/snapshot" | grep -E '^# | sleep ' >waits
 id=$(cut -d' ' -f1 asleep)
