@@ -61,7 +61,7 @@ ln -s "$headers"/linux-headers-*-amd64 "/lib/modules/$(uname -r)/build"
 ln -s "$headers"/linux-headers-*-common "/lib/modules/$(uname -r)/source"
 # While the guest waits for the headers, its clock leaps, so a loop that polls would never rest.
 mkfifo printed
-python3 -u /usr/sbin/offwaketime-bpfcc >printed 2>notes &
+/usr/bin/env --default-signal=INT python3 -u /usr/sbin/offwaketime-bpfcc >printed 2>notes &
 PEER=$!
 exec 3<printed
 read -r line <&3 || true

@@ -48,6 +48,7 @@ static noinline void wait_along(unsigned int path, unsigned int digits)
 #define BRANCH(digit)                                     \
 	do {                                              \
 		if (path % 4 == (digit)) {                \
+			asm volatile("/* " #digit " */"); \
 			wait_along(path / 4, digits - 1); \
 			asm volatile("/* " #digit " */"); \
 		}                                         \

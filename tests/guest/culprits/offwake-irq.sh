@@ -5,7 +5,7 @@ workload spinner 1000 >/dev/null &
 record offwake workload sleeper 10 10000
 kill $!
 grep '^sleeper;.*do_nanosleep' "$KSTALL/offwake" >naps
-is_realtime && timer=ktimers/0 || timer='\[irq\]'
+is_realtime && timer=$(timer_thread) || timer='\[irq\]'
 assert_near "naps that a timer ends" \
 	"$(folded_sum naps "\[sleep\];--;.*hrtimer_wakeup;.*;$timer ")" 100000 2
 assert_no_grep spinner naps

@@ -23,7 +23,7 @@ assert_near "the shortest" "$(cells worst us | tail -n 1)" 30000 1
 assert_near "the lock wait, explained" "$(total worst us pid "$WAITER" reason lock unfinished 0 \
 	holder_pid "$HOLDER" holder_state sleep waker_comm holder)" 200000 1
 assert_eq "the timers' wakers" "$(cells worst waker_comm reason blocked | sort -u)" \
-	"$(is_realtime && echo ktimers/0 || echo '[irq]')"
+	"$(is_realtime && timer_thread || echo '[irq]')"
 
 set -- comm stuck reason lock unfinished 1
 assert_near "the unfinished wait" "$(total worst us "$@" holder_comm keeper)" 102000 3

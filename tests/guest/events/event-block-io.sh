@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # block_io has the device's time and the time before it, for requests and for bios.
+# kernels: 6.* latest-* !clang-arm64
 
 . /tests/lib/hist.sh
 

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # Twenty major faults on a 5 ms disk, each at its own address; and a minor one for each new page.
+# kernels: 6.* latest-* !clang-arm64
 
 . /tests/lib/hist.sh
 

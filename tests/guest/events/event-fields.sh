@@ -24,8 +24,8 @@ cgroup=$(stat -c %i /sys/fs/cgroup/app)
 assert_near "by process and cgroup" \
 	"$(hist_sum hist us "tgid: +$pid, cgroup_id: +$cgroup, selected: +1 ")" "$waited" 1
 assert_near "by waker" "$(hist_sum hist us "waker_pid: +$pid, waker_comm: futex ")" "$waited" 1
-assert_near "by wchan" "$(hist_sum hist us 'wchan: .* futex_')" "$waited" 1
-is_realtime && timer='[0-9]+, waker_comm: ktimers/0' || timer='0, waker_comm: \[irq\]'
+assert_near "by wchan" "$(hist_sum hist us 'wchan: .* _*futex_')" "$waited" 1
+is_realtime && timer="[0-9]+, waker_comm: $(timer_thread)" || timer='0, waker_comm: \[irq\]'
 assert_near "an unselected sleep that a timer ends" \
 	"$(hist_sum hist us "waker_pid: +$timer *, selected: +0")" 10000 2
 

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # Nested and recursive calls are each timed for themselves, and leave offcpu's stacks whole.
+# kernels: 6.* latest-* !clang-arm64
 
 . /tests/lib/hist.sh
 

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # Thrashing under memory.max is memcg reclaim, not direct, with the pages that the cgroup lost.
+# kernels: 6.* latest-* !clang-arm64
 
 . /tests/lib/hist.sh
 

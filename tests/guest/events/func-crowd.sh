@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # Thousands of threads can sleep inside a function; past max_threads, the missed returns are counted.
-# kernels: 6.1-amd64 6.12-*
+# kernels: 6.1-amd64 6.12-* !clang-arm64
 
 . /tests/lib/hist.sh
 

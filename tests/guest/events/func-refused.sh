@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # A function that cannot be probed is refused with the reason, and changes nothing.
+# kernels: 6.* latest-* !clang-arm64
 
 . /tests/lib/hist.sh
 

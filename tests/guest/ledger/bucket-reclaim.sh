@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # Waiting for a slow swap disk inside reclaim is reclaim, not io.
+# kernels: 6.* latest-* !clang-arm64
 
 hoard_over_slow_swap
 

@@ -22,6 +22,11 @@ is_realtime() {
 	uname -v | grep -q PREEMPT_RT
 }
 
+# On PREEMPT_RT, what runs the first CPU's timers. Linux 6.12 has their own thread only as a patch.
+timer_thread() {
+	grep -qsx ktimers/0 /proc/[0-9]*/comm && echo ktimers/0 || echo ksoftirqd/0
+}
+
 # Those of the debug kernels, whose own time shows in what a case measures.
 has_checkers() {
 	[ "${KERNEL:-}" = debug-amd64 ] || [ "${KERNEL:-}" = rtdebug-amd64 ]

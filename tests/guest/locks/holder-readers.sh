@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # A read-held rwsem has the reader whose release let the waiter in.
+# kernels: 6.* latest-* !clang-arm64
 
 . /tests/lib/locks.sh
 

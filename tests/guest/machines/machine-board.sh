@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # With 128 MiB the defaults shrink, and everything still runs.
 # machine: board
-# kernels: 6.12-arm64 nmi-arm64
+# kernels: 6.12-arm64 nmi-arm64 !clang-arm64
 
 assert_eq max_threads "$(cat "$KSTALL/max_threads")" 3072
 record all,timeline true

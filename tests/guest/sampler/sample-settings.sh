@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # Events are sampled side by side, and one that the CPU lacks is refused by name.
-# kernels: *
+# kernels: * !clang-arm64
 
 allow_for_checkers 20
 

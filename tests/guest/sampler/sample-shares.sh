@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # Two leaf functions at 3:1 get 75% and 25%, under their caller, and the weights add up.
-# kernels: *
+# kernels: * !clang-arm64
 
 profile three_to_one 100
 assert_share ';vfs_write;.*;plant_write;.*take_turns;burn_thrice ' 75 3

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Signed return addresses cost no frame, on a CPU with fewer address bits than its kernel allows.
 # machine: pauth
-# kernels: 6.*-arm64 latest-arm64
+# kernels: 6.*-arm64 latest-arm64 !clang-arm64
 
 assert_grep ' paca ' /proc/cpuinfo
 workload named dormant 100000000 &

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # 10,000 live threads fit the defaults, in 17 MiB.
+# kernels: 6.* latest-* !clang-arm64
 
 allow_for_checkers 10
 

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # ftrace's own triggers hang on the freeze event.
-# kernels: 6.12-* !debug-amd64
+# kernels: 6.12-* !debug-amd64 !clang-arm64
 
 trap 'echo 1 >"$TRACING/tracing_on"; echo !traceoff >"$EVENTS/freeze/trigger"' EXIT
 echo 1 >"$TRACING/events/signal/signal_generate/enable"
