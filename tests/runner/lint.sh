@@ -36,7 +36,7 @@ unpack_checkpatch() {
 # does not apply in user space.
 lint_checkpatch() {
 	local checkpatch=("$CACHE/checkpatch/checkpatch.pl" --file) status=0
-	local user_space='^(tools|tests/(fuzz|programs|unit|workloads))/|/userspace\.h$'
+	local user_space='^(tools|tests/(fuzz|programs|qemu|unit|workloads))/|/userspace\.h$'
 	local advice=AVOID_EXTERNS,MEMORY_BARRIER,NEW_TYPEDEFS,PREFER_DEFINED_ATTRIBUTE_MACRO
 	# These have macros that turn each line of a list into a declaration.
 	local lists='(tables/view\.h|settings/status\.c|cli/command\.h|/gaps\.c|kstall/causes\.h|recording/causes\.c|tools/main\.c)$'

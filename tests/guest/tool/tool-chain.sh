@@ -11,7 +11,8 @@ assert_grep '^ok +spinlocks' checks
 setting collect all,timeline
 expect_contenders 3
 enter root rwsem:disk 20
-enter middle mutex:rwsem 0
+# It keeps both a little longer, so that the longest wait is the last of the chain.
+enter middle mutex:rwsem 5
 enter waiter mutex 0
 await_actors
 workload hot_mutex 2 10 >truth
