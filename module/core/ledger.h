@@ -38,6 +38,8 @@ struct kst_plain {
 };
 
 #define KST_PLAIN_BUCKETS (KST_PREEMPTED + 1)
+/* For each row, so that no two share a cache line. */
+#define KST_PLAIN_ROOM 8
 
 struct kst_ledger {
 	/* The window's edges, each KST_NEVER until it is reached. */
@@ -56,7 +58,7 @@ struct kst_ledger {
 	/* One that is not collected has no entries. */
 	struct kst_tally tallies[KST_NR_TALLIES];
 	/* By row, if causes are collected. */
-	struct kst_plain (*plain)[KST_PLAIN_BUCKETS];
+	struct kst_plain (*plain)[KST_PLAIN_ROOM];
 	/* The names that threads have had, if some tally has stacks. */
 	struct kst_tally names;
 	/* For each event, the samples that their tally had no room for. */

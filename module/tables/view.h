@@ -41,7 +41,7 @@ struct kst_view_row {
 struct kst_view {
 	struct kst_view_row *rows; /* by id; a row that is not in use has no time */
 	u32 nr_rows;
-	struct kst_plain (*plain)[KST_PLAIN_BUCKETS]; /* by row, with the causes */
+	struct kst_plain (*plain)[KST_PLAIN_ROOM]; /* by row, with the causes */
 	union kst_name *names; /* by id, from 1 */
 	/* Each key once. A tally that was not collected has no item_size. */
 	struct kst_list entries[KST_NR_TALLIES];

@@ -48,7 +48,7 @@ struct debt {
 	u64 offer; /* the weight that the waker drew, */
 	bool drawn; /* if it did so for the whole wait */
 	bool paired; /* the waker was copied */
-};
+} ____cacheline_aligned;
 
 struct kst_stream {
 	struct kst_ring *ring;

@@ -46,7 +46,8 @@ done
 sleep 2
 stop_watch
 assert_eq "the reports" "$(reported 'map(.cause)')" '["stopped","file_lock"]'
-assert_grep 'its cause held up 3 more' notes
+# The clock leaps while the tool waits for the host, so its report may have a later victim too.
+assert_grep "its cause held up $((4 - $(reported '.[1].stalls'))) more" notes
 
 start_watch --over 100ms --span "$(which workload):sleep_us"
 assert_fails rmmod kstall
