@@ -19,7 +19,7 @@ struct kst_config {
 #endif
 #define KST_DEFAULT_STACKS 16384
 #define KST_LEAST_TIMELINE_KB 896
-#define KST_SHARED_TIMELINE_KB 640
+#define KST_SHARED_TIMELINE_KB 256
 #define KST_DEFAULT_TIMELINE_KB (KST_LEAST_TIMELINE_KB + KST_SHARED_TIMELINE_KB)
 
 extern struct kst_config kst_config;
