@@ -22,6 +22,8 @@ everything offcputime     all,timeline
 idle       offcputime     loaded, nothing in use
 "
 
+cost pipes bare
+bare=$COST
 cost pipes ftrace
 peer=$((COST - bare))
 cost pipes threads

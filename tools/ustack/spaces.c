@@ -441,7 +441,7 @@ void space_open(struct space *space)
 
 		if (!binary && mapping->start <= G_MAXINT64) /* not [vsyscall] */
 			jit_binary(space->tgid);
-		if (!lead || binary->fd >= 0 || mapping->tries > binary->nr_closes)
+		if (!binary || !lead || binary->fd >= 0 || mapping->tries > binary->nr_closes)
 			continue;
 		mapping->tries = binary->nr_closes + 1;
 		open_through(binary,
