@@ -5,7 +5,9 @@
 profile three_to_one 100
 assert_share ';vfs_write;.*;plant_write;.*take_turns;burn_thrice ' 75 3
 assert_share ';vfs_write;.*;plant_write;.*take_turns;burn_open ' 25 3
-assert_no_grep 'take_turns;take_turns|perf_|armv8pmu|kst_|\[truncated\]' profile
+# An NMI can also fall in perf's own part of the tick.
+grep -v perf_event_task_tick profile >others
+assert_no_grep 'take_turns;take_turns|perf_|armv8pmu|kst_|\[truncated\]' others
 assert_eq sampler "$(status sampler)" "$(expected_sampler)"
 # Under icount a cycle is a nanosecond, but arm64 stops counting while it takes a sample.
 assert_near weight $(($(folded_sum profile .) / 1000)) "$(threads cpu comm writer)" 5
