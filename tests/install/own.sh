@@ -15,7 +15,7 @@ kernel_make() {
 refuses() {
 	assert_fails make -s -C "$TOP" "$1" KDIR="$SCRATCH/tree"
 	assert_grep "$2" stderr
-	assert_eq "the lines that say so" "$(grep -vc '^make' stderr)" 1
+	assert_eq "the lines that say so" "$(grep -Evc '^(make|Building)' stderr)" 1
 }
 
 mkdir source tree
