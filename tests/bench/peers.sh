@@ -1,44 +1,32 @@
 # SPDX-License-Identifier: GPL-2.0
 # The tools that a user would pick to find who kept a thread waiting, each as its manual says.
-# bcc's Python tools compile against the kernel's headers, and Debian 12's can't read 6.12's.
+# bcc's Python tools compile against the kernel's headers, so this boots Debian 12's own kernel.
 # kernels: 6.1-amd64
 . /root/lib/compare.sh
 
-WORK="perf bench sched messaging -g 2 -l 100"
-
-millions_since() {
-	echo $((($(instructions) - $1) / 1000000))
-}
-
-# during_work: sets SPENT.
-during_work() {
-	local before
-
-	before=$(instructions)
-	$WORK >log
-	SPENT=$(millions_since "$before")
+work() {
+	perf bench sched messaging -g 2 -l 100
 }
 
 # trial NAME FILE ANSWER-COMMAND...: the tracer is $PEER, and has started.
 trial() {
-	local name="$1" file="$2" before
+	local name="$1" file="$2" during before
 
 	shift 2
 	sleep 2
-	during_work
+	during=$(spent work)
 	before=$(instructions)
 	kill -INT "$PEER"
 	wait "$PEER" || true
 	"$@" >answer 2>log || fail "'$*' failed: $(cat log)"
-	before=$(millions_since "$before")
+	before=$((($(instructions) - before) / 1000000))
 	assert_grep sched-messaging answer >log
-	print_row "$name" $((SPENT - BARE)) "" $(($(wc -c <"$file") / 1024)) "$before"
+	print_row "$name" $((during - BARE)) "" $(($(wc -c <"$file") / 1024)) "$before"
 	rm "$file"
 }
 
-during_work
-during_work
-BARE=$SPENT
+spent work >/dev/null
+BARE=$(spent work)
 echo "Million instructions added to the work's $BARE, KiB on disk, and million from its end to the answer"
 
 kstall why -o run.kstall >said 2>notes &

@@ -7,15 +7,6 @@
 NO_PROGRAM='(entry_SYSCALL|asm_|ret_from_fork)'
 FIO="fio --name=bench --filename=/dev/nullb0 --direct=1 --rw=randread --thread --numjobs=4"
 
-# spent COMMAND...: in millions of instructions.
-spent() {
-	local before
-
-	before=$(instructions)
-	"$@" >log 2>&1 || fail "'$*' failed: $(cat log)"
-	echo $((($(instructions) - before) / 1000000))
-}
-
 # reach KIND COMM
 reach() {
 	local all bare cut

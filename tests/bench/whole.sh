@@ -3,16 +3,7 @@
 . /root/lib/compare.sh
 . /root/lib/work.sh
 
-# spent SCRIPT: the millions of instructions that all tasks run meanwhile.
-spent() {
-	local before
-
-	before=$(instructions)
-	sh "$1" >log 2>&1 || fail "$1 failed: $(cat log)"
-	echo $((($(instructions) - before) / 1000000))
-}
-
-# spent_under SCRIPT ARGUMENT...: the same under a system-wide "why".
+# spent_under SCRIPT ARGUMENT...: what it spends under a system-wide "why".
 spent_under() {
 	local script=$1
 
@@ -20,7 +11,7 @@ spent_under() {
 	kstall why "$@" >answer 2>notes &
 	wait_until grep -q '^window: open' "$KSTALL/status"
 	sleep 1
-	spent "$script"
+	spent sh "$script"
 	kill -INT $!
 	wait $! || fail "why failed: $(cat notes)"
 	assert_grep "$PROGRAM" answer >log
@@ -34,7 +25,7 @@ compare_whole() {
 	# The clock leaps while the guest waits for the host, so a short run reads the files.
 	echo "$3" >first.sh
 	spent_under first.sh >/dev/null
-	bare=$(spent "$1.sh")
+	bare=$(spent sh "$1.sh")
 	heading "$1: million instructions added"
 	for unwinder in auto fp; do
 		print_ratio "why --unwind $unwinder" $(($(spent_under "$1.sh" --unwind $unwinder) - bare)) \

@@ -30,6 +30,15 @@ instructions() {
 	awk '$1 == "cpu0" { print $8 }' /proc/schedstat
 }
 
+# spent COMMAND...: in millions of instructions.
+spent() {
+	local before
+
+	before=$(instructions)
+	"$@" >log 2>&1 || fail "'$*' failed: $(cat log)"
+	echo $((($(instructions) - before) / 1000000))
+}
+
 # cost WORKLOAD TRACER: set COST to the instructions for each of the workload's
 # UNITS.  run_WORKLOAD prints "elapsed_us:" and a line that counts the units.
 cost() {
