@@ -26,7 +26,7 @@ for keys in pid,type,waiters holder_pid,holder_comm,holder_state name,caller_nam
 done
 duel mutex:blocked 50 mutex
 wait=$(planted_wait)
-assert_near "the planted wait" "$wait" 50000 2
+assert_staged "the planted wait" "$wait" 50000
 cat "$EVENTS/lock/hist" >hist
 
 assert_eq events "$(hist_sum hist hitcount 'type: ')" 1

@@ -59,6 +59,12 @@ planted_wait() {
 	cat "$PLANTS/total_wait_us"
 }
 
+# assert_staged WHAT WAIT HELD: the holder starts its work only when it runs again, which may be
+# after the programs that "enter" starts.  On arm64 each of those takes half a millisecond.
+assert_staged() {
+	assert_between "$1" "$2" $(($3 * 98 / 100)) $(($3 + 2500))
+}
+
 # cells TABLE COLUMN [KEY VALUE]...: that column of the rows that have all those values.
 cells() {
 	local table="$1" column="$2"

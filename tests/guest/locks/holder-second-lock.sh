@@ -12,6 +12,6 @@ await_actors
 setting collect none
 
 cat "$KSTALL/holders"
-assert_near "middle in lock" "$(total holders lock type mutex holder_comm middle)" 50000 2
+assert_staged "middle in lock" "$(total holders lock type mutex holder_comm middle)" 50000
 assert_blocked_at middle 'plant_mutex;.*plant_rwsem;.*(down|rwbase)_write'
 assert_near "root in blocked" "$(total holders blocked type rwsem holder_comm root)" 50000 2

@@ -8,7 +8,7 @@
 zcat /proc/config.gz >config
 assert_grep '^CONFIG_SCHED_PROXY_EXEC=y' config
 record locks duel mutex:idle 50 mutex
-assert_near lock "$(threads lock comm waiter)" 50000 2
+assert_staged lock "$(threads lock comm waiter)" 50000
 assert_le preempted "$(threads preempted comm waiter)" 1000
 assert_holder holder sleep
 assert_consistent

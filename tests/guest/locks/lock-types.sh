@@ -10,7 +10,8 @@ check() {
 	record locks duel "$4:idle" 50 "$5"
 	cat "$KSTALL/locks"
 	assert_eq "waits for the $1" "$(cells locks count caller "$3" type "$1")" 1
-	assert_near total_us "$(cells locks total_us caller "$3")" 50000 2
+	assert_staged "the planted wait" "$(cat "$PLANTS/last_wait_us")" 50000
+	assert_near total_us "$(cells locks total_us caller "$3")" "$(cat "$PLANTS/last_wait_us")" 1
 	assert_near max_us "$(cells locks max_us caller "$3")" "$(cat "$PLANTS/last_wait_us")" 1
 	assert_eq max_waiters "$(cells locks max_waiters caller "$3")" 1
 	if grep -q '^missing_lock_names:' "$KSTALL/status"; then
@@ -32,8 +33,7 @@ check semaphore planted_semaphore plant_semaphore semaphore semaphore unknown
 check percpu-rwsem planted_percpu_rwsem plant_percpu_rwsem_read percpu-rwsem percpu-rwsem-read unknown
 
 record locks contend mmap-lock:idle 50 2
-assert_near "the wait for mmap_lock" "$(total locks total_us name mmap_lock caller plant_mmap_lock)" \
-	50000 2
+assert_staged "the wait for mmap_lock" "$(total locks total_us name mmap_lock caller plant_mmap_lock)" 50000
 
 record locks plant uncontended 1000
 assert_eq "waits for a free lock" "$(total locks count caller plant_uncontended)" 0
