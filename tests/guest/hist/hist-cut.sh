@@ -100,6 +100,6 @@ assert_cut began_before 1 500 1000
 
 rmmod null_blk
 hoard_over_slow_swap
-hist reclaim --by kind -d 0.1 -- workload writer /sys/fs/cgroup/hoard/memory.reclaim 8M
+hist reclaim --by kind -d 0.05 -- workload writer /sys/fs/cgroup/hoard/memory.reclaim 24M
 assert_eq "an open episode" "$(group memcg .unfinished.count)" 1
 assert_nothing_left
