@@ -1,8 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # A fault that fails has no end, but what runs after it is not in a fault.
 
-allow_for_checkers 40
-
 # samples_in BUCKET: their weight, in microseconds.
 samples_in() {
 	sed -n '/^\[samples\]/,/^\[objects\]/p' "$KSTALL/snapshot" | sed '1d;$d' >samples
@@ -11,7 +9,10 @@ samples_in() {
 
 setting sample_event cpu-clock
 record faults,oncpu workload survivor 200
+# Those are of the program's start.
+allow_for_checkers 200
 assert_le "samples in faults" "$(samples_in cpu_fault)" 5000
+allow_for_checkers 40
 assert_near "samples at work" "$(samples_in cpu)" 200000 5
 
 setting sample_hz 9973
