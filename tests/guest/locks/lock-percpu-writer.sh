@@ -8,6 +8,7 @@ echo 1 >/sys/kernel/rcu_expedited
 trap 'echo 0 >/sys/kernel/rcu_expedited' EXIT
 # PREEMPT_RT expedites none.
 is_realtime && near=12 || near=2
+allow_for_checkers 5
 
 record threads duel percpu-rwsem-read:idle 200 percpu-rwsem
 assert_near lock "$(threads lock comm waiter)" 200000 "$near"

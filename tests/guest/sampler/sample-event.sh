@@ -2,6 +2,7 @@
 # The sample event needs no window, and its stack ids are spelled out.
 # kernels: *
 
+allow_for_checkers 15
 modprobe kstall_test
 setting sample_hz 9973
 echo 'hist:keys=ip.sym,stack_id:vals=weight,irqs_off if comm == "writer"' >"$EVENTS/sample/trigger"

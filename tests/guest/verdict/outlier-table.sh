@@ -17,4 +17,5 @@ for slow_one in 2 500; do
 done
 
 record timeline,offcpu workload requests unix 50 0 0 2000 command
-assert_eq "outliers of a steady pace" "$(total outliers us)" 0
+assert_eq "outliers among the pauses" "$(total outliers us cause timer)" 0
+has_checkers || assert_eq "outliers of a steady pace" "$(total outliers us)" 0
