@@ -5,6 +5,8 @@
 
 . /tests/lib/spikes.sh
 
+allow_for_checkers 10
+
 # explains KIND 'COMM CAUSE OBJECT BY' [OPTION...]
 explains() {
 	local kind="$1" step="$2"
