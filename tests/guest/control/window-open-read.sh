@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # Tables can be read while the window is open, with unfinished waits in them.
 
+# The sleep goes on while the first round is checked.
+allow_for_checkers 15
 setting collect offcpu
 workload sleeper 1 100000000 &
 for expected in 1000000 2000000; do

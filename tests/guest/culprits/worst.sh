@@ -18,7 +18,7 @@ cat "$KSTALL/worst"
 
 assert_eq rows "$(cells worst us | wc -l)" 32
 assert_eq "sleeps" "$(total worst us reason sleep)" 0
-assert_near "the longest" "$(cells worst us | head -n 1)" 200000 1
+assert_near "the longest" "$(cells worst us | sed -n 1p)" 200000 1
 assert_near "the shortest" "$(cells worst us | tail -n 1)" 30000 1
 assert_near "the lock wait, explained" "$(total worst us pid "$WAITER" reason lock unfinished 0 \
 	holder_pid "$HOLDER" holder_state sleep waker_comm holder)" 200000 1
@@ -26,8 +26,10 @@ assert_eq "the timers' wakers" "$(cells worst waker_comm reason blocked | sort -
 	"$(is_realtime && timer_thread || echo '[irq]')"
 
 set -- comm stuck reason lock unfinished 1
-assert_near "the unfinished wait" "$(total worst us "$@" holder_comm keeper)" 102000 3
-assert_near "its end" $(($(cells worst start_us "$@") + $(cells worst us "$@"))) "$(status window_us)" 1
+assert_near "the unfinished wait's end" \
+	$(($(cells worst start_us "$@") + $(cells worst us "$@"))) "$(status window_us)" 1
+allow_for_checkers 30
+assert_near "its length" "$(total worst us "$@" holder_comm keeper)" 102000 3
 cells worst stack "$@" >frames
 assert_grep 'plant_rwsem;.*(down|rwbase)_write' frames
 assert_near "its part in locks" "$(total locks total_us caller plant_rwsem)" 102000 3

@@ -9,6 +9,8 @@ record offcpu,user /programs/fp cut
 assert_near "the cut stack in the module's table" \
 	"$(folded_sum "$KSTALL/offcpu" '^fp;\[truncated\];.*nanosleep.*sleep')" 50000 2
 
+# The tool may preempt a thread that has set its timer.
+allow_for_checkers 15
 for unwinder in fp auto; do
 	kstall record -o run --collect offcpu --unwind $unwinder -- \
 		sh -c '/programs/fp cut; /programs/bare'

@@ -6,7 +6,7 @@
 
 . /tests/lib/tool.sh
 
-allow_for_checkers 2
+allow_for_checkers 6
 
 # assert_kept COMMAND...: it works, and leaves the tables as they were.
 assert_kept() {
