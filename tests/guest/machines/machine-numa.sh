@@ -5,10 +5,10 @@
 # needs: slow
 # timeout: 1800
 
-# pages_on NODE: in kstall's allocations of the size of a ring.
+# pages_on NODE: in kstall's allocations of the size of a ring, with its head and a guard page.
 pages_on() {
 	awk -v node="N$1=" -v least="$(($(cat "$KSTALL/timeline_kb") * 1024))" '
-		/kstall/ && $2 > least && $2 < least + 16384 {
+		/kstall/ && $2 > least + 4096 && $2 < least + 16384 {
 			for (i = 3; i <= NF; i++)
 				if (index($i, node) == 1)
 					sum += substr($i, 4)
