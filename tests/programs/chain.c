@@ -317,6 +317,9 @@ STEP void tell_time(void)
 
 	for (int i = 0; i < 1000000; i++)
 		clock_getres(CLOCK_MONOTONIC, &now);
+	/* In the vDSO, this one has a frame of its own. */
+	for (int i = 0; i < 100000; i++)
+		clock_gettime(CLOCK_MONOTONIC, &now);
 }
 
 #ifdef PLUGIN

@@ -3,11 +3,14 @@
  * libdwfl has each binary at a made-up address (see symbols.h). So every word that it is given,
  * register or memory, is moved there if it points into the process's code.
  */
+#include <dwarf.h>
+
 #include "ustack/ustack.h"
 
 #define NR_REGS (NATIVE_MACHINE == EM_AARCH64 ? 32 : 16)
 #define SP_REG (NATIVE_MACHINE == EM_AARCH64 ? 31 : 7)
 #define FP_REG (NATIVE_MACHINE == EM_AARCH64 ? 29 : 6)
+#define LINK_REG 30
 #define ANY_THREAD 1
 /* The dynamic loader's first instructions have no unwind table, and no caller. */
 #define ENTRY_CODE_BYTES 64
@@ -20,6 +23,7 @@ struct walk {
 	/* Where libdwfl starts. The registers have been handed over, and the address has not. */
 	Dwarf_Word regs[NR_REGS];
 	u64 pc;
+	const __u64 *fresh_regs; /* as they were saved, until their frame has been taken */
 
 	struct spot spots[TRACE_MAX_DEPTH];
 	guint depth;
@@ -95,6 +99,7 @@ static void start_from(struct walk *walk, const __u64 *regs, u64 pc)
 	for (int i = 0; i < NR_REGS; i++)
 		walk->regs[i] = hand_over(walk, &regs[i]);
 	walk->pc = pc;
+	walk->fresh_regs = regs;
 }
 
 static bool set_registers(Dwfl_Thread *thread, void *data)
@@ -113,9 +118,37 @@ static pid_t next_thread(Dwfl *dwfl, void *data, void **thread_data)
 	return first ? ANY_THREAD : 0;
 }
 
+/* The row of the unwind table for @address, to be freed, or NULL. */
+static Dwarf_Frame *rules_at(u64 address)
+{
+	struct binary *binary = binary_spot(address).binary;
+	Dwarf_Frame *rules;
+	Dwarf_Addr bias;
+	Dwarf_CFI *table;
+
+	if (!binary)
+		return NULL;
+	table = dwfl_module_eh_cfi(binary->module, &bias);
+	if (table && !dwarf_cfi_addrframe(table, address - bias, &rules))
+		return rules;
+	table = dwfl_module_dwarf_cfi(binary->module, &bias);
+	return table && !dwarf_cfi_addrframe(table, address - bias, &rules) ? rules : NULL;
+}
+
+/* Has libdwfl start again in the caller of @frame, which returns to @word with that stack. */
+static void restart_in_caller(struct walk *walk, Dwfl_Frame *frame, const __u64 *word, u64 sp)
+{
+	for (int i = 0; i < NR_REGS; i++)
+		if (dwfl_frame_reg(frame, i, &walk->regs[i]))
+			walk->regs[i] = 0;
+	walk->regs[SP_REG] = sp;
+	walk->pc = *word - 1;
+	walk->restarts = true;
+}
+
 #ifdef __aarch64__
 /* The vDSO's way back from a signal handler has no unwind table. Its frame has the registers. */
-static bool restart_above(struct walk *walk, Dwfl_Frame *frame, u64 pc)
+static bool step_over_signal(struct walk *walk, Dwfl_Frame *frame, u64 pc)
 {
 	static const guint32 sigreturn[] = { 0xd2801168, 0xd4000001 }; /* mov x8, #139; svc #0 */
 	struct spot spot = binary_spot(pc);
@@ -136,6 +169,56 @@ static bool restart_above(struct walk *walk, Dwfl_Frame *frame, u64 pc)
 	walk->spots[walk->depth - 1] = spot;
 	start_from(walk, regs, regs[NR_REGS]);
 	hand_over(walk, &regs[NR_REGS]);
+	walk->restarts = true;
+	return true;
+}
+
+/* The stack pointer of a function with @rules and a frame record at @fp, or 0 if they don't say. */
+static u64 sp_by_record(Dwarf_Frame *rules, u64 fp)
+{
+	Dwarf_Op room[3], *cfa, *saved;
+	size_t length;
+
+	if (!rules || dwarf_frame_cfa(rules, &cfa, &length) || length != 1 ||
+	    cfa->atom != DW_OP_bregx || cfa->number != SP_REG ||
+	    dwarf_frame_register(rules, FP_REG, room, &saved, &length) || length != 2 ||
+	    saved[1].atom != DW_OP_plus_uconst)
+		return 0;
+	return fp - saved[1].number - cfa->number2;
+}
+
+/*
+ * The vDSO, a PLT and a JIT's code have no unwind table. libdwfl would guess that such a function has
+ * a frame record and nothing else on the stack, and that its link register still holds its caller.
+ * That register is stale if it points into code without a table, which is then the function itself.
+ */
+static bool step_by_hand(struct walk *walk, Dwfl_Frame *frame, u64 pc, const __u64 *regs)
+{
+	g_autofree Dwarf_Frame *own = rules_at(walk->last_address), *caller = NULL;
+	const __u64 *record = NULL;
+	Dwarf_Word fp = 0;
+	u64 sp;
+
+	if (step_over_signal(walk, frame, pc))
+		return true;
+	if (own)
+		return false;
+	if (!dwfl_frame_reg(frame, FP_REG, &fp) && fp >= walk->last_sp)
+		record = find_words(walk->copy, fp, 2);
+	if (regs && (!record || hand_over(walk, &record[1]) != walk->regs[LINK_REG]))
+		caller = rules_at(walk->regs[LINK_REG] - 1);
+	if (caller) {
+		restart_in_caller(walk, frame, &regs[LINK_REG], walk->last_sp);
+	} else if (record) {
+		caller = rules_at(hand_over(walk, &record[1]) - 1);
+		restart_in_caller(walk, frame, &record[1], fp + 2 * sizeof(u64));
+		walk->regs[FP_REG] = hand_over(walk, &record[0]);
+	} else {
+		return true;
+	}
+	sp = sp_by_record(caller, walk->regs[FP_REG]);
+	if (sp > walk->regs[SP_REG] && find_words(walk->copy, walk->regs[FP_REG], 2))
+		walk->regs[SP_REG] = sp;
 	return true;
 }
 #else
@@ -143,7 +226,7 @@ static bool restart_above(struct walk *walk, Dwfl_Frame *frame, u64 pc)
  * Python names its functions by calling its interpreter through copies of one stub, which has neither
  * an unwind table nor a frame record. Its return address is the second word of its frame.
  */
-static bool restart_above(struct walk *walk, Dwfl_Frame *frame, u64 pc)
+static bool step_by_hand(struct walk *walk, Dwfl_Frame *frame, u64 pc, const __u64 *regs)
 {
 	const struct binary *callee = walk->depth > 1 ? walk->spots[walk->depth - 2].binary : NULL;
 	const __u64 *word = find_words(walk->copy, walk->last_sp + sizeof(u64), 1);
@@ -157,46 +240,11 @@ static bool restart_above(struct walk *walk, Dwfl_Frame *frame, u64 pc)
 	if (!caller || caller->binary != callee ||
 	    (!dwfl_frame_reg(frame, FP_REG, &fp) && fp == walk->last_sp))
 		return false;
-	for (int i = 0; i < NR_REGS; i++)
-		if (dwfl_frame_reg(frame, i, &walk->regs[i]))
-			walk->regs[i] = 0;
-	walk->regs[SP_REG] += 2 * sizeof(u64);
-	walk->pc = *word - 1;
+	restart_in_caller(walk, frame, word, walk->last_sp + 2 * sizeof(u64));
 	hand_over(walk, word);
 	return true;
 }
 #endif
-
-/* The row of the unwind table for @address, to be freed, or NULL. */
-static Dwarf_Frame *rules_at(u64 address)
-{
-	struct binary *binary = binary_spot(address).binary;
-	Dwarf_Frame *rules;
-	Dwarf_Addr bias;
-	Dwarf_CFI *table;
-
-	if (!binary)
-		return NULL;
-	table = dwfl_module_eh_cfi(binary->module, &bias);
-	if (table && !dwarf_cfi_addrframe(table, address - bias, &rules))
-		return rules;
-	table = dwfl_module_dwarf_cfi(binary->module, &bias);
-	return table && !dwarf_cfi_addrframe(table, address - bias, &rules) ? rules : NULL;
-}
-
-/* Without a table, libdwfl takes arm64's link register for the caller even if it is stale. */
-static bool is_echo(const struct walk *walk, u64 address)
-{
-	Dwarf_Frame *rules;
-	bool has_rules;
-
-	if (address != walk->last_address)
-		return false;
-	rules = rules_at(address);
-	has_rules = rules;
-	free(rules);
-	return !has_rules;
-}
 
 static const __u64 *find_record(const struct kst_copy *copy, u64 address)
 {
@@ -251,7 +299,7 @@ static int take_frame(Dwfl_Frame *frame, void *data)
 	if (!dwfl_frame_pc(frame, &pc, &is_exact))
 		return DWARF_CB_ABORT;
 	spot = binary_spot(pc - !is_exact);
-	if ((!spot.binary && !locate(walk, spot.offset)) || is_echo(walk, pc - !is_exact))
+	if (!spot.binary && !locate(walk, spot.offset))
 		return DWARF_CB_ABORT;
 	if (dwfl_frame_reg(frame, SP_REG, &walk->last_sp))
 		walk->last_sp = 0;
@@ -262,8 +310,9 @@ static int take_frame(Dwfl_Frame *frame, void *data)
 		follow_goroutine(walk, frame);
 	if (role != GO_NONE)
 		return DWARF_CB_ABORT;
-	walk->restarts = restart_above(walk, frame, pc);
-	return walk->restarts ? DWARF_CB_ABORT : DWARF_CB_OK;
+	if (step_by_hand(walk, frame, pc, g_steal_pointer(&walk->fresh_regs)))
+		return DWARF_CB_ABORT;
+	return DWARF_CB_OK;
 }
 
 static bool has_no_caller(u64 address)
