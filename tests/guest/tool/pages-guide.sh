@@ -22,8 +22,12 @@ assert_near "the joined stack" "$(folded_sum transcript '^[a-z].*;do_nanosleep;'
 kstall report board.kstall | grep -i deadlock
 
 follow guide.md "The whole machine crawls"
-assert_grep '^[0-9]+ threads named storm .*reclaim' transcript
-assert_grep 'page fault > memory reclaim' transcript
+assert_grep '^  overhead: reclaim [3-9][0-9]' transcript
+# On PREEMPT_RT the threads may instead queue for the lock on swap slots, and the answer is that lock.
+if ! is_realtime || ! grep '^storm .* waited .* for the kernel lock .*swap' transcript; then
+	assert_grep '^[0-9]+ threads named storm .*reclaim' transcript
+	assert_grep 'page fault > memory reclaim' transcript
+fi
 assert_grep '<svg' storm.svg
 
 follow guide.md "My disk is slow"
