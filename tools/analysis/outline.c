@@ -16,7 +16,8 @@ static const char plumbing[] =
 	"el0* el1* __el0* do_el0_* invoke_syscall do_notify_resume do_mem_abort\n"
 	"arm64_preempt_schedule_irq ret_from_fork* kthread\n"
 	"schedule __schedule schedule_timeout* schedule_hrtimeout* schedule_preempt_* io_schedule*\n"
-	"preempt_schedule* __cond_resched* _cond_resched dynamic_cond_resched __switch_to*\n";
+	"preempt_schedule* __cond_resched* _cond_resched dynamic_cond_resched __switch_to*\n"
+	"rt_mutex_schedule rt_mutex_slowlock* __rt_mutex_slowlock* schedule_rtlock rtlock_slow*\n";
 
 static const char fault_entries[] = "do_user_addr_fault do_translation_fault do_page_fault\n";
 

@@ -23,7 +23,8 @@ kstall report run | tee why
 assert_le "lines of why" "$(wc -l <why)" 40
 kstall report run --json | jq -r '.chains[0] |
 	[(.hops[] | .comm, .culprit.comm, .culprit.state), .end] | join(" ")' >chain
-assert_grep '^waiter middle lock middle root io root .irq. unknown interrupt$' chain
+is_realtime && end="$(timer_thread) unknown unknown" || end='.irq. unknown interrupt'
+assert_grep "^waiter middle lock middle root io root $end\$" chain
 
 kstall report run --view locks
 kstall report run --view locks --json >locks.json
@@ -36,7 +37,8 @@ kstall report run --view worst | tee worst
 assert_grep ' lock +waiter .*held by middle .* in lock' worst
 
 kstall flame run --kind offwake --folded >folded
-for pattern in '^root;.*\[io\];--;.*\[irq\] ' '^waiter;.*\[lock\];--;.*mutex_unlock.*;middle '; do
+is_realtime && waker=$(timer_thread) || waker='\[irq\]'
+for pattern in "^root;.*\[io\];--;.*$waker " '^waiter;.*\[lock\];--;.*mutex_unlock.*;middle '; do
 	assert_near "$pattern" "$(folded_sum folded "$pattern")" \
 		"$(folded_sum "$KSTALL/offwake" "$pattern")" 1
 done
