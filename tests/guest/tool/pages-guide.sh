@@ -23,8 +23,8 @@ kstall report board.kstall | grep -i deadlock
 
 follow guide.md "The whole machine crawls"
 assert_grep '^  overhead: reclaim [3-9][0-9]' transcript
-# On PREEMPT_RT the threads may instead queue for the lock on swap slots, and the answer is that lock.
-if ! is_realtime || ! grep '^storm .* waited .* for the kernel lock .*swap' transcript; then
+# On PREEMPT_RT the threads may instead queue for one of reclaim's locks, which sleep there.
+if ! is_realtime || ! grep -E '^storm .* waited .* for the kernel lock .*(swap|zcomp|zram|lru)' transcript; then
 	assert_grep '^[0-9]+ threads named storm .*reclaim' transcript
 	assert_grep 'page fault > memory reclaim' transcript
 fi
