@@ -191,12 +191,14 @@ static u64 sp_by_record(Dwarf_Frame *rules, u64 fp)
  * The vDSO, a PLT and a JIT's code have no unwind table. libdwfl would guess that such a function has
  * a frame record and nothing else on the stack, and that its link register still holds its caller.
  * That register is stale if it points into code without a table, which is then the function itself.
+ * Only the vDSO is sure to keep frame pointers: elsewhere the record may be a distant caller's.
  */
 static bool step_by_hand(struct walk *walk, Dwfl_Frame *frame, u64 pc, const __u64 *regs)
 {
 	g_autofree Dwarf_Frame *own = rules_at(walk->last_address), *caller = NULL;
 	const __u64 *record = NULL;
 	Dwarf_Word fp = 0;
+	bool has_pushed;
 	u64 sp;
 
 	if (step_over_signal(walk, frame, pc))
@@ -205,11 +207,12 @@ static bool step_by_hand(struct walk *walk, Dwfl_Frame *frame, u64 pc, const __u
 		return false;
 	if (!dwfl_frame_reg(frame, FP_REG, &fp) && fp >= walk->last_sp)
 		record = find_words(walk->copy, fp, 2);
-	if (regs && (!record || hand_over(walk, &record[1]) != walk->regs[LINK_REG]))
+	has_pushed = regs && record && hand_over(walk, &record[1]) == walk->regs[LINK_REG];
+	if (regs && !has_pushed)
 		caller = rules_at(walk->regs[LINK_REG] - 1);
 	if (caller) {
 		restart_in_caller(walk, frame, &regs[LINK_REG], walk->last_sp);
-	} else if (record) {
+	} else if (has_pushed || (record && walk->spots[walk->depth - 1].binary == binary_vdso())) {
 		caller = rules_at(hand_over(walk, &record[1]) - 1);
 		restart_in_caller(walk, frame, &record[1], fp + 2 * sizeof(u64));
 		walk->regs[FP_REG] = hand_over(walk, &record[0]);
