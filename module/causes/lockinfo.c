@@ -51,12 +51,6 @@ static u16 memory_lock_name(const void *lock)
 	struct pglist_data *owner = NULL;
 	int node;
 
-#ifdef CONFIG_SPARSEMEM_VMEMMAP
-	/* The only lock that a struct page holds. */
-	if (lock >= (void *)pfn_to_page(PHYS_PFN(__pa(PAGE_OFFSET))) &&
-	    lock < (void *)pfn_to_page(PHYS_PFN(__pa(high_memory - 1))))
-		return KST_LABEL_PAGE_TABLE_LOCK;
-#endif
 #ifdef CONFIG_MEMCG
 	/* If the lock is a lruvec's, this is that lruvec's pointer to its node. */
 	copy_from_kernel_nofault(
@@ -72,6 +66,12 @@ static u16 memory_lock_name(const void *lock)
 		if (offset < sizeof(pgdat->node_zones) &&
 		    offset % sizeof(struct zone) == offsetof(struct zone, lock))
 			return KST_LABEL_ZONE_LOCK;
+#ifdef CONFIG_SPARSEMEM_VMEMMAP
+		/* The only lock that a struct page holds. */
+		if (lock >= (void *)pfn_to_page(pgdat->node_start_pfn) &&
+		    lock < (void *)pfn_to_page(pgdat_end_pfn(pgdat)))
+			return KST_LABEL_PAGE_TABLE_LOCK;
+#endif
 	}
 	return KST_NO_LABEL;
 }
