@@ -55,16 +55,23 @@ guint chain_length(const struct finding *finding)
 	return root->victim ? root->depth - root->victim->depth : 0;
 }
 
+/* Workers that take turns at a stall are one root, whichever of them stands for it. */
+static bool is_one_root(const struct node *a, const struct node *b)
+{
+	if (a->thread.pid == b->thread.pid)
+		return a->cause.id == b->cause.id;
+	return class_of(a) == KST_STALLED && same_cause(a->cause, b->cause) &&
+	       !g_strcmp0(a->thread.comm, b->thread.comm);
+}
+
 /* Where one root cause has stalled a chain of threads, the last of them is the victim. */
 static bool tells_more(const struct finding *stall, const struct finding *found)
 {
-	const struct node *a = stall->root, *b = found->root;
-
 	if (is_deadlock(stall) != is_deadlock(found))
 		return is_deadlock(stall);
-	return b && found->weight == HARM && !is_deadlock(found) &&
-	       a->thread.pid == b->thread.pid && a->cause.id == b->cause.id &&
-	       stall->ns >= found->ns / 4 && chain_length(stall) > chain_length(found);
+	return found->root && found->weight == HARM && !is_deadlock(found) &&
+	       is_one_root(stall->root, found->root) && stall->ns >= found->ns / 4 &&
+	       chain_length(stall) > chain_length(found);
 }
 
 /* The threads of the name that ran the most. It has no root unless they were busy. */
