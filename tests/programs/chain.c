@@ -16,7 +16,7 @@
 /* The Makefile forbids tail calls, so each of these keeps its frame. */
 #define STEP static __attribute__((noipa))
 #define NAP_US 50000
-#define PAGE 4096L
+#define PAGE sysconf(_SC_PAGESIZE)
 
 static const char *argument;
 static int ends[2];

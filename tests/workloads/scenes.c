@@ -16,6 +16,7 @@
 
 #define MAX_LINKS 64
 #define BLOCK 4096
+#define LIMITED "/sys/fs/cgroup/limited"
 
 struct link {
 	const char *kind;
@@ -116,6 +117,16 @@ static void await(struct link *link)
 		CHECK(read(link->ends[0], buffer, 1));
 }
 
+static long throttled_us(void)
+{
+	int fd = CHECK(open(LIMITED "/cpu.stat", O_RDONLY));
+	char text[1024] = "";
+
+	CHECK(read(fd, text, sizeof(text) - 1));
+	close(fd);
+	return atol(strstr(text, "throttled_usec") + strlen("throttled_usec"));
+}
+
 /* Returns for how long it was held up in that way. */
 static long be_held_up(const char *how, long us)
 {
@@ -140,12 +151,14 @@ static long be_held_up(const char *how, long us)
 			CHECK(pread(fd, buffer, BLOCK, 0));
 		start += stopwatch_start().run_delay_us - watch.run_delay_us;
 	} else if (!strcmp(how, "quota")) {
-		fd = CHECK(open("/sys/fs/cgroup/limited/below/cgroup.procs", O_WRONLY));
+		long before_us = throttled_us();
+
+		/* The first hold can begin inside this write. */
+		fd = CHECK(open(LIMITED "/below/cgroup.procs", O_WRONLY));
 		CHECK(write(fd, "0", 1));
-		start = now_us();
-		cpu_us = cpu_time_us();
 		while (now_us() - start < us)
 			;
+		return throttled_us() - before_us;
 	} else {
 		sleep_us(us);
 	}

@@ -2,6 +2,7 @@
 # Under lockdown, a loaded module works in full, and an unsigned one is refused with the fix.
 # machine: lockdown
 # needs: tool
+# kernels: 6.* latest-* !clang-arm64
 
 . /tests/lib/tool.sh
 

@@ -154,8 +154,11 @@ healthy_league() {
 	assert_healthy
 	as_command workload requests tcp 50 0 0 4000 command
 	assert_healthy
-	as_command workload requests unix 2000 0 0 0 command
-	assert_eq healthy "$(verdict .healthy)" true
+	# On PREEMPT_RT these two really contend: the woken one needs its waker's spinlock.
+	if ! is_realtime; then
+		as_command workload requests unix 2000 0 0 0 command
+		assert_eq healthy "$(verdict .healthy)" true
+	fi
 	as_server server requests tcp 50 0 0 4000
 	assert_healthy
 	as_server pid requests unix 50 0 0 4000

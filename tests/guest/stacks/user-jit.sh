@@ -18,7 +18,7 @@ cp boxed /root
 cat >script <<EOT
 for kind in $kinds; do ./\$kind jit \$kind; done
 unshare -mpf sh -c 'mount -t tmpfs none /tmp; exec /root/boxed jit 500000'
-./node jit & wait; rm /tmp/perf-\$!.map
+./node jit 500000 & wait; rm /tmp/perf-\$!.map
 EOT
 for unwinder in auto fp; do
 	kstall record -o run --collect offcpu --unwind $unwinder -- sh script

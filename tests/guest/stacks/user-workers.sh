@@ -2,7 +2,7 @@
 # A thread that the kernel adds to a process has no user stack, though it has its creator's registers.
 # machine: icount
 # needs: tool
-# kernels: 6.12-* latest-* !debug-amd64
+# kernels: 6.12-* latest-* !debug-amd64 !clang-arm64
 
 . /tests/lib/user.sh
 

@@ -7,6 +7,7 @@
 
 threads=$(amount 300 10000)
 echo 20000 >/proc/sys/kernel/threads-max
+! is_realtime || setting max_threads 12288
 setting sample_hz "$SAMPLE_HZ"
 setting functions futex_wait
 echo 1 >"$EVENTS/enable"

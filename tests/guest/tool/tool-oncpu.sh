@@ -41,6 +41,7 @@ assert_between "the interrupts' share" \
 	"$(percent why.json '.oncpu | .interrupts_ns / .total_ns')" 22 28
 
 assert_refused 1 "can't sample cache-misses" kstall record -o none -e cache-misses -- true
-kstall record -o faults.kstall -e page-faults -- workload toucher 16
+page_kb=$(awk '/^KernelPageSize/ { print $2; exit }' /proc/self/smaps)
+kstall record -o faults.kstall -e page-faults -- workload toucher $((page_kb * 4))
 assert_near faults "$(kstall report faults.kstall --view functions --json | jq .weight)" 4096 5
 assert_eq "the setting afterwards" "$(cat "$KSTALL/sample_event")" default

@@ -8,7 +8,7 @@
 
 make_disk 5000
 kstall why --json -o run -- sh -c 'workload sleeper 10 30000
-	dd if=/dev/nullb0 of=/dev/null bs=4096 count=40 iflag=direct' >why.json
+	dd if=/dev/nullb0 of=/dev/null bs=65536 count=40 iflag=direct' >why.json
 assert_eq "the largest stall" "$(jq -r '.stalled.buckets[0].bucket' why.json)" io
 assert_near io "$(bucket_us why.json stalled io)" 200000 3
 assert_eq "its thread" "$(jq -r '.stalled.buckets[0].threads[0].comm' why.json)" dd

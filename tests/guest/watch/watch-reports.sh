@@ -27,12 +27,12 @@ assert_eq "its mode" "$(stat -c %a kept/*)" 600
 kstall flame kept/* --folded >folded
 assert_near "its stacks" "$(folded_sum folded '^culprit;.*get_signal')" "$(truth planted_us)" 2
 
-date -s "@$((before - 86400))" >/dev/null
+date -s "@$((before + 86400))" >/dev/null
 workload scene flock sleep 150 command >truth
 wait_until has_reports 2
 date -s "@$((before + 2))" >/dev/null
 assert_between "the time of day after a step" "$(reported '.[1].time[:19] + "Z" | fromdate')" \
-	$((before - 86400)) $((before - 86399))
+	$((before + 86400)) $((before + 86401))
 
 start_workload deadlock
 sleep 4
