@@ -18,16 +18,21 @@ int kst_preemptors_start(void);
 void kst_preemptors_started(void);
 void kst_preemptors_stop(void);
 
-/* Under this CPU's run-queue lock. @in is @next's thread; both threads may be NULL. */
-static __always_inline void kst_preemptors_switch(const struct kst_thread *out,
-						  const struct kst_thread *in,
-						  const struct task_struct *next, u64 now)
+/*
+ * Returns the run that ends. @in is @next's thread; both threads may be NULL. Under this CPU's
+ * run-queue lock.
+ */
+static __always_inline const struct kst_run *kst_preemptors_switch(const struct kst_thread *out,
+								   const struct kst_thread *in,
+								   const struct task_struct *next,
+								   u64 now)
 {
 	struct kst_runlog *log = __this_cpu_read(kst_runlogs);
+	struct kst_run *last = kst_runlog_run(log, log->count - 1);
 
 	/* An exec may have renamed it since it came. */
 	if (out)
-		kst_runlog_run(log, log->count - 1)->who = out->who;
+		last->who = out->who;
 	if (likely(in)) {
 		kst_runlog_push(log, now, &in->who);
 	} else {
@@ -35,24 +40,21 @@ static __always_inline void kst_preemptors_switch(const struct kst_thread *out,
 
 		kst_runlog_push(log, now, &who);
 	}
+	return last;
 }
 
 /*
- * Books a wait inside the window, at the switch that ends it, if the thread that has just left had
- * the CPU for all of it, and has an entry. Else it does nothing, and returns false.
+ * Books a wait inside the window, at the switch that ends it, if the @last run lasted for all of it,
+ * and has an entry. Else it does nothing, and returns false.
  */
 static __always_inline bool kst_preemptors_book_last(struct kst_ledger *ledger,
 						     const struct kst_thread *thread,
-						     const struct task_struct *task, u32 row,
-						     u64 from, u64 to)
+						     const struct task_struct *task,
+						     const struct kst_run *last, u32 row, u64 from,
+						     u64 ns)
 {
-	struct kst_runlog *log = __this_cpu_read(kst_runlogs);
-	const struct kst_run *run = kst_runlog_run(log, log->count - 2);
-
-	return !kst_may_be_limited(task) && READ_ONCE(thread->queued) <= from && log->count >= 2 &&
-	       run->start <= from && kst_runlog_run(log, log->count - 1)->start == to &&
-	       task_cpu(task) == smp_processor_id() &&
-	       kst_runlog_book_quickly(ledger, row, run, to - from, true);
+	return last && !kst_may_be_limited(task) && READ_ONCE(thread->queued) <= from &&
+	       last->start <= from && kst_runlog_book_quickly(ledger, row, last, ns, true);
 }
 
 #endif

@@ -25,15 +25,16 @@
 #include "tracking.h"
 #include "ustack/stream.h"
 #include "ustack/user.h"
+#include "usual.h"
 #include "wakers.h"
 
-/* Ends @thread's stay on its CPU. Its next interval is in @bucket. */
-static __always_inline void end_slice(struct kst_thread *thread, struct task_struct *task, u64 now,
-				      enum kst_bucket bucket, enum kst_bucket cpu_as, u32 why,
-				      const unsigned long *here)
+/* Ends @thread's stay on its CPU. */
+static __always_inline void end_slice(struct kst_thread *thread, struct task_struct *task,
+				      struct kst_step step, const unsigned long *here)
 {
-	struct kst_interval slice =
-		kst_ledger_turn(kst_open_ledger(), thread, now, bucket, cpu_as, why);
+	enum kst_bucket bucket = step.next;
+	u64 now = step.now;
+	struct kst_interval slice = kst_ledger_turn(kst_open_ledger(), thread, step);
 
 	if (unlikely(bucket == KST_LOCK) && kst_active(KST_LOCKS)) {
 		if (thread->lock)
@@ -51,13 +52,13 @@ static __always_inline void switch_out(struct kst_thread *thread, struct task_st
 				       unsigned int state, u64 now, const unsigned long *here,
 				       bool causes)
 {
-	u32 why = causes ? 0 : KST_BARE;
 	u32 marks = kst_task_surely_faults(task) ? KST_MARK_FAULT : 0;
 	bool runnable = kst_task_runnable(task);
 	bool dead = state & TASK_DEAD;
 	u32 user = KST_USER_NONE;
-	int call = KST_NO_SYSCALL;
+	int call = runnable ? KST_NO_SYSCALL : kst_syscall(task);
 	enum kst_bucket bucket, cpu_as;
+	u32 why = 0;
 
 	/* Its stack is walked now, while return hooks can be seen through, not at the wakeup. */
 	if (kst_wants_stack(thread) && !dead) {
@@ -70,7 +71,8 @@ static __always_inline void switch_out(struct kst_thread *thread, struct task_st
 			user = kst_user_here();
 	} else {
 		WRITE_ONCE(thread->stack, KST_STACK_LOST);
-		if (!marks && (thread->fault || (!runnable && kst_stack_may_tell(task, state))))
+		if (!marks &&
+		    (thread->fault || (!runnable && kst_stack_may_tell(task, state, call))))
 			marks = kst_walk_marks(kst_walk_here(here));
 	}
 	WRITE_ONCE(thread->user, user);
@@ -80,7 +82,7 @@ static __always_inline void switch_out(struct kst_thread *thread, struct task_st
 	else if (runnable)
 		bucket = KST_PREEMPTED;
 	else
-		bucket = kst_blocked_bucket(thread, kst_classify(task, state, marks, &call));
+		bucket = kst_blocked_bucket(thread, kst_classify(task, state, marks, call));
 	cpu_as = kst_cpu_bucket(thread, marks & KST_MARK_FAULT);
 
 	/* The allocator sets this flag around reclaim, but so do others. */
@@ -102,25 +104,30 @@ static __always_inline void switch_out(struct kst_thread *thread, struct task_st
 		WRITE_ONCE(thread->wait_flags, 0);
 		why = kst_why_blocks(thread, task, bucket, call, state, here);
 	}
-	end_slice(thread, task, now, bucket, cpu_as, why, here);
+	end_slice(thread, task,
+		  (struct kst_step){ now, bucket, cpu_as, why, !causes, .trace = kst_trace_run,
+				     task },
+		  here);
 	if (causes && runnable && kst_may_be_limited(task))
 		kst_limits_queued(thread, task, task_cpu(task), thread->since);
 	if (unlikely(dead))
 		kst_untrack(thread, task);
 }
 
-/* Ends @thread's wait. Its next interval is in @next. */
+/* Ends @thread's wait. Unless it @runs next, it is queued. */
 static __always_inline struct kst_interval end_wait(struct kst_thread *thread,
-						    struct task_struct *task, u64 now,
-						    enum kst_bucket next, const unsigned long *here,
-						    bool causes)
+						    struct task_struct *task, u64 now, bool runs,
+						    const struct kst_run *last,
+						    const unsigned long *here, bool causes)
 {
+	enum kst_bucket next = runs ? kst_running_bucket(thread) : KST_RUNQ;
+	struct kst_step step = { now, next, KST_AS_MARKED, .is_bare = !causes, .task = task };
 	struct kst_ledger *ledger = kst_open_ledger();
 	struct kst_interval wait;
 	u64 due = 0;
 	u32 why = 0;
 
-	if (causes && next == KST_RUNQ) {
+	if (causes && !runs) {
 		why = unlikely(thread->watched) && kst_active(KST_REASONS) ?
 			      kst_hindsight_blocked(thread, task, now) :
 			      kst_mark_why(thread, READ_ONCE(thread->mark));
@@ -134,25 +141,23 @@ static __always_inline struct kst_interval end_wait(struct kst_thread *thread,
 			why = why ?: kst_latency_runs(thread, task, now, here);
 		}
 	}
-	wait = kst_ledger_turn(ledger, thread, now, next, KST_AS_MARKED,
-			       !causes		? KST_BARE :
-			       next == KST_RUNQ ? 0 :
-						  kst_running_why(thread));
+	if (causes && runs)
+		step.why = kst_running_why(thread);
+	step.trace = runs ? kst_trace_queued : kst_trace_blocked;
+	wait = kst_ledger_turn(ledger, thread, step);
 	wait.why = why;
-	if (next != KST_RUNQ && unlikely(wait.bucket > KST_PREEMPTED))
+	if (runs && unlikely(wait.bucket > KST_PREEMPTED))
 		kst_forget_waker(thread);
-	if (ledger &&
-	    (ledger->blames & BIT(wait.bucket) ||
-	     (wait.ns > READ_ONCE(ledger->worst_floor) && kst_is_stall(wait.bucket, why))) &&
-	    kst_mark_time(wait.mark) < READ_ONCE(ledger->end) && kst_is_waiting(wait.bucket))
-		kst_blame_ended(ledger, thread, task, wait.bucket, why, wait.ns);
+	if (ledger && (causes || kst_active(KST_STACKS))) {
+		kst_blame_ended(ledger, thread, task, wait, runs, last, causes);
+		if (kst_streaming() && kst_is_waiting(wait.bucket))
+			kst_stream_wait(thread, task, wait.bucket, wait.ns, runs);
+	}
 	if (causes && unlikely((unlikely(due) ? now - due : wait.ns) >= READ_ONCE(kst_alarm_ns)) &&
 	    kst_is_waiting(wait.bucket))
 		kst_alarm_ended(thread,
 				(struct kst_ended){ wait.bucket, kst_what(why, thread->futex),
 						    thread->since - wait.ns, thread->since, due });
-	if (kst_streaming() && kst_is_waiting(wait.bucket))
-		kst_stream_wait(thread, task, wait.bucket, wait.ns, next != KST_RUNQ);
 	if (trace_offcpu_enabled() && kst_is_whole(wait.partial) && kst_is_waiting(wait.bucket))
 		trace_offcpu(thread, task, wait.ns, wait.bucket, why);
 	if (trace_offcpu_cut_enabled() && wait.partial && kst_is_waiting(wait.bucket))
@@ -161,11 +166,10 @@ static __always_inline struct kst_interval end_wait(struct kst_thread *thread,
 }
 
 static __always_inline void switch_in(struct kst_thread *thread, struct task_struct *task, u64 now,
-				      const struct kst_thread *prev, const unsigned long *here,
-				      bool causes)
+				      const struct kst_thread *prev, const struct kst_run *last,
+				      const unsigned long *here, bool causes)
 {
-	struct kst_interval wait =
-		end_wait(thread, task, now, kst_running_bucket(thread), here, causes);
+	struct kst_interval wait = end_wait(thread, task, now, true, last, here, causes);
 
 	if (trace_runq_enabled() && kst_is_whole(wait.partial) && kst_is_queued(wait.bucket)) {
 		struct kst_who before = kst_who_is(prev, current);
@@ -187,6 +191,7 @@ static __always_inline void kst_switch(struct task_struct *prev, struct task_str
 {
 	struct kst_thread *out = __this_cpu_read(kst_running);
 	struct kst_thread *in = kst_thread_of(next);
+	const struct kst_run *last = NULL;
 	u64 now;
 
 	if (unlikely(!out) && prev->pid)
@@ -202,10 +207,10 @@ static __always_inline void kst_switch(struct task_struct *prev, struct task_str
 		kst_limits_switch(prev, next, now);
 	if (out)
 		switch_out(out, prev, prev_state, now, here, causes);
-	if (unlikely(kst_active(KST_BLAME)))
-		kst_preemptors_switch(out, in, next, now);
+	if (causes && kst_active(KST_BLAME))
+		last = kst_preemptors_switch(out, in, next, now);
 	if (in)
-		switch_in(in, next, now, out, here, causes);
+		switch_in(in, next, now, out, last, here, causes);
 }
 
 /* @task has been put on a run queue, whose lock is held. */
@@ -228,7 +233,7 @@ static __always_inline void kst_wake(struct task_struct *task, bool causes)
 		kst_forget_waker(thread);
 		now = kst_now();
 	}
-	end_wait(thread, task, now, KST_RUNQ, NULL, causes);
+	end_wait(thread, task, now, false, NULL, NULL, causes);
 	if (causes && kst_may_be_limited(task))
 		kst_limits_queued(thread, task, task_cpu(task), thread->since);
 	if (unlikely(bucket == KST_LOCK) && kst_active(KST_LOCKS))

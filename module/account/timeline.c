@@ -14,6 +14,7 @@
 #define FAULTS_NS NSEC_PER_MSEC
 
 struct kst_timeline *kst_timelines[KST_NR_TIMELINES] __read_mostly;
+struct kst_timeline *kst_sole_timeline __read_mostly;
 u64 kst_traced_interrupt_ns __read_mostly = KST_LONG_INTERRUPT_NS;
 struct irq_work kst_keeper_call;
 
@@ -24,6 +25,7 @@ static void put(struct kst_timeline *timeline, const union kst_record *record)
 	u64 before = ring->written;
 
 	kst_ring_put(ring, record);
+	ring->smooth = min(ring->lap + ring->size, ring->written | ~timeline->lap_mask) - 1;
 	if (unlikely((ring->written ^ before) & timeline->lap_mask) &&
 	    ring->written >= ring->size / 2 && READ_ONCE(timeline->has_news)) {
 		WRITE_ONCE(timeline->has_lapped, true);
@@ -39,13 +41,6 @@ static noinline u32 holder_of(const struct kst_thread *thread, enum kst_cause ca
 	return READ_ONCE(kst_clues_of(thread)->seen) ? kst_clues_of(thread)->owner.pid : 0;
 }
 
-/* Whether a wait for @cause can name a thread that has not ended it. */
-static __always_inline bool names_another(enum kst_cause cause)
-{
-	return cause == KST_FOR_IRQS_OFF || cause == KST_FOR_KERNEL_LOCK ||
-	       kst_cause_has_owner(cause);
-}
-
 static __always_inline void add_ending(struct kst_stretch *stretch, const struct kst_thread *thread)
 {
 	enum kst_cause cause = kst_stretch_cause(stretch);
@@ -54,7 +49,7 @@ static __always_inline void add_ending(struct kst_stretch *stretch, const struct
 		stretch->ending = READ_ONCE(thread->ending);
 	if (likely(stretch->ending >= KST_ENDED_BY_THREAD) || cause == KST_FOR_IRQS_OFF) {
 		stretch->by = READ_ONCE(thread->ender);
-	} else if (names_another(cause)) {
+	} else if (kst_names_another(cause)) {
 		stretch->by = holder_of(thread, cause);
 		if (stretch->by)
 			stretch->ending = KST_HELD;
@@ -169,61 +164,6 @@ static noinline void trace_step(struct kst_thread *thread, u64 mark, u64 next_ma
 	struct span span = { 0, kst_mark_time(next_mark), what, kst_mark_bucket(mark) };
 
 	trace(thread, span);
-}
-
-/*
- * Does what trace() would for nearly every turn, or else nothing: one timeline is running, and all of
- * the stretch lies inside it, with little to say about it. It calls no function. Interrupts are off.
- */
-bool kst_trace_quickly(struct kst_thread *thread, enum kst_bucket bucket, u64 to, u64 what)
-{
-	struct kst_timeline *timeline = READ_ONCE(kst_timelines[KST_OF_WINDOW]);
-	struct kst_timeline *shared = READ_ONCE(kst_timelines[KST_OF_LISTENERS]);
-	const struct task_struct *task = kst_thread_task(thread);
-	u64 from = READ_ONCE(thread->traced);
-	struct kst_ring *ring;
-	struct kst_slot head;
-
-	if (unlikely(shared)) {
-		if (timeline || kst_active(KST_TOTALS))
-			return false;
-		timeline = shared;
-	}
-	/* The start comes before the origin. */
-	if (unlikely(!timeline) || unlikely(from < smp_load_acquire(&timeline->start)) ||
-	    unlikely(to > READ_ONCE(timeline->end)) || unlikely(to - from - 1 >= KST_MAX_LENGTH) ||
-	    unlikely(READ_ONCE(thread->faults_ns)) || unlikely(READ_ONCE(thread->chore)) ||
-	    unlikely(!task))
-		return false;
-	ring = timeline->rings[smp_processor_id()];
-	if (unlikely((ring->written ^ (ring->written + 2)) & timeline->lap_mask))
-		return false;
-	head = kst_head(to - READ_ONCE(timeline->origin), bucket, to - from, thread->who.pid);
-
-	if (kst_is_blocked(bucket)) {
-		enum kst_ending ending = READ_ONCE(thread->ending);
-		bool has_ender = ending >= KST_ENDED_BY_THREAD;
-
-		if (!has_ender && names_another(kst_cause_in(bucket, what)))
-			return false;
-		kst_ring_put_long(ring, head,
-				  kst_tail(what, has_ender ? READ_ONCE(thread->ender) : 0,
-					   READ_ONCE(thread->stack), task_cpu(task), ending));
-	} else if (unlikely(what) || unlikely(task->prio < task->normal_prio) ||
-		   unlikely(task_cpu(task) != ring->cpu)) {
-		return false;
-	} else if (bucket == KST_CPU) {
-		kst_ring_put_brief(ring, head, 0);
-	} else {
-		u32 stack = READ_ONCE(thread->stack);
-
-		if (unlikely(!kst_is_queued(bucket) || !kst_is_brief(KST_RUNQ, to - from)) ||
-		    unlikely(stack == KST_STACK_NEW))
-			return false;
-		kst_ring_put_brief(ring, head, stack);
-	}
-	WRITE_ONCE(thread->traced, to);
-	return true;
 }
 
 /* @what is that of @mark. */

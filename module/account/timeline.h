@@ -50,6 +50,8 @@ enum kst_timeline_id {
 
 /* Those that are being written. Walker. */
 extern struct kst_timeline *kst_timelines[KST_NR_TIMELINES];
+/* The only one of those, if a stretch needs nothing but a record there; or else NULL. Walker. */
+extern struct kst_timeline *kst_sole_timeline;
 /* No shorter interrupt is of interest by itself. Walker. */
 extern u64 kst_traced_interrupt_ns;
 /* Probes may hold a run-queue lock, so they wake the keeper from an interrupt. */
@@ -61,6 +63,13 @@ static inline u64 kst_timeline_time(const struct kst_timeline *timeline, u64 now
 	u64 origin = READ_ONCE(timeline->origin), to = min(now, READ_ONCE(timeline->end));
 
 	return to - min(origin, to);
+}
+
+/* Whether a wait for @cause can name a thread that has not ended it. */
+static __always_inline bool kst_names_another(enum kst_cause cause)
+{
+	return cause == KST_FOR_IRQS_OFF || cause == KST_FOR_KERNEL_LOCK ||
+	       kst_cause_has_owner(cause);
 }
 
 void kst_timeline_cut(struct kst_thread *thread, u64 now);

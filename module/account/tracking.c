@@ -141,6 +141,6 @@ void kst_park_stopper(unsigned int cpu)
 	WRITE_ONCE(thread->stack, ref.id);
 	WRITE_ONCE(thread->wchan, ref.caller);
 	local_irq_save(flags);
-	kst_ledger_turn(kst_open_ledger(), thread, now, KST_SLEEP, KST_CPU, 0);
+	kst_ledger_turn(kst_open_ledger(), thread, (struct kst_step){ now, KST_SLEEP, KST_CPU, 0 });
 	local_irq_restore(flags);
 }

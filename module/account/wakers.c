@@ -76,20 +76,16 @@ static void forget_stacks(struct kst_thread *thread, struct task_struct *task, v
 	thread->waker_user = KST_USER_NONE;
 }
 
-static u32 id_of(const struct kst_walk *walk)
-{
-	return walk->depth ? kst_walk_store(walk).id : KST_STACK_LOST;
-}
-
 static __always_inline void note_culprit(struct kst_thread *thread, struct task_struct *task,
 					 bool by_interrupt, const unsigned long *here)
 {
 	if (kst_active(KST_BLAME) && READ_ONCE(thread->row)) {
 		if (likely(!by_interrupt && in_task()))
 			thread->waker_stack = kst_stack_here(here, thread->waker_stack).id;
+		else if (by_interrupt)
+			thread->waker_stack = kst_handler_here(here, thread->waker_stack);
 		else
-			thread->waker_stack =
-				id_of(by_interrupt ? kst_walk_handler(here) : kst_walk_here(here));
+			thread->waker_stack = kst_walk_store(kst_walk_here(here)).id;
 		thread->waker_user = kst_active(KST_USER) && !by_interrupt ? kst_user_here() :
 									     KST_USER_NONE;
 		if (kst_streaming())

@@ -61,12 +61,15 @@ static __always_inline enum kst_cause kst_cause_of_call(int nr)
 	}
 }
 
-/* The kst_why() of the current @task, which is leaving its CPU. @call is from kst_classify(). Probes. */
+/* The kst_why() of the current @task, which is leaving its CPU. Probes. */
 static __always_inline u32 kst_why_blocks(struct kst_thread *thread, struct task_struct *task,
 					  enum kst_bucket bucket, int call, unsigned int state,
 					  const unsigned long *here)
 {
-	if (likely(bucket == KST_SLEEP) && call == __NR_read && likely(task->files)) {
+	bool simply_sleeps = bucket == KST_SLEEP && state & TASK_INTERRUPTIBLE &&
+			     !kst_task_frozen(task);
+
+	if (likely(simply_sleeps) && call == __NR_read && likely(task->files)) {
 		umode_t type =
 			kst_file_type(kst_own_file(task, kst_native_arg(task_pt_regs(task), 0)));
 
@@ -74,7 +77,7 @@ static __always_inline u32 kst_why_blocks(struct kst_thread *thread, struct task
 			return KST_FOR_PIPE_READ;
 		if (type == S_IFSOCK)
 			return KST_FOR_SOCKET_READ;
-	} else if (bucket == KST_SLEEP && kst_cause_of_call(call)) {
+	} else if (simply_sleeps && kst_cause_of_call(call)) {
 		return kst_cause_of_call(call);
 	}
 	return kst_why_blocks_slowly(thread, bucket, state, here);

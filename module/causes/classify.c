@@ -53,5 +53,5 @@ enum kst_bucket kst_inspect(struct kst_thread *thread, struct task_struct *task,
 	return kst_classify(task, state,
 			    kst_walk_marks(walk) |
 				    (kst_task_surely_faults(task) ? KST_MARK_FAULT : 0),
-			    &(int){ 0 });
+			    kst_syscall(task));
 }

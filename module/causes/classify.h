@@ -26,16 +26,13 @@ static inline bool kst_may_be_throttled(const struct task_struct *task)
 	return (task->flags & (PF_MEMALLOC | PF_KTHREAD)) == PF_MEMALLOC;
 }
 
-static __always_inline enum kst_bucket kst_interruptible_bucket(struct task_struct *task, int *call)
+static __always_inline enum kst_bucket kst_interruptible_bucket(struct task_struct *task, int call)
 {
-	int nr;
-
 	/* The cgroup freezer stops a task on its way out of whatever call it was in. */
 	if (unlikely(kst_task_frozen(task)))
 		return KST_SLEEP;
 
-	nr = kst_syscall(task);
-	switch (nr) {
+	switch (call) {
 	case __NR_restart_syscall:
 		return kst_restarts_futex(task) ? KST_FUTEX : KST_SLEEP;
 	case __NR_futex:
@@ -47,17 +44,13 @@ static __always_inline enum kst_bucket kst_interruptible_bucket(struct task_stru
 	case __NR_io_uring_enter:
 		return KST_IO;
 	default:
-		*call = nr;
 		return KST_SLEEP;
 	}
 }
 
-/*
- * The bucket of a task that blocks in @state, leaving aside what tracepoints have reported. If it is
- * simply asleep in a system call, @call gets that.
- */
+/* The bucket of a task that blocks in @state and @call, leaving aside what tracepoints have reported. */
 static __always_inline enum kst_bucket kst_classify(struct task_struct *task, unsigned int state,
-						    u32 marks, int *call)
+						    u32 marks, int call)
 {
 	if (marks)
 		return marks & KST_MARK_READERS ? KST_LOCK : KST_FAULT;
@@ -71,11 +64,12 @@ static __always_inline enum kst_bucket kst_classify(struct task_struct *task, un
 }
 
 /* False for the common sleeps, whose stacks are known to have no marks. */
-static __always_inline bool kst_stack_may_tell(struct task_struct *task, unsigned int state)
+static __always_inline bool kst_stack_may_tell(struct task_struct *task, unsigned int state,
+					       int call)
 {
 	if (!task->mm)
 		return state == TASK_UNINTERRUPTIBLE && !task->in_iowait;
-	return state & TASK_UNINTERRUPTIBLE || kst_syscall(task) == KST_NO_SYSCALL;
+	return state & TASK_UNINTERRUPTIBLE || call == KST_NO_SYSCALL;
 }
 
 /*

@@ -188,6 +188,11 @@ void kst_timeline_publish(enum kst_timeline_id id, struct kst_timeline *timeline
 
 void kst_timelines_tune(void)
 {
+	struct kst_timeline *sole = kst_timelines[KST_OF_WINDOW];
+
+	if (kst_timelines[KST_OF_LISTENERS])
+		sole = sole || kst_active(KST_TOTALS) ? NULL : kst_timelines[KST_OF_LISTENERS];
+	smp_store_release(&kst_sole_timeline, sole); /* as in kst_timeline_publish() */
 	WRITE_ONCE(kst_traced_interrupt_ns,
 		   kst_tracing && kst_active(KST_TOTALS) ? 0 : KST_LONG_INTERRUPT_NS);
 }

@@ -16,7 +16,7 @@ struct kst_history {
 	u32 sequence; /* odd during a move */
 	u32 last_stack[KST_NR_BUCKETS - KST_FIRST_BLOCKED];
 	u64 time;
-	u64 ns[KST_NR_BUCKETS];
+	u64 ns[KST_UNKNOWN + 1];
 };
 
 static inline void kst_history_begin(struct kst_history *history)
@@ -31,13 +31,12 @@ static inline void kst_history_cancel(struct kst_history *history)
 }
 
 static inline void kst_history_end(struct kst_history *history, u64 now, enum kst_bucket ended,
-				   u32 stack)
+				   const u32 *stack)
 {
-	if (ended != KST_UNKNOWN)
-		WRITE_ONCE(history->ns[ended], history->ns[ended] + now - history->time);
+	WRITE_ONCE(history->ns[ended], history->ns[ended] + now - history->time);
 	WRITE_ONCE(history->time, now);
 	if (ended >= KST_FIRST_BLOCKED && ended < KST_NR_BUCKETS)
-		WRITE_ONCE(history->last_stack[ended - KST_FIRST_BLOCKED], stack);
+		WRITE_ONCE(history->last_stack[ended - KST_FIRST_BLOCKED], READ_ONCE(*stack));
 	/* A reader that sees the even number sees the totals. */
 	smp_store_release(&history->sequence, history->sequence + 1);
 }

@@ -250,7 +250,7 @@ static bool try_flush(struct kst_ledger *ledger, struct kst_thread *thread, u64 
 		return true;
 	if (!kst_ledger_step(ledger, thread, mark, step))
 		return false;
-	*so_far = (struct kst_interval){ length, mark, bucket, false, kst_mark_why(thread, mark) };
+	*so_far = (struct kst_interval){ length, mark, bucket, .why = kst_mark_why(thread, mark) };
 	return true;
 }
 

@@ -28,8 +28,6 @@
 #define KST_MARK_SHIFT (KST_BUCKET_BITS + 2)
 
 #define KST_HINDSIGHT 3
-/* In place of a kst_why(): no causes are being named, so a step has none to book. */
-#define KST_BARE (~0u)
 
 /* The stretches of a bucket that no cause was named for. Their time is what the causes leave. */
 struct kst_plain {
@@ -76,6 +74,7 @@ struct kst_interval {
 	enum kst_bucket bucket;
 	bool partial; /* it began earlier than @ns says */
 	u32 why; /* that took most of it, where causes are being named */
+	u64 place; /* where the step that ended it has booked all of it as a wait; or else 0 */
 };
 
 int kst_ledger_init(struct kst_ledger *ledger, u32 max_threads, u32 max_stacks,
@@ -231,13 +230,10 @@ static inline u64 kst_wait_place(const struct kst_ledger *ledger, const struct k
 static __always_inline void kst_ledger_book_wait(struct kst_ledger *ledger, u64 place, u64 detail,
 						 u64 ns)
 {
-	const struct kst_tally *tally = &ledger->tallies[KST_WAITS];
-	struct kst_wait_entry *entry = (void *)tally->entries;
+	struct kst_wait_entry *entry = kst_tally_at_home(&ledger->tallies[KST_WAITS],
+							 KST_WAIT_SHAPE, (u64[]){ place, detail });
 
-	/* Every wait comes here, and nearly all find their entry at the first try. */
-	entry += kst_tally_home(tally, KST_WAIT_SHAPE, (u64[]){ place, detail });
-	if (likely(smp_load_acquire(&entry->place) == place && /* as in kst_tally_find() */
-		   READ_ONCE(entry->detail) == detail)) {
+	if (likely(entry)) {
 		atomic64_add(ns, (atomic64_t *)&entry->ns);
 		atomic64_inc((atomic64_t *)&entry->count);
 	} else {
@@ -249,12 +245,10 @@ static __always_inline void kst_ledger_book_wait(struct kst_ledger *ledger, u64 
 static __always_inline void kst_ledger_book_cause(struct kst_ledger *ledger, u64 place, u64 what,
 						  u64 ns, bool woken)
 {
-	const struct kst_tally *tally = &ledger->tallies[KST_CAUSES];
-	struct kst_cause_entry *entry = (void *)tally->entries;
+	struct kst_cause_entry *entry = kst_tally_at_home(&ledger->tallies[KST_CAUSES],
+							  KST_CAUSE_SHAPE, (u64[]){ place, what });
 
-	entry += kst_tally_home(tally, KST_CAUSE_SHAPE, (u64[]){ place, what });
-	if (unlikely(smp_load_acquire(&entry->place) != place) || /* as in kst_tally_find() */
-	    unlikely(READ_ONCE(entry->what) != what) || unlikely(READ_ONCE(entry->max_ns) < ns)) {
+	if (unlikely(!entry) || unlikely(READ_ONCE(entry->max_ns) < ns)) {
 		kst_ledger_add_stretch(ledger, place, what, ns, woken);
 		return;
 	}
@@ -275,6 +269,10 @@ static __always_inline void kst_plain_book(struct kst_plain *plain, u64 length, 
 
 #define KST_AS_MARKED KST_UNKNOWN
 
+/* Writes a usual stretch of @task's to the timeline, or returns false. */
+typedef bool kst_trace_fn(struct kst_thread *thread, const void *task, enum kst_bucket bucket,
+			  u64 to, u64 what);
+
 /* A change of a thread's mark. */
 struct kst_step {
 	u64 now; /* no earlier than the mark */
@@ -282,17 +280,21 @@ struct kst_step {
 	/* What a stretch of cpu or cpu_fault was, which only its end can tell; or KST_AS_MARKED. */
 	enum kst_bucket cpu_as;
 	u32 why; /* of the next stretch; with 0, the walker keeps that of the last */
+	bool is_bare; /* no causes are being named, and no timeline is running */
 	struct kst_history *history; /* the owner passes the thread's */
 	bool by_walker;
 	bool ends_wait;
-	bool is_turn; /* see kst_ledger_turn() */
+	/* A caller that knows what kind of stretch is likely to end has this tried first. */
+	kst_trace_fn *trace;
+	const void *task;
+	u64 *place; /* for kst_interval.place */
 };
 
 static __always_inline u64 kst_next_mark(struct kst_thread *thread, u64 mark, struct kst_step step)
 {
 	unsigned int side = step.by_walker ? kst_mark_side(mark) : 0;
 
-	if (step.why && step.why != KST_BARE) {
+	if (step.why) {
 		side = step.by_walker ? KST_HINDSIGHT : kst_mark_side(mark) == 1 ? 2 : 1;
 		WRITE_ONCE(thread->details[side].why, step.why);
 	}
@@ -302,20 +304,19 @@ static __always_inline u64 kst_next_mark(struct kst_thread *thread, u64 mark, st
 void kst_ledger_book_piece(struct kst_ledger *ledger, struct kst_thread *thread, u64 place,
 			   u64 what, u64 now, u64 ns, bool ends);
 
-/* Books the owner's stretch of @ns, which had @mark, to its cause. */
+/* Books the owner's stretch of @ns, which had @mark, to @what. */
 static __always_inline void kst_step_cause(struct kst_ledger *ledger, struct kst_thread *thread,
-					   u64 mark, u32 row, enum kst_bucket bucket, u64 now,
-					   u64 ns)
+					   u64 mark, u64 what, u32 row, enum kst_bucket bucket,
+					   u64 now, u64 ns)
 {
 	if (unlikely(READ_ONCE(thread->cause_since) != kst_mark_time(mark)) || unlikely(!ns)) {
-		kst_ledger_book_piece(ledger, thread, kst_place(row, bucket, 0),
-				      kst_mark_what(thread, mark), now, ns, true);
+		kst_ledger_book_piece(ledger, thread, kst_place(row, bucket, 0), what, now, ns,
+				      true);
 		return;
 	}
 	WRITE_ONCE(thread->cause_since, now);
-	if (kst_mark_side(mark))
-		kst_ledger_book_cause(ledger, kst_place(row, bucket, 0),
-				      kst_mark_what(thread, mark), ns,
+	if (what)
+		kst_ledger_book_cause(ledger, kst_place(row, bucket, 0), what, ns,
 				      READ_ONCE(thread->by_thread));
 	else if (likely(bucket < KST_PLAIN_BUCKETS))
 		kst_plain_book(&ledger->plain[row][bucket], ns, true);
@@ -324,7 +325,6 @@ static __always_inline void kst_step_cause(struct kst_ledger *ledger, struct kst
 /* The core's surroundings define these: whether any timeline is running, and what writes to it. */
 extern bool kst_tracing;
 void kst_trace_step(struct kst_thread *thread, u64 mark, u64 next_mark, u64 what);
-bool kst_trace_quickly(struct kst_thread *thread, enum kst_bucket bucket, u64 to, u64 what);
 
 /*
  * Every transition of every thread comes here, whoever makes it. It swaps @mark for the one that
@@ -360,14 +360,14 @@ static __always_inline bool kst_ledger_step(struct kst_ledger *ledger, struct ks
 	if (step.by_walker)
 		WRITE_ONCE(thread->walked, next_mark);
 	if (history)
-		kst_history_end(history, step.now, bucket, READ_ONCE(thread->stack));
+		kst_history_end(history, step.now, bucket, &thread->stack);
+	if (!step.by_walker && !step.is_bare)
+		what = kst_mark_what(thread, mark);
 	/* A step of the walker's that names no cause changes nothing. */
-	if (step.why != KST_BARE && READ_ONCE(kst_tracing) && (!step.by_walker || step.why)) {
-		what = step.by_walker ? what : kst_mark_what(thread, mark);
-		if (!step.is_turn || unlikely(!kst_trace_quickly(thread, bucket, step.now, what)))
-			kst_trace_step(thread, kst_mark(kst_mark_time(mark), bucket), next_mark,
-				       what);
-	}
+	if (!step.is_bare && (!step.by_walker || step.why) &&
+	    !(step.trace && likely(step.trace(thread, step.task, bucket, step.now, what))) &&
+	    READ_ONCE(kst_tracing))
+		kst_trace_step(thread, kst_mark(kst_mark_time(mark), bucket), next_mark, what);
 	if (unlikely(!ledger) || unlikely(bucket == KST_UNKNOWN))
 		return true;
 	barrier(); /* or the compiler makes one slower test of the two */
@@ -379,8 +379,8 @@ static __always_inline bool kst_ledger_step(struct kst_ledger *ledger, struct ks
 	if (step.by_walker && ledger->plain)
 		kst_ledger_book_piece(ledger, thread, kst_place(row, bucket, 0), what, step.now, ns,
 				      step.ends_wait || step.why);
-	else if (step.why != KST_BARE && ledger->plain)
-		kst_step_cause(ledger, thread, mark, row, bucket, step.now, ns);
+	else if (!step.is_bare && ledger->plain)
+		kst_step_cause(ledger, thread, mark, what, row, bucket, step.now, ns);
 	if (kst_is_running(bucket) || !READ_ONCE(ledger->tallies[KST_WAITS].entries))
 		return true;
 	barrier(); /* likewise */
@@ -392,6 +392,8 @@ static __always_inline bool kst_ledger_step(struct kst_ledger *ledger, struct ks
 	}
 	place = kst_wait_place(ledger, thread, row, bucket, step.now - thread->since);
 	kst_ledger_book_wait(ledger, place, kst_mark_detail(thread, mark), ns);
+	if (step.place && likely(ns == step.now - thread->since))
+		*step.place = place;
 	return true;
 }
 
@@ -399,18 +401,17 @@ u64 kst_ledger_move_again(struct kst_ledger *ledger, struct kst_thread *thread, 
 			  enum kst_bucket next, enum kst_bucket cpu_as, u32 why);
 
 /*
- * Moves @thread to bucket @next, for @why, and returns the mark that it had. The move happens at
- * @now, or at that mark if it is later. Owner only.
+ * Makes the owner's @step, and returns the mark that @thread had. It happens at that mark if that is
+ * later. Owner only.
  */
 static __always_inline u64 kst_ledger_move(struct kst_ledger *ledger, struct kst_thread *thread,
-					   u64 now, enum kst_bucket next, enum kst_bucket cpu_as,
-					   u32 why, bool is_turn)
+					   struct kst_step step)
 {
 	u64 mark = smp_load_acquire(&thread->mark); /* before the row */
-	struct kst_step step = { max(now, kst_mark_time(mark)), next, cpu_as, .why = why,
-				 .is_turn = is_turn };
 	struct kst_history *history = READ_ONCE(thread->history);
+	u64 now = step.now;
 
+	step.now = max(now, kst_mark_time(mark));
 	/* Two copies of the step, so that the common one asks for a history only here. */
 	if (unlikely(history)) {
 		step.history = history;
@@ -419,24 +420,22 @@ static __always_inline u64 kst_ledger_move(struct kst_ledger *ledger, struct kst
 	} else if (likely(kst_ledger_step(ledger, thread, mark, step))) {
 		return mark;
 	}
-	return kst_ledger_move_again(ledger, thread, now, next, cpu_as, why);
+	return kst_ledger_move_again(ledger, thread, now, step.next, step.cpu_as, step.why);
 }
 
-/* Ends the present wait or stay on a CPU, and begins the next in @next. Owner, with interrupts off. */
-static __always_inline struct kst_interval kst_ledger_turn(struct kst_ledger *ledger,
-							   struct kst_thread *thread, u64 now,
-							   enum kst_bucket next,
-							   enum kst_bucket cpu_as, u32 why)
+/* Ends the present wait or stay on a CPU, and begins the next. Owner, with interrupts off. */
+static __always_inline struct kst_interval
+kst_ledger_turn(struct kst_ledger *ledger, struct kst_thread *thread, struct kst_step step)
 {
-	u64 mark = kst_ledger_move(ledger, thread, now, next, cpu_as, why, true);
-	u64 end = max(now, kst_mark_time(mark));
-	struct kst_interval ended = {
-		.ns = end - thread->since,
-		.mark = mark,
-		.bucket = kst_mark_bucket(mark),
-		.partial = thread->partial,
-	};
+	struct kst_interval ended = {};
+	u64 end;
 
+	step.place = &ended.place;
+	ended.mark = kst_ledger_move(ledger, thread, step);
+	end = max(step.now, kst_mark_time(ended.mark));
+	ended.ns = end - thread->since;
+	ended.bucket = kst_mark_bucket(ended.mark);
+	ended.partial = thread->partial;
 	WRITE_ONCE(thread->since, end);
 	thread->partial = false;
 	return ended;
@@ -486,11 +485,13 @@ static inline void kst_ledger_update(struct kst_ledger *ledger, struct kst_threa
 	if (!kst_is_running(kst_thread_bucket(thread)))
 		return;
 	if ((ledger && ledger->plain) || READ_ONCE(kst_tracing))
-		kst_ledger_move(ledger, thread, now, kst_running_bucket(thread), cpu_as,
-				kst_running_why(thread), false);
+		kst_ledger_move(ledger, thread,
+				(struct kst_step){ now, kst_running_bucket(thread), cpu_as,
+						   .why = kst_running_why(thread) });
 	else
-		kst_ledger_move(ledger, thread, now, kst_running_bucket(thread), cpu_as, KST_BARE,
-				false);
+		kst_ledger_move(ledger, thread,
+				(struct kst_step){ now, kst_running_bucket(thread), cpu_as,
+						   .is_bare = true });
 }
 
 #endif

@@ -23,7 +23,8 @@ struct kst_outliers {
 
 /* These take the sums of all waits at a place, among which is the one that lasted @ns. */
 bool kst_is_outlier(u64 ns, u64 all_ns, u64 count);
-bool kst_outliers_offer(struct kst_outliers *outliers, struct kst_stall *stall, u64 all_ns,
-			u64 count);
+bool kst_outliers_want(const struct kst_outliers *outliers, u64 ns, u64 all_ns, u64 count);
+void kst_outliers_add(struct kst_outliers *outliers, struct kst_stall *stall, u64 all_ns,
+		      u64 count);
 
 #endif

@@ -36,8 +36,11 @@ struct kst_ring {
 	u64 written; /* slots */
 	u64 nr_long; /* records of two */
 	u32 size;
-	u32 next;
 	u32 cpu;
+	/* What had been written when the writer was last at the first slot. */
+	u64 lap;
+	/* Below this count a record fits before the last slot, and needs no more than putting. */
+	u64 smooth;
 } ____cacheline_aligned;
 
 /* Each argument of these must fit its field of struct kst_stretch. */
@@ -66,12 +69,13 @@ static __always_inline u64 kst_head_length(struct kst_slot head)
 	return head.high & (has_stack ? BIT(KST_BRIEF_WAIT_BITS) - 1 : KST_MAX_LENGTH);
 }
 
-static __always_inline void kst_ring_fill(struct kst_ring *ring, struct kst_slot slot)
+/* The slot to write after @count of them. Unless it @may_wrap, the count is a smooth one. */
+static __always_inline struct kst_slot *kst_ring_next(struct kst_ring *ring, u64 count,
+						      bool may_wrap)
 {
-	u32 next = ring->next;
-
-	ring->slots[next++] = slot;
-	ring->next = unlikely(next == ring->size) ? 0 : next;
+	if (may_wrap && unlikely(count - ring->lap == ring->size))
+		ring->lap = count;
+	return &ring->slots[count - ring->lap];
 }
 
 /* For a stretch on the ring's CPU that has no cause and no ending, and is over. */
@@ -83,25 +87,29 @@ static __always_inline bool kst_is_brief(enum kst_bucket bucket, u64 ns)
 
 /* A run has 0 for its @stack. */
 static __always_inline void kst_ring_put_brief(struct kst_ring *ring, struct kst_slot head,
-					       u64 stack)
+					       u64 stack, bool may_wrap)
 {
+	u64 written = ring->written;
+
 	head.low |= KST_IS_BRIEF;
 	head.high |= stack << KST_BRIEF_WAIT_BITS;
 	/* A reader that sees part of this record sees the count that makes its slot stale. */
 	smp_wmb();
-	kst_ring_fill(ring, head);
+	*kst_ring_next(ring, written, may_wrap) = head;
 	/* Pairs with the acquire in kst_ring_written(). */
-	smp_store_release(&ring->written, ring->written + 1);
+	smp_store_release(&ring->written, written + 1);
 }
 
 static __always_inline void kst_ring_put_long(struct kst_ring *ring, struct kst_slot head,
-					      struct kst_slot tail)
+					      struct kst_slot tail, bool may_wrap)
 {
+	u64 written = ring->written;
+
 	smp_wmb(); /* as in kst_ring_put_brief() */
-	kst_ring_fill(ring, tail);
-	kst_ring_fill(ring, head);
+	*kst_ring_next(ring, written, may_wrap) = tail;
+	*kst_ring_next(ring, written + 1, may_wrap) = head;
 	WRITE_ONCE(ring->nr_long, ring->nr_long + 1);
-	smp_store_release(&ring->written, ring->written + 2); /* likewise */
+	smp_store_release(&ring->written, written + 2); /* likewise */
 }
 
 static inline void kst_ring_put(struct kst_ring *ring, const union kst_record *record)
@@ -111,9 +119,9 @@ static inline void kst_ring_put(struct kst_ring *ring, const union kst_record *r
 
 	if (!stretch->is_naming && !stretch->what && !stretch->ending && !stretch->unfinished &&
 	    stretch->cpu == ring->cpu && kst_is_brief(stretch->bucket, stretch->ns))
-		kst_ring_put_brief(ring, whole.halves[0], stretch->stack);
+		kst_ring_put_brief(ring, whole.halves[0], stretch->stack, true);
 	else
-		kst_ring_put_long(ring, whole.halves[0], whole.halves[1]);
+		kst_ring_put_long(ring, whole.halves[0], whole.halves[1], true);
 }
 
 static inline u64 kst_ring_written(const struct kst_ring *ring)

@@ -29,25 +29,28 @@ static inline struct kst_run *kst_runlog_run(struct kst_runlog *log, u64 number)
 
 static inline void kst_runlog_push(struct kst_runlog *log, u64 now, const struct kst_who *who)
 {
-	*kst_runlog_run(log, log->count) = (struct kst_run){ now, *who };
+	u64 count = log->count;
+
+	kst_runlog_run(log, count)->start = now;
+	kst_runlog_run(log, count)->who = *who;
 	/* The walker reads the log without the lock. */
-	smp_store_release(&log->count, log->count + 1);
+	smp_store_release(&log->count, count + 1);
 }
 
 /* Books @ns of @run to @row, or returns false if their entry is not found at once. */
 static __always_inline bool kst_runlog_book_quickly(struct kst_ledger *ledger, u32 row,
 						    const struct kst_run *run, u64 ns, bool exact)
 {
-	atomic64_t *sums =
+	struct kst_preemptor_entry *entry =
 		kst_tally_at_home(&ledger->tallies[KST_PREEMPTORS], KST_PREEMPTOR_SHAPE,
 				  (u64[]){ kst_place(row, KST_RUNQ, 0), run->who.pid,
 					   run->who.comm.words[0], run->who.comm.words[1] });
 
-	if (!sums)
+	if (!entry)
 		return false;
-	atomic64_add(ns, &sums[0]);
+	atomic64_add(ns, (atomic64_t *)&entry->ns);
 	if (!exact)
-		atomic64_add(ns, &sums[1]);
+		atomic64_add(ns, (atomic64_t *)&entry->estimated_ns);
 	return true;
 }
 

@@ -30,8 +30,8 @@ bool kst_tally_claim(struct kst_tally *tally, u64 *entry, const u64 *key)
 	return true;
 }
 
-/* The sums of @key's first entry, or NULL. Any context. */
-const u64 *kst_tally_peek(const struct kst_tally *tally, const u64 *key)
+/* @key's first entry, or NULL. Any context. */
+const void *kst_tally_peek(const struct kst_tally *tally, const u64 *key)
 {
 	u32 slot = kst_tally_home(tally, tally->shape, key);
 
@@ -43,7 +43,7 @@ const u64 *kst_tally_peek(const struct kst_tally *tally, const u64 *key)
 		for (int i = 1; found && i < tally->shape.keys; i++)
 			found = READ_ONCE(entry[i]) == key[i];
 		if (found)
-			return entry + tally->shape.keys;
+			return entry;
 	}
 	return NULL;
 }

@@ -52,7 +52,7 @@ static inline bool kst_tally_crowded(const struct kst_tally *tally)
 int kst_tally_init(struct kst_tally *tally, struct kst_shape shape, u32 slots);
 void kst_tally_destroy(struct kst_tally *tally);
 bool kst_tally_claim(struct kst_tally *tally, u64 *entry, const u64 *key);
-const u64 *kst_tally_peek(const struct kst_tally *tally, const u64 *key);
+const void *kst_tally_peek(const struct kst_tally *tally, const u64 *key);
 void kst_tally_raise(atomic64_t *maximum, s64 value);
 bool kst_tally_read(const struct kst_tally *tally, u32 slot, void *copy);
 u32 kst_tally_next(const struct kst_tally *tally, u32 slot, void *copy);
@@ -77,9 +77,9 @@ static __always_inline u32 kst_tally_home(const struct kst_tally *tally, struct 
 	       tally->shift; /* NOLINT(*.CallAndMessage) */
 }
 
-/* The sums of @key's entry if that is the first that a search would try, as most are. Any context. */
-static __always_inline atomic64_t *kst_tally_at_home(const struct kst_tally *tally,
-						     struct kst_shape shape, const u64 *key)
+/* @key's entry if that is the first that a search would try, as most are. Any context. */
+static __always_inline void *kst_tally_at_home(const struct kst_tally *tally,
+					       struct kst_shape shape, const u64 *key)
 {
 	u64 *entry =
 		tally->entries + (size_t)kst_tally_home(tally, shape, key) * kst_shape_words(shape);
@@ -91,7 +91,9 @@ static __always_inline atomic64_t *kst_tally_at_home(const struct kst_tally *tal
 	for (int i = 1; i < shape.keys; i++)
 		if (unlikely(READ_ONCE(entry[i]) != key[i]))
 			return NULL;
-	return (atomic64_t *)(entry + shape.keys);
+	if (!entry)
+		__builtin_unreachable(); /* which spares callers the test */
+	return entry;
 }
 
 /*

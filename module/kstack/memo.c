@@ -7,7 +7,8 @@
  * therefore find that very stack. A frame that hangs on bp has no fixed size, so
  * a memo starts a new run of slots there, counted from the saved bp that a walk
  * would use. Stacks through an exception or an unusual frame are not remembered,
- * and a return hook's trampoline fails the comparison.
+ * and a return hook's trampoline fails the comparison. The memo of an interrupt's
+ * stack ends at its handler.
  *
  * Memos are per CPU, and used only with interrupts off.
  */
@@ -25,6 +26,9 @@
 /* Values of step.slot that are no place on the stack. */
 #define LAST_SLOT S32_MAX
 #define FIRST_BP_SLOT (S32_MAX - 1)
+
+/* In place of memo.to_top. */
+#define HANDLER_ONLY (-1)
 
 /* Steps count in words from a base: first the stack pointer, later a frame's bp. */
 struct step {
@@ -55,9 +59,15 @@ static __no_kasan_or_inline bool holds(const unsigned long *slot, long frame)
 	return *slot == frame;
 }
 
-static __always_inline bool matches(const struct memo *memo, const unsigned long *here)
+static __always_inline const unsigned long *top_of(const unsigned long *here, bool handler)
 {
-	const unsigned long *top = (void *)task_pt_regs(current);
+	return handler ? kst_stack_top(here) : (void *)task_pt_regs(current);
+}
+
+static __always_inline bool matches(const struct memo *memo, const unsigned long *here,
+				    bool handler)
+{
+	const unsigned long *top = top_of(here, handler);
 	const unsigned long *floor = here + KST_HERE_SP;
 	const unsigned long *base = floor;
 	const struct step *step = memo->steps;
@@ -71,7 +81,7 @@ static __always_inline bool matches(const struct memo *memo, const unsigned long
 			if (!holds(base + step->slot, step->frame))
 				return false;
 		if (step->slot == LAST_SLOT)
-			return base + memo->to_top == top;
+			return handler ? memo->to_top == HANDLER_ONLY : base + memo->to_top == top;
 		if (step->slot == FIRST_BP_SLOT)
 			base = (void *)here[KST_HERE_BP];
 		else
@@ -82,9 +92,10 @@ static __always_inline bool matches(const struct memo *memo, const unsigned long
 }
 
 /* Follows @walk's frames again, and notes where they lie. False if it can't be remembered. */
-static bool learn(struct memo *memo, const struct kst_walk *walk, const unsigned long *here)
+static bool learn(struct memo *memo, const struct kst_walk *walk, const unsigned long *here,
+		  bool handler)
 {
-	const unsigned long *base = here + KST_HERE_SP;
+	const unsigned long *base = here + KST_HERE_SP, *top = top_of(here, handler);
 	const unsigned long *end = base, *saved_bp = NULL;
 	struct step *step = memo->steps;
 	union kst_rule rule;
@@ -104,8 +115,7 @@ static bool learn(struct memo *memo, const struct kst_walk *walk, const unsigned
 		}
 
 		end = (void *)end + rule.offset;
-		if (!object_is_on_stack(end - 1) ||
-		    READ_ONCE_NOCHECK(end[-1]) != walk->frames[i + 1])
+		if (end <= here || end > top || READ_ONCE_NOCHECK(end[-1]) != walk->frames[i + 1])
 			return false;
 		*step++ = (struct step){ walk->frames[i + 1], end - 1 - base };
 		if (rule.bp_slot)
@@ -114,28 +124,29 @@ static bool learn(struct memo *memo, const struct kst_walk *walk, const unsigned
 			return false;
 	}
 
-	/* The last frame has to end the stack for good, not just lead to a kernel exception. */
-	rule = kst_orc_rule(walk->frames[walk->depth - 1]);
-	if (rule.kind != KST_RULE_END &&
-	    (rule.kind != KST_RULE_REGS || (void *)end + rule.offset != task_pt_regs(current)))
-		return false;
 	*step = (struct step){ 0, LAST_SLOT };
 	memo->leaf = walk->frames[0];
-	memo->to_top = (unsigned long *)task_pt_regs(current) - base;
-	return true;
+	memo->to_top = handler ? HANDLER_ONLY : top - base;
+	if (handler)
+		return true;
+
+	/* The last frame has to end the stack for good, not just lead to a kernel exception. */
+	rule = kst_orc_rule(walk->frames[walk->depth - 1]);
+	return rule.kind == KST_RULE_END ||
+	       (rule.kind == KST_RULE_REGS && (void *)end + rule.offset == top);
 }
 
 static __always_inline struct kst_stack_ref reuse(const struct memo *memo,
-						  const unsigned long *here)
+						  const unsigned long *here, bool handler)
 {
 	kst_count(KST_REUSED_STACKS);
 	if (unlikely(READ_ONCE(kst_verify_stacks)))
-		kst_verify_stored(memo->ref.id, here);
+		kst_verify_stored(memo->ref.id, here, handler);
 	return memo->ref;
 }
 
 static noinline struct kst_stack_ref guess_again(struct memos *own, u8 *guesses,
-						 const unsigned long *here)
+						 const unsigned long *here, bool handler)
 {
 	u32 now = READ_ONCE(generation);
 	const struct kst_walk *walk;
@@ -143,10 +154,12 @@ static noinline struct kst_stack_ref guess_again(struct memos *own, u8 *guesses,
 	struct memo *memo;
 
 	swap(guesses[0], guesses[1]);
-	if (matches(&own->memo[guesses[0]], here))
-		return reuse(&own->memo[guesses[0]], here);
+	if (matches(&own->memo[guesses[0]], here, handler))
+		return reuse(&own->memo[guesses[0]], here, handler);
 
-	walk = kst_walk_here(here);
+	walk = handler ? kst_walk_handler(here) : kst_walk_here(here);
+	if (handler && !walk->depth)
+		return (struct kst_stack_ref){ .id = KST_STACK_LOST };
 	ref = kst_walk_store(walk);
 	if (ref.id == KST_STACK_LOST)
 		return ref;
@@ -155,18 +168,32 @@ static noinline struct kst_stack_ref guess_again(struct memos *own, u8 *guesses,
 	memo = &own->memo[guesses[0]];
 	if (memo->ref.id != ref.id || (memo->generation & ~UNFIT) != now) {
 		memo->ref = ref;
-		memo->generation = learn(memo, walk, here) ? now : now | UNFIT;
+		memo->generation = learn(memo, walk, here, handler) ? now : now | UNFIT;
 	}
 	return ref;
 }
 
-struct kst_stack_ref kst_stack_here(const unsigned long *here, u32 last)
+static __always_inline struct kst_stack_ref recognise(const unsigned long *here, u32 key,
+						      bool handler)
 {
 	struct memos *own = this_cpu_ptr(memos);
-	u8 *guesses = own->guesses[(last + task_pt_regs(current)->orig_ax * 37) % NR_GUESSES];
+	u8 *guesses = own->guesses[key % NR_GUESSES];
 	const struct memo *memo = &own->memo[guesses[0]];
 
-	return likely(matches(memo, here)) ? reuse(memo, here) : guess_again(own, guesses, here);
+	OPTIMIZER_HIDE_VAR(memo); /* or its address is worked out for each field */
+	if (likely(matches(memo, here, handler)))
+		return reuse(memo, here, handler);
+	return guess_again(own, guesses, here, handler);
+}
+
+struct kst_stack_ref kst_stack_here(const unsigned long *here, u32 last)
+{
+	return recognise(here, last + task_pt_regs(current)->orig_ax * 37, false);
+}
+
+u32 kst_handler_here(const unsigned long *here, u32 last)
+{
+	return recognise(here, ~last, true).id;
 }
 
 /* Process context. */

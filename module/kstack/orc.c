@@ -148,6 +148,13 @@ static noinline struct stack_info find_irq_stack(unsigned long sp)
 	return *known;
 }
 
+const unsigned long *kst_stack_top(const unsigned long *here)
+{
+	if (object_is_on_stack(here))
+		return (void *)task_pt_regs(current);
+	return find_irq_stack((unsigned long)here).end;
+}
+
 /* On an interrupt's stack, this gets as far as the switch to it. */
 bool kst_walk_quickly(struct kst_walk *walk, const unsigned long *here)
 {

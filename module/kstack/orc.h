@@ -29,5 +29,7 @@ union kst_rule {
 
 /* Any context. */
 union kst_rule kst_orc_rule(unsigned long frame);
+/* The end of the thread's or the interrupt's stack that @here lies on, or else NULL. Probes. */
+const unsigned long *kst_stack_top(const unsigned long *here);
 
 #endif

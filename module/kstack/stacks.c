@@ -42,45 +42,6 @@ bool kst_verify_stacks __read_mostly;
 module_param_named(verify_stacks, kst_verify_stacks, bool, 0600);
 MODULE_PARM_DESC(verify_stacks, "Repeat each quick stack walk in full, and count differences");
 
-static noinline void verify(const unsigned long *frames, unsigned int depth,
-			    const unsigned long *here)
-{
-	struct kst_walk *check = &this_cpu_ptr(scratch)->check[interrupt_context_level()];
-
-	kst_walk_fully(check, here);
-	if (check->depth != depth || memcmp(check->frames, frames, depth * sizeof(*frames)) != 0)
-		kst_count(KST_WRONG_UNWINDS);
-}
-
-/* This context's own walk. Probes. */
-struct kst_walk *kst_walk_scratch(void)
-{
-	return &this_cpu_ptr(scratch)->walk[interrupt_context_level()];
-}
-
-/* Checks that the current stack is the one stored as @id. Probes. */
-void kst_verify_stored(u32 id, const unsigned long *here)
-{
-	const struct kst_stack *stack = &kst_depot->stacks[id];
-
-	verify(kst_depot->frames + stack->first, stack->depth, here);
-}
-
-/* The current stack, valid until this context's next walk. Probes. */
-struct kst_walk *kst_walk_here(const unsigned long *here)
-{
-	struct kst_walk *walk = kst_walk_scratch();
-
-	kst_count(KST_UNWINDS);
-	if (unlikely(!kst_walk_quickly(walk, here))) {
-		kst_count(KST_FULL_UNWINDS);
-		kst_walk_fully(walk, here);
-	} else if (unlikely(READ_ONCE(kst_verify_stacks))) {
-		verify(walk->frames, walk->depth, here);
-	}
-	return walk;
-}
-
 /* Drops what lies beyond the interrupt's entry. False if the walk did not get that far. */
 static bool keep_handler(struct kst_walk *walk)
 {
@@ -97,10 +58,51 @@ static bool keep_handler(struct kst_walk *walk)
 	return false;
 }
 
+static noinline void verify(const unsigned long *frames, unsigned int depth,
+			    const unsigned long *here, bool handler)
+{
+	struct kst_walk *check = &this_cpu_ptr(scratch)->check[interrupt_context_level()];
+
+	kst_walk_fully(check, here);
+	if (handler)
+		keep_handler(check);
+	if (check->depth != depth || memcmp(check->frames, frames, depth * sizeof(*frames)) != 0)
+		kst_count(KST_WRONG_UNWINDS);
+}
+
+/* This context's own walk. Probes. */
+struct kst_walk *kst_walk_scratch(void)
+{
+	return &this_cpu_ptr(scratch)->walk[interrupt_context_level()];
+}
+
+/* Checks that the current stack, or the part of it in a @handler, is the one stored as @id. Probes. */
+void kst_verify_stored(u32 id, const unsigned long *here, bool handler)
+{
+	const struct kst_stack *stack = &kst_depot->stacks[id];
+
+	verify(kst_depot->frames + stack->first, stack->depth, here, handler);
+}
+
+/* The current stack, valid until this context's next walk. Probes. */
+struct kst_walk *kst_walk_here(const unsigned long *here)
+{
+	struct kst_walk *walk = kst_walk_scratch();
+
+	kst_count(KST_UNWINDS);
+	if (unlikely(!kst_walk_quickly(walk, here))) {
+		kst_count(KST_FULL_UNWINDS);
+		kst_walk_fully(walk, here);
+	} else if (unlikely(READ_ONCE(kst_verify_stacks))) {
+		verify(walk->frames, walk->depth, here, false);
+	}
+	return walk;
+}
+
 /* Like kst_walk_here(), but only the frames of the interrupt that is running. */
 struct kst_walk *kst_walk_handler(const unsigned long *here)
 {
-	struct kst_walk *walk = &this_cpu_ptr(scratch)->walk[interrupt_context_level()];
+	struct kst_walk *walk = kst_walk_scratch();
 
 	kst_count(KST_UNWINDS);
 	kst_walk_quickly(walk, here);

@@ -52,6 +52,6 @@ struct kst_walk *kst_walk_here(const unsigned long *here);
 struct kst_walk *kst_walk_handler(const unsigned long *here);
 struct kst_walk *kst_walk_sleeper(struct task_struct *task);
 struct kst_stack_ref kst_walk_store(const struct kst_walk *walk);
-void kst_verify_stored(u32 id, const unsigned long *here);
+void kst_verify_stored(u32 id, const unsigned long *here, bool handler);
 
 #endif

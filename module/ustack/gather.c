@@ -14,6 +14,8 @@
 /* Go asks for its heap, which holds the goroutines' stacks, at a fixed address. */
 #define GO_HEAP (IS_ENABLED(CONFIG_X86) ? 0xc000000000ul : 0x4000000000ul)
 #define GO_HEAP_BYTES (64ul * SZ_1G)
+/* It maps this much at the least. */
+#define GO_ARENA_BYTES SZ_64M
 /* A system stack has no more, and frame pointers serve for the rest of a goroutine's. */
 #define GO_STACK_BYTES SZ_16K
 #define MAX_RECORDS 64
@@ -122,14 +124,15 @@ size_t kst_gather(struct kst_copy_map *map, u64 *words, size_t room, const struc
 	struct source source = { mm, task == current };
 	unsigned long base = kst_stack_base(regs);
 	struct kst_copy_record *records;
-	size_t count, searched;
+	size_t count, searched = 0;
 	int nr_candidates = 0;
 
 	*map = (struct kst_copy_map){ .base = base, .end = base };
 	count = read_stack(source, map, depth_of(task, mm, base), words, room - RECORDS_WORDS);
 	records = (void *)(words + count);
 	read_records(source, map, records, kst_regs_fp(regs));
-	searched = map->nr_records ? 0 : min_t(size_t, count, MAX_SEARCHED_WORDS);
+	if (!map->nr_records && READ_ONCE(mm->total_vm) >= GO_ARENA_BYTES / PAGE_SIZE)
+		searched = min_t(size_t, count, MAX_SEARCHED_WORDS);
 	/* The frame pointer was saved near the top, before the stale words below it. */
 	while (searched--)
 		if (unlikely(is_in_go_heap(words[searched])) && nr_candidates++ < MAX_CANDIDATES)

@@ -13,38 +13,38 @@
 
 /* A walk either writes its words, or only compares them with those of a stored stack. */
 struct trail {
-	unsigned long *words;
-	unsigned long limit;
+	unsigned long *word, *limit;
 	bool compares;
-	unsigned long depth;
-	u64 mix; /* or the bits that differed */
+	u64 mix;
 };
 
-static __always_inline void add(struct trail *trail, unsigned long word)
+enum outcome {
+	WHOLE, /* the chain ends as the ABI says, with a zero */
+	CUT,
+	DIFFERS,
+};
+
+static __always_inline bool add(struct trail *trail, unsigned long word)
 {
-	if (trail->compares) {
-		trail->mix |= trail->words[trail->depth++] ^ word;
-		return;
-	}
-	trail->words[trail->depth++] = word;
+	if (trail->compares)
+		return likely(*trail->word++ == word);
+	*trail->word++ = word;
 	trail->mix = kst_frames_mix(trail->mix, word);
+	return true;
 }
 
-/*
- * Reads records up to @last, from @image or else from user memory. Each must lie
- * above the one before. True if the chain ends as the ABI says, with a zero.
- */
-static __always_inline bool follow(struct trail *trail, const struct pt_regs *regs,
-				   unsigned long last, const struct kst_image *image)
+/* Reads records up to @last, from @image or else from user memory. Each must lie above the one before. */
+static __always_inline enum outcome follow(struct trail *trail, const struct pt_regs *regs,
+					   unsigned long last, const struct kst_image *image)
 {
 	unsigned long link = kst_regs_link(regs);
 	unsigned long record = kst_regs_fp(regs);
 	unsigned long floor = regs->sp;
 
-	if (link)
-		add(trail, link - 1);
+	if (link && !add(trail, link - 1))
+		return DIFFERS;
 	while (record >= floor && record <= last && IS_ALIGNED(record, sizeof(long)) &&
-	       trail->depth < trail->limit) {
+	       trail->word < trail->limit) {
 		unsigned long next, caller;
 
 		if (image) {
@@ -62,31 +62,31 @@ static __always_inline bool follow(struct trail *trail, const struct pt_regs *re
 		caller = kst_strip_user_pac(caller);
 		if (caller < PAGE_SIZE)
 			break;
-		if (caller != link)
-			add(trail, caller - 1);
+		if (caller != link && !add(trail, caller - 1))
+			return DIFFERS;
 		if (!next)
-			return true;
+			return WHOLE;
 		link = 0;
 		floor = record + RECORD_SIZE;
 		record = next;
 	}
 fault:
-	return false;
+	return CUT;
 }
 
-static __always_inline bool follow_own(struct trail *trail, const struct pt_regs *regs)
+static __always_inline enum outcome follow_own(struct trail *trail, const struct pt_regs *regs)
 {
 	unsigned long last =
 		min_t(unsigned long, regs->sp + KST_STACK_REACH, TASK_SIZE_MAX - RECORD_SIZE);
-	bool whole = false;
+	enum outcome outcome = CUT;
 
 	pagefault_disable();
 	if (user_access_begin((void __user *)last, RECORD_SIZE)) {
-		whole = follow(trail, regs, last, NULL);
+		outcome = follow(trail, regs, last, NULL);
 		user_access_end();
 	}
 	pagefault_enable();
-	return whole;
+	return outcome;
 }
 
 static noinline u32 store_new(const unsigned long *words, unsigned int depth, u32 hash)
@@ -102,24 +102,27 @@ static noinline u32 store_new(const unsigned long *words, unsigned int depth, u3
 	return id;
 }
 
-static u32 store(struct trail *trail, bool whole)
+static u32 store(struct trail *trail, enum outcome outcome)
 {
+	const unsigned long *words = trail->limit - MAX_WORDS;
 	u32 hash, id;
 
-	if (!whole)
+	if (outcome != WHOLE)
 		add(trail, KST_FRAME_CUT);
 	hash = kst_frames_hash(trail->mix);
-	id = kst_depot_find(&kst_user->depot, hash, trail->words, trail->depth);
-	return likely(id != KST_STACK_LOST) ? id : store_new(trail->words, trail->depth, hash);
+	id = kst_depot_find(&kst_user->depot, hash, words, trail->word - words);
+	return likely(id != KST_STACK_LOST) ? id : store_new(words, trail->word - words, hash);
 }
 
 static noinline u32 walk_own(const struct pt_regs *regs, unsigned long leaf, bool readable)
 {
-	struct trail trail = { kst_walk_scratch()->frames, MAX_WORDS };
+	unsigned long *words = kst_walk_scratch()->frames;
+	struct trail trail = { words, words + MAX_WORDS };
 
 	add(&trail, kst_space(current));
 	add(&trail, leaf);
-	return store(&trail, readable && kst_regs_are_native(regs) && follow_own(&trail, regs));
+	return store(&trail,
+		     readable && kst_regs_are_native(regs) ? follow_own(&trail, regs) : CUT);
 }
 
 /* Whether a walk would find the stack @id again. That takes no hashing and no search. */
@@ -127,37 +130,45 @@ static __always_inline bool is_still(u32 id, const struct pt_regs *regs)
 {
 	const struct kst_depot *depot = &kst_user->depot;
 	const struct kst_stack *stack = &depot->stacks[id];
-	struct trail trail = { depot->frames + stack->first, stack->depth, .compares = true };
+	unsigned long *words = depot->frames + stack->first;
+	struct trail trail = { words, words + stack->depth, .compares = true };
+	enum outcome outcome;
 
-	add(&trail, kst_space(current));
-	add(&trail, kst_regs_pc(regs));
-	if (trail.mix || !kst_regs_are_native(regs))
+	if (!add(&trail, kst_space(current)) || !add(&trail, kst_regs_pc(regs)) ||
+	    unlikely(!kst_regs_are_native(regs)))
 		return false;
-	if (follow_own(&trail, regs))
-		return !trail.mix && trail.depth == trail.limit;
-	return !trail.mix && trail.depth == trail.limit - 1 &&
-	       trail.words[trail.depth] == KST_FRAME_CUT;
+	outcome = follow_own(&trail, regs);
+	if (outcome == CUT)
+		return trail.word + 1 == trail.limit && *trail.word == KST_FRAME_CUT;
+	return outcome == WHOLE && trail.word == trail.limit;
+}
+
+static __always_inline u32 *guess_for(const struct pt_regs *regs)
+{
+	return &kst_user->guesses[hash_32(kst_regs_pc(regs) + regs->sp + (unsigned long)current,
+					  KST_GUESS_BITS)];
+}
+
+static noinline u32 guess_again(void)
+{
+	const struct pt_regs *regs = task_pt_regs(current);
+	u32 id = walk_own(regs, kst_regs_pc(regs), true);
+
+	/* Whoever sees the id sees its stack. */
+	smp_store_release(guess_for(regs), id);
+	return id;
 }
 
 /* The current thread's stack. Spoils this context's kernel walk. Probes, in the thread itself. */
 u32 kst_user_here(void)
 {
 	const struct pt_regs *regs = kst_own_regs();
-	u32 *guess, id;
+	u32 id;
 
 	if (!regs)
 		return KST_USER_NONE;
-	guess = &kst_user->guesses[hash_32(kst_regs_pc(regs) + regs->sp + (unsigned long)current,
-					   KST_GUESS_BITS)];
-	/* Pairs with the release below. */
-	id = smp_load_acquire(guess);
-	if (likely(id >= KST_FIRST_STACK && is_still(id, regs)))
-		return id;
-
-	id = walk_own(regs, kst_regs_pc(regs), true);
-	/* Whoever sees the id sees its stack. */
-	smp_store_release(guess, id);
-	return id;
+	id = smp_load_acquire(guess_for(regs)); /* see guess_again() */
+	return likely(id >= KST_FIRST_STACK && is_still(id, regs)) ? id : guess_again();
 }
 
 /* Walker. */
@@ -185,9 +196,9 @@ u32 kst_user_of_image(const struct kst_image *image)
 {
 	static unsigned long words[KST_MAX_FRAMES];
 	const struct pt_regs *regs = &image->regs;
-	struct trail trail = { words, MAX_WORDS };
+	struct trail trail = { words, words + MAX_WORDS };
 
 	add(&trail, image->space);
 	add(&trail, kst_regs_pc(regs));
-	return store(&trail, image->nr_words && follow(&trail, regs, image->map.end, image));
+	return store(&trail, image->nr_words ? follow(&trail, regs, image->map.end, image) : CUT);
 }

@@ -27,7 +27,9 @@ static void test_stretches(void)
 			if (piece)
 				CHECK(kst_ledger_recause(ledger, &thread, &mark, now, why));
 			else
-				kst_ledger_turn(ledger, &thread, now, KST_IO, KST_CPU, why);
+				kst_ledger_turn(ledger, &thread,
+						(struct kst_step){ now, KST_IO, KST_CPU,
+								   .why = why });
 			if (below(2))
 				kst_ledger_flush(ledger, &thread, now + 1 + below(ns - 1), false);
 			now += ns;
@@ -35,7 +37,8 @@ static void test_stretches(void)
 			planted[object].count++;
 			planted[object].max_ns = max(planted[object].max_ns, ns);
 		}
-		kst_ledger_turn(ledger, &thread, now, KST_CPU, KST_AS_MARKED, 0);
+		kst_ledger_turn(ledger, &thread,
+				(struct kst_step){ now, KST_CPU, KST_AS_MARKED, .why = 0 });
 	}
 
 	kst_for_each_entry(&ledger->tallies[KST_CAUSES], slot, &entry) {

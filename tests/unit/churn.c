@@ -33,8 +33,10 @@ static bool live(const u64 *task)
 	kst_thread_publish(thread, task);
 
 	CHECK(kst_threads_find(&table, task) == thread);
-	kst_ledger_turn(ledger, thread, LIFE_NS / 2, KST_IO, KST_CPU, 0);
-	kst_ledger_turn(ledger, thread, LIFE_NS, KST_UNKNOWN, KST_CPU, 0);
+	kst_ledger_turn(ledger, thread,
+			(struct kst_step){ LIFE_NS / 2, KST_IO, KST_CPU, .why = 0 });
+	kst_ledger_turn(ledger, thread,
+			(struct kst_step){ LIFE_NS, KST_UNKNOWN, KST_CPU, .why = 0 });
 	wake.place = kst_place(thread->row, KST_IO, thread->stack);
 	kst_ledger_add(ledger, KST_WAKES, KST_WAKE_SHAPE, &wake);
 

@@ -43,16 +43,17 @@ static void test_lock_changes_hands(void)
 	CHECK(!kst_queue_take(queue, &lock));
 
 	/* Two wait from 10 ms. The first holder is in I/O from 5 to 70, and lets go at 80. */
-	kst_ledger_turn(NULL, &first, 5 * MS, KST_IO, KST_CPU, 0);
+	kst_ledger_turn(NULL, &first, (struct kst_step){ 5 * MS, KST_IO, KST_CPU, .why = 0 });
 	kst_queue_open(queue, &first, false, 10 * MS);
 	kst_queue_read(queue, &early);
-	kst_ledger_turn(NULL, &first, 70 * MS, KST_CPU, KST_CPU, 0);
+	kst_ledger_turn(NULL, &first, (struct kst_step){ 70 * MS, KST_CPU, KST_CPU, .why = 0 });
 	kst_queue_credit(ledger, queue, &lock, 80 * MS, 2);
 
 	/* One is left. The second holder is preempted from 85 on, and the window ends at 100. */
 	kst_queue_open(queue, &second, false, 80 * MS);
 	kst_queue_read(queue, &late);
-	kst_ledger_turn(NULL, &second, 85 * MS, KST_PREEMPTED, KST_CPU, 0);
+	kst_ledger_turn(NULL, &second,
+			(struct kst_step){ 85 * MS, KST_PREEMPTED, KST_CPU, .why = 0 });
 	ledger->end = 100 * MS;
 	kst_queue_credit(ledger, queue, &lock, 101 * MS, 1);
 

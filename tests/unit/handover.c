@@ -32,7 +32,8 @@ static void wait_for_lock(struct kst_thread *self)
 	u64 from = now();
 	u32 waiters;
 
-	kst_ledger_turn(NULL, self, from, below(KST_NR_BUCKETS), KST_CPU, 0);
+	kst_ledger_turn(NULL, self,
+			(struct kst_step){ from, below(KST_NR_BUCKETS), KST_CPU, .why = 0 });
 	queue = kst_queue_enter(queues, lock, &waiters);
 	CHECK_RANGE(waiters, 1, CPUS);
 	if (!queue)

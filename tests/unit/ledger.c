@@ -58,7 +58,8 @@ static void replace(struct world *world, int i)
 {
 	struct kst_thread *thread = &world->threads[i];
 
-	kst_ledger_turn(world->ledger, thread, world->now, KST_UNKNOWN, KST_CPU, 0);
+	kst_ledger_turn(world->ledger, thread,
+			(struct kst_step){ world->now, KST_UNKNOWN, KST_CPU, .why = 0 });
 	world->lifetimes += inside(world, world->born[i], world->now);
 	if (thread->row >= KST_FIRST_ROW)
 		world->ledger->rows.row[thread->row].state = KST_ROW_DONE;
@@ -124,7 +125,8 @@ static void step(struct world *world, int i)
 	}
 	if (lost)
 		return;
-	ended = kst_ledger_turn(world->ledger, thread, seen_at, next, KST_CPU, 0);
+	ended = kst_ledger_turn(world->ledger, thread,
+				(struct kst_step){ seen_at, next, KST_CPU, .why = 0 });
 	CHECK_RANGE(ended.ns, 0, world->now - world->born[i]);
 }
 

@@ -71,7 +71,8 @@ static void *own(void *task)
 
 		if (kst_is_running(kst_thread_bucket(thread)))
 			WRITE_ONCE(thread->stack, store_stack(below(STACKS)));
-		kst_ledger_move(ledger, thread, now(), next, KST_CPU, why_for(next), true);
+		kst_ledger_move(ledger, thread,
+				(struct kst_step){ now(), next, KST_CPU, .why = why_for(next) });
 	}
 	__atomic_sub_fetch(&running, 1, __ATOMIC_RELEASE);
 	return NULL;

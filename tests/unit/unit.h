@@ -26,11 +26,6 @@ void kst_trace_step(struct kst_thread *thread, u64 mark, u64 next_mark, u64 what
 	abort();
 }
 
-bool kst_trace_quickly(struct kst_thread *thread, enum kst_bucket bucket, u64 to, u64 what)
-{
-	abort();
-}
-
 void *kst_alloc(size_t count, size_t size)
 {
 	size_t bytes = (count * size / LINE_BYTES + 1) * LINE_BYTES;
