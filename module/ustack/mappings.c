@@ -13,12 +13,13 @@
 #include "base/error.h"
 #include "core/sweep.h"
 #include "kstack/walk.h"
+#include "stream.h"
 #include "threads/table.h"
 #include "user.h"
 
 /* Many are two frames deep, since most code has no frame pointers. */
 #define AVERAGE_WORDS 11
-#define RETRY_MS 10
+#define PAUSE_MS 10
 
 struct kst_user *kst_user __read_mostly;
 
@@ -126,16 +127,28 @@ static void work_fn(struct work_struct *work)
 	kst_set_chore(KST_IN_CHORE);
 	if (!place_new(kst_user))
 		queue_delayed_work(system_highpri_wq, to_delayed_work(work),
-				   msecs_to_jiffies(RETRY_MS));
+				   msecs_to_jiffies(PAUSE_MS));
 	kst_set_chore(KST_CHORE_DONE);
 }
 
 static DECLARE_DELAYED_WORK(work, work_fn);
 
+/*
+ * The tool places what the worker comes too late for. A worker that came at once would preempt a
+ * thread for each new stack, and that wait would have another.
+ */
+static bool can_wait(void)
+{
+	return IS_ENABLED(CONFIG_PERF_EVENTS) && kst_streaming();
+}
+
 /* Probes may hold a run-queue lock, so the worker is woken from an interrupt. */
 static void kick_fn(struct irq_work *kick)
 {
-	mod_delayed_work(system_highpri_wq, &work, 0);
+	if (can_wait())
+		queue_delayed_work(system_highpri_wq, &work, msecs_to_jiffies(PAUSE_MS));
+	else
+		mod_delayed_work(system_highpri_wq, &work, 0);
 }
 
 static DEFINE_IRQ_WORK(kick, kick_fn);
@@ -143,7 +156,8 @@ static DEFINE_IRQ_WORK(kick, kick_fn);
 /* Any context. */
 void kst_user_note_stack(u32 id)
 {
-	if (!test_and_set_bit(id, kst_user->unplaced))
+	if (!test_and_set_bit(id, kst_user->unplaced) &&
+	    !(can_wait() && delayed_work_pending(&work)))
 		irq_work_queue(&kick);
 }
 

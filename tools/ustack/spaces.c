@@ -25,7 +25,6 @@ struct space {
 	u64 born_ns;
 	GArray *mappings; /* oldest first */
 	struct space *earlier; /* with the same id */
-	u64 serial;
 	uid_t owner; /* when it last mapped code that is in no file */
 	bool followed;
 	/* As they were when its files were last opened. */
@@ -56,7 +55,7 @@ static GQueue holds = G_QUEUE_INIT;
 static bool follows_all = true;
 static guint nr_spaces;
 static guint nr_unused, nr_closes; /* of holds */
-static u64 last_serial;
+static u64 nr_born; /* spaces */
 static u64 nr_mappings, nr_lost;
 
 static __attribute__((constructor)) void init(void)
@@ -97,7 +96,8 @@ static struct space *add_space(pid_t tgid, u64 born_ns, GArray *inherited)
 		nr_lost += inherited->len;
 		inherited = NULL;
 	}
-	*space = (struct space){ tgid, born_ns, NULL, NULL, ++last_serial, 0, false };
+	*space = (struct space){ .tgid = tgid, .born_ns = born_ns };
+	nr_born++;
 	space->mappings = inherited ? g_array_copy(inherited) :
 				      g_array_new(false, false, sizeof(struct mapping));
 	nr_mappings += space->mappings->len;
@@ -182,9 +182,9 @@ bool spaces_will_forget(void)
 {
 	static u64 last_time;
 
-	if (!nr_unused && last_serial - last_time < SPACES_KEPT / 2)
+	if (!nr_unused && nr_born - last_time < SPACES_KEPT / 2)
 		return false;
-	last_time = last_serial;
+	last_time = nr_born;
 	return true;
 }
 
@@ -417,15 +417,13 @@ struct space *space_of(pid_t tgid, u64 time_ns)
 	return space;
 }
 
-const struct mapping *space_layout(const struct space *space, u64 time_ns, struct layout *layout)
+const struct mapping *space_mappings(const struct space *space, u64 time_ns, guint *count)
 {
 	const struct mapping *all = space ? (void *)space->mappings->data : NULL;
-	guint count = space ? space->mappings->len : 0;
 
-	while (count && all[count - 1].time_ns > time_ns)
-		count--;
-	*layout = (struct layout){ count ? space->serial * (MAX_SPACE_MAPPINGS + 1) + count : 0,
-				   count };
+	*count = space ? space->mappings->len : 0;
+	while (*count && all[*count - 1].time_ns > time_ns)
+		--*count;
 	return all;
 }
 

@@ -3,14 +3,9 @@
  * libdwfl has each binary at a made-up address (see symbols.h). So every word that it is given,
  * register or memory, is moved there if it points into the process's code.
  */
-#include <dwarf.h>
-
 #include "ustack/ustack.h"
 
 #define NR_REGS (NATIVE_MACHINE == EM_AARCH64 ? 32 : 16)
-#define SP_REG (NATIVE_MACHINE == EM_AARCH64 ? 31 : 7)
-#define FP_REG (NATIVE_MACHINE == EM_AARCH64 ? 29 : 6)
-#define LINK_REG 30
 #define ANY_THREAD 1
 /* The dynamic loader's first instructions have no unwind table, and no caller. */
 #define ENTRY_CODE_BYTES 64
@@ -29,7 +24,7 @@ struct walk {
 	guint depth;
 	u64 last_address;
 	Dwarf_Word last_sp;
-	struct clues *clues;
+	GArray *learned;
 	bool restarts;
 };
 
@@ -63,15 +58,9 @@ static u64 move_to_dwfl(struct walk *walk, const struct mapping *code, u64 addre
 /* A word for libdwfl. Being a return address, it may lie just past the end of the code. */
 static u64 hand_over(struct walk *walk, const __u64 *word)
 {
-	const struct kst_copy *copy = walk->copy;
-	bool in_stack = *word - copy->map.base <= KST_COPY_REACH;
+	bool in_stack = *word - walk->copy->map.base <= KST_COPY_REACH;
 	const struct mapping *code = in_stack ? NULL : locate(walk, *word - 1);
-	bool is_register = word >= copy->regs && word < copy->regs + KST_COPY_REGS;
 
-	if ((in_stack || code) && walk->clues->count++ < MAX_CLUES)
-		walk->clues->all[walk->clues->count - 1] = (struct clue){
-			is_register ? word - copy->regs : word - copy->words + KST_COPY_REGS, *word
-		};
 	return code ? move_to_dwfl(walk, code, *word - 1) + 1 : *word;
 }
 
@@ -118,23 +107,6 @@ static pid_t next_thread(Dwfl *dwfl, void *data, void **thread_data)
 	return first ? ANY_THREAD : 0;
 }
 
-/* The row of the unwind table for @address, to be freed, or NULL. */
-static Dwarf_Frame *rules_at(u64 address)
-{
-	struct binary *binary = binary_spot(address).binary;
-	Dwarf_Frame *rules;
-	Dwarf_Addr bias;
-	Dwarf_CFI *table;
-
-	if (!binary)
-		return NULL;
-	table = dwfl_module_eh_cfi(binary->module, &bias);
-	if (table && !dwarf_cfi_addrframe(table, address - bias, &rules))
-		return rules;
-	table = dwfl_module_dwarf_cfi(binary->module, &bias);
-	return table && !dwarf_cfi_addrframe(table, address - bias, &rules) ? rules : NULL;
-}
-
 /* Has libdwfl start again in the caller of @frame, which returns to @word with that stack. */
 static void restart_in_caller(struct walk *walk, Dwfl_Frame *frame, const __u64 *word, u64 sp)
 {
@@ -168,23 +140,8 @@ static bool step_over_signal(struct walk *walk, Dwfl_Frame *frame, u64 pc)
 		return false;
 	walk->spots[walk->depth - 1] = spot;
 	start_from(walk, regs, regs[NR_REGS]);
-	hand_over(walk, &regs[NR_REGS]);
 	walk->restarts = true;
 	return true;
-}
-
-/* The stack pointer of a function with @rules and a frame record at @fp, or 0 if they don't say. */
-static u64 sp_by_record(Dwarf_Frame *rules, u64 fp)
-{
-	Dwarf_Op room[3], *cfa, *saved;
-	size_t length;
-
-	if (!rules || dwarf_frame_cfa(rules, &cfa, &length) || length != 1 ||
-	    cfa->atom != DW_OP_bregx || cfa->number != SP_REG ||
-	    dwarf_frame_register(rules, FP_REG, room, &saved, &length) || length != 2 ||
-	    saved[1].atom != DW_OP_plus_uconst)
-		return 0;
-	return fp - saved[1].number - cfa->number2;
 }
 
 /*
@@ -195,32 +152,34 @@ static u64 sp_by_record(Dwarf_Frame *rules, u64 fp)
  */
 static bool step_by_hand(struct walk *walk, Dwfl_Frame *frame, u64 pc, const __u64 *regs)
 {
-	g_autofree Dwarf_Frame *own = rules_at(walk->last_address), *caller = NULL;
 	const __u64 *record = NULL;
-	Dwarf_Word fp = 0;
+	Dwarf_Word fp = 0, caller;
+	struct rule rule;
 	bool has_pushed;
 	u64 sp;
 
 	if (step_over_signal(walk, frame, pc))
 		return true;
-	if (own)
+	if (rule_at(walk->spots[walk->depth - 1]) || cfi_covers(walk->last_address))
 		return false;
 	if (!dwfl_frame_reg(frame, FP_REG, &fp) && fp >= walk->last_sp)
 		record = find_words(walk->copy, fp, 2);
-	has_pushed = regs && record && hand_over(walk, &record[1]) == walk->regs[LINK_REG];
-	if (regs && !has_pushed)
-		caller = rules_at(walk->regs[LINK_REG] - 1);
-	if (caller) {
+	caller = record ? hand_over(walk, &record[1]) : 0;
+	has_pushed = regs && record && caller == walk->regs[LINK_REG];
+	if (regs && !has_pushed && cfi_covers(walk->regs[LINK_REG] - 1)) {
+		caller = walk->regs[LINK_REG];
 		restart_in_caller(walk, frame, &regs[LINK_REG], walk->last_sp);
 	} else if (has_pushed || (record && walk->spots[walk->depth - 1].binary == binary_vdso())) {
-		caller = rules_at(hand_over(walk, &record[1]) - 1);
 		restart_in_caller(walk, frame, &record[1], fp + 2 * sizeof(u64));
 		walk->regs[FP_REG] = hand_over(walk, &record[0]);
 	} else {
 		return true;
 	}
-	sp = sp_by_record(caller, walk->regs[FP_REG]);
-	if (sp > walk->regs[SP_REG] && find_words(walk->copy, walk->regs[FP_REG], 2))
+	/* The caller's table says how far its stack pointer lies from its frame record. */
+	rule = cfi_rule(caller - 1);
+	sp = walk->regs[FP_REG] - rule.fp_at - rule.size;
+	if (rule.fp_at && !rule.hangs_on_fp && sp > walk->regs[SP_REG] &&
+	    find_words(walk->copy, walk->regs[FP_REG], 2))
 		walk->regs[SP_REG] = sp;
 	return true;
 }
@@ -244,7 +203,6 @@ static bool step_by_hand(struct walk *walk, Dwfl_Frame *frame, u64 pc, const __u
 	    (!dwfl_frame_reg(frame, FP_REG, &fp) && fp == walk->last_sp))
 		return false;
 	restart_in_caller(walk, frame, word, walk->last_sp + 2 * sizeof(u64));
-	hand_over(walk, word);
 	return true;
 }
 #endif
@@ -267,8 +225,6 @@ static void follow_goroutine(struct walk *walk, Dwfl_Frame *frame)
 	const __u64 *record;
 	Dwarf_Word fp;
 
-	/* What steers this is no clue. */
-	walk->clues->count = MAX_CLUES + 1;
 	if (dwfl_frame_reg(frame, FP_REG, &fp))
 		return;
 	for (guint i = walk->depth; i < TRACE_MAX_DEPTH && (record = find_record(copy, fp)); i++) {
@@ -285,6 +241,14 @@ static void follow_goroutine(struct walk *walk, Dwfl_Frame *frame)
 		if (go_role_at(caller) == GO_ROOT)
 			return;
 	}
+}
+
+static void learn(struct walk *walk, struct rule rule)
+{
+	if (!rule.binary)
+		return;
+	rule_keep(&rule);
+	g_array_append_val(walk->learned, rule);
 }
 
 static int take_frame(Dwfl_Frame *frame, void *data)
@@ -315,20 +279,9 @@ static int take_frame(Dwfl_Frame *frame, void *data)
 		return DWARF_CB_ABORT;
 	if (step_by_hand(walk, frame, pc, g_steal_pointer(&walk->fresh_regs)))
 		return DWARF_CB_ABORT;
+	if (spot.binary && !rule_at(spot))
+		learn(walk, cfi_rule(walk->last_address));
 	return DWARF_CB_OK;
-}
-
-static bool has_no_caller(u64 address)
-{
-	Dwarf_Frame *rules = rules_at(address);
-	Dwarf_Op room[3], *rule = NULL;
-	size_t length = 1;
-
-	if (rules)
-		dwarf_frame_register(rules, dwarf_frame_info(rules, NULL, NULL, NULL), room, &rule,
-				     &length);
-	free(rules);
-	return !length && rule;
 }
 
 /* libdwfl ends without complaint also where it could not read a return address. */
@@ -345,7 +298,16 @@ static bool is_outermost(const struct walk *walk)
 	    address - binary->bias - header.e_entry < ENTRY_CODE_BYTES &&
 	    walk->last_sp + ENTRY_STACK_BYTES - top <= 2 * ENTRY_STACK_BYTES)
 		return true;
-	return go_role_at(address) == GO_ROOT || has_no_caller(address);
+	return go_role_at(address) == GO_ROOT || cfi_has_no_caller(address);
+}
+
+static void learn_root(struct walk *walk)
+{
+	struct spot spot = binary_spot(walk->last_address);
+
+	if (!rule_at(spot))
+		learn(walk,
+		      (struct rule){ spot.binary, spot.offset, spot.offset + 1, .is_root = true });
 }
 
 static void attach(struct walk *walk)
@@ -370,7 +332,7 @@ static void attach(struct walk *walk)
 }
 
 const struct trace *unwind(const struct kst_copy *copy, const struct layout *layout,
-			   struct binary **suspect, struct clues *clues)
+			   struct binary **suspect, GArray *learned)
 {
 	static struct walk walk;
 	const struct trace *trace;
@@ -382,8 +344,7 @@ const struct trace *unwind(const struct kst_copy *copy, const struct layout *lay
 	walk.layout = layout;
 	walk.suspect = suspect;
 	walk.depth = 0;
-	walk.clues = clues;
-	clues->count = 0;
+	walk.learned = learned;
 	walk.last_address = 0;
 	start_from(&walk, copy->regs, copy->pc);
 	do {
@@ -392,6 +353,8 @@ const struct trace *unwind(const struct kst_copy *copy, const struct layout *lay
 	} while (walk.restarts);
 
 	trace = trace_intern(walk.spots, walk.depth, is_outermost(&walk));
+	if (trace->whole)
+		learn_root(&walk);
 	*suspect = NULL;
 	return trace;
 }

@@ -4,7 +4,7 @@
 #include "ustack/ustack.h"
 
 #define REQUEST_SECONDS 10
-/* What a request teaches the memos serves only the next. */
+/* What a request teaches spares only the next ones. */
 #define REQUEST_BYTES (256 << 10)
 #define MAX_FAILURES 8
 
@@ -23,24 +23,25 @@ static size_t trace_bytes(guint depth)
 	return sizeof(struct trace) + depth * sizeof(struct spot);
 }
 
-static size_t clues_bytes(u64 count)
-{
-	return sizeof(u64) + (count <= MAX_CLUES ? count * sizeof(struct clue) : 0);
-}
-
-/* The request has a layout after each copy, and the reply a trace and its clues for each. */
+/*
+ * The request has a layout after each copy. The reply has a trace for each, and then the rules that
+ * are new.
+ */
 static void unwind_all(void *unused, const GString *request, GString *reply)
 {
+	g_autoptr(GArray) learned = g_array_new(false, false, sizeof(struct rule));
+
 	for (const char *at = request->str; at < request->str + request->len;) {
 		const struct kst_copy *copy = (void *)at;
 		const struct layout *layout = (void *)(at + copy_bytes(copy));
-		static struct clues clues;
-		const struct trace *trace = unwind(copy, layout, suspect, &clues);
+		const struct trace *trace =
+			rules_follow(copy, layout->mappings, layout->nr_mappings) ?:
+				unwind(copy, layout, suspect, learned);
 
 		g_string_append_len(reply, (void *)trace, (gssize)trace_bytes(trace->depth));
-		g_string_append_len(reply, (void *)&clues, (gssize)clues_bytes(clues.count));
 		at = (void *)&layout->mappings[layout->nr_mappings];
 	}
+	g_string_append_len(reply, learned->data, (gssize)(learned->len * sizeof(struct rule)));
 }
 
 static struct space *space_for(const struct kst_copy *copy)
@@ -48,12 +49,12 @@ static struct space *space_for(const struct kst_copy *copy)
 	return space_of((pid_t)copy->claim.tgid, copy->time_ns);
 }
 
-static u64 version_for(const struct kst_copy *copy)
+static const struct trace *trace_by_rules(const struct kst_copy *copy, const struct space *space)
 {
-	struct layout layout;
+	guint count;
+	const struct mapping *all = space_mappings(space, copy->time_ns, &count);
 
-	space_layout(space_for(copy), copy->time_ns, &layout);
-	return layout.version;
+	return rules_follow(copy, all, count);
 }
 
 /* A prepared copy has its trace, or NULL, in place of its uid. */
@@ -73,12 +74,13 @@ size_t unwinder_prepare(char *copies, size_t size)
 
 	for (size_t done = 0; done < size;) {
 		struct kst_copy *copy = (void *)(copies + done);
-		const struct trace *trace = memo_find(copy, version_for(copy));
+		struct space *space = space_for(copy);
+		const struct trace *trace = trace_by_rules(copy, space);
 		size_t bytes;
 
 		done += copy_bytes(copy);
-		space_open(space_for(copy));
-		space_suggest_owner(space_for(copy), (uid_t)copy->uid);
+		space_open(space);
+		space_suggest_owner(space, (uid_t)copy->uid);
 		set_trace(copy, trace);
 		copy->nr_words = trace ? 0 : copy->nr_words;
 		bytes = copy_bytes(copy);
@@ -91,12 +93,13 @@ size_t unwinder_prepare(char *copies, size_t size)
 
 static void add_copy(GString *request, const struct kst_copy *copy)
 {
-	struct layout layout;
-	const struct mapping *mappings = space_layout(space_for(copy), copy->time_ns, &layout);
+	guint count;
+	const struct mapping *mappings = space_mappings(space_for(copy), copy->time_ns, &count);
+	struct layout layout = { count };
 
 	g_string_append_len(request, (void *)copy, (gssize)copy_bytes(copy));
 	g_string_append_len(request, (void *)&layout, sizeof(layout));
-	for (guint i = 0; i < layout.nr_mappings; i++) {
+	for (guint i = 0; i < count; i++) {
 		struct mapping mapping = mappings[i];
 		struct binary *binary = mapping.binary;
 
@@ -112,8 +115,6 @@ static void add_copy(GString *request, const struct kst_copy *copy)
 static const struct trace *take_trace(const struct kst_copy *copy, char **at, const char *end)
 {
 	struct trace *sent = (void *)*at;
-	const struct trace *trace;
-	const struct clues *clues;
 	guint depth;
 
 	if (end - *at < (long)sizeof(*sent) || sent->depth > TRACE_MAX_DEPTH ||
@@ -128,15 +129,7 @@ static const struct trace *take_trace(const struct kst_copy *copy, char **at, co
 		if (!spot->binary)
 			break;
 	}
-	trace = trace_intern(sent->spots, depth, *(char *)&sent->whole && depth == sent->depth);
-
-	clues = (void *)*at;
-	if (end - *at < (long)clues_bytes(0) || end - *at < (long)clues_bytes(clues->count))
-		return trace;
-	*at += clues_bytes(clues->count);
-	if (trace->whole && clues->count <= MAX_CLUES)
-		memo_keep(copy, version_for(copy), trace, clues->all, clues->count);
-	return trace;
+	return trace_intern(sent->spots, depth, *(char *)&sent->whole && depth == sent->depth);
 }
 
 static void start(void)
@@ -191,7 +184,7 @@ static size_t run_some(char *copies, size_t size)
 		struct kst_copy *copy = (void *)(copies + done);
 
 		if (!trace_in(copy))
-			set_trace(copy, memo_find(copy, version_for(copy)));
+			set_trace(copy, trace_by_rules(copy, space_for(copy)));
 		if (!trace_in(copy))
 			add_copy(request, copy);
 	}
@@ -209,6 +202,10 @@ static size_t run_some(char *copies, size_t size)
 		shares_add(&copy->claim,
 			   trace_in(copy) ?: take_trace(copy, &at, reply->str + reply->len));
 	}
+	for (const struct rule *rule = (void *)at; (char *)(rule + 1) <= reply->str + reply->len;
+	     rule++)
+		if (g_hash_table_contains(given, rule->binary))
+			rule_keep(rule);
 	return done;
 }
 

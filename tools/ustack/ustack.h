@@ -63,15 +63,8 @@ struct space *space_of(pid_t tgid, u64 time_ns);
 /* Opens its files, as far as they can be, and the folder of its JIT map. @space may be NULL. */
 void space_open(struct space *space);
 
-/* What a process had mapped, oldest first. */
-struct layout {
-	u64 version; /* differs between spaces, and changes with each new mapping */
-	u64 nr_mappings;
-	struct mapping mappings[];
-};
-
-/* Fills in the head of @layout as of that time, and returns its mappings. @space may be NULL. */
-const struct mapping *space_layout(const struct space *space, u64 time_ns, struct layout *layout);
+/* The mappings that had been made by that time, and their @count. @space may be NULL. */
+const struct mapping *space_mappings(const struct space *space, u64 time_ns, guint *count);
 const struct mapping *mapping_find(const struct mapping *all, guint count, u64 time_ns,
 				   u64 address);
 
@@ -121,35 +114,52 @@ struct trace {
 /* It lasts until the tool exits. */
 const struct trace *trace_intern(const struct spot *spots, guint depth, bool whole);
 
+/* DWARF's numbers. */
+#define SP_REG (NATIVE_MACHINE == EM_AARCH64 ? 31 : 7)
+#define FP_REG (NATIVE_MACHINE == EM_AARCH64 ? 29 : 6)
+#define LINK_REG 30
+
 /*
- * memo.c: only words that point into code or into the stack can steer an unwinding. While those that
- * it read are the same, so is its result.
+ * rules.c: keeps the plain rows of unwind tables that a worker has met. Most copies need no others,
+ * whichever process they are from, and following those costs a small part of asking the worker.
  */
-#define MAX_CLUES 512
-
-/* A register, or a word of the stack counted on from the registers. */
-struct clue {
-	u64 index;
-	u64 value;
+struct rule {
+	struct binary *binary;
+	u64 start, end; /* offsets in its file */
+	int size; /* from the stack pointer, or the frame pointer, to the caller's stack pointer */
+	/* From there to the return address and to the caller's frame pointer; 0 if in their registers. */
+	int caller_at, fp_at;
+	guint8 hangs_on_fp, is_root;
 };
 
-struct clues {
-	u64 count; /* may be more than there is room for */
-	struct clue all[MAX_CLUES];
-};
+const struct rule *rule_at(struct spot spot);
+void rule_keep(const struct rule *rule);
 
-/* @version is that of the copy's layout. The first gives NULL if it has to be unwound. */
-const struct trace *memo_find(const struct kst_copy *copy, u64 version);
-void memo_keep(const struct kst_copy *copy, u64 version, const struct trace *trace,
-	       const struct clue *clues, u64 nr_clues);
+/* The whole trace of @copy, or NULL if that takes other rules. */
+const struct trace *rules_follow(const struct kst_copy *copy, const struct mapping *all,
+				 guint count);
+
+/* cfi.c: what the unwind tables say of an @address in the Dwfl. For workers. */
+bool cfi_covers(u64 address);
+bool cfi_has_no_caller(u64 address);
+
+/* All zero unless its row is a plain one. */
+struct rule cfi_rule(u64 address);
 
 /* unwind.c: unwinds the module's copies of user stacks with libdwfl. For workers. */
+/* What a process had mapped, oldest first. */
+struct layout {
+	u64 nr_mappings;
+	struct mapping mappings[];
+};
+
 /*
  * @layout names only the binaries whose files the worker has, and a spot in other code has only its
- * address. *@suspect is kept pointing at the binary that is being parsed.
+ * address. *@suspect is kept pointing at the binary that is being parsed. New rules are kept, and also
+ * added to @learned.
  */
 const struct trace *unwind(const struct kst_copy *copy, const struct layout *layout,
-			   struct binary **suspect, struct clues *clues);
+			   struct binary **suspect, GArray *learned);
 
 /* golang.c: what the function at @address in the Dwfl means for a stack. */
 enum go_role {
