@@ -14,7 +14,8 @@ void kst_blame_add_wake(struct kst_ledger *ledger, const struct kst_thread *thre
 {
 	struct kst_wake_entry entry = kst_wake_of(thread, place, ns);
 
-	kst_ledger_add(ledger, KST_WAKES, KST_WAKE_SHAPE, &entry);
+	if (!kst_name_equal(&entry.waker.comm, &KST_NOBODY.comm))
+		kst_ledger_add(ledger, KST_WAKES, KST_WAKE_SHAPE, &entry);
 }
 
 static noinline void book_futex(struct kst_ledger *ledger, struct task_struct *task, u32 row,

@@ -31,8 +31,7 @@ static __always_inline void kst_blame_waker(struct kst_ledger *ledger,
 {
 	struct kst_wake_entry entry = kst_wake_of(thread, place, ns), *found;
 
-	if (!ledger->tallies[KST_WAKES].entries || READ_ONCE(thread->stack) == KST_STACK_NEW ||
-	    kst_name_equal(&entry.waker.comm, &KST_NOBODY.comm))
+	if (!ledger->tallies[KST_WAKES].entries || READ_ONCE(thread->stack) == KST_STACK_NEW)
 		return;
 	found = kst_tally_at_home(&ledger->tallies[KST_WAKES], KST_WAKE_SHAPE,
 				  (u64[]){ place, entry.detail, entry.waker.pid,

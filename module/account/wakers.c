@@ -77,28 +77,29 @@ static void forget_stacks(struct kst_thread *thread, struct task_struct *task, v
 }
 
 static __always_inline void note_culprit(struct kst_thread *thread, struct task_struct *task,
-					 bool by_interrupt, const unsigned long *here)
+					 bool by_interrupt, unsigned long features,
+					 const unsigned long *here)
 {
-	if (kst_active(KST_BLAME) && READ_ONCE(thread->row)) {
+	if (features & BIT(KST_BLAME) && READ_ONCE(thread->row)) {
 		if (likely(!by_interrupt && in_task()))
 			thread->waker_stack = kst_stack_here(here, thread->waker_stack).id;
 		else if (by_interrupt)
 			thread->waker_stack = kst_handler_here(here, thread->waker_stack);
 		else
 			thread->waker_stack = kst_walk_store(kst_walk_here(here)).id;
-		thread->waker_user = kst_active(KST_USER) && !by_interrupt ? kst_user_here() :
-									     KST_USER_NONE;
+		thread->waker_user = features & BIT(KST_USER) && !by_interrupt ? kst_user_here() :
+										 KST_USER_NONE;
 		if (kst_streaming())
 			kst_stream_waker(thread);
 	} else {
 		forget_stacks(thread, NULL, NULL);
 	}
-	if (READ_ONCE(thread->lock) && kst_active(KST_LOCKS))
+	if (READ_ONCE(thread->lock) && features & BIT(KST_LOCKS))
 		kst_contention_woken(thread, task);
 }
 
 static __always_inline void note_waker(struct kst_thread *thread, struct task_struct *task,
-				       const unsigned long *here)
+				       unsigned long features, const unsigned long *here)
 {
 	const struct kst_thread *waker = __this_cpu_read(kst_running);
 	const struct kst_who *irq = NULL;
@@ -109,8 +110,8 @@ static __always_inline void note_waker(struct kst_thread *thread, struct task_st
 		irq = kst_interrupt_waking(task);
 		thread->waker = irq ? *irq : kst_who_is(kst_current(), current);
 	}
-	if (unlikely(READ_ONCE(kst_features) & (BIT(KST_BLAME) | BIT(KST_LOCKS))))
-		note_culprit(thread, task, irq, here);
+	if (features & (BIT(KST_BLAME) | BIT(KST_LOCKS)))
+		note_culprit(thread, task, irq, features, here);
 }
 
 static __always_inline void note_ender(struct kst_thread *thread, struct task_struct *task)
@@ -133,7 +134,7 @@ void kst_note_wakeup(struct kst_thread *thread, struct task_struct *task, const 
 	unsigned long features = smp_load_acquire(&kst_features); /* as in kst_active() */
 
 	if (features & BIT(KST_WAKERS))
-		note_waker(thread, task, here);
+		note_waker(thread, task, features, here);
 	if (features & BIT(KST_REASONS))
 		note_ender(thread, task);
 }

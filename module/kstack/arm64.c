@@ -27,33 +27,38 @@ static unsigned long strip_pac(unsigned long address)
 	return address | _PAGE_OFFSET(VA_BITS_MIN);
 }
 
-/* True if the chain led to the record that ends a task's stack. */
+/* True if the chain led to the record that ends a task's stack, or filled the walk. */
 static bool follow(struct kst_walk *walk, void *stack, const unsigned long *record)
 {
 	struct pt_regs *top = (struct pt_regs *)(stack + THREAD_SIZE) - 1;
 	const unsigned long *last = (void *)&top->stackframe;
 	const unsigned long *floor = stack;
+	unsigned long depth = walk->depth;
+	u64 mix = walk->mix;
 
-	while (record != last) {
+	while (record < last && record >= floor &&
+	       IS_ALIGNED((unsigned long)record, sizeof(long)) && depth < KST_MAX_FRAMES - 1) {
 		const struct pt_regs *regs = (void *)record - offsetof(struct pt_regs, stackframe);
-		unsigned long frame, next;
+		unsigned long next = READ_ONCE_NOCHECK(record[0]);
+		unsigned long frame = READ_ONCE_NOCHECK(record[1]);
 
-		if (record < floor || record > last || (unsigned long)record % sizeof(long))
-			return false;
-		next = READ_ONCE_NOCHECK(record[0]);
-		frame = READ_ONCE_NOCHECK(record[1]);
 		/* Newer kernels leave an exception's record empty; it lies among the registers. */
-		if (!next && !frame && (void *)regs >= (void *)floor) {
+		if (unlikely(!frame)) {
+			if (next || (void *)regs < (void *)floor || !READ_ONCE_NOCHECK(regs->pc))
+				break;
 			next = READ_ONCE_NOCHECK(regs->regs[29]);
 			frame = READ_ONCE_NOCHECK(regs->pc);
 		}
-		if (!frame)
-			return false;
-		if (!kst_walk_add(walk, strip_pac(frame)))
-			break;
+		walk->frames[depth++] = strip_pac(frame);
+		mix = kst_frames_mix(mix, strip_pac(frame));
 		floor = record + 2;
 		record = (void *)next;
 	}
+	walk->depth = depth;
+	walk->mix = mix;
+	if (record == last || depth < KST_MAX_FRAMES - 1)
+		return record == last;
+	kst_walk_add(walk, KST_FRAME_CUT);
 	return true;
 }
 

@@ -32,13 +32,18 @@ static __always_inline struct pt_regs *kst_regs_on(void *stack)
 	return (struct pt_regs *)(stack + THREAD_SIZE) - 1;
 }
 
-/* NULL for a kernel thread, and for a worker such as io_uring's, whose registers are its creator's. */
+/* False for a kernel thread, and for a worker such as io_uring's, whose registers are its creator's. */
+static __always_inline bool kst_has_user_regs(const struct task_struct *task)
+{
+	return !(task->flags & (PF_KTHREAD | KST_PF_WORKER));
+}
+
 static inline struct pt_regs *kst_user_regs(struct task_struct *task)
 {
 	/* Read once: a task other than the current one can exit and drop its stack. */
 	void *stack = READ_ONCE(task->stack);
 
-	return task->flags & (PF_KTHREAD | KST_PF_WORKER) || !stack ? NULL : kst_regs_on(stack);
+	return kst_has_user_regs(task) && stack ? kst_regs_on(stack) : NULL;
 }
 
 static inline bool kst_in_compat_syscall(struct task_struct *task)
@@ -78,7 +83,7 @@ static inline int kst_syscall(struct task_struct *task)
 	struct pt_regs *regs = kst_regs_on(stack);
 	int nr;
 
-	if (task->flags & (PF_KTHREAD | KST_PF_WORKER) || !stack)
+	if (!kst_has_user_regs(task) || !stack)
 		return KST_NO_SYSCALL;
 #ifdef CONFIG_X86
 	nr = regs->orig_ax;

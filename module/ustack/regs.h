@@ -106,10 +106,15 @@ static inline void kst_regs_for_dwarf(u64 *to, const struct pt_regs *regs)
 
 #endif
 
+static __always_inline bool kst_runs_program(void)
+{
+	return kst_has_program(current->mm) && kst_has_user_regs(current);
+}
+
 /* The current thread's, or NULL if it has no program to show. */
 static __always_inline struct pt_regs *kst_own_regs(void)
 {
-	return kst_has_program(current->mm) ? kst_user_regs(current) : NULL;
+	return kst_runs_program() ? task_pt_regs(current) : NULL;
 }
 
 /* False where an NMI has struck while the CPU changes page tables. */

@@ -162,10 +162,10 @@ static noinline u32 guess_again(void)
 /* The current thread's stack. Spoils this context's kernel walk. Probes, in the thread itself. */
 u32 kst_user_here(void)
 {
-	const struct pt_regs *regs = kst_own_regs();
+	const struct pt_regs *regs = task_pt_regs(current);
 	u32 id;
 
-	if (!regs)
+	if (!kst_runs_program())
 		return KST_USER_NONE;
 	id = smp_load_acquire(guess_for(regs)); /* see guess_again() */
 	return likely(id >= KST_FIRST_STACK && is_still(id, regs)) ? id : guess_again();
