@@ -247,10 +247,33 @@ static void say_healthy(GString *text, const struct verdict *verdict)
 	}
 }
 
+/*
+ * Threads that are all short of memory also queue for reclaim's locks, above all on PREEMPT_RT. If
+ * that may be behind the finding, this is the share of their CPU time that reclaim took, and else 0.
+ */
+static double share_of_reclaim(const struct verdict *verdict)
+{
+	const struct node *root = verdict->finding.root;
+	const struct node *victim = verdict->healthy ? NULL : root->victim ?: root;
+	u64 ns = 0, cpu_ns = 0;
+
+	if (!victim || victim->cause.id != KST_FOR_KERNEL_LOCK || root->closes_cycle ||
+	    verdict->recording->alarms->len)
+		return 0;
+	for_each_row(const struct thread, thread, verdict->recording->threads) {
+		if (thread->comm == victim->thread.comm) {
+			ns += thread->bucket_ns[KST_CPU_RECLAIM];
+			cpu_ns += thread_cpu_ns(thread);
+		}
+	}
+	return ns >= MAX(cpu_ns / 4, verdict->finding.ns / 10) ? fraction(ns, cpu_ns) : 0;
+}
+
 const char *verdict_text(const struct verdict *verdict)
 {
 	const struct finding *finding = &verdict->finding;
 	const struct outlier *alarm = verdict->recording->alarms->len ? finding->outlier : NULL;
+	double reclaim = share_of_reclaim(verdict);
 	GString *text = arena_string("");
 
 	if (alarm && is_span(alarm))
@@ -258,6 +281,9 @@ const char *verdict_text(const struct verdict *verdict)
 		    format_duration(alarm->total_ns).text);
 	else if (alarm && !finding->root->via && finding->ns < alarm->total_ns / 10 * 9)
 		say(text, "In a stall of %s, ", format_duration(alarm->total_ns).text);
+	if (reclaim)
+		say(text, "Memory is short: reclaim took %.0f%% of the waiters' CPU time. ",
+		    reclaim * 100);
 	if (verdict->healthy)
 		say_healthy(text, verdict);
 	else if (finding->root->closes_cycle)
@@ -296,6 +322,10 @@ const char *verdict_remedy(const struct verdict *verdict)
 			       NULL;
 	if (root->closes_cycle)
 		return "take the locks in one order everywhere";
+	if (share_of_reclaim(verdict) ||
+	    (root->cause.id == KST_FOR_OTHER && root->bucket != KST_CPU_FAULT &&
+	     strstr(kst_bucket_name(root->bucket), "reclaim") && !holds))
+		return "add memory, or run fewer processes at once";
 	if (is_held_by_tcp(root))
 		return "set TCP_NODELAY, or send each message in one write";
 	if (is_fork(root))
@@ -304,8 +334,5 @@ const char *verdict_remedy(const struct verdict *verdict)
 		return "let the holder inherit the waiter's priority, or give it a CPU of its own";
 	if (holds && (!remedies[root->cause.id] || root->cause.id == KST_FOR_DISK))
 		return "do less while the lock is held, or split the lock";
-	if (root->cause.id == KST_FOR_OTHER && root->bucket != KST_CPU_FAULT &&
-	    strstr(kst_bucket_name(root->bucket), "reclaim"))
-		return "add memory, or run fewer processes at once";
 	return remedies[root->cause.id];
 }

@@ -24,10 +24,11 @@ kstall report board.kstall | grep -i deadlock
 follow guide.md "The whole machine crawls"
 assert_grep '^  overhead: reclaim [3-9][0-9]' transcript
 # On PREEMPT_RT the threads may instead queue for one of reclaim's locks, which sleep there.
-if ! is_realtime || ! grep -E '^storm .* waited .* for the kernel lock .*(swap|zcomp|zram|lru)' transcript; then
+if ! is_realtime || ! grep '^Memory is short: reclaim took' transcript; then
 	assert_grep '^[0-9]+ threads named storm .*reclaim' transcript
 	assert_grep 'page fault > memory reclaim' transcript
 fi
+assert_grep '^Next, add memory' transcript
 assert_grep '<svg' storm.svg
 
 follow guide.md "My disk is slow"
