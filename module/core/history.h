@@ -15,8 +15,14 @@
 struct kst_history {
 	u32 sequence; /* odd during a move */
 	u32 last_stack[KST_NR_BUCKETS - KST_FIRST_BLOCKED];
-	u64 time;
-	u64 ns[KST_UNKNOWN + 1];
+	union {
+		/* Unknown time is added to @time, just before that is set. This spares a test. */
+		u64 sums[KST_UNKNOWN + 1];
+		struct {
+			u64 ns[KST_NR_BUCKETS];
+			u64 time;
+		};
+	};
 };
 
 static inline void kst_history_begin(struct kst_history *history)
@@ -33,7 +39,7 @@ static inline void kst_history_cancel(struct kst_history *history)
 static inline void kst_history_end(struct kst_history *history, u64 now, enum kst_bucket ended,
 				   const u32 *stack)
 {
-	WRITE_ONCE(history->ns[ended], history->ns[ended] + now - history->time);
+	WRITE_ONCE(history->sums[ended], history->sums[ended] + now - history->time);
 	WRITE_ONCE(history->time, now);
 	if (ended >= KST_FIRST_BLOCKED && ended < KST_NR_BUCKETS)
 		WRITE_ONCE(history->last_stack[ended - KST_FIRST_BLOCKED], READ_ONCE(*stack));
