@@ -127,6 +127,17 @@ static long throttled_us(void)
 	return atol(strstr(text, "throttled_usec") + strlen("throttled_usec"));
 }
 
+/* The first hold can begin inside the write, so only the cgroup knows them all. */
+static long be_throttled(long us)
+{
+	long before_us = throttled_us(), start = now_us();
+
+	CHECK(write(CHECK(open(LIMITED "/below/cgroup.procs", O_WRONLY)), "0", 1));
+	while (now_us() - start < us)
+		;
+	return throttled_us() - before_us;
+}
+
 /* Returns for how long it was held up in that way. */
 static long be_held_up(const char *how, long us)
 {
@@ -134,6 +145,8 @@ static long be_held_up(const char *how, long us)
 	struct stopwatch watch;
 	int fd;
 
+	if (!strcmp(how, "quota"))
+		return be_throttled(us);
 	if (!strcmp(how, "spin")) {
 		spin_us(us);
 		return cpu_time_us() - cpu_us;
@@ -150,15 +163,6 @@ static long be_held_up(const char *how, long us)
 		while (now_us() - start < us)
 			CHECK(pread(fd, buffer, BLOCK, 0));
 		start += stopwatch_start().run_delay_us - watch.run_delay_us;
-	} else if (!strcmp(how, "quota")) {
-		long before_us = throttled_us();
-
-		/* The first hold can begin inside this write. */
-		fd = CHECK(open(LIMITED "/below/cgroup.procs", O_WRONLY));
-		CHECK(write(fd, "0", 1));
-		while (now_us() - start < us)
-			;
-		return throttled_us() - before_us;
 	} else {
 		sleep_us(us);
 	}
