@@ -23,9 +23,8 @@
 #define MAX_STEPS 44
 /* In a memo's generation: its stack can't be remembered, so don't try again. */
 #define UNFIT BIT(31)
-/* Values of step.slot that are no place on the stack. */
+/* In step.slot, where it is no place on the stack. */
 #define LAST_SLOT S32_MAX
-#define FIRST_BP_SLOT (S32_MAX - 1)
 
 /* In place of memo.to_top. */
 #define HANDLER_ONLY (-1)
@@ -82,10 +81,7 @@ static __always_inline bool matches(const struct memo *memo, const unsigned long
 				return false;
 		if (step->slot == LAST_SLOT)
 			return handler ? memo->to_top == HANDLER_ONLY : base + memo->to_top == top;
-		if (step->slot == FIRST_BP_SLOT)
-			base = (void *)here[KST_HERE_BP];
-		else
-			base = (void *)READ_ONCE_NOCHECK(base[step->slot]);
+		base = (void *)READ_ONCE_NOCHECK(base[step->slot]);
 		step++;
 	}
 	return false;
@@ -96,7 +92,7 @@ static bool learn(struct memo *memo, const struct kst_walk *walk, const unsigned
 		  bool handler)
 {
 	const unsigned long *base = here + KST_HERE_SP, *top = top_of(here, handler);
-	const unsigned long *end = base, *saved_bp = NULL;
+	const unsigned long *end = base, *saved_bp = here + KST_HERE_BP;
 	struct step *step = memo->steps;
 	union kst_rule rule;
 
@@ -106,9 +102,8 @@ static bool learn(struct memo *memo, const struct kst_walk *walk, const unsigned
 			return false;
 
 		if (rule.kind == KST_RULE_CALL_BP) {
-			*step++ = (struct step){ 0, saved_bp ? saved_bp - base : FIRST_BP_SLOT };
-			base = (void *)(saved_bp ? READ_ONCE_NOCHECK(*saved_bp) :
-						   here[KST_HERE_BP]);
+			*step++ = (struct step){ 0, saved_bp - base };
+			base = (void *)READ_ONCE_NOCHECK(*saved_bp);
 			end = base;
 		} else if (rule.kind != KST_RULE_CALL_SP) {
 			return false;
