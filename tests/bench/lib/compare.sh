@@ -44,7 +44,6 @@ spent() {
 cost() {
 	if [ ! -e "$1.$2" ]; then
 		"start_$2"
-		sleep 1 # workers are still freeing what the tracer before had
 		"run_$1" >truth
 		"stop_$2"
 		echo $(($(truth elapsed_us) * 1000 / $(truth "$UNITS"))) >"$1.$2"
