@@ -248,7 +248,7 @@ static void say_healthy(GString *text, const struct verdict *verdict)
 }
 
 /*
- * Threads that are all short of memory also queue for reclaim's locks, above all on PREEMPT_RT. If
+ * Threads that are all short of memory also queue behind kswapd, and for reclaim's locks. If
  * that may be behind the finding, this is the share of their CPU time that reclaim took, and else 0.
  */
 static double share_of_reclaim(const struct verdict *verdict)
@@ -257,8 +257,9 @@ static double share_of_reclaim(const struct verdict *verdict)
 	const struct node *victim = verdict->healthy ? NULL : root->victim ?: root;
 	u64 ns = 0, cpu_ns = 0;
 
-	if (!victim || victim->cause.id != KST_FOR_KERNEL_LOCK || root->closes_cycle ||
-	    verdict->recording->alarms->len)
+	if (!victim ||
+	    (victim->cause.id != KST_FOR_KERNEL_LOCK && victim->cause.id != KST_FOR_QUEUE) ||
+	    root->closes_cycle || verdict->recording->alarms->len)
 		return 0;
 	for_each_row(const struct thread, thread, verdict->recording->threads) {
 		if (thread->comm == victim->thread.comm) {
@@ -266,7 +267,7 @@ static double share_of_reclaim(const struct verdict *verdict)
 			cpu_ns += thread_cpu_ns(thread);
 		}
 	}
-	return ns >= MAX(cpu_ns / 4, verdict->finding.ns / 10) ? fraction(ns, cpu_ns) : 0;
+	return ns >= MAX(cpu_ns / 5, verdict->finding.ns / 10) ? fraction(ns, cpu_ns) : 0;
 }
 
 const char *verdict_text(const struct verdict *verdict)
