@@ -2,7 +2,7 @@
 # The slice event has each stay on a CPU, and how it ended.
 
 allow_for_checkers 10
-echo 'hist:keys=comm,preempted:vals=us if us > 1000' >"$EVENTS/slice/trigger"
+echo 'hist:keys=comm,preempted:vals=us if us > 1000 || comm == "victim"' >"$EVENTS/slice/trigger"
 workload starve_running 30
 cat "$EVENTS/slice/hist" >hist
 
