@@ -22,16 +22,17 @@ const struct rule *rule_at(struct spot spot)
 	return rules ? g_tree_lookup(rules, &key) : NULL;
 }
 
-void rule_keep(const struct rule *rule)
+bool rule_keep(const struct rule *rule)
 {
 	struct rule *own;
 
 	rules = rules ?: g_tree_new(compare);
 	if (rule->start >= rule->end || g_tree_nnodes(rules) == MAX_RULES ||
 	    g_tree_lookup(rules, rule))
-		return;
+		return false;
 	own = g_memdup2(rule, sizeof(*rule));
 	g_tree_insert(rules, own, own);
+	return true;
 }
 
 /* The word at @offset from @sp, or with no offset what is in the register at @unsaved. */

@@ -245,10 +245,8 @@ static void follow_goroutine(struct walk *walk, Dwfl_Frame *frame)
 
 static void learn(struct walk *walk, struct rule rule)
 {
-	if (!rule.binary)
-		return;
-	rule_keep(&rule);
-	g_array_append_val(walk->learned, rule);
+	if (rule_keep(&rule))
+		g_array_append_val(walk->learned, rule);
 }
 
 static int take_frame(Dwfl_Frame *frame, void *data)
@@ -305,9 +303,7 @@ static void learn_root(struct walk *walk)
 {
 	struct spot spot = binary_spot(walk->last_address);
 
-	if (!rule_at(spot))
-		learn(walk,
-		      (struct rule){ spot.binary, spot.offset, spot.offset + 1, .is_root = true });
+	learn(walk, (struct rule){ spot.binary, spot.offset, spot.offset + 1, .is_root = true });
 }
 
 static void attach(struct walk *walk)

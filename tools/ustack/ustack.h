@@ -133,7 +133,9 @@ struct rule {
 };
 
 const struct rule *rule_at(struct spot spot);
-void rule_keep(const struct rule *rule);
+
+/* False for a rule that is empty, that overlaps a known one, or that finds no room. */
+bool rule_keep(const struct rule *rule);
 
 /* The whole trace of @copy, or NULL if that takes other rules. */
 const struct trace *rules_follow(const struct kst_copy *copy, const struct mapping *all,
