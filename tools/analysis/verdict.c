@@ -61,7 +61,7 @@ static bool is_one_root(const struct node *a, const struct node *b)
 	if (a->thread.pid == b->thread.pid)
 		return a->cause.id == b->cause.id;
 	return class_of(a) == KST_STALLED && same_cause(a->cause, b->cause) &&
-	       !g_strcmp0(a->thread.comm, b->thread.comm);
+	       a->thread.comm == b->thread.comm;
 }
 
 /* Where one root cause has stalled a chain of threads, the last of them is the victim. */
