@@ -7,10 +7,9 @@
 #define BATCH_BYTES ((size_t)1 << 20)
 /*
  * Unwinding would take CPU time from the work that is being measured. So copies wait for the end of
- * the run, in so many batches, or that part of the memory.
+ * the run, in so many batches, or in spare_memory(). Twice as many wait for a slow unwinder.
  */
 #define MAX_BATCHES 64
-#define MEMORY_PART 32
 
 struct batch {
 	size_t size;
@@ -19,6 +18,7 @@ struct batch {
 
 static enum unwinder unwinder;
 static GQueue batches = G_QUEUE_INIT;
+static guint batch_limit;
 static GThread *thread;
 static int stops;
 
@@ -53,37 +53,44 @@ static bool take_copies(void)
 	return is_full;
 }
 
+static void keep_up(void)
+{
+	while (batches.length < 2 * batch_limit && take_copies())
+		;
+}
+
 static void unwind_oldest(void)
 {
 	struct batch *batch = g_queue_pop_head(&batches);
 
-	unwinder_run(batch->copies, batch->size);
+	unwinder_run(batch->copies, batch->size, keep_up);
 	munmap(batch, sizeof(*batch));
 }
 
 static void unwind_all(void)
 {
-	while (batches.length)
+	for (guint left = batches.length; left--;) {
 		unwind_oldest();
+		keep_up();
+	}
 }
 
 static void *follow(void *unused)
 {
-	u64 memory = (u64)sysconf(_SC_PHYS_PAGES) * getpagesize();
-	guint limit = CLAMP(memory / MEMORY_PART / BATCH_BYTES, 1, MAX_BATCHES);
 	bool is_behind = false;
 
+	batch_limit = CLAMP(spare_memory() / BATCH_BYTES, 1, MAX_BATCHES);
 	spaces_scan_all();
 	while (!g_atomic_int_get(&stops)) {
 		hurry(true);
 		if (!is_behind)
 			sideband_wait(PAUSE_MS);
 		is_behind = take_copies();
-		hurry(false);
-		if (batches.length > limit)
+		if (batches.length > batch_limit)
 			unwind_oldest();
 		if (spaces_will_forget())
 			unwind_all();
+		hurry(false);
 		if (is_behind)
 			continue;
 		if (spaces_close_unused())

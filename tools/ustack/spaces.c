@@ -14,9 +14,8 @@
 #define MAX_MAPPINGS 4000000
 #define MAX_BINARIES 65536
 
-/* Of files that are not to be held open, so many bytes are copied, or that part of the memory. */
+/* Of files that are not to be held open, so many bytes are copied, or spare_memory(). */
 #define MAX_COPIED_BYTES (64 << 20)
-#define COPIED_PART 32
 #define CHECKS_AT_ONCE 64
 
 /* A process, from its fork or an exec to the next exec. */
@@ -129,7 +128,6 @@ static u64 mount_of(int fd, const char *path)
 /* An open file blocks umount, unless it lies where the tool's own files do. */
 static void let_go(struct binary *binary, const struct lead *lead)
 {
-	u64 room = (u64)sysconf(_SC_PHYS_PAGES) * getpagesize() / COPIED_PART;
 	u64 mount = mount_of(binary->fd, ""), size = binary->opened.st_size;
 	struct hold hold = { binary, *lead, false };
 	static u64 copied;
@@ -137,7 +135,7 @@ static void let_go(struct binary *binary, const struct lead *lead)
 
 	if (mount == mount_of(AT_FDCWD, "/") || mount == mount_of(AT_FDCWD, "/usr"))
 		return;
-	if (copied + size <= MIN(room, MAX_COPIED_BYTES))
+	if (copied + size <= MIN(spare_memory(), MAX_COPIED_BYTES))
 		copy = foreign_copy(binary->fd, (off_t)size);
 	if (copy < 0) {
 		g_queue_push_tail(&holds, g_memdup2(&hold, sizeof(hold)));

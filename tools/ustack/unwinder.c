@@ -31,6 +31,7 @@ static void unwind_all(void *unused, const GString *request, GString *reply)
 {
 	g_autoptr(GArray) learned = g_array_new(false, false, sizeof(struct rule));
 
+	hurry(false);
 	for (const char *at = request->str; at < request->str + request->len;) {
 		const struct kst_copy *copy = (void *)at;
 		const struct layout *layout = (void *)(at + copy_bytes(copy));
@@ -132,7 +133,7 @@ static const struct trace *take_trace(const struct kst_copy *copy, char **at, co
 	return trace_intern(sent->spots, depth, *(char *)&sent->whole && depth == sent->depth);
 }
 
-static void start(void)
+static void start(void (*meanwhile)(void))
 {
 	if (!suspect)
 		suspect = mmap(NULL, sizeof(void *), PROT_READ | PROT_WRITE,
@@ -144,6 +145,7 @@ static void start(void)
 	/* It has no descriptor whose news would make the worker start afresh. */
 	binary_vdso();
 	worker = worker_new(unwind_all, NULL, REQUEST_SECONDS);
+	worker_meanwhile(worker, meanwhile);
 	given = g_hash_table_new(NULL, NULL);
 }
 
@@ -177,8 +179,6 @@ static size_t run_some(char *copies, size_t size)
 	size_t done = 0;
 	char *at;
 
-	if (!worker)
-		start();
 	for (; done < size && request->len < REQUEST_BYTES;
 	     done += copy_bytes((void *)(copies + done))) {
 		struct kst_copy *copy = (void *)(copies + done);
@@ -209,8 +209,11 @@ static size_t run_some(char *copies, size_t size)
 	return done;
 }
 
-void unwinder_run(char *copies, size_t size)
+void unwinder_run(char *copies, size_t size, void (*meanwhile)(void))
 {
-	for (size_t done = 0; done < size;)
+	for (size_t done = 0; done < size;) {
+		if (!worker)
+			start(meanwhile);
 		done += run_some(copies + done, size - done);
+	}
 }

@@ -179,8 +179,11 @@ enum go_role go_role_at(u64 address);
  */
 size_t unwinder_prepare(char *copies, size_t size);
 
-/* Gives each of the prepared @copies to shares_add(), with an empty trace if the worker has failed. */
-void unwinder_run(char *copies, size_t size);
+/*
+ * Gives each of the prepared @copies to shares_add(), with an empty trace if the worker has failed.
+ * The worker is never hurried. While it is waited for, @meanwhile may prepare other copies.
+ */
+void unwinder_run(char *copies, size_t size, void (*meanwhile)(void));
 
 /* Ends the worker, and with it its hold on any file. The next copy starts another. */
 void unwinder_stop(void);

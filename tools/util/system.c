@@ -62,11 +62,20 @@ int perf_open(struct perf_event_attr *attr, pid_t pid, int cpu, int leader, unsi
 			    flags | PERF_FLAG_FD_CLOEXEC);
 }
 
+u64 spare_memory(void)
+{
+	return (u64)sysconf(_SC_PHYS_PAGES) * getpagesize() / 32;
+}
+
 void hurry(bool begins)
 {
+	static _Thread_local bool is_hurried;
 	static _Thread_local int usual;
 	int error = errno;
 
+	if (begins == is_hurried)
+		return;
+	is_hurried = begins;
 	if (begins)
 		usual = getpriority(PRIO_PROCESS, 0);
 	setpriority(PRIO_PROCESS, 0, begins ? PRIO_MIN : usual);

@@ -180,7 +180,10 @@ int perf_open(struct perf_event_attr *attr, pid_t pid, int cpu, int leader, unsi
 /* Call it after forking a command, which is to keep the usual limit. */
 void raise_file_limit(void);
 
-/* Brackets a short job for which this thread should not wait on a busy CPU. Start no other in it. */
+/* The bytes that one cache may take from the work that is being measured: 1/32 of the memory. */
+u64 spare_memory(void);
+
+/* Brackets a short job for which this thread should not wait on a busy CPU. A fork inherits it. */
 void hurry(bool begins);
 
 /* For a hash table of descriptors. */

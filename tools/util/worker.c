@@ -14,7 +14,7 @@
 #define RUN_SECONDS 30
 /* On a busy machine a job takes longer than its CPU time, by up to this factor. */
 #define PATIENCE 6
-#define TICK_MS 100
+#define TICK_MS 20
 #define MAX_MEMORY (4ULL << 30)
 #define MAX_REPLY_BYTES (512 << 20)
 #define MAX_LENT 256
@@ -45,6 +45,7 @@ struct worker {
 	job_fn *job;
 	void *data;
 	int seconds;
+	void (*chore)(void); /* or NULL */
 	GHashTable *shared; /* descriptors */
 	GHashTable *lent; /* those that it wished for, by name */
 	pid_t pid; /* or 0 */
@@ -90,6 +91,8 @@ static bool transfer(struct worker *worker, bool sends, void *buffer, size_t siz
 		if (!done || errno != EAGAIN || ends[1].revents)
 			break;
 		poll(ends, ARRAY_SIZE(ends), TICK_MS);
+		if (worker->chore)
+			worker->chore();
 		worker->late = g_get_monotonic_time() > worker->deadline_us ||
 			       cpu_seconds(worker->pid) > worker->cpu_deadline;
 	}
@@ -359,6 +362,11 @@ GString *worker_ask(struct worker *worker, const void *request, size_t size)
 	}
 	pass_notes_on(worker);
 	return g_steal_pointer(&reply);
+}
+
+void worker_meanwhile(struct worker *worker, void (*chore)(void))
+{
+	worker->chore = chore;
 }
 
 void worker_share(struct worker *worker, int fd)

@@ -49,6 +49,9 @@ void worker_free(struct worker *worker);
 /* Starts the process if need be. It dies with the calling thread. */
 GString *worker_ask(struct worker *worker, const void *request, size_t size);
 
+/* Has worker_ask() call @chore every 20 ms or sooner, for as long as it waits. */
+void worker_meanwhile(struct worker *worker, void (*chore)(void));
+
 /* A descriptor can only be inherited, so a new one makes the worker start afresh. */
 void worker_share(struct worker *worker, int fd);
 
