@@ -128,28 +128,23 @@ bool user_stacks_are_estimated(const struct recording *recording)
 	       status_get_u64(recording->status, "user_copies");
 }
 
-GPtrArray *user_stack_caveats(const struct recording *recording)
+const char *describe_unnamed(const struct recording *recording, const struct unnamed *unnamed)
 {
-	GPtrArray *lines = arena_list(), *files = find_unnamed(recording);
+	GString *line = arena_string("Names missing in ");
 
-	if (user_stacks_are_estimated(recording))
-		g_ptr_array_add(lines,
-				"Totals are exact; their split among user stacks is an estimate.");
-	for_first_entries(const struct unnamed, file, files, MAX_FILES_SHOWN) {
-		GString *line = arena_string("Names missing in ");
-
-		if (file->ns < ((struct unnamed *)files->pdata[0])->ns / MINOR_FILE)
-			break;
-		say(line, "%s, for %s off CPU and %s on: %s.", file->file->path,
-		    format_duration(file->ns - file->cpu_ns).text,
-		    format_duration(file->cpu_ns).text, remedy_for(recording, file));
-		g_ptr_array_add(lines, text_clean(line->str));
-	}
-	return lines;
+	say(line, "%s, for %s off CPU and %s on: %s.", unnamed->file->path,
+	    format_duration(unnamed->ns - unnamed->cpu_ns).text,
+	    format_duration(unnamed->cpu_ns).text, remedy_for(recording, unnamed));
+	return text_clean(line->str);
 }
 
 void note_user_stack_caveats(const struct recording *recording)
 {
-	for_each_entry(const char, line, user_stack_caveats(recording))
-		note("%s", line);
+	GPtrArray *files = find_unnamed(recording);
+
+	if (user_stacks_are_estimated(recording))
+		note("Totals are exact; their split among user stacks is an estimate.");
+	for_first_entries(const struct unnamed, file, files, MAX_FILES_SHOWN)
+		if (file->ns >= ((struct unnamed *)files->pdata[0])->ns / MINOR_FILE)
+			note("%s", describe_unnamed(recording, file));
 }

@@ -165,8 +165,10 @@ struct unnamed {
 GPtrArray *find_unnamed(const struct recording *recording);
 bool user_stacks_are_estimated(const struct recording *recording);
 
-/* Sentences that say the above, for the files that matter. The second prints them to stderr. */
-GPtrArray *user_stack_caveats(const struct recording *recording);
+/* A sentence with the remedy. */
+const char *describe_unnamed(const struct recording *recording, const struct unnamed *unnamed);
+
+/* Says the above on stderr, for the files that matter. */
 void note_user_stack_caveats(const struct recording *recording);
 
 #endif

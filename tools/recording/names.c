@@ -28,10 +28,14 @@ static struct spot local_spot(struct user_frame frame)
 	return (struct spot){ file->binary, frame.offset };
 }
 
+const char *user_file_label(const struct user_file *file)
+{
+	return intern_take(text_clean(g_strdelimit(g_path_get_basename(file->path), "; ", '_')));
+}
+
 static void look_up(struct user_function *function, struct user_frame frame)
 {
 	struct symbol symbol = { function->start, function->size, NULL, 0 };
-	g_autofree char *file = g_path_get_basename(frame.file->path);
 	g_autoptr(GString) frames = NULL;
 
 	if (function->recorded)
@@ -43,8 +47,7 @@ static void look_up(struct user_function *function, struct user_frame frame)
 	if (symbol.size)
 		function->name = intern_take(symbol_display(symbol.name));
 	else
-		function->name = text_of("%s+0x%llx", text_clean(g_strdelimit(file, "; ", '_')),
-					 frame.offset);
+		function->name = text_of("%s+0x%llx", user_file_label(frame.file), frame.offset);
 	frames = g_string_new(function->name);
 	if (shows_inlined)
 		symbols_inlined_at(local_spot(frame), frames);

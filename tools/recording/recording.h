@@ -318,6 +318,9 @@ const char *describe_cause(struct cause cause);
 void user_names_configure(const char *directory, bool inlined);
 const struct user_function *user_function_at(struct user_frame frame);
 
+/* What a frame without a name calls its file. */
+const char *user_file_label(const struct user_file *file);
+
 /* Frame @i from the leaf. @leaf is sample_leaf(), or 0 for a wait. */
 struct user_frame user_frame_at(const struct user_stack *stack, guint i, u64 leaf);
 

@@ -273,8 +273,7 @@ static void add_notes(struct screen *screen, const struct verdict *verdict)
 {
 	const struct recording *recording = verdict->recording;
 	const struct node *root = verdict->finding.root;
-	const char *unnamed = strstr(verdict_text(verdict), UNNAMED_CODE);
-	const char *file = unnamed ? unnamed + strlen(UNNAMED_CODE) : NULL;
+	const char *blamed = strstr(text_of("%s ", verdict_text(verdict)), UNNAMED_CODE);
 
 	screen->title = "\n";
 	if (!recording->has_waits && !verdict->healthy)
@@ -290,9 +289,14 @@ static void add_notes(struct screen *screen, const struct verdict *verdict)
 			add_line(screen, 0, "%s",
 				 wrapped("", text_of("Not shown (%s): %s", blind_spot_name(entry),
 						     entry->value)));
-	for_each_entry(const char, caveat, unnamed ? user_stack_caveats(recording) : NULL)
-		if (strstr(caveat, text_of("/%.*s,", (int)strcspn(file, " ") - 1, file)))
-			add_line(screen, 0, "%s", wrapped("", caveat));
+	for_each_entry(const struct unnamed, unnamed, blamed ? find_unnamed(recording) : NULL) {
+		if (g_str_has_prefix(blamed, text_of(UNNAMED_CODE "%s. ",
+						     user_file_label(unnamed->file)))) {
+			add_line(screen, 0, "%s",
+				 wrapped("", describe_unnamed(recording, unnamed)));
+			break;
+		}
+	}
 	for (const struct status *entry = recording->status; entry->key; entry++)
 		if (describe_loss(entry, recording->status))
 			add_line(screen, 0, "%s",
