@@ -29,3 +29,18 @@ for file in odd "$name"; do
 done
 
 assert_refused 1 'cannot open a_\[2J_b' kstall report $'a\033[2J\nb'
+
+# abridged NAME SHORT: as the hottest function, on the screen of why.
+abridged() {
+	edited "s|memcpy|$1|" "$SAMPLED" >long
+	kstall report long >text
+	grep -qF "%  $2  " text || fail "no '$2' in: $(cat text)"
+	assert_le "the widest line" "$(wc -L <text)" 100
+}
+
+abridged 'v8::internal::Reader<v8::Isolate,std::pair<int,int>>::Read<v8::internal::Slot>' Reader::Read
+abridged '<std::sys::sync::mutex::futex::Mutex>::lock_contended' Mutex::lock_contended
+abridged 'std::panicking::catch_unwind::<isize,core::Fn<()>>' panicking::catch_unwind
+abridged 'boost::multiprecision::number::operator<=>' 'number::operator<=>'
+abridged 'std::vector<int>::at' 'std::vector<int>::at'
+abridged "$(printf 'a<%.0s' {1..500})" "$(printf 'a<%.0s' {1..24}).."

@@ -2,6 +2,7 @@
 #include "analysis/stacks.h"
 
 #define WIDTH 84
+#define LONG_NAME 32
 #define ARROW " > "
 #define GAP ARROW "..."
 #define RECLAIM "memory reclaim"
@@ -151,14 +152,45 @@ const char *stack_place(const char *frames)
 	return intern_take(g_strjoinv(ARROW, steps + MAX(g_strv_length(steps), 2) - 2));
 }
 
+const char *function_abridge(const char *name)
+{
+	/* Each match gives way to its first group. */
+	static const char *const cuts[] = {
+		"()(?:::|(?<=\\w)(?<!operator))(<(?:[^<>]++|(?2))*+>)",
+		"^<([^<> ]+)(?: as [^<>]+)?>(?=::)",
+		"^()(?:\\w+::)+(?=\\w+::)",
+	};
+
+	if (strlen(name) <= LONG_NAME)
+		return name;
+	for (size_t i = 0; i < ARRAY_SIZE(cuts); i++) {
+		g_autoptr(GRegex) cut = g_regex_new(cuts[i], G_REGEX_RAW, 0, NULL);
+
+		name = intern_take(g_regex_replace(cut, name, -1, 0, "\\1", 0, NULL) ?:
+					   g_strdup(name));
+	}
+	return name;
+}
+
+/* Of the library of C++ or Rust, where only the function that the program has called matters. */
+static bool is_standard(const char *name)
+{
+	return match(name + (*name == '<'), "std::* core::* alloc::* ");
+}
+
 const char *user_stack_outline(const char *frames)
 {
 	const GPtrArray *names = frames_split((struct frames){ frames, NULL });
+	g_autoptr(GPtrArray) steps = g_ptr_array_new();
 	guint first = 0;
 
 	/* What starts a program says nothing about it. */
 	for (guint i = 0; !first && i + 1 < names->len; i++)
 		if (match(names->pdata[i], "main start_thread "))
 			first = i;
-	return join_steps(names->pdata + first, names->len - first, WIDTH - (int)strlen("from "));
+	for (guint i = first; i < names->len; i++)
+		if (i == first || !is_standard(names->pdata[i]) ||
+		    !is_standard(names->pdata[i - 1]))
+			g_ptr_array_add(steps, (void *)function_abridge(names->pdata[i]));
+	return join_steps(steps->pdata, steps->len, WIDTH - (int)strlen("from "));
 }

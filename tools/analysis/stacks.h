@@ -11,6 +11,9 @@ const char *stack_outline(const char *frames, bool preempted);
 /* The outline's last two steps. */
 const char *stack_place(const char *frames);
 
+/* A long name of C++ or Rust loses its templates' arguments, and all scopes but the innermost. */
+const char *function_abridge(const char *name);
+
 /* The last of a user stack's @frames that fit on such a line after "from ". */
 const char *user_stack_outline(const char *frames);
 

@@ -4,6 +4,8 @@
 
 #define HOTTEST 3
 #define HOTTEST_IN_JSON 20
+#define EVENT_WIDTH 24
+#define NAME_WIDTH 50
 /* Less than this part of the CPU time is not worth a word. */
 #define MINOR 1000
 
@@ -62,13 +64,33 @@ static const char *main_event(const struct recording *recording)
 	return samples_clock(recording) ?: *recording->events;
 }
 
+static const char *short_name(const struct function *function)
+{
+	return text_shorten(function_abridge(function->name), NAME_WIDTH);
+}
+
+static void print_hottest(const struct functions *functions, const char *event)
+{
+	int room = SCREEN_WIDTH - text_width(text_of("  %s  100.0%%    ", event)), widest = 0;
+	struct table *table = table_new("lrll");
+
+	for_first_entries(const struct function, function, functions->ranked, HOTTEST)
+		widest = MAX(widest, text_width(short_name(function)));
+	for_first_entries(const struct function, function, functions->ranked, HOTTEST)
+		if (function->self > functions->total / MINOR)
+			table_add(table, "%s\t%s\t%s\t%s", function_nr ? "" : event,
+				  format_share(function->self, functions->total).text,
+				  short_name(function),
+				  text_shorten(describe_threads(function), MAX(room - widest, 8)));
+	table_print(table, 2);
+}
+
 void why_print_cpu(const struct recording *recording)
 {
 	const char *event = main_event(recording);
 	struct functions functions = functions_of_samples(recording, event, false);
 	u64 ns[NR_USES] = {}, total_ns = split_cpu_time(recording, ns);
 	GString *overhead = arena_string("");
-	struct table *table;
 
 	if (!event)
 		return;
@@ -82,13 +104,7 @@ void why_print_cpu(const struct recording *recording)
 	if (overhead->len)
 		printf("  overhead: %s\n", overhead->str);
 
-	table = table_new("lrll");
-	for_first_entries(const struct function, function, functions.ranked, HOTTEST)
-		if (function->self > functions.total / MINOR)
-			table_add(table, "%s\t%s\t%s\t%s", function_nr ? "" : event,
-				  format_share(function->self, functions.total).text,
-				  function->name, describe_threads(function));
-	table_print(table, 2);
+	print_hottest(&functions, text_shorten(event, EVENT_WIDTH));
 	if (functions.held_back >= functions.total / 10)
 		print_held_back(&functions);
 }
