@@ -107,7 +107,7 @@ test:
 	@tests/run
 
 test-full:
-	@tests/install-packages guest test
+	@tests/install-packages guest test full
 	@tests/run --full
 
 stress:

@@ -64,6 +64,13 @@ static bool is_fork(const struct node *node)
 	return node->cause.id == KST_FOR_WORK && node->cause.object;
 }
 
+/* An interrupt that ends a futex wait is its timer's. Java's sleeps are of this kind. */
+static bool times_out(const struct node *node)
+{
+	return node->cause.id == KST_FOR_CONDITION && node->longest &&
+	       kst_is_by_interrupt(node->longest->ending);
+}
+
 static const char *describe_doing(const struct node *node)
 {
 	const char *object = node->cause.object;
@@ -86,7 +93,8 @@ static const char *describe_doing(const struct node *node)
 	if (node->cause.id == KST_FOR_STOPPED)
 		return "stopped";
 	if (kst_cause_has_address(node->cause.id) && (!object || g_str_has_prefix(object, "0x")))
-		return text_of("waiting for a %s", node->cause.name);
+		return text_of("waiting for a %s%s", node->cause.name,
+			       times_out(node) ? "'s timeout" : "");
 	if (is_held_by_tcp(node))
 		return "waiting for data that TCP held back until a timer fired";
 	if (cause_says_more(node->cause.id))
@@ -114,7 +122,8 @@ static void say_function(GString *text, const struct recording *recording, const
 	struct groups places = {};
 
 	for_each_entry(const struct function, function, functions.ranked) {
-		const char *name = text_shorten(function->name, 60), *offset = strstr(name, "+0x");
+		const char *name = text_shorten(function_abridge(function->name), 60);
+		const char *offset = strstr(name, "+0x");
 
 		groups_add(&places, sizeof(struct sum),
 			   offset ? text_of(UNNAMED_CODE "%.*s", (int)(offset - name), name) : name,
