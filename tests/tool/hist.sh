@@ -104,6 +104,7 @@ refused 2 "bad --linear" runq --linear 1500ns
 refused 2 "bad --linear" iosize --linear 5ms
 refused 2 "bad --entries" runq --entries 999999
 refused 1 "no function 'absent'" func "$KSTALL:absent"
+refused 1 "the mangled name" func "$KSTALL:std::map<int,int>::at"
 refused 1 "no USDT probe 'a'" func "$KSTALL:a,b"
 refused 1 "not 64-bit ELF" func "$SAVED:main"
 

@@ -4,7 +4,7 @@
 #define WIDTH 84
 #define LONG_NAME 32
 #define ARROW " > "
-#define GAP ARROW "..."
+#define ELLIPSIS "..."
 #define RECLAIM "memory reclaim"
 
 /* In these lists of words, a final '*' matches any ending. */
@@ -101,17 +101,18 @@ static void find_steps(GPtrArray *steps, const char *frames, bool preempted)
 static const char *join_steps(void *const *steps, guint count, int width)
 {
 	g_autoptr(GString) line = g_string_new(steps[0]);
+	const char *gap = strcmp(line->str, ELLIPSIS) ? ARROW ELLIPSIS : "";
 	size_t length = line->len;
 	guint from = count;
 
 	while (from > 1) {
 		length += strlen(ARROW) + strlen(steps[from - 1]);
-		if (length + (from > 2 ? strlen(GAP) : 0) > (size_t)width && from < count)
+		if (length + (from > 2 ? strlen(gap) : 0) > (size_t)width && from < count)
 			break;
 		from--;
 	}
 	if (from > 1)
-		g_string_append(line, GAP);
+		g_string_append(line, gap);
 	for (; from < count; from++)
 		g_string_append(g_string_append(line, ARROW), steps[from]);
 	return intern(text_shorten(line->str, width));
@@ -192,5 +193,7 @@ const char *user_stack_outline(const char *frames)
 		if (i == first || !is_standard(names->pdata[i]) ||
 		    !is_standard(names->pdata[i - 1]))
 			g_ptr_array_add(steps, (void *)function_abridge(names->pdata[i]));
+	if (steps->len > 1 && match(steps->pdata[0], "_start start_thread "))
+		steps->pdata[0] = ELLIPSIS;
 	return join_steps(steps->pdata, steps->len, WIDTH - (int)strlen("from "));
 }

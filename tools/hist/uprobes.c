@@ -33,6 +33,8 @@ static bool check_locations(const GArray *locations, const char *name, bool mark
 {
 	if (required && locations->len > MAX_LOCATIONS)
 		refuse("it has '%s' in over %d places; name one", name, MAX_LOCATIONS);
+	if (required && !locations->len && strstr(name, "::"))
+		refuse("it has no function '%s'; give the mangled name, as 'nm' prints it", name);
 	if (required && !locations->len && marker)
 		refuse("it has no USDT probe '%s'; 'readelf -n' lists them", name);
 	if (required && !locations->len)

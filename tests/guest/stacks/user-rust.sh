@@ -36,7 +36,7 @@ EOT
 ./rusty
 
 kstall why -o run -- ./rusty | tee why
-assert_grep '^ +100.0%  from .* > rusty::enter > Mutex::lock_contended > syscall$' why
+assert_grep '^ +100.0%  from \.\.\. > (.* > )?rusty::enter > Mutex::lock_contended > syscall$' why
 assert_eq "the mutex's owner" "$(kstall report run --json |
 	jq -r '.chains[] | .hops[0] | select(.comm == "waiter").culprit.comm')" rusty
 fold offcpu --inline
