@@ -73,6 +73,14 @@ assert_eq "with --inline" "$(frames --sysroot root --inline)" 'caller;hot;turn'
 kstall annotate run hot --sysroot root >listing
 assert_grep '100.*rev' listing
 
+# It is busy at two addresses of that file.
+edited 's/^sampled_events: .*/&\nwindow_us: 60000/; s/ 6000000 1000000 / 60000000 55000000 /
+	/ cycles cpu /{p; s/ 400[0-9a-f]+ / 400001 /}' run >busy
+kstall report busy | tr '\n' ' ' >screen
+assert_grep 'simply busy: .* 100.0% of that in unnamed code of my_app\. ' screen
+assert_grep ' cycles +100.0% +unnamed code of my_app +app ' screen
+assert_grep 'Names missing in /opt/my app, ' screen
+
 # inlined FRAMES COMPILER...: the same in a build whose DWARF libdw can't search by itself.
 inlined() {
 	local at

@@ -74,3 +74,20 @@ GPtrArray *functions_by_thread(const struct recording *recording, const char *ev
 		functions->ranked = groups_sort(&functions->groups, hotter_first);
 	return groups_rank(&names);
 }
+
+GPtrArray *functions_or_files(const struct functions *functions)
+{
+	struct groups places = {};
+
+	for_each_entry(const struct function, function, functions->ranked) {
+		const char *name = function->name, *offset = strstr(name, "+0x");
+		struct function *place = groups_add(
+			&places, sizeof(*place),
+			offset ? text_of(UNNAMED_CODE "%.*s", (int)(offset - name), name) : name,
+			function->self);
+
+		for_each_entry(const struct sum, thread, function->threads.all)
+			groups_add(&place->threads, sizeof(*thread), thread->name, thread->sum);
+	}
+	return groups_rank(&places);
+}

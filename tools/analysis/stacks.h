@@ -50,6 +50,10 @@ struct functions functions_of_name(const struct recording *recording, const char
 GPtrArray *functions_by_thread(const struct recording *recording, const char *event,
 			       bool with_callers);
 
+/* The same struct function, ranked by self, but with one for all the unnamed code of each file. */
+#define UNNAMED_CODE "unnamed code of "
+GPtrArray *functions_or_files(const struct functions *functions);
+
 /* calltree.c: a profile's stacks merged from the root, which are the boxes of a flame graph. */
 struct call {
 	struct frame frame;

@@ -114,24 +114,14 @@ const char *describe_node(const struct node *node)
 		       describe_doing(node));
 }
 
-/* Addresses without a name are summed by their file. */
 static void say_function(GString *text, const struct recording *recording, const char *comm)
 {
 	struct functions functions =
 		functions_of_name(recording, samples_clock(recording), comm, false);
-	struct groups places = {};
 
-	for_each_entry(const struct function, function, functions.ranked) {
-		const char *name = text_shorten(function_abridge(function->name), 60);
-		const char *offset = strstr(name, "+0x");
-
-		groups_add(&places, sizeof(struct sum),
-			   offset ? text_of(UNNAMED_CODE "%.*s", (int)(offset - name), name) : name,
-			   function->self);
-	}
-	for_first_entries(const struct sum, hottest, groups_rank(&places), 1)
-		say(text, ", %s of that in %s", format_share(hottest->sum, functions.total).text,
-		    hottest->name);
+	for_first_entries(const struct function, hottest, functions_or_files(&functions), 1)
+		say(text, ", %s of that in %s", format_share(hottest->self, functions.total).text,
+		    text_shorten(function_abridge(hottest->name), 76));
 }
 
 /* From the victim to the root. Waits for children are told only where there is nothing else. */

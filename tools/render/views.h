@@ -47,7 +47,6 @@ void chains_print_json(const struct summary *summary);
 const char *describe_bucket(enum kst_bucket bucket);
 const char *describe_node(const struct node *node);
 const char *as_awaited(const char *doing);
-#define UNNAMED_CODE "unnamed code of "
 const char *verdict_text(const struct verdict *verdict);
 const char *verdict_remedy(const struct verdict *verdict); /* or NULL */
 

@@ -72,11 +72,12 @@ static const char *short_name(const struct function *function)
 static void print_hottest(const struct functions *functions, const char *event)
 {
 	int room = SCREEN_WIDTH - text_width(text_of("  %s  100.0%%    ", event)), widest = 0;
+	const GPtrArray *ranked = functions_or_files(functions);
 	struct table *table = table_new("lrll");
 
-	for_first_entries(const struct function, function, functions->ranked, HOTTEST)
+	for_first_entries(const struct function, function, ranked, HOTTEST)
 		widest = MAX(widest, text_width(short_name(function)));
-	for_first_entries(const struct function, function, functions->ranked, HOTTEST)
+	for_first_entries(const struct function, function, ranked, HOTTEST)
 		if (function->self > functions->total / MINOR)
 			table_add(table, "%s\t%s\t%s\t%s", function_nr ? "" : event,
 				  format_share(function->self, functions->total).text,
