@@ -1,8 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "analysis/stacks.h"
 
+static const char *name_or_file(const char *name)
+{
+	const char *offset = strstr(name, "+0x");
+
+	return offset ? text_of(UNNAMED_CODE "%.*s", (int)(offset - name), name) : name;
+}
+
 /* A recursive function's caller is that of its outermost call. */
-static void add_sample(struct functions *functions, const struct sample *sample, bool with_callers)
+static void add_sample(struct functions *functions, const struct sample *sample, enum detail detail)
 {
 	u64 weight = sample->weight, irqs_off = sample->irqs == KST_IRQS_ON ? 0 : weight;
 	const char *parts[STACK_PARTS + 1];
@@ -13,13 +20,17 @@ static void add_sample(struct functions *functions, const struct sample *sample,
 	stack_parts(parts, sample->user, sample_leaf(sample), sample->stack);
 	names = frames_split((struct frames){ *parts, parts + 1 });
 	depth = depth_of_leaf(names, false);
+	if (detail == ONLY_LEAVES) {
+		i = depth - 1;
+		names->pdata[i] = (void *)name_or_file(names->pdata[i]);
+	}
 	do {
 		function = groups_add(&functions->groups, sizeof(*function), names->pdata[i], 0);
 		if (function->counted == sample)
 			continue;
 		function->counted = sample;
 		function->total += weight;
-		if (i && with_callers)
+		if (i && detail == WITH_CALLERS)
 			groups_add(&function->callers, sizeof(struct sum), names->pdata[i - 1],
 				   weight);
 	} while (++i < depth);
@@ -45,7 +56,7 @@ static int hotter_first(const void *a, const void *b)
 }
 
 struct functions functions_of_name(const struct recording *recording, const char *event,
-				   const char *comm, bool with_callers)
+				   const char *comm, enum detail detail)
 {
 	struct functions functions = { .comm = comm };
 
@@ -55,39 +66,22 @@ struct functions functions_of_name(const struct recording *recording, const char
 		if (sample->event == event && sample_is_idle(sample))
 			functions.idle += sample->weight;
 		else if (sample->event == event)
-			add_sample(&functions, sample, with_callers);
+			add_sample(&functions, sample, detail);
 	}
 	functions.ranked = groups_sort(&functions.groups, hotter_first);
 	return functions;
 }
 
 GPtrArray *functions_by_thread(const struct recording *recording, const char *event,
-			       bool with_callers)
+			       enum detail detail)
 {
 	struct groups names = {};
 
 	for_each_row(const struct sample, sample, recording->samples)
 		if (sample->event == event && !sample_is_idle(sample))
 			add_sample(groups_add(&names, sizeof(struct functions), sample->comm, 0),
-				   sample, with_callers);
+				   sample, detail);
 	for_each_entry(struct functions, functions, names.all)
 		functions->ranked = groups_sort(&functions->groups, hotter_first);
 	return groups_rank(&names);
-}
-
-GPtrArray *functions_or_files(const struct functions *functions)
-{
-	struct groups places = {};
-
-	for_each_entry(const struct function, function, functions->ranked) {
-		const char *name = function->name, *offset = strstr(name, "+0x");
-		struct function *place = groups_add(
-			&places, sizeof(*place),
-			offset ? text_of(UNNAMED_CODE "%.*s", (int)(offset - name), name) : name,
-			function->self);
-
-		for_each_entry(const struct sum, thread, function->threads.all)
-			groups_add(&place->threads, sizeof(*thread), thread->name, thread->sum);
-	}
-	return groups_rank(&places);
 }

@@ -213,7 +213,7 @@ const char *removal_of(const struct recording *recording, const struct finding *
 	if (hottest) {
 		for_first_entries(const struct function, function,
 				  functions_of_name(recording, samples_clock(recording),
-						    root->thread.comm, false)
+						    root->thread.comm, WITH_TOTALS)
 					  .ranked,
 				  1)
 			if (!strstr(function->name, "+0x") && *function->name != '[')

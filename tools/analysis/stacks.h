@@ -40,19 +40,23 @@ struct functions {
 	GPtrArray *ranked; /* by self and then by total */
 };
 
+#define UNNAMED_CODE "unnamed code of "
+
+enum detail {
+	ONLY_LEAVES, /* and all the unnamed code of a file is one function */
+	WITH_TOTALS,
+	WITH_CALLERS,
+};
+
 /* The samples of @event, which comes from samples_event(), in the threads of one name or in all. */
 struct functions functions_of_name(const struct recording *recording, const char *event,
-				   const char *comm, bool with_callers);
-#define functions_of_samples(recording, event, with_callers) \
-	functions_of_name(recording, event, NULL, with_callers)
+				   const char *comm, enum detail detail);
+#define functions_of_samples(recording, event, detail) \
+	functions_of_name(recording, event, NULL, detail)
 
 /* The same for each thread name: a list of struct functions, largest first. */
 GPtrArray *functions_by_thread(const struct recording *recording, const char *event,
-			       bool with_callers);
-
-/* The same struct function, ranked by self, but with one for all the unnamed code of each file. */
-#define UNNAMED_CODE "unnamed code of "
-GPtrArray *functions_or_files(const struct functions *functions);
+			       enum detail detail);
 
 /* calltree.c: a profile's stacks merged from the root, which are the boxes of a flame graph. */
 struct call {

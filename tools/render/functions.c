@@ -32,6 +32,11 @@ const char *describe_threads(const struct function *function)
 	return text->str;
 }
 
+static enum detail detail_of(const struct view_options *options)
+{
+	return options->callers ? WITH_CALLERS : WITH_TOTALS;
+}
+
 static struct label share_or_dash(double part, double whole)
 {
 	return part ? format_share(part, whole) : (struct label){ "-" };
@@ -77,7 +82,7 @@ static void print_maskers(const struct functions *functions)
 
 void functions_print(const struct recording *recording, const struct view_options *options)
 {
-	struct functions all = functions_of_samples(recording, options->event, options->callers);
+	struct functions all = functions_of_samples(recording, options->event, detail_of(options));
 	const struct ratios *ratios = ratios_new(recording);
 
 	printf("%s samples of %s, sampler %s", format_count(all.nr_samples).text, options->event,
@@ -90,7 +95,7 @@ void functions_print(const struct recording *recording, const struct view_option
 
 	if (all.total && options->by_thread) {
 		for_each_entry(const struct functions, functions,
-			       functions_by_thread(recording, options->event, options->callers)) {
+			       functions_by_thread(recording, options->event, detail_of(options))) {
 			if (fraction(functions->total, all.total) < MIN_SELF)
 				break;
 			printf("\n%s: %s\n", functions->comm,
@@ -136,7 +141,7 @@ void functions_list_json(const struct functions *functions, double whole, guint 
 
 void functions_print_json(const struct recording *recording, const struct view_options *options)
 {
-	struct functions all = functions_of_samples(recording, options->event, options->callers);
+	struct functions all = functions_of_samples(recording, options->event, detail_of(options));
 	const struct ratios *ratios = ratios_new(recording);
 
 	json_keys(KEY("event", options->event),
@@ -151,7 +156,7 @@ void functions_print_json(const struct recording *recording, const struct view_o
 	if (!options->by_thread)
 		return;
 	json_each_entry("threads", const struct functions, functions,
-			functions_by_thread(recording, options->event, options->callers)) {
+			functions_by_thread(recording, options->event, detail_of(options))) {
 		json_keys(KEY("comm", functions->comm),
 			  KEY("share", fraction(functions->total, all.total)));
 		functions_list_json(functions, all.total, G_MAXUINT, options->callers, NULL);

@@ -42,7 +42,8 @@ const struct ratios *ratios_new(const struct recording *recording)
 	ratios->events = recording->events;
 	ratios->known = arena_list();
 	for (guint i = 0; ratios->events[i]; i++)
-		ratios->functions[i] = functions_of_samples(recording, ratios->events[i], false);
+		ratios->functions[i] =
+			functions_of_samples(recording, ratios->events[i], WITH_TOTALS);
 	for (const struct ratio *ratio = all_ratios; ratio < all_ratios + ARRAY_SIZE(all_ratios);
 	     ratio++)
 		if (functions_of(ratios, ratio->dividend) && functions_of(ratios, ratio->divisor))

@@ -117,9 +117,9 @@ const char *describe_node(const struct node *node)
 static void say_function(GString *text, const struct recording *recording, const char *comm)
 {
 	struct functions functions =
-		functions_of_name(recording, samples_clock(recording), comm, false);
+		functions_of_name(recording, samples_clock(recording), comm, ONLY_LEAVES);
 
-	for_first_entries(const struct function, hottest, functions_or_files(&functions), 1)
+	for_first_entries(const struct function, hottest, functions.ranked, 1)
 		say(text, ", %s of that in %s", format_share(hottest->self, functions.total).text,
 		    text_shorten(function_abridge(hottest->name), 76));
 }

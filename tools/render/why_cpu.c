@@ -72,12 +72,11 @@ static const char *short_name(const struct function *function)
 static void print_hottest(const struct functions *functions, const char *event)
 {
 	int room = SCREEN_WIDTH - text_width(text_of("  %s  100.0%%    ", event)), widest = 0;
-	const GPtrArray *ranked = functions_or_files(functions);
 	struct table *table = table_new("lrll");
 
-	for_first_entries(const struct function, function, ranked, HOTTEST)
+	for_first_entries(const struct function, function, functions->ranked, HOTTEST)
 		widest = MAX(widest, text_width(short_name(function)));
-	for_first_entries(const struct function, function, ranked, HOTTEST)
+	for_first_entries(const struct function, function, functions->ranked, HOTTEST)
 		if (function->self > functions->total / MINOR)
 			table_add(table, "%s\t%s\t%s\t%s", function_nr ? "" : event,
 				  format_share(function->self, functions->total).text,
@@ -89,7 +88,7 @@ static void print_hottest(const struct functions *functions, const char *event)
 void why_print_cpu(const struct recording *recording)
 {
 	const char *event = main_event(recording);
-	struct functions functions = functions_of_samples(recording, event, false);
+	struct functions functions = functions_of_samples(recording, event, ONLY_LEAVES);
 	u64 ns[NR_USES] = {}, total_ns = split_cpu_time(recording, ns);
 	GString *overhead = arena_string("");
 
@@ -113,7 +112,7 @@ void why_print_cpu(const struct recording *recording)
 void why_print_cpu_json(const struct recording *recording)
 {
 	const char *event = main_event(recording);
-	struct functions functions = functions_of_samples(recording, event, false);
+	struct functions functions = functions_of_samples(recording, event, WITH_TOTALS);
 	u64 ns[NR_USES] = {}, total_ns = split_cpu_time(recording, ns);
 
 	json_keys(KEY("total_ns", total_ns), KEY("event", event),

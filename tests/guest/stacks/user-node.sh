@@ -19,8 +19,8 @@ assert_eq "the option" "$option" --perf-basic-prof
 
 kstall why -o run -- node "$option" --interpreted-frames-native-stack nap.js | tee why
 assert_grep 'crunch [^ ]*nap.js:2' why
-kstall report run --view path >path
-assert_grep ' 50\.. ms .*: waiting for a condition.s timeout$' path
+kstall report run --view path >steps
+assert_grep ' 50\.. ms .*: waiting for a condition.s timeout$' steps
 fold offcpu
 assert_near "the wait in inner" \
 	"$(folded_sum folded '^[^;]*;_start;.*;[^;]*inner [^;]*nap.js:1[^;]*;.*\[futex\]')" 50000 2
