@@ -7,12 +7,15 @@ allow_for_checkers 10
 
 # check TYPE SYMBOL CALLER HOLDER'S-LOCK WAITER'S-LOCK HOLDER
 check() {
+	local waited
+
 	record locks duel "$4:idle" 50 "$5"
+	waited=$(cat "$PLANTS/last_wait_us")
 	cat "$KSTALL/locks"
 	assert_eq "waits for the $1" "$(cells locks count caller "$3" type "$1")" 1
-	assert_staged "the planted wait" "$(cat "$PLANTS/last_wait_us")" 50000
-	assert_near total_us "$(cells locks total_us caller "$3")" "$(cat "$PLANTS/last_wait_us")" 1
-	assert_near max_us "$(cells locks max_us caller "$3")" "$(cat "$PLANTS/last_wait_us")" 1
+	assert_staged "the planted wait" "$waited" 50000
+	assert_near total_us "$(cells locks total_us caller "$3")" "$waited" 1
+	assert_near max_us "$(cells locks max_us caller "$3")" "$waited" 1
 	assert_eq max_waiters "$(cells locks max_waiters caller "$3")" 1
 	if grep -q '^missing_lock_names:' "$KSTALL/status"; then
 		assert_eq name "$(cells locks name caller "$3")" "$3"
