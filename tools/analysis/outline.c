@@ -161,13 +161,13 @@ const char *function_abridge(const char *name)
 		"^<([^<> ]+)(?: as [^<>]+)?>(?=::)",
 		"^()(?:\\w+::)+(?=\\w+::)",
 	};
+	static GRegex *compiled[ARRAY_SIZE(cuts)];
 
 	if (strlen(name) <= LONG_NAME)
 		return name;
 	for (size_t i = 0; i < ARRAY_SIZE(cuts); i++) {
-		g_autoptr(GRegex) cut = g_regex_new(cuts[i], G_REGEX_RAW, 0, NULL);
-
-		name = intern_take(g_regex_replace(cut, name, -1, 0, "\\1", 0, NULL) ?:
+		compiled[i] = compiled[i] ?: g_regex_new(cuts[i], G_REGEX_RAW, 0, NULL);
+		name = intern_take(g_regex_replace(compiled[i], name, -1, 0, "\\1", 0, NULL) ?:
 					   g_strdup(name));
 	}
 	return name;
